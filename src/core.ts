@@ -1,0 +1,42 @@
+import type { Cast } from './domain/cast.js';
+import type { Mode, Pacing } from './domain/channel.js';
+import type { Space } from './domain/space.js';
+import type { Clock, Random } from './ports/clock.js';
+import type { Jobs } from './ports/jobs.js';
+import type { Model } from './ports/model.js';
+import type { Monitor } from './ports/monitor.js';
+import type { Platform } from './ports/platform.js';
+import type { SignalReader } from './routing/signals/reader.js';
+import type { Store } from './store/store.js';
+
+/** The operator's choices. No admin can lift them. */
+export interface Policy {
+  pacing: Pacing;
+  learning: boolean;
+  /** Over all spaces. */
+  dailyTokens: number | null;
+  /** Null lifts the limit, as for piped input. */
+  turnsPerMinute: number | null;
+  /** The server and workspace ids served; null serves all. */
+  spaces: string[] | null;
+  dms: boolean;
+  /** How old a missed message may be and still get an answer. */
+  catchUpMs: number;
+  /** Overrides the mode of every channel, as `--mode` does. */
+  mode: Mode | null;
+}
+
+/** What turns and commands work with. `src/app` puts it together. */
+export interface Core {
+  policy: Policy;
+  store: Store;
+  jobs: Jobs;
+  model: Model;
+  signals: SignalReader;
+  /** The cast as that space has edited it. */
+  castOf(space: Space): Cast;
+  platform(name: string): Platform;
+  clock: Clock;
+  random: Random;
+  monitor: Monitor;
+}

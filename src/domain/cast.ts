@@ -1,0 +1,92 @@
+import type { Move } from './signals.js';
+
+export const TONES = ['gentle', 'balanced', 'direct', 'challenging', 'celebratory'] as const;
+export type Tone = (typeof TONES)[number];
+
+export const STYLES = ['brainstorm', 'guided-discovery', 'deep-dive'] as const;
+export type Style = (typeof STYLES)[number];
+
+/** What a stage may let personas call. */
+export const TOOLS = ['change_stage'] as const;
+export type ToolName = (typeof TOOLS)[number];
+
+export interface Persona {
+  id: string;
+  /** Acceptable to every platform as a display name. */
+  name: string;
+  aliases: string[];
+  role: string;
+  /** What they bring, in a few words. */
+  brings: string;
+  /** A public image, an image file by its absolute path, or neither. */
+  avatar: { url: string } | { file: string } | null;
+  /** `#rrggbb` */
+  colour: string;
+  /** Words and short phrases for what they are good at. */
+  topics: string[];
+  /** 0 to 1 */
+  talkativeness: number;
+  /** May speak unasked to someone in distress. */
+  safe: boolean;
+  /** Short stage actions: "taps the table". */
+  actions: string[];
+  model: string | null;
+  temperature: number | null;
+  voice: string;
+  /** A muted persona says nothing, even when addressed. */
+  muted: boolean;
+  /** Which version is in force: the built-in file, the operator's folder, or the space's own edit. */
+  source: 'built-in' | 'folder' | 'space';
+}
+
+/** What moves a conversation into a stage: a move, a request for advice, or something personal shared at length. */
+export type StageCue = Move | 'advice' | 'disclosure';
+
+export interface Stage {
+  id: string;
+  instructions: string;
+  /** Roles whose bids it favours. */
+  roles: string[];
+  voice: string;
+  tools: ToolName[];
+  /** The first cue that a message matches moves the conversation on to the stage named with it. */
+  exits: { on: StageCue; to: string }[];
+  /** Told to the first speaker on arrival. */
+  transition: string;
+  /** The longest stay in answered turns, the stage that follows it, and what the first speaker is told then. */
+  limit: { turns: number; next: string; line: string };
+}
+
+export interface Category {
+  id: string;
+  topics: string[];
+}
+
+/** Who answers what, by role. A role that nobody in the cast has is passed over. */
+export interface CastRules {
+  crisis: string[];
+  distress: string[];
+  commitment: string[];
+  celebration: string[];
+  /** The best responders to each move that the cast expects next. */
+  expected: Record<Move, string[]>;
+  /** When the router fails: for a relationship's depth under 3, from 3 to 6, and from 7. */
+  fallback: { shallow: string[]; middle: string[]; deep: string[] };
+}
+
+export interface Cast {
+  id: string;
+  /** What the cast is for, in one sentence for prompts and `/cast`. */
+  purpose: string;
+  personas: Persona[];
+  /** Conversations begin in the first. */
+  stages: [Stage, ...Stage[]];
+  /** The last is the catch-all. */
+  categories: [Category, ...Category[]];
+  styles: Record<Style, { instructions: string; roles: string[] }>;
+  rules: CastRules;
+  /** `reply` stands in for the model's words when it cannot answer; `resources` follow either. */
+  crisis: { reply: string; resources: string };
+  /** The newcomer's notice, in Markdown. `{{cast}}` stands for the personas, `{{privacy}}` for that command. */
+  welcome: string;
+}

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { channelKey, Person, Place } from './place.js';
+
+export const MODES = ['off', 'named', 'open', 'dedicated'] as const;
+export const Mode = z.enum(MODES);
+export type Mode = z.infer<typeof Mode>;
+
+export const PACINGS = ['natural', 'instant'] as const;
+export const Pacing = z.enum(PACINGS);
+export type Pacing = z.infer<typeof Pacing>;
+
+/** What an admin can switch off in a channel. All are on at first. */
+export const FLAGS = {
+  meaning: 'reading messages by meaning as well as by their words',
+  router: 'asking the router model about close calls',
+  reactions: 'emoji reactions in place of a reply',
+  chimes: 'a second persona chiming in',
+  actions: 'stage actions while people wait',
+  bursts: 'a burst window that adapts to each person',
+  balance: 'holding back a persona who has been talking a lot',
+  freshness: 'dropping a reply that a newer message has made stale',
+  stages: 'conversation stages',
+  lookahead: 'predicting the next move',
+} as const;
+export type Flag = keyof typeof FLAGS;
+export const Flag = z.enum(Object.keys(FLAGS) as [Flag, ...Flag[]]);
+
+/** What routing remembers of a channel from one turn to the next. */
+export const Room = z.object({
+  /** Who has written here, latest last. */
+  people: z.array(Person).default([]),
+  /** Ids of the people behind the latest turns, latest last. */
+  recentAuthors: z.array(z.string()).default([]),
+  /** Ids of the personas who spoke last, latest last. */
+  recentSpeakers: z.array(z.string()).default([]),
+  /** Who is in an exchange with which personas, and when they were last answered. */
+  exchanges: z.array(z.object({ person: z.string(), personas: z.array(z.string()), at: z.number() })).default([]),
+  /** Human messages since the cast last spoke or reacted unasked. */
+  sinceUnasked: z.number().default(0),
+  /** Answered turns since the last chime-in. */
+  sinceChime: z.number().default(0),
+});
+export type Room = z.infer<typeof Room>;
+
+export const Channel = z.object({
+  id: z.string(),
+  space: z.string(),
+  platform: z.string(),
+  place: Place,
+  /** Null settings are inherited: from a thread's parent, then from the defaults. */
+  mode: Mode.nullable().default(null),
+  pacing: Pacing.nullable().default(null),
+  flagsOff: z.array(Flag).nullable().default(null),
+  /** The cursor: how many turns are finished. */
+  turns: z.number().default(0),
+  room: Room.prefault({}),
+  leaseOwner: z.string().nullable().default(null),
+  leaseUntil: z.number().default(0),
+  /** Messages up to this time are dealt with, so catching up after an outage starts here. */
+  seenUntil: z.number().default(0),
+  /** When an admin last changed the mode. What was said before then is never caught up, in its threads either. */
+  modeSetAt: z.number().default(0),
+  /** The newcomer's notice has been posted here for all. */
+  welcomed: z.boolean().default(false),
+});
+export type Channel = z.infer<typeof Channel>;
+
+export function newChannel(place: Place): Channel {
+  return Channel.parse({ id: channelKey(place), space: place.space, platform: place.platform, place });
+}
+
+/** The settings in force in a channel. */
+export interface Conduct {
+  mode: Mode;
+  pacing: Pacing;
+  flags: Record<Flag, boolean>;
+}
+
+export function allFlagsBut(off: readonly Flag[]): Record<Flag, boolean> {
+  return Object.fromEntries(Flag.options.map((flag) => [flag, !off.includes(flag)])) as Record<Flag, boolean>;
+}

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { STYLES } from './cast.js';
+import { Move } from './signals.js';
+import { MINUTE } from './time.js';
+
+export const IDLE_LIMIT = 30 * MINUTE;
+
+/** Where a conversation has got to. */
+export const Course = z.object({
+  stage: z.string(),
+  /** Answered turns in this stage. */
+  stageTurns: z.number().default(0),
+  /** What the next speaker is told about a change of stage: the stage's line, and any context carried over. */
+  arrival: z.object({ line: z.string(), carried: z.string().nullable() }).nullable().default(null),
+  style: z.enum(STYLES).nullable().default(null),
+  category: z.string().nullable().default(null),
+  /** Each person's latest moves and message lengths, latest last, and what they were expected to do next. */
+  trails: z
+    .array(
+      z.object({
+        person: z.string(),
+        moves: z.array(Move),
+        lengths: z.array(z.number()),
+        expected: Move.nullable(),
+        /** Answered turns for which they are still treated gently after showing distress. */
+        tender: z.number(),
+      }),
+    )
+    .default([]),
+});
+export type Course = z.infer<typeof Course>;
+
+export const Conversation = z.object({
+  id: z.string(),
+  space: z.string(),
+  channel: z.string(),
+  /** Counts up within the channel; the highest is the current one. */
+  number: z.number(),
+  state: z.enum(['open', 'ended', 'reset']),
+  startedAt: z.number(),
+  lastAt: z.number(),
+  /** When it last changed. Retention counts from here. */
+  storedAt: z.number(),
+  course: Course,
+  /** Stands in for the turns up to `summaryTurn`. */
+  summary: z.string().default(''),
+  summaryTurn: z.number().default(0),
+  /** Replaced whenever text is edited or erased, so that a summary begun before then is not written back. */
+  revision: z.string().default(''),
+  /** It has outgrown the prompt since the summary was written. */
+  summaryDue: z.boolean().default(false),
+});
+export type Conversation = z.infer<typeof Conversation>;
+
+/** One person's rating of a conversation, or their reaction to one reply in it. */
+export const Feedback = z.object({
+  id: z.string(),
+  space: z.string(),
+  conversation: z.string(),
+  person: z.string(),
+  /** The reply that was reacted to. Null for a rating of the whole conversation. */
+  message: z.string().nullable(),
+  /** 1 to 5. A 👍 is 5, a 👎 is 1. */
+  rating: z.number(),
+  storedAt: z.number(),
+});
+export type Feedback = z.infer<typeof Feedback>;

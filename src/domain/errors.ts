@@ -1,0 +1,39 @@
+/** A failure that someone can act on. Its message names the cause and the remedy, and is shown without a stack trace. */
+export class CoterieError extends Error {}
+
+/** Wrong usage, settings or input files. The command line exits with status 2. */
+export class UsageError extends CoterieError {}
+
+/** The database or the queue cannot be used right now. Work that meets this is tried again, never set aside. */
+export class UnavailableError extends CoterieError {}
+
+export type ModelFault = 'unreachable' | 'timeout' | 'key' | 'credit' | 'rate' | 'model' | 'request' | 'empty';
+
+/** The message is for the operator and may name hosts; channels are told only about the `fault`. */
+export class ModelError extends CoterieError {
+  constructor(
+    readonly fault: ModelFault,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/**
+ * `refused`: the platform said no, and would again. `unsure`: a 5xx, a timeout or a dropped connection,
+ * after which a post may or may not be in the channel.
+ */
+export class PlatformError extends CoterieError {
+  constructor(
+    readonly outcome: 'refused' | 'unsure',
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

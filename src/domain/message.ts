@@ -1,0 +1,74 @@
+import { z } from 'zod';
+
+export const Attachment = z.object({
+  name: z.string(),
+  /** For `Platform.download`. */
+  url: z.string(),
+  mediaType: z.string().optional(),
+  size: z.number(),
+  /** A text file's content, once it has been read. */
+  text: z.string().optional(),
+});
+export type Attachment = z.infer<typeof Attachment>;
+
+/** A turn that a command asked for. It is answered in any mode but `off`. */
+export const Request = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('ask'), personas: z.array(z.string()) }),
+  z.object({ kind: z.literal('roundtable') }),
+]);
+export type Request = z.infer<typeof Request>;
+
+/** Something said in a channel, by a person or a persona. */
+export const Message = z.object({
+  id: z.string(),
+  space: z.string(),
+  channel: z.string(),
+  platform: z.string(),
+  /**
+   * A person's message is `pending` until its turn is finished, or `parked` if that turn keeps failing.
+   * A reply is `sending` from when it is saved until all of it is posted.
+   */
+  state: z.enum(['pending', 'parked', 'sending', 'done']),
+  /** The platform's id of the person who wrote it or, for a reply, who is being answered. */
+  person: z.string(),
+  /** Null when a person wrote it. */
+  persona: z.string().nullable().default(null),
+  authorName: z.string(),
+  text: z.string(),
+  attachments: z.array(Attachment).default([]),
+  /** When it was said, by the platform's clock. */
+  at: z.number(),
+  /** When it was saved. Retention counts from here. */
+  storedAt: z.number(),
+  /** A channel's history is ordered by `turn`, then `arrival`. The turn is 0 while the message is pending. */
+  turn: z.number().default(0),
+  arrival: z.number(),
+  /** Null for talk that does not involve the cast. */
+  conversation: z.string().nullable().default(null),
+
+  /** The platform's ids of a person's message, of the one it replies to, and of the one that a proxy replaced. */
+  externalId: z.string().nullable().default(null),
+  replyTo: z.string().nullable().default(null),
+  reposts: z.string().nullable().default(null),
+  mentionsBot: z.boolean().default(false),
+  mentionsPeople: z.boolean().default(false),
+  request: Request.nullable().default(null),
+
+  /** A reply's parts that are posted, by the platform's ids, and how many have been tried. */
+  postIds: z.array(z.string()).default([]),
+  partsTried: z.number().default(0),
+  /** The cast's prepared words, not a model's. */
+  prepared: z.boolean().default(false),
+});
+export type Message = z.infer<typeof Message>;
+
+/** Leads from a post in a channel to the reply that it is part of. Its id is a `messageKey`. */
+export const PostLink = z.object({
+  id: z.string(),
+  space: z.string(),
+  channel: z.string(),
+  person: z.string(),
+  message: z.string(),
+  storedAt: z.number(),
+});
+export type PostLink = z.infer<typeof PostLink>;

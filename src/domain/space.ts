@@ -1,0 +1,59 @@
+import { z } from 'zod';
+
+/** A space's own changes to one persona, or a persona that it added. Fields left out come from the cast's file. */
+export const PersonaEdit = z.object({
+  id: z.string(),
+  name: z.string().optional(),
+  aliases: z.array(z.string()).optional(),
+  role: z.string().optional(),
+  brings: z.string().optional(),
+  avatarUrl: z.string().optional(),
+  topics: z.array(z.string()).optional(),
+  talkativeness: z.number().optional(),
+  safe: z.boolean().optional(),
+  voice: z.string().optional(),
+  muted: z.boolean().optional(),
+});
+export type PersonaEdit = z.infer<typeof PersonaEdit>;
+
+/** What a space's admins have set. A space with no row has the defaults. */
+export const Space = z.object({
+  id: z.string(),
+  /** Counts changes, so that two admins at once lose nothing. */
+  revision: z.number().default(0),
+  /** Null keeps things forever. */
+  retentionDays: z.number().nullable().default(90),
+  dailyTokens: z.number().nullable().default(null),
+  /** Null leaves the operator's limit in force. */
+  turnsPerMinute: z.number().nullable().default(null),
+  ignored: z.array(z.string()).default([]),
+  adminPeople: z.array(z.string()).default([]),
+  adminRoles: z.array(z.string()).default([]),
+  /** Replaces the cast's help resources in a crisis reply. */
+  resources: z.string().nullable().default(null),
+  personas: z.array(PersonaEdit).default([]),
+});
+export type Space = z.infer<typeof Space>;
+
+/** How well the cast knows a person. */
+export const Bond = z.object({
+  /** 0 to 10 */
+  depth: z.number().default(0),
+  /** 0 to 10 */
+  vulnerability: z.number().default(0),
+  /** Their usual gap between the messages of one thought, or null before there has been one. */
+  burstGapMs: z.number().nullable().default(null),
+});
+export type Bond = z.infer<typeof Bond>;
+
+/** A person in one space. Its id is a `personKey`. */
+export const Member = z.object({
+  id: z.string(),
+  space: z.string(),
+  person: z.string(),
+  bond: Bond.prefault({}),
+  /** Nothing of theirs outlives a conversation, and nothing is learned from them. */
+  optedOut: z.boolean().default(false),
+  welcomed: z.boolean().default(false),
+});
+export type Member = z.infer<typeof Member>;

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { Room } from './channel.js';
+import { Course } from './conversation.js';
+import { Decision } from './decision.js';
+import { Bond } from './space.js';
+
+/** One burst of messages and the decision on it. It is saved before any reply is sent. */
+export const Turn = z.object({
+  id: z.string(),
+  space: z.string(),
+  channel: z.string(),
+  /** Its place in the channel. The turn after the channel's cursor is the one in progress. */
+  number: z.number(),
+  conversation: z.string().nullable(),
+  person: z.string(),
+  messages: z.array(z.string()),
+  at: z.number(),
+  storedAt: z.number(),
+  /** Someone was chosen to speak. */
+  answered: z.boolean(),
+  decision: Decision,
+  /** What the turn leaves behind, so that finishing it twice is the same as finishing it once. Null once finished. */
+  after: z.object({ room: Room, course: Course, bond: Bond }).nullable(),
+  /** What became of each speaker's reply. Empty until the turn is finished. */
+  outcomes: z
+    .array(z.object({ persona: z.string(), result: z.enum(['posted', 'repeated', 'stale', 'failed', 'refused']) }))
+    .default([]),
+});
+export type Turn = z.infer<typeof Turn>;
+export type Outcome = Turn['outcomes'][number];
+
+export function turnKey(channel: string, number: number): string {
+  return `${channel}#${number}`;
+}

@@ -1,0 +1,53 @@
+import type { Answer, CommandCall, CommandSpec, Suggestion } from '../domain/command.js';
+import type { Attachment } from '../domain/message.js';
+import type { Actor, Person, Place } from '../domain/place.js';
+
+/** A person's message. Adapters never pass on a bot's, the cast's own included. */
+export interface Incoming {
+  place: Place;
+  id: string;
+  author: Person;
+  /** As a reader sees it: mentions as `@Name`, nothing escaped, and without the mention of the bot. */
+  text: string;
+  at: number;
+  /** The id of the message that it replies to. */
+  replyTo?: string;
+  mentionsBot?: boolean;
+  /** It mentions a person other than its author. */
+  mentionsPeople?: boolean;
+  attachments?: Attachment[];
+  /** A proxy such as PluralKit posted this in place of that message. `author.id` is still the person's own. */
+  reposts?: string;
+}
+
+export interface Reaction {
+  place: Place;
+  messageId: string;
+  actor: Actor;
+  /** The character, without a skin tone. */
+  emoji: string;
+  removed?: boolean;
+}
+
+/**
+ * The way in from a chat service. Events of one channel take effect in the order of the calls, and a repeated event
+ * changes nothing. Each resolves once it is saved, which may take minutes while the database is down.
+ */
+export interface Inbox {
+  receive(message: Incoming): Promise<void>;
+  edit(place: Place, messageId: string, text: string): Promise<void>;
+  /** For a persona's post as much as a person's message. */
+  remove(place: Place, messageId: string): Promise<void>;
+  react(reaction: Reaction): Promise<void>;
+
+  readonly commands: readonly CommandSpec[];
+  /** Never throws: a refusal or a failure is an answer too. */
+  run(call: CommandCall): Promise<Answer>;
+  /** Completions for an option, at most 25. Never throws. */
+  suggest(call: CommandCall, option: string, typed: string): Promise<Suggestion[]>;
+
+  /** The time after which messages here may have been missed. Undefined where there is nothing to catch up on. */
+  missedSince(place: Place): Promise<number | undefined>;
+  /** The places of a platform that were in use lately, latest first. */
+  recentPlaces(platform: string, limit: number): Promise<Place[]>;
+}

@@ -1,0 +1,50 @@
+import type { Persona } from '../domain/cast.js';
+import type { Attachment } from '../domain/message.js';
+import type { Place } from '../domain/place.js';
+
+/** One message under a persona's name. */
+export interface Post {
+  /** The same on every attempt at this post, and different for every other post. */
+  key: string;
+  persona: Persona;
+  /** Markdown of at most `maxPostLength`. Nobody may be pinged by it. */
+  text: string;
+  /** A stage action ("taps the table") is shown in italics. */
+  kind: 'reply' | 'action';
+}
+
+/**
+ * The way out to a chat service. It needs no connection that receives events, so any worker can use it.
+ * Calls wait out rate limits, and fail with a `PlatformError`.
+ */
+export interface Platform {
+  readonly name: string;
+  /** What comes before a command's name here: `/` or `/coterie `. */
+  readonly commandPrefix: string;
+  /** In UTF-16 code units, leaving room for whatever the adapter adds. */
+  readonly maxPostLength: number;
+  readonly maxFileBytes: number;
+  /** Whether only the person concerned sees a notice. */
+  readonly privateNotices: boolean;
+  /** Its channels exist in this process alone, as a terminal's do, so their turns are not queued for other workers. */
+  readonly inProcess: boolean;
+
+  /** Returns the platform's id for the post. It never sends again after an `unsure` failure: the caller looks first. */
+  post(place: Place, post: Post, signal?: AbortSignal): Promise<string>;
+  /** The ids of posts made since that time which could be this one, oldest first. */
+  findPosts(place: Place, post: Post, since: number): Promise<string[]>;
+  /** False where the platform does not allow it. */
+  removePost(place: Place, postId: string): Promise<boolean>;
+  /** Shows that a reply to that message is being written, until the returned function is called. Never throws. */
+  showTyping(place: Place, persona: Persona, messageId: string | null): () => void;
+  /** `emoji` is the character. */
+  react(place: Place, messageId: string, emoji: string): Promise<void>;
+  /** A line from Coterie itself for one person, in Markdown. */
+  notify(place: Place, personId: string, text: string): Promise<void>;
+  /** A line from Coterie itself for everyone there, in Markdown. */
+  announce(place: Place, text: string): Promise<void>;
+  /** Opens a thread in a channel and says `text` in it. Undefined where there are no threads. */
+  openThread(place: Place, title: string, text: string): Promise<Place | undefined>;
+  /** The caller has checked its size. */
+  download(attachment: Attachment): Promise<Uint8Array>;
+}
