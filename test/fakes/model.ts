@@ -1,0 +1,145 @@
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { crc32 } from 'node:zlib';
+
+export interface ChatBody {
+  model: string;
+  messages: { role: string; content: any }[];
+  [parameter: string]: any;
+}
+
+export interface FakeReply {
+  content?: string | null;
+  toolCalls?: { name: string; input: unknown }[];
+  finishReason?: string;
+  /** The whole response body, in place of the fields above. */
+  raw?: unknown;
+  status?: number;
+}
+
+export interface FakeFailure {
+  status: number;
+  times?: number;
+  body?: unknown;
+  /** Seconds, or an HTTP date. */
+  retryAfter?: number | string;
+}
+
+export interface FakeModel {
+  /** Ends in `/v1`. */
+  url: string;
+  /** Every chat request, the failed ones included. */
+  requests: ChatBody[];
+  embeddingRequests: { model: string; input: string[]; encoding_format?: string }[];
+  /** Of the latest request. */
+  headers: IncomingHttpHeaders;
+  models: string[];
+  reply: (body: ChatBody) => string | FakeReply | Promise<string | FakeReply>;
+  delayMs: number;
+  /** Applies to the next requests on any route. */
+  failNext(failure: FakeFailure): void;
+  close(): Promise<void>;
+}
+
+const OPENINGS = ['Start with', 'Think about', 'Write down', 'Look again at', 'Ask a friend about', 'Sleep on', 'Try'];
+const SUBJECTS = ['the first step', 'what it costs', 'your best week', 'one small test', 'whatever scares you'];
+
+/** Counts words into buckets, so texts that share words are close. Like some real servers' vectors, it is not unit length. */
+function wordVector(text: string): number[] {
+  const vector = new Array(64).fill(0.01);
+  for (const word of text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []) vector[crc32(word) % vector.length] += 1;
+  return vector;
+}
+
+function completion(body: ChatBody, { content = null, toolCalls, finishReason }: FakeReply) {
+  const tool_calls = toolCalls?.map(({ name, input }, index) => ({
+    id: `call_${index}`,
+    type: 'function',
+    function: { name, arguments: JSON.stringify(input) },
+  }));
+  const prompt_tokens = Math.ceil(JSON.stringify(body.messages).length / 4);
+  const completion_tokens = Math.ceil((content?.length ?? 0) / 4);
+  return {
+    id: 'chatcmpl-fake',
+    object: 'chat.completion',
+    model: body.model,
+    choices: [
+      {
+        index: 0,
+        message: { role: 'assistant', content, tool_calls },
+        finish_reason: finishReason ?? (tool_calls ? 'tool_calls' : 'stop'),
+      },
+    ],
+    usage: { prompt_tokens, completion_tokens, total_tokens: prompt_tokens + completion_tokens },
+  };
+}
+
+function send(response: ServerResponse, status: number, body: unknown): void {
+  response.writeHead(status, { 'content-type': typeof body === 'string' ? 'text/html' : 'application/json' });
+  response.end(typeof body === 'string' ? body : JSON.stringify(body));
+}
+
+/** An OpenAI-compatible server on loopback. */
+export async function startFakeModel(
+  options: Partial<Pick<FakeModel, 'reply' | 'delayMs' | 'models'>> & { port?: number } = {},
+): Promise<FakeModel> {
+  const failures: (FakeFailure & { times: number })[] = [];
+  let replies = 0;
+
+  const server = createServer(async (request, response) => {
+    try {
+      const route = `${request.method} ${request.url}`;
+      const body: any = request.method === 'POST' ? await json(request) : undefined;
+      fake.headers = request.headers;
+      if (route === 'POST /v1/chat/completions') fake.requests.push(body);
+      if (route === 'POST /v1/embeddings') fake.embeddingRequests.push(body);
+
+      const failure = failures.find(({ times }) => times > 0);
+      if (failure) {
+        failure.times--;
+        if (failure.retryAfter !== undefined) response.setHeader('retry-after', failure.retryAfter);
+        return send(response, failure.status, failure.body ?? { error: { message: `Failed with ${failure.status}` } });
+      }
+      if (route === 'GET /v1/models') {
+        return send(response, 200, { object: 'list', data: fake.models.map((id) => ({ id, object: 'model' })) });
+      }
+      if (route === 'POST /v1/embeddings') {
+        const data = [body.input].flat().map((text, index) => ({ index, embedding: wordVector(text) }));
+        return send(response, 200, { object: 'list', model: body.model, data });
+      }
+      if (route !== 'POST /v1/chat/completions') return send(response, 404, '404 page not found');
+
+      if (fake.delayMs > 0) await sleep(fake.delayMs, undefined, { ref: false });
+      const answer = await fake.reply(body);
+      const reply = typeof answer === 'string' ? { content: answer } : answer;
+      send(response, reply.status ?? 200, reply.raw ?? completion(body, reply));
+    } catch (error) {
+      send(response, 500, { error: { message: String(error) } });
+    }
+  });
+  await new Promise<void>((resolve) => server.listen(options.port ?? 0, '127.0.0.1', resolve));
+
+  const fake: FakeModel = {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    requests: [],
+    embeddingRequests: [],
+    headers: {},
+    models: options.models ?? ['fake'],
+    delayMs: options.delayMs ?? 0,
+    reply:
+      options.reply ??
+      (() => {
+        replies++;
+        return `${OPENINGS[replies % OPENINGS.length]} ${SUBJECTS[replies % SUBJECTS.length]}, take ${replies}.`;
+      }),
+    failNext: (failure) => void failures.push({ ...failure, times: failure.times ?? 1 }),
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+  return fake;
+}
