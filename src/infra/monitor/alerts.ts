@@ -1,0 +1,65 @@
+import { LRUCache } from 'lru-cache';
+import { messageOf } from '../../domain/errors.js';
+import { HOUR, SECOND } from '../../domain/time.js';
+import type { Monitor } from '../../ports/monitor.js';
+import type { Store } from '../../store/store.js';
+import { within } from '../deadline.js';
+
+export type Sink = (text: string) => Promise<void>;
+
+export interface AlertRouting {
+  store: Store;
+  sinks: Sink[];
+}
+
+export interface Alerts {
+  alert: Monitor['alert'];
+  /** Where alerts go besides the log. */
+  sendAlertsTo(routing: AlertRouting): void;
+  /** Waits for the alerts that are on their way. */
+  flush(): Promise<void>;
+}
+
+const STORE_TIMEOUT_MS = 3 * SECOND;
+const SINK_TIMEOUT_MS = 15 * SECOND;
+
+/** True for one process in each hour. */
+async function claimHour({ marks }: Store, cause: string, now: number): Promise<boolean> {
+  const mark = { id: `alert:${cause}`, at: now, expiresAt: now + HOUR };
+  if (await marks.insert(mark)) return true;
+  return (await marks.update({ id: mark.id, expiresAt: { lte: now } }, mark)) > 0;
+}
+
+export function createAlerts(event: Monitor['event']): Alerts {
+  const raisedAt = new LRUCache<string, number>({ max: 1000 });
+  const underway = new Set<Promise<void>>();
+  let routing: AlertRouting | undefined;
+
+  async function send({ store, sinks }: AlertRouting, cause: string, text: string, now: number): Promise<void> {
+    // The alert may well be that the store is down, so that must not hold it back.
+    const ours = await within(STORE_TIMEOUT_MS, claimHour(store, cause, now)).catch(() => true);
+    if (!ours) return;
+    const results = await Promise.allSettled(sinks.map(async (sink) => within(SINK_TIMEOUT_MS, sink(text))));
+    for (const result of results) {
+      if (result.status === 'rejected') event('alertFailed', { alert: cause, cause: messageOf(result.reason) });
+    }
+  }
+
+  return {
+    alert(cause, text) {
+      const now = Date.now();
+      if (now - (raisedAt.get(cause) ?? Number.NEGATIVE_INFINITY) < HOUR) return;
+      raisedAt.set(cause, now);
+      event('alert', { alert: cause, cause: text });
+      if (!routing?.sinks.length) return;
+      const sending = send(routing, cause, text, now).finally(() => underway.delete(sending));
+      underway.add(sending);
+    },
+    sendAlertsTo(given) {
+      routing = given;
+    },
+    async flush() {
+      await Promise.all(underway);
+    },
+  };
+}

@@ -1,0 +1,119 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import Libsql from 'libsql';
+import { LRUCache } from 'lru-cache';
+import pLimit from 'p-limit';
+import { UnavailableError } from '../../domain/errors.js';
+import { SECOND } from '../../domain/time.js';
+import { explain, explainFolder, isLocked } from './errors.js';
+
+export type Parameter = string | number | null;
+
+/** Statements inside one read or one transaction. */
+export interface Sql {
+  /** Returns the number of rows changed. */
+  run(text: string, parameters?: Parameter[]): number;
+  /** The first column of every row. */
+  column<Value = string>(text: string, parameters?: Parameter[]): Value[];
+}
+
+export interface Connection {
+  readonly file: string;
+  read<Result>(work: (sql: Sql) => Result): Promise<Result>;
+  /** One transaction. Writes land in the order of the calls, even when they have to wait for a lock. */
+  write<Result>(work: (sql: Sql) => Result): Promise<Result>;
+  /** Moves the write-ahead log into the file and empties it. False if another connection is in the way. */
+  emptyLog(): Promise<boolean>;
+  close(): Promise<void>;
+}
+
+const PATIENCE_MS = 15 * SECOND;
+const LONGEST_PAUSE_MS = 100;
+
+/** With `synchronous = NORMAL` a commit survives a crash of the process without waiting for the disk. */
+const SET_UP = `
+  PRAGMA journal_mode = WAL;
+  PRAGMA synchronous = NORMAL;
+  PRAGMA secure_delete = ON;
+  PRAGMA journal_size_limit = 16777216;`;
+
+/** SQLite gives its side files the mode of the main one. */
+function createPrivately(file: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    // Never opens a file that exists: closing it would drop the locks that this process holds on it.
+    writeFileSync(file, '', { flag: 'wx', mode: 0o600 });
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (code !== 'EEXIST' || syscall !== 'open') throw explainFolder(error, dirname(file));
+  }
+}
+
+function cachedStatements(native: Libsql.Database): Sql {
+  const cache = new LRUCache<string, Libsql.Statement>({ max: 500, memoMethod: (text) => native.prepare(text) });
+  function use<Result>(text: string, call: (statement: Libsql.Statement) => Result): Result {
+    try {
+      return call(cache.memo(text));
+    } catch (error) {
+      // libsql does not reset a statement that failed, and may run it next time with its old parameters.
+      cache.delete(text);
+      throw error;
+    }
+  }
+  return {
+    run: (text, parameters = []) => use(text, (statement) => statement.run(parameters).changes),
+    column: <Value>(text: string, parameters: Parameter[] = []) =>
+      use(text, (statement) => statement.pluck().all(parameters) as Value[]),
+  };
+}
+
+/** SQLite's own `busy_timeout` would wait for a lock on the event loop, so the waiting is done here. */
+async function whenUnlocked<Result>(file: string, deadline: number, attempt: () => Result): Promise<Result> {
+  for (let pause = 1; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+    try {
+      return attempt();
+    } catch (error) {
+      if (!isLocked(error) || performance.now() >= deadline) throw explain(error, file);
+    }
+    await delay(pause);
+  }
+}
+
+export async function connect(file: string, patienceMs: number = PATIENCE_MS): Promise<Connection> {
+  createPrivately(file);
+  const native = await whenUnlocked(file, 0, () => new Libsql(file));
+  const sql = cachedStatements(native);
+  const inOrder = pLimit(1);
+
+  function patiently<Result>(attempt: () => Result, since: number = performance.now()): Promise<Result> {
+    return whenUnlocked(file, since + patienceMs, () => {
+      if (!native.open) throw new UnavailableError(`The database ${file} has been closed.`);
+      return attempt();
+    });
+  }
+
+  function transaction<Result>(work: (sql: Sql) => Result): Result {
+    // Locking first keeps prepared statements from meeting a lock, after which they would block every commit.
+    native.exec('BEGIN IMMEDIATE');
+    try {
+      const result = work(sql);
+      native.exec('COMMIT');
+      return result;
+    } finally {
+      if (native.inTransaction) native.exec('ROLLBACK');
+    }
+  }
+
+  await patiently(() => native.exec(SET_UP));
+  return {
+    file,
+    read: (work) => patiently(() => work(sql)),
+    write: (work) => inOrder((since) => patiently(() => transaction(work), since), performance.now()),
+    emptyLog: () => patiently(() => sql.column<number>('PRAGMA wal_checkpoint(TRUNCATE)')[0] === 0),
+    close: () =>
+      inOrder(() => {
+        if (native.open) native.close();
+      }),
+  };
+}

@@ -1,0 +1,101 @@
+import type { Keyed, Table } from '../../ports/database.js';
+import { plainName } from '../conditions.js';
+import { type Clause, expression, orderClause, setClause, VALUE, whereClause } from './clauses.js';
+import type { Connection, Sql } from './connection.js';
+
+const NO_LIMIT = -1;
+
+export function sqliteTable<Row extends Keyed>(
+  connection: Connection,
+  name: string,
+  parse: (row: unknown) => Row,
+): Table<Row> {
+  const table = `"${plainName(name)}"`;
+  const insert = `INSERT INTO ${table} (id, data) VALUES (${VALUE}, ?) ON CONFLICT (id)`;
+  const toRow = (data: string | undefined): Row | undefined => (data ? parse(JSON.parse(data)) : undefined);
+  const toParameters = (row: Keyed): string[] => [JSON.stringify(row.id), JSON.stringify(row)];
+
+  function load(sql: Sql, id: string): string | undefined {
+    return sql.column(`SELECT data FROM ${table} WHERE id = ${VALUE}`, [JSON.stringify(id)])[0];
+  }
+
+  function save(sql: Sql, row: Keyed): void {
+    sql.run(`${insert} DO UPDATE SET data = excluded.data`, toParameters(row));
+  }
+
+  function updating(where: object, changes: object): Clause {
+    const [set, filter] = [setClause(changes), whereClause(where)];
+    return {
+      text: `UPDATE ${table} ${set.text} ${filter.text}`,
+      parameters: [...set.parameters, ...filter.parameters],
+    };
+  }
+
+  return {
+    async get(id) {
+      return toRow(await connection.read((sql) => load(sql, id)));
+    },
+
+    async find(where, { orderBy = [], descending = false, limit = NO_LIMIT } = {}) {
+      const filter = whereClause(where);
+      const text = `SELECT data FROM ${table} ${filter.text} ${orderClause(orderBy, descending)} LIMIT ?`;
+      const found = await connection.read((sql) => sql.column(text, [...filter.parameters, limit]));
+      return found.map((data) => parse(JSON.parse(data)));
+    },
+
+    async count(where, limit = NO_LIMIT) {
+      const filter = whereClause(where);
+      const text = `SELECT count(*) FROM (SELECT 1 FROM ${table} ${filter.text} LIMIT ?)`;
+      const [count = 0] = await connection.read((sql) => sql.column<number>(text, [...filter.parameters, limit]));
+      return count;
+    },
+
+    async distinct(field, where) {
+      const filter = whereClause(where);
+      // Read back as JSON, because SQLite itself has no booleans.
+      const text = `
+        SELECT coalesce(data -> '$.${plainName(field)}', 'null') FROM ${table}
+        WHERE rowid IN (SELECT min(rowid) FROM ${table} ${filter.text} GROUP BY ${expression(field)})`;
+      const found = await connection.read((sql) => sql.column(text, filter.parameters));
+      return found.map((value) => JSON.parse(value));
+    },
+
+    async insert(row) {
+      const parameters = toParameters(row);
+      return (await connection.write((sql) => sql.run(`${insert} DO NOTHING`, parameters))) > 0;
+    },
+
+    async put(...rows) {
+      if (rows.length === 0) return;
+      await connection.write((sql) => {
+        for (const row of rows) save(sql, row);
+      });
+    },
+
+    async patch(where, changes) {
+      const { text, parameters } = updating(where, changes);
+      const [data] = await connection.write((sql) => sql.column(`${text} RETURNING data`, parameters));
+      return toRow(data);
+    },
+
+    async update(where, changes) {
+      const { text, parameters } = updating(where, changes);
+      return connection.write((sql) => sql.run(text, parameters));
+    },
+
+    async tally(row, amounts) {
+      await connection.write((sql) => {
+        const data = load(sql, row.id);
+        const stored = data ? JSON.parse(data) : row;
+        const counts = new Map<string, number>(Object.entries(stored.counts ?? {}));
+        for (const [key, amount] of Object.entries(amounts)) counts.set(key, (counts.get(key) ?? 0) + amount);
+        save(sql, { ...stored, counts: Object.fromEntries(counts) });
+      });
+    },
+
+    async delete(where) {
+      const filter = whereClause(where);
+      return connection.write((sql) => sql.run(`DELETE FROM ${table} ${filter.text}`, filter.parameters));
+    },
+  };
+}
