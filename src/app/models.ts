@@ -1,0 +1,42 @@
+import type { EndpointOptions } from '../infra/openai/endpoint.js';
+import type { Embedder, Model, Progress } from '../ports/model.js';
+import type { Settings } from './settings.js';
+
+function endpointOptions(settings: Settings): EndpointOptions {
+  return {
+    baseUrl: settings.OPENAI_BASE_URL,
+    apiKey: settings.OPENAI_API_KEY,
+    timeoutMs: settings.COTERIE_MODEL_TIMEOUT * 1000,
+  };
+}
+
+/** Nothing is downloaded until the model is prepared or asked. */
+export async function createModel(settings: Settings, progress: Progress): Promise<Model> {
+  if (!settings.COTERIE_MODEL) {
+    const { createBuiltInModel } = await import('../infra/local-model/chat-model.js');
+    return createBuiltInModel({
+      name: settings.COTERIE_BUILT_IN_MODEL,
+      directory: settings.COTERIE_MODELS_DIR,
+      progress,
+    });
+  }
+  const { createEndpointModel } = await import('../infra/openai/model.js');
+  return createEndpointModel({
+    ...endpointOptions(settings),
+    model: settings.COTERIE_MODEL,
+    routerModel: settings.COTERIE_ROUTER_MODEL ?? settings.COTERIE_MODEL,
+    contextTokens: settings.COTERIE_CONTEXT_TOKENS,
+    takesImages: settings.COTERIE_VISION,
+    concurrency: settings.COTERIE_MODEL_CONCURRENCY,
+  });
+}
+
+export async function createEmbedder(settings: Settings, progress: Progress): Promise<Embedder | undefined> {
+  if (settings.COTERIE_EMBEDDINGS === 'off') return undefined;
+  if (settings.COTERIE_EMBEDDINGS === 'local') {
+    const { createLocalEmbedder } = await import('../infra/local-model/embedder.js');
+    return createLocalEmbedder({ directory: settings.COTERIE_MODELS_DIR, progress });
+  }
+  const { createEndpointEmbedder } = await import('../infra/openai/embedder.js');
+  return createEndpointEmbedder({ ...endpointOptions(settings), model: settings.COTERIE_EMBEDDINGS });
+}

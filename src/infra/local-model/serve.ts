@@ -1,0 +1,51 @@
+import { messageOf } from '../../domain/errors.js';
+import type { Progress } from '../../ports/model.js';
+import type { FromChild, ToChild } from './model-process.js';
+
+type Handler<Request, Reply> = (request: Request, signal: AbortSignal) => Promise<Reply>;
+
+const PROGRESS_EVERY_MS = 100;
+
+function explain(error: unknown): string {
+  const missing = error instanceof Error && 'code' in error && String(error.code).endsWith('MODULE_NOT_FOUND');
+  return missing
+    ? 'The optional packages that run models on this machine are not installed. "npm install --include=optional" adds them.'
+    : messageOf(error);
+}
+
+/** The child's end of `model-process.ts`. `load` runs at the first request, and again at the next if it failed. */
+export function serve<Request, Reply>(load: (progress: Progress) => Promise<Handler<Request, Reply>>): void {
+  const running = new Map<number, AbortController>();
+  let loading: Promise<Handler<Request, Reply>> | undefined;
+  let reportedAt = 0;
+
+  const send = (message: FromChild<Reply>): void => void process.send?.(message);
+  const progress: Progress = (task, done, total) => {
+    if (done < total && Date.now() - reportedAt < PROGRESS_EVERY_MS) return;
+    reportedAt = Date.now();
+    send({ progress: [task, done, total] });
+  };
+
+  process.on('message', async (message: ToChild<Request>) => {
+    const { id } = message;
+    if ('abort' in message) return running.get(id)?.abort();
+    const controller = new AbortController();
+    running.set(id, controller);
+    try {
+      loading ??= load(progress).catch((error: unknown) => {
+        loading = undefined;
+        throw error;
+      });
+      const handle = await loading;
+      send({ id, reply: await handle(message.request, controller.signal) });
+    } catch (error) {
+      send({ id, error: explain(error) });
+    } finally {
+      running.delete(id);
+    }
+  });
+
+  // Ctrl-C reaches the whole process group, but the parent may still want the reply that is being written.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
+  process.on('disconnect', () => process.exit());
+}

@@ -1,0 +1,67 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import OpenAI, { APIError } from 'openai';
+import { explain, isPassing } from './failures.js';
+
+const ATTEMPTS = 3;
+const FIRST_PAUSE_MS = 400;
+/** A longer Retry-After is reported rather than waited out, because someone is waiting for the reply. */
+const LONGEST_PAUSE_MS = 20_000;
+
+export interface EndpointOptions {
+  /** OpenAI itself when left out. */
+  baseUrl?: string;
+  apiKey?: string;
+  timeoutMs: number;
+}
+
+export interface Endpoint {
+  host: string;
+  /** Makes a request about `model`, again where that can help, and turns its failure into a `ModelError`. */
+  call<T>(
+    model: string,
+    request: (client: OpenAI, signal: AbortSignal) => Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T>;
+}
+
+function pauseAfter(error: unknown, attempt: number): number {
+  const retryAfter = error instanceof APIError ? error.headers?.get('retry-after') : undefined;
+  const asked = retryAfter ? Number(retryAfter) * 1000 || Date.parse(retryAfter) - Date.now() : 0;
+  return Math.max(asked || 0, FIRST_PAUSE_MS * attempt * (0.5 + Math.random()));
+}
+
+export function createEndpoint({
+  baseUrl = 'https://api.openai.com/v1',
+  apiKey,
+  timeoutMs,
+}: EndpointOptions): Endpoint {
+  const { host } = new URL(baseUrl);
+  const client = new OpenAI({
+    baseURL: baseUrl.replace(/\/chat\/completions\/?$/, ''),
+    apiKey: apiKey ?? 'none',
+    timeout: timeoutMs,
+    maxRetries: 0,
+    logLevel: 'off',
+  });
+
+  return {
+    host,
+    async call(model, request, signal) {
+      for (let attempt = 1; ; attempt++) {
+        signal?.throwIfAborted();
+        // The SDK's own timeout ends at the headers, and some providers send those long before the answer.
+        const deadline = AbortSignal.timeout(timeoutMs);
+        try {
+          return await request(client, signal ? AbortSignal.any([signal, deadline]) : deadline);
+        } catch (caught) {
+          signal?.throwIfAborted();
+          const error = deadline.aborted ? new OpenAI.APIConnectionTimeoutError() : caught;
+          const failure = explain(error, { host, model, apiKey, timeoutMs });
+          const pause = pauseAfter(error, attempt);
+          if (attempt === ATTEMPTS || !isPassing(failure) || pause > LONGEST_PAUSE_MS) throw failure;
+          await sleep(pause, undefined, { signal }).catch(() => signal?.throwIfAborted());
+        }
+      }
+    },
+  };
+}

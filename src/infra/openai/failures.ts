@@ -1,0 +1,94 @@
+import { APIConnectionTimeoutError, APIError } from 'openai';
+import { z } from 'zod';
+import { ModelError, messageOf } from '../../domain/errors.js';
+
+interface Context {
+  host: string;
+  model: string;
+  apiKey: string | undefined;
+  timeoutMs: number;
+}
+
+const OUT_OF_CREDIT = /insufficient_quota|billing_hard_limit|credit balance|insufficient (credits?|balance)/i;
+const UNKNOWN_MODEL = /model_not_found|(invalid|unknown|not a valid) model|model\b.{0,120}(not found|not exist)/i;
+const BAD_KEY = /invalid_api_key|(invalid|incorrect|valid) api key|api key not valid/i;
+const TOO_LONG = /context[ _](length|size|window)|too many tokens|prompt is too long/i;
+
+const ErrorBody = z.object({ error: z.union([z.string().min(1), z.looseObject({ code: z.unknown().optional() })]) });
+
+/** Some providers answer 200 with an `error`, whose `code` is the status they would have sent. */
+export function throwIfErrorBody(body: unknown): void {
+  const { data } = ErrorBody.safeParse(body);
+  if (!data) return;
+  const error = typeof data.error === 'string' ? { message: data.error, code: undefined } : data.error;
+  throw new APIError(Number(error.code) || 500, error, undefined, undefined);
+}
+
+export function isPassing({ fault }: ModelError): boolean {
+  return fault === 'unreachable' || fault === 'rate' || fault === 'empty';
+}
+
+/** The provider's words on one short line. Some quote the key back. */
+function quote(text: string, apiKey: string | undefined): string {
+  const safe = apiKey ? text.replaceAll(apiKey, '[key]') : text;
+  return safe
+    .slice(0, 200)
+    .replace(/<(!doctype|html).*/is, 'and a web page')
+    .replace(/[\s\p{Cc}]+/gu, ' ');
+}
+
+function rootCause(error: unknown): string {
+  if (error instanceof Error && error.cause) return rootCause(error.cause);
+  return messageOf(error) || 'no connection';
+}
+
+function explainStatus(error: APIError<number>, { host, model, apiKey }: Context): ModelError {
+  const { status } = error;
+  const details = `${error.code} ${error.type} ${error.message}`;
+  const said = quote(error.message, apiKey);
+
+  if (status === 402 || OUT_OF_CREDIT.test(details)) {
+    return new ModelError('credit', `The account at ${host} is out of credit. Add some, or use another endpoint.`);
+  }
+  if (status === 401 || BAD_KEY.test(details)) {
+    const cause = apiKey ? 'refused the key' : 'needs a key';
+    return new ModelError('key', `${host} ${cause}. Set OPENAI_API_KEY to a current key from that provider.`);
+  }
+  if (status === 429) {
+    return new ModelError('rate', `${host} is limiting requests (${said}). Wait, or lower COTERIE_MODEL_CONCURRENCY.`);
+  }
+  if (status >= 500 || status === 408 || status === 409) {
+    return new ModelError('unreachable', `${host} failed (${said}). Check its status or its log.`);
+  }
+  if (status === 404 || status === 405 || UNKNOWN_MODEL.test(details)) {
+    return new ModelError(
+      'model',
+      `${host} does not serve "${model}" (${said}). Check the model's name, and OPENAI_BASE_URL, which usually ends in /v1.`,
+    );
+  }
+  if (status === 413 || TOO_LONG.test(details)) {
+    return new ModelError('request', `The prompt is too long for "${model}". Lower COTERIE_CONTEXT_TOKENS.`);
+  }
+  const remedy = /image|vision|multimodal/i.test(details)
+    ? 'If the model takes no images, set COTERIE_VISION=off.'
+    : `Check that OPENAI_API_KEY may use "${model}", or choose another model.`;
+  return new ModelError('request', `${host} refused the request (${said}). ${remedy}`);
+}
+
+/** The original error is not kept as the cause, because it could carry the key into a log. */
+export function explain(error: unknown, context: Context): ModelError {
+  const { host, model, apiKey, timeoutMs } = context;
+  if (error instanceof ModelError) return error;
+  if (error instanceof APIConnectionTimeoutError) {
+    return new ModelError(
+      'timeout',
+      `"${model}" at ${host} did not answer within ${timeoutMs / 1000} s. Raise COTERIE_MODEL_TIMEOUT, or use a faster model.`,
+    );
+  }
+  if (error instanceof APIError && error.status) return explainStatus(error as APIError<number>, context);
+  const cause = error instanceof SyntaxError ? 'its answer is not JSON' : quote(rootCause(error), apiKey);
+  return new ModelError(
+    'unreachable',
+    `${host} cannot be reached (${cause}). Check that it is running, and that OPENAI_BASE_URL is right.`,
+  );
+}

@@ -1,0 +1,108 @@
+import type OpenAI from 'openai';
+import pLimit from 'p-limit';
+import type { Check } from '../../domain/check.js';
+import { ModelError, messageOf } from '../../domain/errors.js';
+import type { Completion, Model, ModelRequest } from '../../ports/model.js';
+import { type Answer, readAnswer } from './answer.js';
+import { adapt, type Dialect, guessDialect, writeBody } from './dialect.js';
+import { createEndpoint, type EndpointOptions } from './endpoint.js';
+
+interface EndpointModelOptions extends EndpointOptions {
+  model: string;
+  routerModel: string;
+  contextTokens: number;
+  takesImages: boolean;
+  concurrency: number;
+}
+
+/** An aborted request leaves the queue at once, so the router's deadline holds however many replies are ahead. */
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal?.reason);
+    if (signal?.aborted) abort();
+    signal?.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
+  });
+}
+
+export function createEndpointModel(options: EndpointModelOptions): Model {
+  const endpoint = createEndpoint(options);
+  const limit = pLimit(options.concurrency);
+  const dialects = new Map<string, Dialect>();
+  const closed = new AbortController();
+
+  /** Each round either drops something from the request or, once, adds room for reasoning, so this ends. */
+  async function negotiate(client: OpenAI, model: string, request: ModelRequest): Promise<Answer> {
+    let dialect = dialects.get(model) ?? guessDialect(endpoint.host);
+    let spent = 0;
+    for (;;) {
+      const body = writeBody(model, request, dialect);
+      try {
+        const answer = readAnswer(await client.chat.completions.create(body, { signal: request.signal }), request);
+        const { completion } = answer;
+        completion.tokens += spent;
+        const starved = !dialect.reasons && completion.cutOff && (answer.reasoned || !completion.text);
+        dialect = { ...dialect, reasons: dialect.reasons || answer.reasoned || starved };
+        // Kept only once it has worked, so that a misread error cannot switch a feature off for good.
+        dialects.set(model, dialect);
+        if (!starved) return answer;
+        spent = completion.tokens;
+      } catch (error) {
+        const next = adapt(dialect, body, error);
+        if (!next) throw error;
+        dialect = next;
+      }
+    }
+  }
+
+  async function ask(client: OpenAI, model: string, request: ModelRequest): Promise<Completion> {
+    const { completion, refused } = await negotiate(client, model, request);
+    if (completion.text || completion.toolCalls.length > 0) return completion;
+    const who = `"${model}" at ${endpoint.host}`;
+    if (refused) throw new ModelError('request', `${who} declined to answer. If it often does, choose another model.`);
+    const remedy = completion.cutOff
+      ? 'It spent all of its tokens on reasoning: choose a model that reasons less.'
+      : 'Check that it is a chat model, and that OPENAI_BASE_URL is an OpenAI-compatible API.';
+    throw new ModelError('empty', `${who} gave an empty answer. ${remedy}`);
+  }
+
+  function complete(request: ModelRequest): Promise<Completion> {
+    const model = request.model ?? (request.purpose === 'reply' ? options.model : options.routerModel);
+    const stop = request.signal ? AbortSignal.any([request.signal, closed.signal]) : closed.signal;
+    const work = limit(() =>
+      endpoint.call(model, (client, signal) => ask(client, model, { ...request, signal }), stop),
+    );
+    return unlessAborted(work, request.signal);
+  }
+
+  async function servedModels(): Promise<string> {
+    const page = await endpoint.call(options.model, (client, signal) => client.models.list({ signal }));
+    const names = page.data.slice(0, 8).map(({ id }) => id.replace(/\p{Cc}/gu, ''));
+    return names.length > 0 ? ` Among its models: ${names.join(', ')}.` : '';
+  }
+
+  async function checkModel(name: string, model: string): Promise<Check> {
+    try {
+      await complete({ purpose: 'reply', model, messages: [{ role: 'user', content: 'Say hello.' }], maxTokens: 16 });
+      return { name, status: 'ok', detail: `${model} at ${endpoint.host} answers.` };
+    } catch (error) {
+      const unknown = error instanceof ModelError && error.fault === 'model';
+      return { name, status: 'fail', detail: messageOf(error) + (unknown ? await servedModels().catch(() => '') : '') };
+    }
+  }
+
+  return {
+    label: `${options.model} at ${endpoint.host}`,
+    contextTokens: options.contextTokens,
+    takesImages: options.takesImages,
+    small: false,
+    prepare: async () => {},
+    complete,
+    check: () =>
+      Promise.all([
+        checkModel('Model', options.model),
+        ...(options.routerModel === options.model ? [] : [checkModel('Router model', options.routerModel)]),
+      ]),
+    close: async () => closed.abort(),
+  };
+}
