@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { type Cast, type CastRules, STYLES, type Stage, type StageCue, TOOLS } from '../domain/cast.js';
+import { UsageError } from '../domain/errors.js';
+import { MOVES } from '../domain/signals.js';
+import { overlay } from './persona.js';
+import { Id, Line, listOf, numberBetween, oneOf, Prose, section, suggest } from './values.js';
+import { type Parsed, parseYaml } from './yaml.js';
+
+const CUES: StageCue[] = [...MOVES, 'advice', 'disclosure'];
+const CATCH_ALL = 'general';
+
+const Roles = listOf(Id);
+const named = <Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodString, z.ZodOptional<Value>> =>
+  z.record(z.string(), value.optional(), 'must hold "name:" lines, each with its own settings, and no dashes.');
+const each = <Key extends string, Value>(keys: readonly Key[], value: (key: Key) => Value): Record<Key, Value> =>
+  Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, Value>;
+
+const StageEntry = section({
+  instructions: Prose,
+  roles: Roles,
+  voice: Prose,
+  tools: listOf(oneOf(TOOLS)),
+  exits: named(Id),
+  transition: Prose,
+  limit: section({ turns: numberBetween(1, 1000).transform(Math.round), next: Id, line: Prose }),
+});
+
+const CastYaml = section({
+  extends: Id,
+  without: listOf(Line),
+  purpose: Prose,
+  stages: named(StageEntry),
+  categories: named(listOf(Line)),
+  styles: section(each(STYLES, () => section({ instructions: Prose, roles: Roles }))),
+  rules: section({
+    ...each(['crisis', 'distress', 'commitment', 'celebration'], () => Roles),
+    expected: section(each(MOVES, () => Roles)),
+    fallback: section(each(['shallow', 'middle', 'deep'], () => Roles)),
+  }),
+  crisis: section({ reply: Prose, resources: Prose }),
+});
+
+export type CastFile = Parsed<z.output<typeof CastYaml>>;
+
+export function parseCastFile(file: string, text: string): CastFile {
+  return parseYaml(file, text, CastYaml);
+}
+
+/** A cast's settings from the defaults and then its files, each overriding the last, setting by setting. */
+export function mergeCastFiles(defaults: CastFile, own: CastFile[]): Omit<Cast, 'id' | 'personas' | 'welcome'> {
+  const files = [defaults, ...own].map(({ values }) => values);
+  const last = <Value>(pick: (values: CastFile['values']) => Value | undefined): Value | undefined =>
+    files.map(pick).findLast((value) => value !== undefined && value !== '');
+  const roles = (pick: (rules: NonNullable<CastFile['values']['rules']>) => string[] | undefined): string[] =>
+    last(({ rules }) => rules && pick(rules)) ?? [];
+
+  const rules: CastRules = {
+    ...each(['crisis', 'distress', 'commitment', 'celebration'], (rule) => roles((all) => all[rule])),
+    expected: each(MOVES, (move) => roles(({ expected }) => expected?.[move])),
+    fallback: each(['shallow', 'middle', 'deep'], (depth) => roles(({ fallback }) => fallback?.[depth])),
+  };
+  const topics = new Map(files.flatMap(({ categories }) => Object.entries(categories ?? {})));
+  const ids = [...[...topics.keys()].filter((id) => id !== CATCH_ALL), CATCH_ALL];
+  return {
+    purpose: last(({ purpose }) => purpose) ?? '',
+    stages: mergeStages(defaults, own),
+    categories: ids.map((id) => ({ id, topics: topics.get(id) ?? [] })) as Cast['categories'],
+    styles: each(STYLES, (style) => ({
+      instructions: last(({ styles }) => styles?.[style]?.instructions) ?? '',
+      roles: last(({ styles }) => styles?.[style]?.roles) ?? [],
+    })),
+    rules,
+    crisis: each(['reply', 'resources'], (part) => last(({ crisis }) => crisis?.[part]) ?? ''),
+  };
+}
+
+function mergeStages(defaults: CastFile, own: CastFile[]): Cast['stages'] {
+  const idsIn = (files: CastFile[]): string[] => [
+    ...new Set(files.flatMap(({ values }) => Object.keys(values.stages ?? {}))),
+  ];
+  const ids = idsIn(own).length > 0 ? idsIn(own) : idsIn([defaults]);
+  const known = new Set(ids);
+  for (const file of own) checkStages(file, known);
+
+  const template = Object.values(defaults.values.stages ?? {});
+  return ids.map((id, index) => {
+    const limit = { turns: 1, next: ids[index + 1] ?? id, line: '' };
+    const blank: Stage = { id, instructions: '', roles: [], voice: '', tools: [], exits: [], transition: '', limit };
+    return [...template, ...own.map(({ values }) => values.stages?.[id])].reduce(overlayStage, blank);
+  }) as Cast['stages'];
+}
+
+function overlayStage(stage: Stage, { exits, limit, ...rest }: z.output<typeof StageEntry> = {}): Stage {
+  return overlay(stage, {
+    ...rest,
+    exits: exits && Object.entries(exits).flatMap(([on, to]) => (to ? [{ on: on as StageCue, to }] : [])),
+    limit: overlay(stage.limit, limit),
+  });
+}
+
+function checkStages({ values, where }: CastFile, known: ReadonlySet<string>): void {
+  const check = (id: string | undefined, ...path: string[]): void => {
+    if (id === undefined || known.has(id)) return;
+    throw new UsageError(`${where('stages', ...path)}: there is no stage "${id}". ${suggest(id, [...known])}`);
+  };
+  for (const [id, stage] of Object.entries(values.stages ?? {})) {
+    check(stage?.limit?.next, id, 'limit', 'next');
+    for (const [cue, to] of Object.entries(stage?.exits ?? {})) {
+      if (!CUES.some((valid) => valid === cue)) {
+        throw new UsageError(`${where('stages', id, 'exits', cue)}: "${cue}" is not a cue. ${suggest(cue, CUES)}`);
+      }
+      check(to, id, 'exits', cue);
+    }
+  }
+}

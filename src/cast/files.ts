@@ -1,0 +1,64 @@
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { messageOf, UsageError } from '../domain/errors.js';
+import { LIMITS } from '../domain/limits.js';
+
+export const IMAGE = /\.(?:png|jpe?g|gif|webp)$/i;
+
+/** The paths in a folder whose names match, in a fixed order and without hidden files or editors' lock files. */
+export async function filesIn(folder: string | undefined, pattern: RegExp): Promise<string[]> {
+  if (folder === undefined) return [];
+  const names = await readdir(folder).catch(unreadable(folder));
+  return names
+    .filter((name) => pattern.test(name) && !/^[.~]/.test(name))
+    .sort()
+    .map((name) => join(folder, name));
+}
+
+export async function isFolder(path: string): Promise<boolean> {
+  return (await stat(path).catch(() => null))?.isDirectory() ?? false;
+}
+
+/** A cast's text file, with plain line ends. */
+export async function readText(file: string): Promise<string> {
+  const found = await stat(file).catch(unreadable(file));
+  if (!found.isFile()) throw new UsageError(`${file} is not a file. Rename it or move it out of the cast's folder.`);
+  if (found.size > LIMITS.castFileBytes) {
+    throw new UsageError(`${file} is larger than the limit of ${LIMITS.castFileBytes / 1024} KB. Shorten it.`);
+  }
+  const text = new TextDecoder().decode(await readFile(file).catch(unreadable(file)));
+  if (text.includes('\ufffd') || text.includes('\0')) {
+    throw new UsageError(`${file} is not UTF-8 text. Save it again with the encoding UTF-8.`);
+  }
+  return text.replace(/\r\n?/g, '\n');
+}
+
+/** The image that a file names, beside that file or from the top of the cast's folder. It will be made public. */
+export async function findImage(typed: string, from: { file: string; folder: string; where: string }): Promise<string> {
+  const fault = (cause: string): UsageError => new UsageError(`${from.where}: the avatar "${typed}" ${cause}`);
+  const outside = fault("is outside the cast's folder. Copy it into the folder, or give a web address.");
+  const paths = [dirname(from.file), from.folder].map((base) => resolve(base, typed.replaceAll('\\', '/')));
+  const inside = paths.filter((path) => isInside(from.folder, path));
+  if (inside.length === 0) throw outside;
+  if (!IMAGE.test(typed)) throw fault('is not a PNG, JPEG, GIF or WebP image. Convert it to one of those.');
+
+  for (const path of inside) {
+    const found = await stat(path).catch(() => null);
+    if (!found?.isFile()) continue;
+    if (!isInside(await realpath(from.folder), await realpath(path))) throw outside;
+    if (found.size <= LIMITS.imageBytes) return path;
+    throw fault(`is larger than the limit of ${LIMITS.imageBytes / 1024 / 1024} MB. Scale it down to 256 pixels.`);
+  }
+  throw fault(`does not exist. Put it at ${inside.at(-1)}, or remove the line.`);
+}
+
+function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+function unreadable(path: string): (error: unknown) => never {
+  return (error) => {
+    throw new UsageError(`${path} cannot be read (${messageOf(error)}). Check that it exists and its permissions.`);
+  };
+}

@@ -1,0 +1,79 @@
+import { basename, extname } from 'node:path';
+import type { Persona } from '../domain/cast.js';
+import { UsageError } from '../domain/errors.js';
+import { findImage, readText } from './files.js';
+import { toId } from './names.js';
+import { newPersona, overlay, PERSONA_FIELDS } from './persona.js';
+import { Colour, Id, ImageUrl, Line, listOf, numberBetween, section, YesOrNo } from './values.js';
+import { type Parsed, parseYaml } from './yaml.js';
+
+const FrontMatter = section({
+  id: Id,
+  ...PERSONA_FIELDS,
+  avatar: Line,
+  colour: Colour,
+  safe: YesOrNo,
+  actions: listOf(Line),
+  model: Line,
+  temperature: numberBetween(0, 2),
+  muted: YesOrNo,
+});
+
+/** What one file says about a persona. It may leave the rest to the file that it overrides. */
+export interface PersonaFile {
+  id: string;
+  fields: Partial<Persona>;
+  where: Parsed<unknown>['where'];
+}
+
+export async function readPersonaFile(file: string, folder: string): Promise<PersonaFile> {
+  const { frontMatter, body } = splitFrontMatter(file, await readText(file));
+  const { values, where } = parseYaml(file, frontMatter, FrontMatter);
+  const { id: ownId, avatar: image, ...fields } = values;
+  const id = ownId || toId(basename(file, extname(file)));
+  if (!id) throw new UsageError(`${file} needs a letter or a digit in its name, which is the persona's id. Rename it.`);
+  const avatar = image ? await avatarOf(image, { file, folder, where: where('avatar') }) : undefined;
+  return { id, fields: { ...fields, avatar, voice: body.trim() || undefined }, where };
+}
+
+/** The persona that a file describes, on top of the one that it overrides, if any. */
+export function personaFrom(file: PersonaFile, source: Persona['source'], overridden: Persona | undefined): Persona {
+  const { id, fields, where } = file;
+  if (overridden) return overlay(overridden, { ...fields, source });
+  const { name, voice } = fields;
+  if (!name) {
+    throw new UsageError(
+      `${where()}: this persona has no name. Start the file with three lines: "---", "name: Their Name" and "---". If it is not a persona, move it out of the folder.`,
+    );
+  }
+  if (!voice) throw new UsageError(`${where()}: ${name} has no voice. Describe how they talk below the second "---".`);
+  return overlay(newPersona({ id, name, voice, source }), fields);
+}
+
+/** The front matter keeps its place, so that its line numbers are the file's. */
+function splitFrontMatter(file: string, text: string): { frontMatter: string; body: string } {
+  const lines = text.split('\n');
+  const isRule = (line = ''): boolean => /^(?:-{3,}|[—–]-?)$/.test(line.trim());
+  const start = lines.findIndex((line) => line.trim() !== '');
+  if (!isRule(lines[start])) {
+    if (!/^\s*(?:name|role|aliases)\s*:/i.test(lines[start] ?? '')) return { frontMatter: '', body: text };
+    throw new UsageError(
+      `${file}, line ${start + 1}: settings belong between two "---" lines. Add one above this line.`,
+    );
+  }
+  const end = lines.findIndex((line, index) => index > start && isRule(line));
+  if (end === -1) {
+    throw new UsageError(`${file}, line ${start + 1}: this "---" is never closed. Add another above the voice.`);
+  }
+  return {
+    frontMatter: '\n'.repeat(start + 1) + lines.slice(start + 1, end).join('\n'),
+    body: lines.slice(end + 1).join('\n'),
+  };
+}
+
+async function avatarOf(typed: string, from: Parameters<typeof findImage>[1]): Promise<Persona['avatar']> {
+  if (!typed.includes('://')) return { file: await findImage(typed, from) };
+  const url = ImageUrl.safeParse(typed);
+  if (url.success) return { url: url.data };
+  throw new UsageError(`${from.where}: "avatar" ${url.error.issues[0]?.message}`);
+}
