@@ -1,0 +1,88 @@
+import { type Gateway, INTENT } from './gateway.js';
+import type { Messages } from './messages.js';
+import type { Routes } from './rest.js';
+import { checkLength, checkMessage, fail, invalid, type Json } from './rules.js';
+import { bitsOf, CHANNEL, isThread, PERMISSION, type Permission, type World } from './world.js';
+
+/** What the bot does in a channel under its own name. */
+export function createChannels(world: World, gateway: Gateway, messages: Messages) {
+  const { need, users } = world;
+  const botMessages: Json[] = [];
+  const typing: Json[] = [];
+  const reactions: Json[] = [];
+  const byNonce = new Map<string, Json>();
+
+  function openThread(parent: Json, name: string, type?: number) {
+    checkLength('name', name, 1, 100);
+    const thread = world.addThread(parent, name, type);
+    gateway.dispatch('THREAD_CREATE', { ...thread, newly_created: true }, INTENT.GUILDS);
+    return thread;
+  }
+
+  function overwrite(channelId: string, id: string, type: number, denied: Permission[]) {
+    const channel = world.channelOf(channelId);
+    const others = channel.permission_overwrites.filter((other) => other.id !== id);
+    channel.permission_overwrites = [...others, { id, type, allow: '0', deny: String(bitsOf(denied)) }];
+    gateway.dispatch('CHANNEL_UPDATE', channel, INTENT.GUILDS);
+  }
+
+  const routes: Routes = {
+    'GET /channels/:id': (_, id) => need(id),
+    'POST /channels/:id/typing': (_, id) => void typing.push({ channel_id: need(id).id, time: Date.now() }),
+    'POST /channels/:id/threads': ({ body }, id) => {
+      const parent = need(id, 'CREATE_PUBLIC_THREADS');
+      if (parent.type !== CHANNEL.TEXT) fail(400, 50024, 'Cannot execute action on this channel type');
+      return openThread(parent, body.name, body.type ?? CHANNEL.PRIVATE_THREAD);
+    },
+    'GET /channels/:id/messages': ({ query }, id) => {
+      const limit = Number(query.get('limit') ?? 50);
+      const after = query.get('after');
+      if (!(limit >= 1 && limit <= 100)) invalid('limit', 'Between 1 and 100.');
+      if (after && !/^\d+$/.test(after)) invalid('after', 'Not a snowflake.');
+      if (!(world.permissionsOf(users.bot, need(id)) & PERMISSION.READ_MESSAGE_HISTORY)) return [];
+      const all = messages.history(id);
+      const page = after ? all.filter(({ id }) => BigInt(id) > BigInt(after)).slice(0, limit) : all.slice(-limit);
+      return page.reverse().map((message) => ({ ...message, guild_id: undefined, member: undefined }));
+    },
+    'POST /channels/:id/messages': ({ body, files }, id) => {
+      const channel = need(id, isThread(world.channelOf(id)) ? 'SEND_MESSAGES_IN_THREADS' : 'SEND_MESSAGES');
+      checkMessage(body, files);
+      checkLength('nonce', String(body.nonce ?? ''), 0, 25);
+      if (body.enforce_nonce && byNonce.has(body.nonce)) return byNonce.get(body.nonce);
+      const message = messages.create(channel, users.bot, body, files, { nonce: body.nonce });
+      if (body.nonce) byNonce.set(body.nonce, message);
+      botMessages.push({ ...body, id: message.id, channel_id: id, files, time: Date.now() });
+      return message;
+    },
+    'DELETE /channels/:id/messages/:m': (_, _id, m) =>
+      messages.get(m).author === users.bot ? messages.remove(messages.get(m)) : fail(403, 50013, 'Missing Permissions'),
+    'PUT /channels/:id/messages/:m/reactions/:emoji/@me': (_, id, m, emoji) => {
+      need(id, 'ADD_REACTIONS', 'READ_MESSAGE_HISTORY');
+      if (!/^\p{Extended_Pictographic}\P{ASCII}*$/u.test(emoji)) fail(400, 10014, 'Unknown Emoji');
+      messages.react(messages.get(m), users.bot, emoji);
+      reactions.push({ channel_id: id, message_id: m, emoji, time: Date.now() });
+    },
+  };
+
+  return {
+    routes,
+    controls: {
+      botMessages,
+      typing,
+      reactions,
+      /** Adds a text channel and returns its id. */
+      createChannel(name: string): string {
+        const channel = world.addChannel({ type: CHANNEL.TEXT, name });
+        gateway.dispatch('CHANNEL_CREATE', channel, INTENT.GUILDS);
+        return channel.id;
+      },
+      /** Adds a thread, or a post in a forum, and returns its id. */
+      createThread: (parentId: string, { isPrivate = false } = {}): string =>
+        openThread(world.channelOf(parentId), 'a thread', isPrivate ? CHANNEL.PRIVATE_THREAD : CHANNEL.THREAD).id,
+      /** Replaces what the bot is denied in a channel. With no names it is denied nothing. */
+      deny: (channelId: string, ...names: Permission[]) => overwrite(channelId, world.appId, 1, names),
+      /** Hides a channel from @everyone. The bot still sees it. */
+      makePrivate: (channelId: string) => overwrite(channelId, world.guildId, 0, ['VIEW_CHANNEL']),
+    },
+  };
+}
