@@ -25,6 +25,9 @@ export const FLAGS = {
 export type Flag = keyof typeof FLAGS;
 export const Flag = z.enum(Object.keys(FLAGS) as [Flag, ...Flag[]]);
 
+/** In `open` mode, the human turns that pass between one unasked reply and the next. */
+export const QUIET_TURNS = 5;
+
 /** What routing remembers of a channel from one turn to the next. */
 export const Room = z.object({
   /** Who has written here, latest last. */
@@ -35,8 +38,8 @@ export const Room = z.object({
   recentSpeakers: z.array(z.string()).default([]),
   /** Who is in an exchange with which personas, and when they were last answered. */
   exchanges: z.array(z.object({ person: z.string(), personas: z.array(z.string()), at: z.number() })).default([]),
-  /** Human messages since the cast last spoke or reacted unasked. */
-  sinceUnasked: z.number().default(0),
+  /** Human turns since the cast last spoke unasked. A new channel owes no silence. */
+  sinceUnasked: z.number().default(QUIET_TURNS),
   /** Answered turns since the last chime-in. */
   sinceChime: z.number().default(0),
 });

@@ -39,9 +39,11 @@ export const Conversation = z.object({
   state: z.enum(['open', 'ended', 'reset']),
   startedAt: z.number(),
   lastAt: z.number(),
-  /** When it last changed. Retention counts from here. */
+  /** When it was last spoken in, by this machine's clock. Retention counts from here. */
   storedAt: z.number(),
   course: Course,
+  /** When a command last set the course. A turn planned before then leaves it as it is. */
+  steeredAt: z.number().default(0),
   /** Stands in for the turns up to `summaryTurn`. */
   summary: z.string().default(''),
   summaryTurn: z.number().default(0),

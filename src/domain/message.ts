@@ -62,13 +62,15 @@ export const Message = z.object({
 });
 export type Message = z.infer<typeof Message>;
 
-/** Leads from a post in a channel to the reply that it is part of. Its id is a `messageKey`. */
+/** Leads from a post in a channel to its persona, and to the reply that it is part of. Its id is a `postKey`. */
 export const PostLink = z.object({
   id: z.string(),
   space: z.string(),
   channel: z.string(),
   person: z.string(),
-  message: z.string(),
+  persona: z.string(),
+  /** Null for a stage action. */
+  message: z.string().nullable(),
   storedAt: z.number(),
 });
 export type PostLink = z.infer<typeof PostLink>;

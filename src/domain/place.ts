@@ -35,9 +35,14 @@ export function parentKey(place: Place): string | undefined {
   return place.thread && channelKey({ space: place.space, id: place.thread.parent });
 }
 
-/** The key of a message or a post, from its platform's id for it. */
+/** The key of a person's message, from its platform's id for it. */
 export function messageKey(channel: string, externalId: string): string {
   return `${channel}/${externalId}`;
+}
+
+/** Posts in a thread are filed under its parent, because a reaction on Slack does not say which thread it is in. */
+export function postKey(place: Place, postId: string): string {
+  return messageKey(parentKey(place) ?? channelKey(place), postId);
 }
 
 export function personKey(space: string, personId: string): string {

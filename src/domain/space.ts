@@ -43,6 +43,7 @@ export const Bond = z.object({
   vulnerability: z.number().default(0),
   /** Their usual gap between the messages of one thought, or null before there has been one. */
   burstGapMs: z.number().nullable().default(null),
+  lastMessageAt: z.number().default(0),
 });
 export type Bond = z.infer<typeof Bond>;
 

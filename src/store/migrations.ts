@@ -11,7 +11,7 @@ async function createFirstTables(database: Database): Promise<void> {
   await database.createTable('channels', [['space'], ['platform', 'seenUntil']]);
   await database.createTable('conversations', [
     ['channel', 'number'],
-    ['state', 'lastAt'],
+    ['state', 'storedAt'],
     ['summaryDue'],
     ['space', 'storedAt'],
   ]);

@@ -1,0 +1,50 @@
+import type { Core, Policy } from '../core.js';
+import { allFlagsBut, type Channel, type Conduct, type Mode, newChannel } from '../domain/channel.js';
+import { channelKey, LOCAL_SPACE, type Place, parentKey } from '../domain/place.js';
+import type { Store } from '../store/store.js';
+
+/** Whether the operator lets the cast be here at all. */
+export function serves(policy: Policy, place: Place): boolean {
+  if (place.space === LOCAL_SPACE) return true;
+  if (place.kind === 'dm' && !policy.dms) return false;
+  const [, serverId] = place.space.split(':');
+  // A person's Discord DMs belong to no server, so only the DM switch applies to them.
+  if (!policy.spaces || serverId === 'dm') return true;
+  return policy.spaces.some((id) => id === serverId || id === place.space);
+}
+
+function defaultMode(place: Place): Mode {
+  return place.kind === 'dm' || place.space === LOCAL_SPACE ? 'dedicated' : 'named';
+}
+
+export function conductOf(policy: Policy, channel: Channel, parent?: Channel): Conduct {
+  return {
+    mode: policy.mode ?? channel.mode ?? parent?.mode ?? defaultMode(channel.place),
+    pacing: channel.pacing ?? parent?.pacing ?? policy.pacing,
+    flags: allFlagsBut(channel.flagsOff ?? parent?.flagsOff ?? []),
+  };
+}
+
+export async function loadParent(store: Store, place: Place): Promise<Channel | undefined> {
+  const key = parentKey(place);
+  return key ? store.channels.get(key) : undefined;
+}
+
+export interface LoadedChannel {
+  channel: Channel;
+  /** False for a channel in which nothing has been kept yet. */
+  stored: boolean;
+  parent: Channel | undefined;
+  conduct: Conduct;
+}
+
+export async function loadChannel({ store, policy }: Core, place: Place): Promise<LoadedChannel> {
+  const [found, parent] = await Promise.all([store.channels.get(channelKey(place)), loadParent(store, place)]);
+  const channel = found ?? newChannel(place);
+  return { channel, stored: found !== undefined, parent, conduct: conductOf(policy, channel, parent) };
+}
+
+export async function changeChannel(store: Store, place: Place, changes: Partial<Channel>): Promise<void> {
+  await store.channels.insert(newChannel(place));
+  await store.channels.patch({ id: channelKey(place) }, changes);
+}

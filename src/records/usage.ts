@@ -1,0 +1,28 @@
+import type { Core } from '../core.js';
+import { DAY } from '../domain/time.js';
+
+/** Stands for every space together. */
+export const ALL_SPACES = '*';
+const KEPT_FOR = 30 * DAY;
+
+/** Budgets run from midnight to midnight UTC. */
+export function nextReset(now: number): number {
+  return (Math.floor(now / DAY) + 1) * DAY;
+}
+
+function usageKey(space: string, now: number): string {
+  return `tokens/${space}/${new Date(now).toISOString().slice(0, 10)}`;
+}
+
+export async function tokensToday({ store, clock }: Core, space: string): Promise<number> {
+  return (await store.tallies.get(usageKey(space, clock.now())))?.counts.tokens ?? 0;
+}
+
+export async function countTokens({ store, clock }: Core, space: string, tokens: number): Promise<void> {
+  const now = clock.now();
+  await Promise.all(
+    [space, ALL_SPACES].map((whose) =>
+      store.tallies.tally({ id: usageKey(whose, now), expiresAt: now + KEPT_FOR }, { tokens }),
+    ),
+  );
+}

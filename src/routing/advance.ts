@@ -1,0 +1,65 @@
+import { QUIET_TURNS, type Room } from '../domain/channel.js';
+import type { Course } from '../domain/conversation.js';
+import type { Decision } from '../domain/decision.js';
+import type { Bond } from '../domain/space.js';
+import type { Reading } from './choice.js';
+import { isDisclosure } from './cues.js';
+import { type Standing, type Trail, trailOf } from './situation.js';
+
+const KEPT = { people: 100, authors: 8, speakers: 8, exchanges: 20, trails: 20, moves: 3 };
+const TENDER_TURNS = { crisis: 5, distress: 2 };
+
+function clamp(value: number): number {
+  return Math.round(100 * Math.min(10, Math.max(0, value))) / 100;
+}
+
+function nextRoom({ room, said, hearing }: Reading, { speakers }: Decision): Room {
+  const { author } = said;
+  const unasked = speakers.some(({ part }) => part === 'volunteer');
+  const partners = speakers.filter(({ part }) => part !== 'volunteer').map(({ persona }) => persona);
+  // Turning to someone else ends an exchange; being answered renews it.
+  const ended = partners.length > 0 || hearing.audience === 'person' || hearing.audience === 'personas';
+  const exchanges = room.exchanges.filter(({ person }) => !ended || person !== author.id);
+  if (partners.length > 0) exchanges.push({ person: author.id, personas: [...new Set(partners)], at: said.at });
+  // An unasked reply that came early is paid for with a longer silence afterwards.
+  const afterUnasked = Math.min(0, room.sinceUnasked - QUIET_TURNS);
+  return {
+    people: [...room.people.filter(({ id }) => id !== author.id), author].slice(-KEPT.people),
+    recentAuthors: [...room.recentAuthors, author.id].slice(-KEPT.authors),
+    recentSpeakers: [...room.recentSpeakers, ...speakers.map(({ persona }) => persona)].slice(-KEPT.speakers),
+    exchanges: exchanges.slice(-KEPT.exchanges),
+    sinceUnasked: unasked ? afterUnasked : Math.min(QUIET_TURNS, room.sinceUnasked + 1),
+    sinceChime: speakers.some(({ part }) => part === 'chime') ? 0 : room.sinceChime + Number(speakers.length > 0),
+  };
+}
+
+function nextCourse({ course, said, signals }: Reading, { move, prediction }: Decision): Course {
+  const before = trailOf(course, said.author.id);
+  const shaken = signals.crisis ? TENDER_TURNS.crisis : signals.distress ? TENDER_TURNS.distress : 0;
+  const trail: Trail = {
+    person: said.author.id,
+    moves: [...before.moves, move].slice(-KEPT.moves),
+    lengths: [...before.lengths, said.text.length].slice(-KEPT.moves),
+    expected: prediction?.move ?? null,
+    tender: Math.max(shaken, before.tender - 1),
+  };
+  const others = course.trails.filter(({ person }) => person !== trail.person);
+  return { ...course, stageTurns: course.stageTurns + 1, trails: [...others, trail].slice(-KEPT.trails) };
+}
+
+function nextBond({ bond, said, signals }: Reading): Bond {
+  if (signals.crisis) return bond;
+  const disclosed = isDisclosure(said.text, signals);
+  return {
+    ...bond,
+    depth: clamp(bond.depth + 0.15 + 0.45 * Number(disclosed) + 0.4 * Number(signals.commitment)),
+    vulnerability: clamp(bond.vulnerability + (signals.distress ? 2 : disclosed ? 0.25 : -0.5)),
+  };
+}
+
+/** What a decision leaves behind. Silence changes the room alone, so `before` supplies the rest. */
+export function advance(before: Standing, reading: Reading, decision: Decision): Standing {
+  const room = nextRoom(reading, decision);
+  if (decision.speakers.length === 0) return { room, course: before.course, bond: before.bond };
+  return { room, course: nextCourse(reading, decision), bond: nextBond(reading) };
+}

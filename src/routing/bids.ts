@@ -1,0 +1,51 @@
+import type { Persona } from '../domain/cast.js';
+import type { Signals } from '../domain/signals.js';
+import { type Situation, trailOf } from './situation.js';
+import { stageOf } from './stages.js';
+
+/** Topic fit runs from 0 to 1, so it outweighs the rest whenever a message is clearly about something. */
+const WEIGHT = { stage: 0.12, style: 0.15, talkativeness: 0.1, expected: 0.05, justSpoke: 0.1, hogging: 0.6 };
+/** The share of recent replies that a persona may have before it is held back. */
+const FAIR_SHARE = 0.4;
+const SHARE_WINDOW = 8;
+
+export interface Bid {
+  persona: Persona;
+  /** Topic fit alone. */
+  fit: number;
+  score: number;
+}
+
+/** A role's place in a list of favourites: 1 for the first, less for each after it, 0 if it is not there. */
+function favour(roles: readonly string[], role: string): number {
+  const place = roles.indexOf(role);
+  return place < 0 ? 0 : 1 / (1 + place / 2);
+}
+
+export function excessShare(recentSpeakers: readonly string[], persona: string): number {
+  const replies = recentSpeakers.slice(-SHARE_WINDOW).filter((id) => id === persona).length;
+  return Math.max(0, replies / SHARE_WINDOW - FAIR_SHARE);
+}
+
+/** Best first. */
+export function collectBids(situation: Situation, signals: Signals, candidates: readonly Persona[]): Bid[] {
+  const { cast, conduct, course, room, said } = situation;
+  const { expected } = trailOf(course, said.author.id);
+  const stageRoles = conduct.flags.stages ? stageOf(cast, course).roles : [];
+  const styleRoles = course.style ? cast.styles[course.style].roles : [];
+  const expectedRoles = conduct.flags.lookahead && expected ? cast.rules.expected[expected] : [];
+
+  const bid = (persona: Persona): Bid => {
+    const fit = signals.topics[persona.id] ?? 0;
+    const appeal =
+      WEIGHT.stage * favour(stageRoles, persona.role) +
+      WEIGHT.style * favour(styleRoles, persona.role) +
+      WEIGHT.expected * favour(expectedRoles, persona.role) +
+      WEIGHT.talkativeness * persona.talkativeness;
+    const penalty =
+      WEIGHT.justSpoke * Number(room.recentSpeakers.at(-1) === persona.id) +
+      WEIGHT.hogging * excessShare(room.recentSpeakers, persona.id);
+    return { persona, fit, score: fit + appeal - (conduct.flags.balance ? penalty : 0) };
+  };
+  return candidates.map(bid).sort((a, b) => b.score - a.score);
+}

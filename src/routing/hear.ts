@@ -1,0 +1,52 @@
+import type { Address } from '../domain/signals.js';
+import { MINUTE } from '../domain/time.js';
+import { readAddress } from './address/read.js';
+import type { Situation } from './situation.js';
+
+const FOLLOW_UP_WINDOW = 2 * MINUTE;
+
+/** How a message stands to the cast, before anything is known of what it means. */
+export interface Hearing {
+  /**
+   * `personas`: some are singled out. `cast`: it is for whoever fits. `follow-up`: it continues an exchange in a
+   * shared channel. `overheard`: the cast may volunteer. `person` and `nobody` get silence.
+   */
+  audience: 'personas' | 'cast' | 'follow-up' | 'overheard' | 'person' | 'nobody';
+  /** With `addressed` completed by a reply or a command. */
+  address: Address;
+  /** Who last answered this person, while that exchange lasts. */
+  partners: string[];
+}
+
+export function hear({ cast, conduct, room, said, alone }: Situation): Hearing {
+  const others = room.people.filter((person) => person.id !== said.author.id).map((person) => person.name);
+  const address = readAddress(said.text, cast.personas, others);
+  const exchange = room.exchanges.find(({ person }) => person === said.author.id);
+  const lasts = exchange && (conduct.mode === 'dedicated' || said.at - exchange.at <= FOLLOW_UP_WINDOW);
+  const partners = lasts ? exchange.personas : [];
+  const heard = (audience: Hearing['audience'], addressed: string[] = []): Hearing => ({
+    audience,
+    address: { ...address, addressed },
+    partners,
+  });
+
+  if (conduct.mode === 'off') return heard('nobody');
+  if (said.request) return said.request.kind === 'ask' ? heard('personas', said.request.personas) : heard('cast');
+  if (address.addressed.length > 0) return heard('personas', address.addressed);
+
+  const repliedTo = said.repliesTo === 'person' ? undefined : said.repliesTo?.persona;
+  const toPerson = !alone && (address.human || said.mentionsPeople || said.repliesTo === 'person');
+  if (toPerson && !said.mentionsBot) return heard('person');
+  if (repliedTo) {
+    const stillThere = cast.personas.some(({ id }) => id === repliedTo) && !address.excluded.includes(repliedTo);
+    return stillThere && !address.everyone ? heard('personas', [repliedTo]) : heard('cast');
+  }
+  if (said.mentionsBot || conduct.mode === 'dedicated') return heard('cast');
+  if (partners.length > 0) return heard(address.everyone ? 'cast' : 'follow-up');
+  return heard(conduct.mode === 'open' ? 'overheard' : 'nobody');
+}
+
+/** Only then is it worth reading a message by meaning. */
+export function concernsCast({ audience }: Hearing): boolean {
+  return audience !== 'person' && audience !== 'nobody';
+}
