@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { ModelError, messageOf, UsageError } from '../../domain/errors.js';
 import type { Completion, Model, ModelRequest, Progress } from '../../ports/model.js';
 import { modelFolder } from './cache.js';
+import type { ChatRequest } from './chat.js';
+import { CONTEXT_TOKENS, GRAPH_FILE } from './llama-config.js';
 import { createModelProcess } from './model-process.js';
 
 /** The first is the default. See docs/models.md for why. */
@@ -12,12 +14,7 @@ const FAMILY = [
   { size: '135M', download: '0.3 GB', bits: 8 },
 ] as const;
 
-/** Less than the models can take: on a CPU, every token of the prompt adds to the wait. */
-export const CONTEXT_TOKENS = 2048;
-export const GRAPH_FILE = 'model.onnx';
 const REMEDY = 'To use another model, run "coterie init".';
-
-export type ChatRequest = Pick<ModelRequest, 'messages' | 'maxTokens' | 'temperature' | 'json'>;
 
 function choose(name: string = FAMILY[0].size): (typeof FAMILY)[number] {
   const wanted = name.toUpperCase().replace(/^(HUGGINGFACETB\/)?SMOLLM2-|-INSTRUCT$/g, '');
