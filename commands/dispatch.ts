@@ -1,0 +1,115 @@
+import { foldName } from '../src/cast/names.js';
+import type { Core } from '../src/core.js';
+import type { Answer, CommandCall, CommandSpec, Suggestion } from '../src/domain/command.js';
+import { messageOf, PlatformError, UnavailableError, UsageError } from '../src/domain/errors.js';
+import { LIMITS } from '../src/domain/limits.js';
+import { plain } from '../src/export/plain.js';
+import type { Inbox } from '../src/ports/inbox.js';
+import { loadChannel, serves } from '../src/records/channels.js';
+import { isAdmin } from '../src/records/rights.js';
+import { loadSpace } from '../src/records/spaces.js';
+import { checkArguments } from './kit/arguments.js';
+import type { Command, Context } from './kit/command.js';
+import { findCommand, lineOf } from './kit/lookup.js';
+import { readOptions } from './kit/typed-line.js';
+import { typed, usageOf } from './kit/wording.js';
+import { COMMANDS } from './list.js';
+
+const MOST_SUGGESTIONS = 25;
+/** Room for a command's name and its other options beside the longest message. */
+const LONGEST_LINE = LIMITS.messageCharacters + 1000;
+
+function specOf({ name, description, access, opensForm, options }: Command): CommandSpec {
+  const specs = options.map(({ byName: _, suggest, ...option }) => ({ ...option, suggests: suggest !== undefined }));
+  return { name, description, access, opensForm, options: specs };
+}
+
+async function loadContext(core: Core, { id, place, actor, at }: CommandCall): Promise<Context> {
+  const [space, { channel, conduct }] = await Promise.all([
+    loadSpace(core.store, place.space),
+    loadChannel(core, place),
+  ]);
+  const here = { platform: core.platform(place.platform), space, channel, conduct, cast: core.castOf(space) };
+  return { id, place, actor, at, core, ...here, admin: isAdmin(space, actor), commands: COMMANDS };
+}
+
+/** Why this person may not run this command here, if they may not. */
+function refusal(context: Context, { name, access, works }: Command): string | undefined {
+  const { core, place, space, actor, admin, conduct } = context;
+  if (works === 'always') return undefined;
+  const ownData = `${typed(context, 'privacy')} and ${typed(context, 'forget')} still work.`;
+  if (!serves(core.policy, place)) {
+    const where = place.kind === 'dm' && !core.policy.dms ? 'in direct messages' : 'here';
+    return `Whoever runs this Coterie has not switched it on ${where}. ${ownData}`;
+  }
+  // Those who manage the space cannot be locked out of its settings.
+  if (space.ignored.includes(actor.id) && !(actor.managesSpace && access === 'admin')) {
+    return `An admin has asked the cast to ignore you in this space. ${ownData}`;
+  }
+  if (access === 'admin' && !admin) {
+    return `${typed(context, name)} is for admins: those who manage this space, and the people and roles that they name.`;
+  }
+  if (works === 'listening' && conduct.mode === 'off') {
+    return `The cast is off in this channel. An admin can switch it on with ${typed(context, 'channel named')}.`;
+  }
+  return undefined;
+}
+
+async function execute(core: Core, call: CommandCall): Promise<Answer> {
+  const { invocation, place } = call;
+  const line = lineOf(invocation);
+  if (line.length > LONGEST_LINE) {
+    throw new UsageError(`That is over the limit of ${LIMITS.messageCharacters.toLocaleString('en')} characters.`);
+  }
+  const { command, rest } = findCommand(COMMANDS, line);
+  const context = await loadContext(core, call);
+  const refused = refusal(context, command);
+  if (refused) return { text: refused };
+
+  let args: ReturnType<typeof checkArguments>;
+  try {
+    args = checkArguments(command.options, 'args' in invocation ? invocation.args : readOptions(command.options, rest));
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    const examples = command.examples.map((example) => typed(context, example)).join(', ');
+    const such = examples && `, such as ${examples}`;
+    return { text: `${plain(error.message)}\nUsage: ${typed(context, usageOf(command))}${such}` };
+  }
+  const answer = await command.run(context, args);
+  core.monitor.event('commandRun', { command: command.name, platform: place.platform });
+  return answer;
+}
+
+/** Only a `UsageError` is written for the caller. The others may name hosts and files, so they go to the log. */
+function explain(core: Core, { place }: CommandCall, error: unknown): string {
+  if (error instanceof UsageError) return plain(error.message);
+  core.monitor.event('commandFailed', { platform: place.platform, cause: messageOf(error) });
+  if (error instanceof UnavailableError) {
+    return 'Coterie cannot reach its database just now, so that may not have been done. Try again in a minute.';
+  }
+  if (error instanceof PlatformError) {
+    return 'Coterie could not post in this channel. Check that it is a member with permission to post, and try again.';
+  }
+  return 'Something went wrong, and that may not have been done. Whoever runs this Coterie can find the cause in its log.';
+}
+
+async function complete(core: Core, call: CommandCall, name: string, sought: string): Promise<Suggestion[]> {
+  const { command } = findCommand(COMMANDS, lineOf(call.invocation));
+  const option = command.options.find((candidate) => candidate.name === name);
+  if (!option?.suggest) return [];
+  const context = await loadContext(core, call);
+  if (refusal(context, command)) return [];
+  return option
+    .suggest(context.cast)
+    .filter(({ label, value }) => foldName(`${label} ${value}`).includes(foldName(sought)))
+    .slice(0, MOST_SUGGESTIONS);
+}
+
+/** Every command, for every platform. Buttons and forms come through `run` too, so each call is checked afresh. */
+export function createCommands(core: Core): Pick<Inbox, 'commands' | 'run' | 'suggest'> {
+  return {
+    commands: COMMANDS.map(specOf),
+    run: (call) => execute(core, call).catch((error: unknown) => ({ text: explain(core, call, error) })),
+    suggest: (call, option, sought) => complete(core, call, option, sought).catch(() => []),
+  };
+}

@@ -1,0 +1,43 @@
+import { plain } from '../src/export/plain.js';
+import { type Command, type Context, defineCommand } from './kit/command.js';
+import { findCommand, groupOf } from './kit/lookup.js';
+import { bullets, describeOption, paragraphs, typed, usageOf } from './kit/wording.js';
+
+function summary(context: Context, commands: readonly Command[]): string {
+  return bullets(commands.map((command) => `${typed(context, usageOf(command))} ${command.description}`));
+}
+
+function overview(context: Context): string {
+  const { commands, cast, admin } = context;
+  const open = (access: Command['access']): Command[] => commands.filter((command) => command.access === access);
+  const someone = cast.personas.find(({ muted }) => !muted)?.name ?? 'a persona';
+  return paragraphs(
+    `To talk to the cast, say a name: "${plain(someone)}, what do you think?"`,
+    summary(context, open('anyone')),
+    admin && `**For admins**\n${summary(context, open('admin'))}`,
+    `For more about one: ${typed(context, 'help export')}`,
+  );
+}
+
+function about(context: Context, command: Command): string {
+  return paragraphs(
+    `${typed(context, usageOf(command))} ${command.description}${command.access === 'admin' ? ' (admins only)' : ''}`,
+    command.details,
+    bullets(command.options.map(describeOption)),
+    command.examples.length > 0 && `For example: ${command.examples.map((line) => typed(context, line)).join(', ')}`,
+  );
+}
+
+export const help = defineCommand({
+  name: 'help',
+  description: 'List the commands, or explain one',
+  access: 'anyone',
+  options: [{ name: 'command', description: 'The command to explain', type: 'word' }],
+  examples: ['help', 'help export'],
+  async run(context, { command }) {
+    if (!command) return { text: overview(context) };
+    const group = context.commands.filter((member) => groupOf(member) === command.toLowerCase());
+    if (group.length > 1) return { text: summary(context, group) };
+    return { text: about(context, findCommand(context.commands, command).command) };
+  },
+});
