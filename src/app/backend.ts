@@ -1,6 +1,10 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { UsageError } from '../domain/errors.js';
+import type { Database } from '../ports/database.js';
 import type { Jobs } from '../ports/jobs.js';
 import type { Monitor } from '../ports/monitor.js';
+import { refuseIfHalfFilled, type Snapshot } from '../store/copy.js';
 import { openStore, type Store } from '../store/store.js';
 import type { Settings } from './settings.js';
 
@@ -11,19 +15,68 @@ export interface Backend {
   close(): Promise<void>;
 }
 
-export async function openBackend(settings: Settings, monitor: Monitor): Promise<Backend> {
+/** A database, and the way to the queue that goes with it. */
+interface Pair {
+  database: Database;
+  openJobs(monitor: Monitor): Promise<Jobs>;
+}
+
+const embeddedFile = (settings: Settings): string => resolve(settings.COTERIE_DATA_DIR, 'coterie.db');
+
+async function embedded(file: string): Promise<Pair> {
   const { connect } = await import('../infra/sqlite/connection.js');
   const { sqliteDatabase } = await import('../infra/sqlite/database.js');
   const { openLocalJobs } = await import('../infra/local-jobs/jobs.js');
-  const connection = await connect(join(settings.COTERIE_DATA_DIR, 'coterie.db'));
-  const store = await openStore(sqliteDatabase(connection));
-  const jobs = await openLocalJobs(connection, monitor);
+  const connection = await connect(file);
+  return { database: sqliteDatabase(connection), openJobs: (monitor) => openLocalJobs(connection, monitor) };
+}
+
+async function servers(mongoUri: string, redisUrl: string): Promise<Pair> {
+  const { connectMongo } = await import('../infra/mongo/database.js');
   return {
-    store,
-    jobs,
-    async close() {
-      await jobs.close();
-      await store.database.close();
-    },
+    database: await connectMongo(mongoUri),
+    openJobs: async (monitor) => (await import('../infra/bullmq/jobs.js')).openBullJobs(redisUrl, monitor),
   };
+}
+
+function connectPair(settings: Settings): Promise<Pair> {
+  const { MONGODB_URI, REDIS_URL } = settings;
+  return MONGODB_URI && REDIS_URL ? servers(MONGODB_URI, REDIS_URL) : embedded(embeddedFile(settings));
+}
+
+async function readyStore(database: Database): Promise<Store> {
+  const store = await openStore(database);
+  await refuseIfHalfFilled(database);
+  return store;
+}
+
+/** Picks the back end by the settings, and loads the SDKs of that one only. */
+export async function openBackend(settings: Settings, monitor: Monitor): Promise<Backend> {
+  const { database, openJobs } = await connectPair(settings);
+  try {
+    const store = await readyStore(database);
+    const jobs = await openJobs(monitor);
+    return { store, jobs, close: () => jobs.close().finally(database.close) };
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}
+
+/** The database alone, as it is, for the commands that fill it. */
+export async function openDatabase(settings: Settings): Promise<Database> {
+  return (await connectPair(settings)).database;
+}
+
+/** The store in today's format, for the commands that copy it. */
+export async function openSnapshot(settings: Settings): Promise<Snapshot> {
+  const file = embeddedFile(settings);
+  if (!settings.MONGODB_URI && !existsSync(file)) {
+    throw new UsageError(`There is no database at ${file}. Set COTERIE_DATA_DIR to the folder that the bot uses.`);
+  }
+  const database = await openDatabase(settings);
+  await readyStore(database).finally(database.close);
+  return settings.MONGODB_URI
+    ? (await import('../infra/mongo/database.js')).snapshotMongo(settings.MONGODB_URI)
+    : (await import('../infra/sqlite/database.js')).snapshotSqlite(file);
 }

@@ -1,0 +1,32 @@
+import { existsSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { openSnapshot } from '../app/backend.js';
+import type { Settings } from '../app/settings.js';
+import { UsageError } from '../domain/errors.js';
+import { writeBackup } from '../store/backup.js';
+import { isBackup } from '../store/backup-file.js';
+import { totalOf } from '../store/copy.js';
+
+async function fileFor(destination: string): Promise<string> {
+  const dated = `coterie-${new Date().toISOString().slice(0, 19).replaceAll(':', '')}Z.backup.gz`;
+  if (/[/\\]$/.test(destination)) return resolve(destination, dated);
+  if (!existsSync(destination)) return resolve(destination);
+  if (statSync(destination).isDirectory()) return resolve(destination, dated);
+  if (statSync(destination).isFile() && (await isBackup(destination))) return resolve(destination);
+  throw new UsageError(`${destination} exists and is not a backup, so it was left alone. Give another name.`);
+}
+
+/** Writes the whole store to a file, or to a dated file in a folder, and prints that file's path. */
+export async function backup(settings: Settings, destination: string = '.'): Promise<void> {
+  const file = await fileFor(destination);
+  const snapshot = await openSnapshot(settings);
+  const writing = writeBackup(snapshot, file, (table, rows) => console.error(`${table}: ${rows}`));
+  const counts = await writing.finally(snapshot.database.close);
+  console.error(`Saved ${totalOf(counts)} rows from ${snapshot.database.label}.`);
+  if (!snapshot.consistent) {
+    console.error(
+      'A MongoDB without a replica set has no snapshots: turns taken during the backup may be in it only in part. For an exact copy, stop Coterie first.',
+    );
+  }
+  console.log(file);
+}

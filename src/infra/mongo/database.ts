@@ -1,0 +1,88 @@
+import { type ConnectOptions, createConnection, type mongo } from 'mongoose';
+import { SECOND } from '../../domain/time.js';
+import type { Database } from '../../ports/database.js';
+import type { Snapshot } from '../../store/copy.js';
+import { plainName } from '../conditions.js';
+import { within } from '../deadline.js';
+import { explain, explainAtStart } from './errors.js';
+import { mongoTable, type Stored, storedName } from './table.js';
+
+interface Link {
+  label: string;
+  client: mongo.MongoClient;
+  db: mongo.Db;
+}
+
+/** Each gives way to the same option in the address. */
+const DEFAULTS: ConnectOptions = {
+  appName: 'coterie',
+  // Without the journal, a server that crashes forgets writes that it has confirmed: a message, or that it was answered.
+  journal: true,
+  serverSelectionTimeoutMS: 3 * SECOND,
+  // A server that has gone silent is noticed after the sum of these two, which also ends the calls that wait on it.
+  connectTimeoutMS: 3 * SECOND,
+  heartbeatFrequencyMS: 2 * SECOND,
+};
+
+const CLOSE_TIMEOUT_MS = 2 * SECOND;
+
+/**
+ * mongoose holds the connection. Rows are validated by their zod schemas, the same for both databases,
+ * so they go to its collections directly and not through a second set of schemas.
+ */
+async function link(uri: string): Promise<Link> {
+  const [, hosts, name, query = ''] = /^(?:.*@|[^/]*\/\/)([^/?]*)\/?([^?]*)(.*)$/.exec(uri) ?? [];
+  const label = `MongoDB at ${hosts}/${name || 'coterie'}`;
+  const unset = Object.entries(DEFAULTS).filter(([option]) => !new RegExp(`[?&]${option}=`, 'i').test(query));
+  const connection = createConnection();
+  try {
+    await connection.openUri(uri, { ...Object.fromEntries(unset), ignoreUndefined: true });
+    const client = connection.getClient();
+    const db = client.db(name ? undefined : 'coterie');
+    // Connecting succeeds without credentials even where they are needed.
+    await db.listCollections({}, { nameOnly: true, authorizedCollections: true }).toArray();
+    return { label, client, db };
+  } catch (error) {
+    await connection.destroy();
+    throw explainAtStart(error, label);
+  }
+}
+
+function mongoDatabase({ label, client, db }: Link, session?: mongo.ClientSession): Database {
+  const rethrow = (error: unknown): Promise<never> => Promise.reject(explain(error, label));
+  return {
+    label,
+    table: (name, parse) => mongoTable({ label, session, collection: db.collection<Stored>(plainName(name)) }, parse),
+
+    async createTable(name, indexes) {
+      const keys = indexes.map((fields) => ({ key: new Map(fields.map((field) => [storedName(field), 1])) }));
+      // A collection without indexes comes into being with its first row.
+      if (keys.length > 0) await db.collection(plainName(name)).createIndexes(keys).catch(rethrow);
+    },
+
+    /** MongoDB reuses freed space in its own time, and gives a client no way to overwrite it. */
+    async scrub() {},
+
+    async ping() {
+      await db.command({ ping: 1 }).catch(rethrow);
+    },
+
+    async close() {
+      // The driver says goodbye to the server, which must not hold up a shutdown while the server is away.
+      await within(CLOSE_TIMEOUT_MS, client.close()).catch(() => {});
+    },
+  };
+}
+
+export async function connectMongo(uri: string): Promise<Database> {
+  return mongoDatabase(await link(uri));
+}
+
+/** Only a replica set or a sharded cluster can be read as of one moment. */
+export async function snapshotMongo(uri: string): Promise<Snapshot> {
+  const linked = await link(uri);
+  const hello = await linked.db.command({ hello: 1 }).catch((error) => Promise.reject(explain(error, linked.label)));
+  const consistent = hello.setName !== undefined || hello.msg === 'isdbgrid';
+  const session = consistent ? linked.client.startSession({ snapshot: true }) : undefined;
+  return { database: mongoDatabase(linked, session), consistent };
+}

@@ -1,0 +1,105 @@
+import { createReadStream, createWriteStream } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { createGunzip, createGzip } from 'node:zlib';
+import { z } from 'zod';
+import { CoterieError, messageOf, UsageError } from '../domain/errors.js';
+import { AnyRow } from './copy.js';
+
+/** Of the file's layout. The rows in it have the store's own `format`. */
+export const BACKUP_VERSION = 1;
+
+const Header = z.object({
+  coterie: z.literal('backup'),
+  version: z.number().int(),
+  format: z.number().int().nonnegative(),
+  id: z.string(),
+  createdAt: z.string(),
+  consistent: z.boolean(),
+});
+export type Header = z.infer<typeof Header>;
+
+const TableName = z.string().regex(/^[a-z]\w*$/i);
+
+/** A backup is gzipped JSON Lines: the header, one line for each row, and the counts. */
+const Line = z.union([
+  z.object({ table: TableName, row: AnyRow }),
+  z.object({ counts: z.record(TableName, z.number()) }),
+  Header,
+]);
+export type Line = z.infer<typeof Line>;
+
+const OPENING = /^\{"coterie":"backup","version":(\d+)/;
+
+/** The file appears whole or not at all, and only its owner can read it. */
+export async function writeLines(file: string, batches: AsyncIterable<object[]>): Promise<void> {
+  const partial = `${file}.${process.pid}.partial`;
+  async function* text(): AsyncGenerator<string> {
+    for await (const lines of batches) yield lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+  }
+  try {
+    await pipeline(text, createGzip(), createWriteStream(partial, { mode: 0o600, flush: true }));
+    await rename(partial, file);
+  } catch (error) {
+    await rm(partial, { force: true }).catch(() => {});
+    const { syscall, code } = error as NodeJS.ErrnoException;
+    if (!syscall) throw error;
+    throw new CoterieError(`Cannot write ${file} (${code}). Check that its folder exists, is writable and has room.`);
+  }
+}
+
+export function damaged(file: string, how: string): UsageError {
+  return new UsageError(`${file} is cut short or damaged (${how}). Copy it again, or use another backup.`);
+}
+
+export function tooNew(file: string): UsageError {
+  return new UsageError(`${file} was made by a newer Coterie. Upgrade Coterie to restore it.`);
+}
+
+function foreign(file: string): UsageError {
+  return new UsageError(`${file} is not a Coterie backup. Give the file that "coterie backup" wrote, not unpacked.`);
+}
+
+function checkOpening(file: string, text: string): void {
+  const version = OPENING.exec(text)?.[1];
+  if (!version) throw foreign(file);
+  if (Number(version) > BACKUP_VERSION) throw tooNew(file);
+}
+
+function explain(file: string, error: unknown, opened: boolean): UsageError {
+  const { syscall, code } = error as NodeJS.ErrnoException;
+  if (error instanceof UsageError) return error;
+  if (syscall) return new UsageError(`Cannot read ${file} (${code}). Check the path, and that this user may read it.`);
+  if (!opened) return foreign(file);
+  // A parser's message would quote what people said.
+  return damaged(file, code ? messageOf(error) : 'a line is not valid');
+}
+
+export async function* readLines(file: string): AsyncGenerator<Line> {
+  const text = createGunzip().setEncoding('utf8');
+  // A failure to read reaches the loop below through `text`.
+  pipeline(createReadStream(file), text).catch(() => {});
+  let rest: string | undefined;
+  try {
+    for await (const chunk of text as AsyncIterable<string>) {
+      if (rest === undefined) checkOpening(file, chunk);
+      const [first, ...others] = chunk.split('\n');
+      const lines = [`${rest ?? ''}${first}`, ...others];
+      rest = lines.pop();
+      for (const line of lines) yield Line.parse(JSON.parse(line));
+    }
+  } catch (error) {
+    throw explain(file, error, rest !== undefined);
+  }
+  if (rest === undefined) throw foreign(file);
+  if (rest !== '') throw damaged(file, 'the last line is not whole');
+}
+
+export async function isBackup(file: string): Promise<boolean> {
+  try {
+    for await (const line of readLines(file)) return 'coterie' in line;
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+  }
+  return false;
+}

@@ -1,0 +1,7 @@
+import { describe } from 'vitest';
+import { scratchFolder } from '../store/fixtures.js';
+import { jobsContract } from './jobs.js';
+
+describe('the local queue', () => {
+  jobsContract(async () => ({ COTERIE_DATA_DIR: scratchFolder() }));
+});
