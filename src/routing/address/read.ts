@@ -1,18 +1,37 @@
-import type { Persona } from '../../domain/cast.js';
 import type { Address } from '../../domain/signals.js';
+import { type Bearer, findNames, type Named } from './names.js';
+import { type Reading, readSite } from './rules.js';
+import { findSites } from './sites.js';
+import { tokeniseMessage } from './tokens.js';
 
-/** Tells whom a message speaks to. For now: a name set off by punctuation, or after `@`. */
-export function readAddress(
-  text: string,
-  personas: readonly Pick<Persona, 'id' | 'name' | 'aliases'>[],
-  humans: readonly string[],
-): Address {
-  const phrases = text
-    .toLowerCase()
-    .split(/[,.!?:;\n]/)
-    .map((phrase) => phrase.trim().replace(/^(hey|hi|thanks) /, ''));
-  const called = (name: string): boolean =>
-    phrases.some((phrase) => phrase === name.toLowerCase() || `${phrase} `.includes(`@${name.toLowerCase()} `));
-  const addressed = personas.filter(({ id, name, aliases }) => [id, name, ...aliases].some(called)).map(({ id }) => id);
-  return { addressed, excluded: [], mentioned: [], everyone: called('everyone'), human: humans.some(called) };
+/**
+ * Tells whom a message speaks to from whom it speaks about. `humans` are the display names of the other people in the
+ * channel. The cast's names are compiled once for each `personas` array, so pass the same one and do not change it.
+ */
+export function readAddress(text: string, personas: readonly Named[], humans: readonly string[]): Address {
+  const tokens = tokeniseMessage(text);
+  const bearers: Record<Reading, Set<Bearer>> = {
+    addressed: new Set(),
+    excluded: new Set(),
+    mentioned: new Set(),
+    unrelated: new Set(),
+  };
+  for (const site of findSites(tokens, findNames(tokens, personas, humans))) {
+    const reading = readSite(site);
+    for (const bearer of site.bearers) bearers[reading].add(bearer);
+  }
+  const excluded = personaIds(bearers.excluded, []);
+  const addressed = personaIds(bearers.addressed, excluded);
+  return {
+    addressed,
+    excluded,
+    mentioned: personaIds(bearers.mentioned, [...excluded, ...addressed]),
+    everyone: bearers.addressed.has('everyone'),
+    human: bearers.addressed.has('human'),
+  };
+}
+
+function personaIds(bearers: Set<Bearer>, except: string[]): string[] {
+  const ids = [...bearers].flatMap((bearer) => (typeof bearer === 'string' ? [] : [bearer.persona]));
+  return [...new Set(ids)].filter((id) => !except.includes(id));
 }

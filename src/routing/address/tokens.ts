@@ -1,0 +1,154 @@
+export interface Token {
+  /** Lower case, without accents, in one spelling. */
+  text: string;
+  /** Punctuation or a line break, as opposed to a word. */
+  isMark: boolean;
+  /** Written like a name: "Ben", but not "BEN" or "I". */
+  capitalised: boolean;
+  /** No space parts it from the token before. */
+  attached: boolean;
+}
+
+/** Stands for a quotation, code or a link, whose words are not the writer's own. */
+export const CITED = '□';
+
+// Each pattern gives up where its next match could begin, which keeps the scan linear.
+const CITED_BLOCKS = anyOf([/```[\s\S]*?(?:```|$(?![\s\S]))/u, /^>>> [\s\S]*/u, /^[ \t]*>+[ \p{L}*"@].*/u], 'gmu');
+const CITED_SPANS = anyOf(
+  [
+    /``[^`]+``|`[^`]+`/u,
+    /(?<!\d)"[^"\n]*"|„[^„“”]*[“”]|“[^“”]*”|«[^«»]*»|「[^「」]*」|『[^『』]*』/u,
+    /(?<![\p{L}\p{N}])'(?:[^'\n]|(?<=\p{L})'(?=\p{L}))+'(?!\p{L})/u,
+    /\[[^[\]\n]*\]\([^\s()[\]]*\)/u, // Markdown link
+    /(?:https?:\/\/|www\.)[!-~]*[\w/]/u,
+    /(?<![\w.+-])[\w.+-]+@\w[\w.-]*/u, // e-mail address
+    /(?<!\S)(?:[~.]{0,2}\/|[#$]|--?(?=[a-z]))[\w./-]*\w/u, // path, channel, variable or flag
+  ],
+  'gu',
+);
+const EMOTICONS = /(?<!\S)(?::\w+:|[:;=]-?[()dpo/]+|xd|<3)(?!\w)/giu;
+const ABBREVIATED_TITLE = /\b(dr|mr|mrs|ms|mx|prof|st|sr|sra|capt|sgt|rev)\./giu;
+const HYPHENATED_HONORIFIC = /(?<=\p{L})-(?=(?:san|sama|chan|kun|sensei|senpai|ssi|nim|ji)\b)/giu;
+
+/** Scripts that join words, or their particles, without spaces. Each of their characters is a token. */
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+const LETTERS = String.raw`(?:(?![${UNSPACED}\p{sc=Katakana}])[\p{L}\p{N}][\p{M}]*)+`;
+const CLITIC = String.raw`'(?:s|re|ve|ll|d|m)(?![a-z])`;
+const JOINER = String.raw`(?:[-_]|(?!${CLITIC})'|\.(?=(?:\d|[a-z]{1,4}(?![a-z])))|(?<=\d)[,:](?=\d))`;
+const WORD = String.raw`[${UNSPACED}]|[\p{sc=Katakana}ー]+|${LETTERS}(?:${JOINER}${LETTERS})*|${CLITIC}|[@&+=/\\${CITED}]`;
+/** What is neither a word nor a mark, such as Markdown and emoji, is passed over. */
+const TOKEN = new RegExp(String.raw`(?<mark>[-,.!?:;()\n])|${WORD}`, 'gu');
+
+const PLAIN_FORMS = table({
+  "'": '’ ‘ ´ ʼ',
+  ',': '、 ،',
+  '.': '。 । ۔',
+  '?': '؟',
+  ';': '؛ ¿ ¡',
+  ' - ': '– —',
+  '(': '[',
+  ')': ']',
+  '\n': '\r \u2028',
+  o: 'ø',
+  O: 'Ø',
+  l: 'ł',
+  L: 'Ł',
+  d: 'đ',
+  D: 'Đ',
+  i: 'ı',
+  ss: 'ß',
+  σ: 'ς',
+});
+const PLAIN_FORM = new RegExp(`[${[...PLAIN_FORMS.keys()].join('').replace(']', '\\]')}]`, 'gu');
+/** Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel signs, and invisible characters: all are optional. */
+const OPTIONAL_SIGNS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\u0640|\p{Default_Ignorable_Code_Point}/gu;
+
+const SPELLINGS = table({
+  you: 'u ya cha yu',
+  your: 'ur',
+  are: 'r',
+  please: 'pls plz',
+  thanks: 'thx thanx thnx tnx thks ty tysm tyvm',
+  ok: 'okay k kk okey',
+  what: 'wat wut',
+  "i 'm": 'im',
+  "i 've": 'ive',
+  "you 're": 'youre',
+  "they 're": 'theyre',
+  "he 's": 'hes',
+  "she 's": 'shes',
+  "that 's": 'thats',
+  "there 's": 'theres',
+  "what 's": 'whats',
+  "how 's": 'hows',
+  "where 's": 'wheres',
+  "let 's": 'lets',
+  'want to': 'wanna',
+  'going to': 'gonna',
+  'got to': 'gotta',
+  'have to': 'hafta',
+  'has to': 'hasta',
+  'give me': 'gimme',
+  'let me': 'lemme',
+  'what are you': 'whatcha',
+  'do you': 'dya',
+  'dont know': 'dunno',
+  'i dont know': 'idk',
+  'what do you think': 'wdyt',
+  cant: 'cannot',
+});
+
+/** The writer's own words: quotations, code and links each become one `CITED` token. */
+export function tokeniseMessage(message: string): Token[] {
+  const ownWords = plain(message)
+    .replace(CITED_BLOCKS, `${CITED}.`)
+    .replace(CITED_SPANS, ` ${CITED} `)
+    .replace(EMOTICONS, ';');
+  return split(ownWords);
+}
+
+/** For names and word lists, so that they are spelt as messages are. */
+export function tokenise(text: string): Token[] {
+  return split(plain(text));
+}
+
+function plain(text: string): string {
+  return text
+    .replace(/\p{M}{5,}/gu, '') // Normalising a long pile of accents takes quadratic time.
+    .replaceAll('\r\n', '\n')
+    .replace(PLAIN_FORM, (sign) => PLAIN_FORMS.get(sign) ?? sign)
+    .normalize('NFKD')
+    .replace(OPTIONAL_SIGNS, '')
+    .normalize('NFC');
+}
+
+function split(text: string): Token[] {
+  const spaced = text
+    .replace(ABBREVIATED_TITLE, '$1 ')
+    .replace(HYPHENATED_HONORIFIC, ' ')
+    .replace(/'(?:S|RE|VE|LL|D|M)\b/g, (clitic) => clitic.toLowerCase());
+  const tokens: Token[] = [];
+  let end = -1;
+  for (const { 0: written, index, groups } of spaced.matchAll(TOKEN)) {
+    const lower = written.toLowerCase().replaceAll('ς', 'σ');
+    const word = lower.startsWith("'") ? lower : lower.replaceAll("'", '');
+    const traits = {
+      isMark: groups?.mark !== undefined,
+      capitalised: /^\p{Lu}\p{Ll}/u.test(written),
+      attached: index === end,
+    };
+    for (const part of SPELLINGS.get(word)?.split(' ') ?? [word]) tokens.push({ text: part, ...traits });
+    end = index + written.length;
+  }
+  return tokens;
+}
+
+function anyOf(patterns: RegExp[], flags: string): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), flags);
+}
+
+/** Maps each of the variants, which are separated by spaces, to their standard form. */
+function table(variantsOf: Record<string, string>): Map<string, string> {
+  const entries = Object.entries(variantsOf);
+  return new Map(entries.flatMap(([standard, variants]) => variants.split(' ').map((each) => [each, standard])));
+}

@@ -1,0 +1,133 @@
+/** Set phrases of conversation. See `lexicon` for the notation. */
+import { lexicon } from '../lexicon.js';
+
+/** A name straight after one of these is being spoken to. */
+export const GREETINGS = lexicon(`
+  hi|hey|hello|heya|hiya|howdy|yo|oi|greetings_there|again| heyy heyyy hii hiii sup wassup what_'s_up dear welcome_back|
+  good|_morning|afternoon|evening|night gm gn goodnight bye goodbye see_you_later|soon| take_care happy_birthday
+  thanks|cheers_again|anyway|anyways|though| thank_you_again| thanks_a_lot|bunch|ton|million many_thanks
+  thanks_so|very_much thank_you_so|very_much sorry my_bad excuse|pardon_me congrats congratulations please np yw
+  no_problem|worries|prob you_'re_welcome|right well_done|said good|great|nice|fair_point|idea|job|work|call|one|luck
+  way_to_go come_on cmon love|miss_you help_me
+  hola gracias oye buenas buenos_días buenas_tardes|noches por_favor adiós olá obrigado obrigada bom_dia boa_tarde|noite
+  salut bonjour bonsoir coucou merci_beaucoup| dis-moi hallo danke_schön|dir| vielen_dank guten_morgen|tag|abend moin servus
+  bitte sag_mal ciao grazie_mille| buongiorno scusa hoi bedankt dank_je hej hei tack takk kiitos cześć dzięki dziękuję
+  merhaba selam teşekkürler namaste salam shalom aloha halo terima_kasih xin_chào cảm_ơn γεια_σου| ευχαριστώ
+  привет здравствуй здравствуйте спасибо_большое| пожалуйста слушай эй пока доброе_утро добрый_день|вечер привіт дякую
+  يا مرحبا أهلا شكرا سلام السلام_عليكم שלום היי תודה नमस्ते धन्यवाद สวัสดี ขอบคุณ
+  你好 您好 谢谢_你| 謝謝_你| 多谢 请问 請問 嗨 嘿 早上好 晚安 こんにちは こんばんは おはよう ありがとう_ございます| ねえ ねぇ
+  안녕 안녕하세요 고마워 고마워요 감사합니다
+`);
+
+/** Words that may lead up to a vocative, and to a subject just as well. */
+export const INTERJECTIONS = lexicon(`
+  ok yes yeah yea yep yup no nope nah sure right alright all_right oh ah aw aww ooh oops uh um er hm hmm hmmm huh wow
+  whoa ugh yay lol lmao haha hahaha hehe heh omg well so now then and but also anyway btw actually honestly seriously
+  cool great nice good fine perfect awesome true exactly agreed indeed of_course wait look listen you_know damn gosh
+  bueno vale sí alors oui ja nein да нет ну а
+`);
+export const LEAD_INS = lexicon('', GREETINGS, INTERJECTIONS);
+
+/** Words that may trail a vocative. */
+export const TAGS = lexicon(`
+  please lol lmao haha hehe though tho ok eh huh right thanks dear honey sweetie sweetheart darling love buddy mate man
+  dude bro sir my_friend|man|dear|love
+`);
+
+/** A question that ends in one of these has used up its preposition: "what are you looking at, Ben". */
+export const STRANDED = lexicon(`
+  talking|on|worried_about looking|getting|laughing_at waiting|looking|that|it|this_for up_to come|are_from you_from
+  playing_with look|looks|it|that_like
+`);
+/** Here the last word is no preposition: "what's going on, Ben". */
+export const PARTICLES = lexicon(`
+  going|go|come|hold|hang|carry|spot|moving_on it|them|that|this_on|in|over|around|through come|coming_in|over
+  you|i_like
+`);
+
+export const TITLES = lexicon('dr mr mrs ms mx prof st sr sra capt sgt rev the');
+/** Titles that can stand for the name. */
+export const RANKS = lexicon(`
+  doctor professor coach captain chef sir dame lady lord madam miss mister aunt auntie uncle grandma grandpa father
+  sister brother master judge detective sergeant general señor señora herr frau monsieur madame
+`);
+export const HONORIFICS = lexicon(`
+  san sama chan kun sensei senpai ssi nim ji さん さま 様 ちゃん くん 君 先生 先輩 老师 老師 小姐 同学 姐 哥 씨 님 선생님 जी
+`);
+
+/** In other languages, what follows a name that is spoken to: the word for "you", a request, or a question. */
+export const FOREIGN_OPENERS = lexicon(`
+  tú puedes podrías qué_opinas|piensas|crees|dices cómo_estás ayúdame dime você o_que_você|acha tu vous peux-tu
+  pouvez-vous aide-moi quen_penses-tu du kannst hast|bist|weißt_du was_denkst|meinst|sagst|hältst hilf puoi cosa_ne_pensi
+  ты вы что_ты|вы|думаешь|скажешь|делать|мне как_ты|вы|дела|думаешь|мне помоги подскажи скажи посмотри глянь можешь
+  ما_رأيك ماذا هل كيف ساعدني أنت מה_דעתך आप तुम คุณ ช่วย
+  你 您 妳 请 請 帮我 幫我 在吗 在嗎 怎么看 怎麼看 能不能 可以帮 我该 我想 我觉得 は|_どう_思|です|か 教えて 助けて お願い あなた
+  너 당신 도와 어떻게 은|는_어떻게 야 아
+`);
+/** And what ends a question just before one. */
+export const FOREIGN_CLOSERS = lexicon(`
+  qué_opinas|piensas|crees|dices cómo_estás penses-tu tu_en_penses_quoi denkst|meinst|sagst_du ne_pensi você_acha
+  думаешь скажешь как_дела رأيك 呢 吗 嗎 吧 怎么看 思う ですか ますか 생각해
+`);
+
+/** Asking for someone in the third person, before their name. */
+export const REQUESTS = lexicon(`
+  i|we_'d|would_really|_like|love_to_hear_more|_from i|we_want|need_to_hear_from can|could_i|we_hear_from let_'s_hear_from
+  i|we_'d|would_like|love_to_ask i|we_want_to_ask can|could|may_i|we_ask let_'s|me_ask
+  i_'d|would_like_to_talk|speak_to|with can|could|may_i_talk|speak_to|with i_want|need_to_talk|speak_to|with
+`);
+/** The same, when they are all that stands before the name. */
+export const HEADINGS = lexicon(`
+  a|another|one|_quick|_question|q_for|to i_have|got_a_question_for this_one|question|_is|'s_for one_for over|back_to
+  paging calling
+`);
+export const WISHES = lexicon(`
+  i|we_'d|would_really|_like|love|appreciate i|we_want|need can|could_i|we_get|have|hear what_'s|is|are let_'s_get|hear
+  i|we_'d|would_like|love_to_hear|get|know_what| i|we_want_to_hear|know_what| what_does|would can|could is
+`);
+/** What is wished for, after the name. */
+export const CONTRIBUTIONS = lexicon(`
+  's_take|opinion|view|thoughts|advice|input|perspective|help think thinks suggest recommend
+  to|_answer|respond|explain|help to|_weigh|chime_in take_this
+`);
+export const PRESENCE = lexicon('here there around online');
+
+export const EXCEPTIONS = lexicon(`
+  anyone|anybody|everyone|everybody|someone|somebody|all|you_else|_but|except|besides|bar except_for|from| other_than
+  apart|aside_from but|just_not
+`);
+/** Telling someone to keep out. Each must be a whole phrase: "it's not you, Aris" is none of them. */
+export const HUSHES = lexicon(`
+  not_you not|nothing_from_you| no_more_from_you| shut_up be|keep|stay_quiet quiet hush shush shh butt_out go_away
+  stay|keep_out_of_this|it sit_this_one|_out dont_answer|reply|respond do_not_answer|reply|respond stop_talking
+  i|_didnt_ask_you| i_wasnt_asking_you| i_wasnt_talking_to_you| i_'m|am_not_asking_you| i_'m|am_not_talking_to_you|
+  not_asking_you| nobody_asked_you| no_one_asked_you| i|_dont_want_to_hear_from_you|
+  tú_no pas_toi du_nicht nicht_du не_ты только_не кроме
+`);
+
+/** How letters end, and greetings never begin. */
+export const LETTER_CLOSINGS = lexicon(`
+  best all_the_best best|kind|warm|warmest|with|_regards best_wishes sincerely_yours| yours_truly|sincerely|faithfully|
+  love warmly respectfully cordially
+`);
+export const CLOSINGS = lexicon('talk_soon thanks_in_advance', LETTER_CLOSINGS, GREETINGS);
+
+/** Always the listeners. */
+export const YOU_ALL = lexicon(
+  'yall you_all|guys|lot|folks|people|both|two all|any|each|both_of_you @_everyone|here|channel',
+);
+/** After "you all", these show that "all" belongs to what follows: "I told you all about it". */
+export const AFTER_QUANTITY = lexicon('about the of that this my along day night week morning evening');
+/** The listeners only as a vocative. */
+export const EVERYONE = lexicon(`
+  everyone everybody anyone anybody all team gang crew friends people chat todos tous alle всем все 大家 みんな 皆さん 여러분
+`);
+export const EVERYONE_FAMILIAR = lexicon('guys folks ребята');
+
+/** Names that can head a clause of their own as a verb: "will you", "hope so", "mark it done". */
+export const VERB_NAMES = lexicon(`
+  will may hope mark bill pat rob sue chase grant guide echo spark drew wade chuck skip dash page scout pace nudge ping
+  april june august summer
+`);
+/** A capital does not make these a person. */
+export const MONTHS = lexicon('april may june august');

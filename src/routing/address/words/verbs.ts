@@ -1,0 +1,54 @@
+import { type Lexicon, lexicon } from '../lexicon.js';
+
+export const IRREGULAR_PAST = lexicon(`
+  ate awoke became began bent bit bled blew bore bought broke brought built burnt came caught chose clung crept dealt
+  drank dreamt drew drove dug fed fell felt fled flew forbade forgave forgot fought found froze gave got grew heard held
+  hid hung kept knelt knew laid leapt learnt led left lent lit lost made meant met mistook overheard paid ran rang rode
+  rose said sang sank sat saw sent shook shot slept slid sold sought spat spent spoke spun stole stood struck stuck
+  swam swept swore swung taught thought threw told took tore understood went wept withdrew woke won wore wrote
+`);
+
+/** An order and a report look the same: "Ben put it there". */
+export const UNCHANGED_PAST = lexicon('put let cut hit hurt quit read set shut beat bet cost split spread upset');
+
+/** Orders that are common before words that no dictionary has. */
+export const ORDERS = lexicon('try use run type check look see tell give help show explain install open paste read go');
+
+/** Verbs that often have a person as their object. */
+export const TRANSITIVE = inflected(
+  `ask tell call see meet love like hate miss trust blame thank invite email text message ping contact phone visit help
+  give show send bring take get want need let make find hear watch follow join marry date hire fire pay teach remind
+  recommend mention mean choose pick prefer kiss hug hit hurt leave keep use add remove mute ban beat believe include`,
+  'given shown taken seen gotten chosen',
+);
+
+/** Verbs that are complete without an object, so that a name after them is not theirs. */
+export const INTRANSITIVE = inflected(
+  `go come agree disagree think know try work sleep wait look listen talk speak happen matter care worry mind stop start
+  begin do say sit stand stay eat drink play sing cry laugh smile lie joke kid guess suppose hope wonder understand
+  remember forget explain elaborate continue decide apologize apologise promise swear quit fail win lose fall run walk
+  jump read write count finish hurry relax breathe focus cope struggle crash boot exist reply respond feel sound seem`,
+  `went came thought knew slept did done said sat ate fell won understood forgot gone helps it|that|this_helped i_see
+  please_help`,
+);
+
+/** They end like verbs, and are not. */
+export const ADJECTIVES_AND_NOUNS = lexicon(`
+  tired confused scared worried excited bored stressed exhausted overwhelmed depressed interested surprised embarrassed
+  frustrated disappointed complicated married dressed stuck lost appreciated noted indeed interesting amazing exciting
+  boring confusing annoying funny thing something nothing anything everything morning evening bed red need feed speed
+  thoughts ideas suggestions yes its this thanks oops news congrats sometimes always perhaps unless his plus
+`);
+
+export const SAYING = lexicon(
+  'said says say saying asked told_me|him|her|them wrote yelled shouted goes was|were_like',
+);
+
+/** Adds regular endings by rule. The forms that this invents, such as "taked", do no harm. */
+function inflected(verbs: string, irregular: string): Lexicon {
+  const forms = verbs.split(/\s+/).flatMap((verb) => {
+    const stems = [verb, verb.replace(/e$/, ''), verb.replace(/y$/, 'i'), verb + verb.at(-1)];
+    return [verb, `${verb}s`, ...stems.flatMap((stem) => [`${stem}es`, `${stem}ed`, `${stem}ing`])];
+  });
+  return lexicon(`${forms.join(' ')} ${irregular}`);
+}
