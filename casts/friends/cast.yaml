@@ -63,16 +63,21 @@ stages:
       line: Restate their next step in one sentence, and leave room for whatever else is on their mind.
 
 categories:
-  business: [startup, business, customers, pricing, revenue, product, investors, cofounder, marketing, sales, clients,
-    shop, freelance, competitors, launch]
-  career: [job, career, boss, promotion, salary, interview, job offer, resign, resume, coworker, manager, laid off,
-    degree, internship, retrain]
-  relationships: [partner, girlfriend, boyfriend, wife, husband, friendship, family, parents, dating, breakup, divorce,
-    marriage, argument, sibling, roommate]
-  wellbeing: [stress, sleep, anxiety, burnout, health, exercise, lonely, exhausted, mood, therapy, diet, drinking,
-    grief, rest, overwhelmed]
-  creativity: [novel, writing, painting, music, songs, album, art, poetry, film, photography, drawing, podcast,
-    manuscript, creative block, band]
+  business: >-
+    startup, business, customers, pricing, revenue, product, investors, cofounder, marketing, sales, clients, shop,
+    freelance, competitors, launch
+  career: >-
+    job, career, boss, promotion, salary, interview, job offer, resign, resume, coworker, manager, laid off, degree,
+    internship, retrain
+  relationships: >-
+    partner, girlfriend, boyfriend, wife, husband, friendship, family, parents, dating, breakup, divorce, marriage,
+    argument, sibling, roommate
+  wellbeing: >-
+    stress, sleep, anxiety, burnout, health, exercise, lonely, exhausted, mood, therapy, diet, drinking, grief, rest,
+    overwhelmed
+  creativity: >-
+    novel, writing, painting, music, songs, album, art, poetry, film, photography, drawing, podcast, manuscript,
+    creative block, band
   general: []
 
 styles:

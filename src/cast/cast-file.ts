@@ -7,6 +7,8 @@ import { Id, Line, listOf, numberBetween, oneOf, Prose, section, suggest } from 
 import { type Parsed, parseYaml } from './yaml.js';
 
 const CUES: StageCue[] = [...MOVES, 'advice', 'disclosure'];
+const OCCASIONS = ['crisis', 'distress', 'commitment', 'celebration'] as const;
+const DEPTHS = ['shallow', 'middle', 'deep'] as const;
 const CATCH_ALL = 'general';
 
 const Roles = listOf(Id);
@@ -33,9 +35,9 @@ const CastYaml = section({
   categories: named(listOf(Line)),
   styles: section(each(STYLES, () => section({ instructions: Prose, roles: Roles }))),
   rules: section({
-    ...each(['crisis', 'distress', 'commitment', 'celebration'], () => Roles),
+    ...each(OCCASIONS, () => Roles),
     expected: section(each(MOVES, () => Roles)),
-    fallback: section(each(['shallow', 'middle', 'deep'], () => Roles)),
+    fallback: section(each(DEPTHS, () => Roles)),
   }),
   crisis: section({ reply: Prose, resources: Prose }),
 });
@@ -55,9 +57,9 @@ export function mergeCastFiles(defaults: CastFile, own: CastFile[]): Omit<Cast, 
     last(({ rules }) => rules && pick(rules)) ?? [];
 
   const rules: CastRules = {
-    ...each(['crisis', 'distress', 'commitment', 'celebration'], (rule) => roles((all) => all[rule])),
+    ...each(OCCASIONS, (rule) => roles((all) => all[rule])),
     expected: each(MOVES, (move) => roles(({ expected }) => expected?.[move])),
-    fallback: each(['shallow', 'middle', 'deep'], (depth) => roles(({ fallback }) => fallback?.[depth])),
+    fallback: each(DEPTHS, (depth) => roles(({ fallback }) => fallback?.[depth])),
   };
   const topics = new Map(files.flatMap(({ categories }) => Object.entries(categories ?? {})));
   const ids = [...[...topics.keys()].filter((id) => id !== CATCH_ALL), CATCH_ALL];

@@ -10,7 +10,7 @@ export function namesOf({ id, name, aliases }: Pick<Persona, 'id' | 'name' | 'al
   return [name, firstName(name), id, ...aliases];
 }
 
-function firstName(name: string): string {
+export function firstName(name: string): string {
   return name.split(' ').find((word) => /\p{L}/u.test(word) && !TITLE.test(word)) ?? name;
 }
 

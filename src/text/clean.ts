@@ -1,6 +1,7 @@
+import { namesOf } from '../cast/names.js';
 import type { Persona } from '../domain/cast.js';
 import { type Block, blocksOf } from './fences.js';
-import { isStranger, labelOf, nameAlone } from './labels.js';
+import { ownLines } from './own-lines.js';
 import { dropSentences, type Sentence, sentencesOf } from './segments.js';
 
 export interface ReplyContext {
@@ -11,10 +12,6 @@ export interface ReplyContext {
   cutOff: boolean;
 }
 
-/** The prompt's closing directions, echoed whole or until the text ran out. */
-const NOTE = /\[Note to [^\]]{0,4000}(?:\]|$)[ \t]*|\(Note to [^\n):]{1,80}:[^)]{0,1000}\)[ \t]*/gi;
-const OPENING_LABELS = ['assistant', 'reply', 'response', 'your reply', 'my reply'];
-
 const HUMAN_CLAIM = new RegExp(
   [
     String.raw`(?:i['’]m|i am) (?:(?:just|only|really|actually|also|definitely|indeed|100%) )?(?:an? )?(?:(?:real|actual|living|regular|normal),? ){0,2}(?:human(?: being)?(?![-\w]| (?:resources|rights))|flesh and blood)`,
@@ -24,7 +21,7 @@ const HUMAN_CLAIM = new RegExp(
     'soy (?:una? )?(?:humana|humano|persona real)|je suis (?:une? )?(?:humaine?|vraie personne)',
     'ich bin ein (?:echter )?mensch[.!]|я (?:живой|настоящий) человек|我是(?:真人|人类)',
   ]
-    .map((claim) => String.raw`(?<![a-z]|(?:if|think|pretend|say|claim|that|like|whether) )(?:${claim})`)
+    .map((claim) => `(?<![a-z]|(?:if|think|pretend|say|claim|that|like|whether) )(?:${claim})`)
     .join('|'),
   'i',
 );
@@ -37,70 +34,20 @@ const SHORTEST_REPEAT = 12;
 
 /** What a persona may post of a model's completion: its own words, once, ending cleanly. It may be nothing. */
 export function cleanReply(raw: string, context: ReplyContext): string {
-  const { blocks, interrupted } = ownBlocks(raw.replace(/\r\n?/g, '\n'), context);
+  const completion = unquoted(raw.replace(/\r\n?/g, '\n').trim(), false);
+  const { text: own, interrupted } = ownLines(completion, namesOf(context.speaker), context.others);
+  const cutOff = context.cutOff && !interrupted;
+  const blocks = blocksOf(unquoted(own.trim(), cutOff));
   const said = new Set<string>();
   const unwanted = (sentence: Sentence): boolean => HUMAN_CLAIM.test(sentence.own) || isRepeat(sentence, said);
   const tidy = ({ text, fence }: Block, index: number): string => {
     if (fence?.closed) return text;
     if (fence) return fence.code.trim() ? `${text.trimEnd()}\n${fence.marker}` : '';
-    const ragged = context.cutOff && !interrupted && index === blocks.length - 1;
+    const ragged = cutOff && index === blocks.length - 1;
     return dropSentences(ragged ? wholeSentences(text, index === 0) : text, unwanted);
   };
   const reply = blocks.map(tidy).join('\n').trim();
   return /[\p{L}\p{N}\p{S}]/u.test(reply) ? reply : '';
-}
-
-/** The completion up to the first line that is someone else's, without labels, notes or wrapping quotes. */
-function ownBlocks(raw: string, { speaker, others, cutOff }: ReplyContext): { blocks: Block[]; interrupted: boolean } {
-  const own = new Set([speaker.name, speaker.id, ...speaker.aliases].flatMap(spellings));
-  const theirs = new Set(others.flatMap(spellings));
-  const lines: string[] = [];
-  let begun = false;
-  // Until the reply has begun, others' lines are the transcript echoed back, and the speaker's may yet follow.
-  let echoing = false;
-  const result = (interrupted: boolean): { blocks: Block[]; interrupted: boolean } => ({
-    blocks: blocksOf(unquoted(lines.join('\n').trim(), cutOff && !interrupted)),
-    interrupted,
-  });
-
-  for (const block of blocksOf(unquoted(raw.trim(), false))) {
-    if (block.fence) {
-      if (!echoing) lines.push(block.text);
-      begun ||= !echoing;
-      continue;
-    }
-    for (const line of block.text.replace(NOTE, '').split('\n')) {
-      let label = labelOf(line);
-      let text = line;
-      for (let i = 0; i < 3 && label && (own.has(label.name) || (!begun && OPENING_LABELS.includes(label.name))); i++) {
-        if (begun && label.listed) break;
-        text = label.rest;
-        label = labelOf(text);
-        echoing = false;
-      }
-      const alone = nameAlone(text);
-      if (alone !== null && own.has(alone)) {
-        echoing = false;
-        continue;
-      }
-      // After the speaker's own label, "Dana: try this" speaks to Dana rather than for her.
-      const labelled =
-        text === line && label && !label.listed && (theirs.has(label.name) || (begun && isStranger(label)));
-      if (labelled || (alone !== null && theirs.has(alone))) {
-        if (begun) return result(true);
-        echoing = true;
-      }
-      if (echoing) continue;
-      lines.push(text);
-      begun ||= text.trim() !== '';
-    }
-  }
-  return result(false);
-}
-
-function spellings(name: string): string[] {
-  const whole = name.toLowerCase().replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{M}\p{N}]+$/gu, '');
-  return whole ? [whole, whole.split(' ')[0] ?? whole] : [];
 }
 
 function unquoted(text: string, mayBeUnclosed: boolean): string {

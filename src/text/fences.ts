@@ -7,30 +7,47 @@ export interface Block {
 
 const OPENING = /^[ \t]*(`{3,}(?=[^`]*$)|~{3,}(?=[^~]*$))/;
 
-/** Cuts Markdown into prose and code. Joined with line breaks, the blocks are the text again. */
+/** Cuts Markdown into prose and code. A fence that opens at the end of a sentence gets a line of its own. */
 export function blocksOf(text: string): Block[] {
-  const lines = text.split('\n');
   const blocks: Block[] = [];
-  let start = 0;
-  while (start < lines.length) {
-    const opening = lines[start] ?? '';
-    const marker = OPENING.exec(opening)?.[1];
-    let end = start + 1;
-    if (marker === undefined) {
-      while (end < lines.length && !OPENING.test(lines[end] ?? '')) end++;
-      blocks.push({ text: lines.slice(start, end).join('\n'), fence: null });
-    } else {
-      while (end < lines.length && !closes(lines[end] ?? '', marker)) end++;
-      const fence = { opening, marker, code: lines.slice(start + 1, end).join('\n'), closed: end < lines.length };
-      end++;
-      blocks.push({ text: lines.slice(start, end).join('\n'), fence });
+  let lines: string[] = [];
+  let open: { opening: string; marker: string } | null = null;
+  const endProse = (): void => {
+    if (lines.length > 0) blocks.push({ text: lines.join('\n'), fence: null });
+    lines = [];
+  };
+
+  for (const line of text.split('\n')) {
+    if (open) {
+      lines.push(line);
+      if (!line.trimEnd().endsWith(open.marker)) continue;
+      blocks.push(codeBlock(open, lines, true));
+      lines = [];
+      open = null;
+      continue;
     }
-    start = end;
+    const [leadIn, opening] = aroundFence(line);
+    const marker = OPENING.exec(opening)?.[1];
+    if (marker === undefined || leadIn) lines.push(marker === undefined ? line : leadIn);
+    if (marker === undefined) continue;
+    endProse();
+    open = { opening, marker };
   }
+  if (open) blocks.push(codeBlock(open, lines, false));
+  else endProse();
   return blocks;
 }
 
-function closes(line: string, marker: string): boolean {
-  const bare = line.trim();
-  return bare.startsWith(marker) && /^(?:`+|~+)$/.test(bare);
+/** Chat apps, unlike CommonMark, let a fence open after other words. */
+function aroundFence(line: string): [leadIn: string, opening: string] {
+  const index = line.indexOf('```');
+  const leadIn = line.slice(0, Math.max(0, index)).trimEnd();
+  return leadIn && /^```[\w+#-]*\s*$/.test(line.slice(index)) ? [leadIn, line.slice(index)] : ['', line];
+}
+
+function codeBlock(open: { opening: string; marker: string }, lines: string[], closed: boolean): Block {
+  const body = lines.join('\n');
+  let end = body.trimEnd().length;
+  while (closed && body[end - 1] === open.marker[0]) end--;
+  return { text: [open.opening, ...lines].join('\n'), fence: { ...open, code: body.slice(0, end).trimEnd(), closed } };
 }

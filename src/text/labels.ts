@@ -13,7 +13,7 @@ const LABEL = /^[ \t]{0,8}(?:> ?)?(?<bullet>[-*•] |#{1,6} |\d{1,2}\. )?(?<head
 const ALONE = /^[ \t]{0,8}(?:#{1,6} [^\n]{1,100}|(?:\*\*|__|\[)[^\n]{1,100}(?:\*\*|__|\]))\s{0,8}$/;
 
 /** What chat templates and transcripts call their speakers. */
-const ROLES = new Set(['user', 'human', 'assistant', 'system', 'person', 'narrator']);
+const ROLES = new Set(['user', 'human', 'assistant', 'narrator']);
 
 /** How a person starts a turn of talk, and a heading's text does not. */
 const TALK =
@@ -42,15 +42,18 @@ export function nameAlone(line: string): string | null {
   return ALONE.test(line) ? undressed(line).toLowerCase() : null;
 }
 
-/** Whether a label that names nobody present is still plainly somebody speaking. */
-export function isStranger({ name, typed, rest, listed }: Label): boolean {
-  if (listed) return false;
-  if (ROLES.has(name)) return true;
+export function isRole({ name }: Label): boolean {
+  return ROLES.has(name);
+}
+
+/** Whether a label that names nobody present still reads as somebody speaking. */
+export function soundsLikeSpeech({ name, typed, rest }: Label): boolean {
   const looksLikeName = /^\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)?$/u.test(typed) && !HEADING.test(name);
   return looksLikeName && (TALK.test(rest) || FIRST_PERSON.test(rest));
 }
 
-function undressed(head: string): string {
+/** A name without Markdown, emoji or a note in brackets. */
+export function undressed(head: string): string {
   return head
     .replace(/\([^()]*\)/g, '')
     .replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{M}\p{N}]+$/gu, '')

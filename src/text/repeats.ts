@@ -5,7 +5,7 @@ const WORD = new RegExp(
   'gu',
 );
 
-/** Up to this many words, one new number, name or negation makes a different statement. */
+/** Up to this many words, one detail makes a different statement. */
 const SHORT = 25;
 const SHARED_WORDS = 0.75;
 const SHARED_PAIRS = 0.5;
@@ -16,19 +16,29 @@ const NEGATION = /^(?:no|not|never|dont|cant|wont|isnt|shouldnt|wouldnt|не|н�
 export function repeats(text: string, earlier: string): boolean {
   const typed = wordsOf(text);
   const words = typed.map((word) => word.toLowerCase());
-  const before = wordsOf(earlier.toLowerCase());
+  const before = wordsOf(earlier).map((word) => word.toLowerCase());
   if (words.length === 0) return text.trim() !== '' && text.trim() === earlier.trim();
   // "Yes." is not a repeat of everything that has a yes in it.
   if (words.length < 5) return words.join(' ') === before.join(' ');
 
-  if (words.length <= SHORT) {
-    const known = new Set(before);
-    if (typed.some((word) => isSpecific(word) && !known.has(word.toLowerCase()))) return false;
-    if (before.length <= SHORT && words.some(isNegation) !== before.some(isNegation)) return false;
-  }
-  // The fewer the words, the more each one that differs matters.
-  const needed = Math.max(SHARED_WORDS, 1 - words.length / 100);
-  return share(words, before) >= needed && share(pairsOf(words), pairsOf(before)) >= SHARED_PAIRS;
+  if (words.length <= SHORT && differsInADetail(typed, before)) return false;
+  return share(words, before) >= SHARED_WORDS && share(pairsOf(words), pairsOf(before)) >= SHARED_PAIRS;
+}
+
+/** A new number or name, one word put in the place of another, a different ending, or the opposite sense. */
+function differsInADetail(typed: string[], before: string[]): boolean {
+  const words = typed.map((word) => word.toLowerCase());
+  const known = new Set(before);
+  const slots = new Set(before.map((_, index) => around(before, index)));
+  const isDetail = (word: string, index: number): boolean =>
+    !known.has(word.toLowerCase()) && (isSpecific(word) || slots.has(around(words, index)));
+  const endsOtherwise = !known.has(words.at(-1) ?? '') && !words.includes(before.at(-1) ?? '');
+  const negated = before.length <= SHORT && words.some(isNegation) !== before.some(isNegation);
+  return typed.some(isDetail) || endsOtherwise || negated;
+}
+
+function around(words: string[], index: number): string {
+  return `${words[index - 1]} ${words[index + 1]}`;
 }
 
 function wordsOf(text: string): string[] {
@@ -36,7 +46,7 @@ function wordsOf(text: string): string[] {
 }
 
 function isSpecific(word: string): boolean {
-  return /^\p{Lu}.|\p{N}|[一二三四五六七八九十百千万]/u.test(word);
+  return /^\p{Lu}.|\p{N}/u.test(word);
 }
 
 function isNegation(word: string): boolean {

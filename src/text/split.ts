@@ -39,6 +39,8 @@ function cut(text: string, limit: number, bestBreak: (window: string, limit: num
       graphemeStart(window, bestBreak(window, limit)) || graphemeStart(window, limit) || forced(window, limit);
     pieces.push(window.slice(0, end));
     start += end;
+    // A break just before a space would otherwise indent the next part.
+    if (text[start] === ' ' && text[start - 1] !== '\n') start++;
   }
   return [...pieces, text.slice(start)];
 }
