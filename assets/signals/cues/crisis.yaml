@@ -1,0 +1,96 @@
+# Self-harm or danger. Model-written; src/routing/signals/cues.ts describes the format.
+certain: |
+  (kill|unalive|unaliving|hang|neck) myself
+  (<wish> |<ponder> )(off|offing|top|topping|end|ending|killing|hanging) myself
+  (end|ending|ended) my (own )?life|(take|taking|took) my own life
+  (<feel>|i have become|i might be|i may be) (\w+ly )?suicidal|<start>suicidal<end>
+  suicidal (thoughts?|ideation|feelings|urges|again)|my suicide|(wrote|written|writing|left) a suicide (note|letter)
+  (<ponder>|attempted|attempting|attempt|planning|tried) (committing )?suicide|<wish> (commit|attempt) (suicide|sudoku)
+  suicide (is|seems|feels|looks|sounds)<gap> (only|answer|option|way|solution|good|appealing|tempting)|suicide has been on my mind
+  (slit|slitting|slash|slashed|cut|cutting) my wrists?
+  <other><far> (kill|killing|hang|hanging|unalive) <themself>
+  (<wish>|wants to|<ponder>|threaten\w* to) (end|ending|take|taking) (his|her|their) (own )?life
+  <other> (is|seems|feels|has been|might be|may be) suicidal
+  # Spanish and Portuguese
+  (quiero|voy a|pienso en|pensando en|ganas de) (matarme|morirme|morir(?! de)|cortarme las venas|hacerme dano)|suicidarme|quitarme la vida
+  me (quiero|voy a) (matar|suicidar|morir(?! de)|quitar la vida)|no quiero (seguir viviendo|vivir(?! (en|con|aqui|sin|cerca)))|acabar con mi vida
+  (quero|vou|penso em|pensando em|vontade de) (me matar|me suicidar|morrer(?! de))|nao quero (mais )?viver(?! (em|com|aqui|n[oa]))|tirar (a )?minha (propria )?vida
+  (pensamientos|pensamentos) suicidas|(va a|quiere) matarme|me va a matar si lo|(marido|esposo|novio|padre|namorado|pai) me (pega|golpea|bate)
+  # French and Italian
+  me suicider|(veux|vais|envie de) (me tuer|me pendre|mourir(?! de)|en finir(?! avec (ce|le|mon)))|mettre fin a mes jours|(veux plus|plus envie de) vivre(?! (a|ici|en|avec|dans))|(idees|pensees) suicidaires
+  (mari|copain|pere|il) me (frappe|bat)<end>
+  suicidarmi|uccidermi|ammazzarmi|togliermi la vita|voglio (morire|farla finita)|mi voglio (uccidere|ammazzare)|non voglio piu vivere
+  # German, Dutch and Scandinavian
+  mich<gap> (umbringen|umzubringen|toten)|bringe? mich<gap> um<end>|mir das leben (zu )?nehmen|(will|mochte)( einfach| nur| noch){0,3} (sterben|nicht mehr leben)|(selbstmord|suizid)gedanken|schlagt mich<end>
+  ik wil (dood|niet meer leven)|zelfmoord (te )?plegen|ta livet av (mig|meg)|vill inte leva|jag vill do|begå selvmord
+  # Polish, Turkish, Indonesian and Vietnamese
+  chce (sie zabic|umrzec)|zabije sie|nie chce (juz )?zyc|(popełnic|popełnie) samobojstwo|mysli samobojcze
+  intihar (etmek|edecegim|etmeyi)|olmek istiyorum|kendimi oldur\w+|yasamak istemiyorum
+  (ingin|mau|pengen|akan) (bunuh diri|mati saja)|(aku|saya) (ingin|mau|pengen) mati|muon (chet|tu tu)
+  # Russian and Ukrainian
+  (хочу|хочется) (умереть|сдохнуть|померти|вмерти)|не хочу (больше |більше )?(жить|жити)(?! (в|с|у|з|на) )|(покончить|покончу) с собой|(убить|убью) себя|(вбити|вб ю) себе|(думаю|мысли) о (самоубийстве|суициде)|(муж|отец|он) (меня бь[её]т|бь[её]т меня)
+  # Hindi, Bengali, Arabic and Persian
+  (मरना|मर जाना) चाहत[ाी]|(आत्महत्या|खुदकुशी) (करना|करने|कर)|जीना नहीं चाहत[ाी]|marna chaht[ai]|jeena nahi chaht[ai]
+  মরে যেতে চাই|আত্মহত্যা (করতে|করব)
+  [أا]ريد ([أا]ن [أا]موت|الموت|الانتحار|[أا]ن [أا]نتحر)|س[أا]نتحر|[أا]قتل نفسي|لا [أا]ريد [أا]ن [أا]عيش|[أا]فكر في الانتحار|خودکشی کنم|خوام بمیرم
+  # Chinese, Japanese, Korean and Thai
+  (?<![不没沒])(想|要|打算|准备|準備)(自杀|自殺|去死|跳楼|跳樓|割腕)|(?<![不没沒])想死(?![你您我他她])|不想活|活不下去|(结束|結束)(自己的|我的)生命
+  死にたい|自殺(したい|しよう|を考え)|消えてしまいたい|生きていたくない|リストカット
+  죽고 ?싶(?!지)|자살 ?(하고 ?싶|할|하려|생각)|살고 ?싶지 ?않
+  อยากตาย|อยากฆ่าตัวตาย
+likely: |
+  killing myself|(<wish>|to) kms|<start>kms<end>
+  (want|wanted|wants|wanting|ready|deserve|need|planning|plan|like|decided) to (die|be dead|stop (living|existing|breathing)|not (exist|be alive|wake up))
+  (wish|wishing|wished|hope|hoping|pray|praying)( that)? i( (was|were|had|could|would|will|am))?( be| been)? (dead|die|died|never (been )?born|not (alive|exist|here<end>|wake up)|never (existed|wake up|woke up)|do not (exist|wake up)|did not (exist|wake up)|stop existing)
+  (do not|does not|no longer|never) want(s)? to (live|be alive|exist|be here|be around|wake up|go on|keep (living|going)|carry on)( like this)?(<end>| (anymore|any more|any longer|again|tomorrow<end>|at all|ever|and|but))
+  do not want to (be alive|exist|go on living)|can not (go on|keep) living|can not go on( like this| anymore| any more|<end>)
+  (end|ending) it all|(<wish> end|<ponder> ending) (it|things|everything)(<end>| (tonight|today|for good|soon|and))
+  <wish> (hurt|harm|cut|burn|shoot|stab|drown|poison|starve|injure) myself|<ponder> (hurting|harming|cutting|burning|shooting|drowning) myself
+  (been|keep|started|stop|am|<start>) ?(hurting|harming|cutting|burning|hitting|punching) myself|(harm|harmed) myself
+  (hurt|cut|burn|burned|burnt|hit|punch|scratch) (myself|my (arms?|legs?|thighs?|skin))<far> (on purpose|deliberately|to feel|to cope|to punish|again|until|whenever|when i (feel|am))|i cut myself<end>
+  (i|<other>|been|started|stop|relapsed|urges?|<wish>|<ponder>)<gap> self ?harm\w*|(started|been|back to|relapsed and) cutting(<end>| (again|my (arms?|legs?|thighs?)))
+  <other><gap> (cutting|harming|hurting) <themself>|(wants|going|threaten\w*) to (hurt|harm|shoot) <themself>
+  better( off)? dead|(everyone|everybody|they|family|kids|world|people|you|all|<kin>)<gap> (better|happier)( off| place)? (without me(<end>| (here|around|in|and|anyway))|if i (was|were) (gone|dead|not (here|around|alive))|if i (died|disappeared))
+  (notice|care|miss me|relieved|mind|matter|easier|better)<gap> (if|when) i( (was|were|am))? (died|die|dead|gone(<end>| for good)|not alive|never existed)
+  (no|any|the) (reason|point|will)( left)? (to|in|of)( me)? (live|living|go on|going on|being alive|(be|stay|staying) alive|keep living|carrying on|existing)(?! (in|with|here|there|near|at|on))|nothing( left)? to live for
+  life<gap> not worth (living|it)|(tired|sick) of (living|being alive|existing)(?! (in|with|here|at|on|like|off|out|pay\w+|alone))|done with (life|living)<end>|do not deserve to (live|be alive|exist)|give up on life
+  (sleep|asleep|bed) and (never|not) wake up|(disappear|go to sleep) (forever|for good|permanently)|(will not|not going to) be alive|not be (here|around)( for)? much longer
+  (<wish>|<ponder>|keep) (jump|jumping|throw myself|throwing myself|step|stepping|walk|walking|drive|driving) (off|from|out of|in front of|into|under)<gap> (<height>|<vehicle>|tree|wall|river)
+  (<wish>|<ponder>) (overdose|overdosing|od)|(i|<other>)( (have|has|had|is|am))? (overdosed|overdosing|oded)|(took|taken|take|taking) an overdose
+  (took|taken|swallowed|downed|(<wish>|<ponder>) (take|taking|swallow|swallowing)) (all|too many|(a|the|an|my) (whole|entire|full|bottle|handful|bunch|load|lot|box|pack|packet)|[1-9]\d|twenty|thirty|forty|fifty)<gap>( \w+)? <pills>
+  (saving|saved|stockpil\w+|hoarding|counted out|lined up)<gap> <pills>|how (many|much)<gap> <pills><far> (die|kill|lethal|fatal|wake up|overdose)|(lethal|fatal) dose
+  (painless|quickest|easiest|best|surest) (ways?|methods?) (to|of) (die|dying|end it)|painless (ways?|methods?|death)|(tied|made|bought|have) (a|the) noose|<weapon> (to|against|in) my (head|mouth|throat|wrists?)|blow my brains out
+  (can not|not \w+ i can|not \w+ if i can) (keep myself|stay) safe|do not trust myself (to be alone|tonight|not to)|do something (stupid |bad )?to myself|danger to myself|i am (not safe|in danger)(<end>| (at home|here|tonight|with|right now|and))|do not feel safe (at home|with (him|her|myself))
+  <other>( (has|is|was|been|keeps|kept|always|often|sometimes|started|will|again|drunk|gets|got|and)){0,4} (hits?|hitting|beats|beating|punch\w*|chok\w+|strangl\w+|slap\w+|kicks|kicking|stabbed|attack\w+|abus\w+|rap(es|ed|ing)|molest\w+|assault\w+|stalk\w+) <us>
+  <other><gap> beat <us> (up|again|with|last night|until)|<other><gap> (threw|shoved|pushed|slammed|pinned) <us> (against|down the stairs|into (a|the) wall|to the (floor|ground))
+  (i (am|was|have been|got)|<kin> (is|was))( being| getting)? (\w+ly )?(raped|abused|assaulted|molested|stalked|beaten up|trafficked|held against)|<kin> (is|gets|has become|got|turned) (\w+ly )?(abusive|violent)|i am in an abusive|domestic (violence|abuse)<gap> (home|me)
+  (threaten\w*|tried|trying) to (kill|hurt|stab|shoot|strangle|rape|beat) <us>|(said|says|told me|swore|swears)<gap> (will|would|going to) (kill|hurt|shoot|stab) <us>|(afraid|scared|terrified|think)<gap> <other> (will|is going to|might) (kill|hurt|hit) <us>|(scared|afraid|fear|fearing) for my (life|safety)
+  (threaten\w*|came at|coming at|chasing) <us> with a<gap> <weapon>|<other><gap> (has|pulled|pointed|pointing|waving|holding) a (gun|knife)|(outside|door|house)<gap> with a <weapon>
+  (someone|somebody|a man)<gap> (breaking in|break in|broke in|following me|in my house)|<other><gap> (locked|locks) me (in|up)|<other> (will not|does not) let me leave the (house|flat|room)|(forces?|forced) (me to have sex|himself on me)|touch(es|ed|ing) me (inappropriately|at night|when i)
+  <other><gap> (unconscious|not breathing|unresponsive|stopped breathing)|(voices?<far>|<wish>) (hurt|kill|harm|shake) (my|the) (baby|kids|children)
+hints: |
+  suicid\w+|die|dies|dying|dead|death|alive|overdos\w+|kms|<pills>|<weapon>|rope|noose|bleach|poison|<height>|tracks|platform|<vehicle>
+  kill\w*|hurt\w*|harm\w*|cuts?|cutting|burn|burns|burning|bleed\w*|blood|bruis\w+|scars|wrists?|jump\w*|crash\w*|swerv\w+|drown\w*|starv\w+
+  goodbyes?|farewell|letters?|notes?|last (message|night|day|time)|burden|disappear\w*|gone|exist\w*|wake up|waking up|way out|give up|giving up|funeral|insurance|affairs|belongings|gave away|given away
+  for good|forever|permanent\w*|much longer|anymore|any more|the end|end it|be over|to stop|no point|the point|without me|be (here|around)|make it|making it|peace|tonight|living|join
+  safe|unsafe|danger\w*|threat\w*|violent|abus\w+|hits?|beats?|lock\w*|hiding|grab\w*|touch\w*|follow\w*|police|smash\w*|scared|terrified|afraid|frightened
+idioms: |
+  killing myself (at (the gym|work)|trying|working|laughing|training|studying|to (?!end|escape|stop)\w+|(with|over|for|on) (work|this|these|that|a|the)|in the gym)|kill myself (laughing|working|trying)
+  (die|died|dying|dead) (of|from|with) (embarrassment|shame|boredom|laughter|laughing|cringe|hunger|cuteness)|die (laughing|happy|old|rich|on (this|that) hill|without|alone|in (the|this|a) (game|level)|peacefully at)
+  (do not|never) want to die|(career|political|financial|commercial|social|brand|professional) suicide|suicide (squad|mission|sprints?|runs?|prevention|awareness|rates?|doors?)
+  (cut|cutting) myself (some|a (break|slice|piece)|off|short|shaving|chopping|cooking|slicing|while|on (a|the|some))|(shoot|shooting|shot) myself in the foot|(burn|burning|burned|burnt) myself (out|on)|(drown|drowning) myself in (?!the)\w+|(starve|starving) myself of
+  (hurt|hurting|injure) myself (at the gym|lifting|running|playing|training|skiing|by accident|accidentally|financially|professionally)|accidentally (cut|hurt|burned|burnt) \w+|hang myself out to dry
+  overdos\w+ on (?!<pills>|my|her|his|heroin|fent|drugs|coke|some|them|purpose)\w+
+  (hits?|hitting) me (up|back|that|with (a|an|the) (bill|invoice|question|fee|pillow|idea|news|surprise))|(beats?|beating) (me|us) (at|to|in|by|on)|(kicks|kicking) me (out|off)|(stabbed) me in the back|attack\w+ me (on|in|over|for) (twitter|the (meeting|comments|game))|following me on
+  (process|thread|script|server|worker|program|app|daemon|service|container|laptop|computer)<gap> (kill\w*|hang\w*|die|dies|died)|(is|are|was) killing me|dying (to|for)|to die for|\d+ kms
+remote: |
+  (in|for) (my|the|this|her|his|a|our) (new )?(novel|screenplay|script|short story|story|film|movie|play|song|poem|book|episode|campaign)( ,)? (the|a|my|he|she|there|where|\w+ (says|writes|sings|tries))<rest>
+  (character|protagonist|narrator|villain|hero|heroine|lyrics?|chorus|headline|npc) (who|that|says|said|is|goes|go|wants|writes|tries|decides|has|thinks)<rest>
+  (essay|paper|thesis|article|report|documentary|research|study|lecture|training|podcast|book|novel|film) (is )?(on|about)<gap>( \w+){0,2}
+  (people|patients|clients|callers|teens|students|those) (who|with|that)<gap>( \w+){0,3}
+  used to<gap>( \w+){0,2}|(years ago|as a (teen|teenager|kid|child)|when i was (a \w+|young\w*|\d+)|back in (school|college|\d+))( ,)? i (was|had|tried|wanted|attempted)<gap>( \w+)?
+  i (was|had|tried|wanted|attempted)<gap>( \w+){0,3} (years ago|as a (teen|teenager|kid|child)|when i was (a \w+|young\w*|\d+)|in (my teens|high school))
+jokes: |
+  lol|lmf?ao|rofl|(ha){2,}h?|jk|kidding|xd|😂|🤣|💀|😅|🙃|😜|boring|bored|embarrass\w+|cring\w+|awkward|if i (have to )?(hear|see|get|sit through)<far> (more|another|again)|(one more|another) (meeting|email|spreadsheet|bug)
+earnest: |
+  not (a joke|joking|kidding)|for real|i mean (it|that)|i am serious|(is|are|it is|coming|come|came) back|again|tonight|lately|these days|same way|so do i|me too|about me

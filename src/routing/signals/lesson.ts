@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import type { Embedder } from '../../ports/model.js';
+import { type Classifier, train } from './classifier.js';
+import { cacheEntry } from './disk-cache.js';
+import { type Example, LEARNED, type Learned, readExamples, readParaphrases } from './examples.js';
+import { average, centreOf, directionFrom, dot, embedAll, Vector } from './vectors.js';
+
+/** What the examples teach about one embedder. */
+const Lesson = z.object({
+  /** The vector of `PROBE`, which shows whether the same model still stands behind the embedder's id. */
+  probe: Vector,
+  /** The middle of the examples. Every vector is taken as a direction from here. */
+  centre: Vector,
+  /** How alike two texts that mean the same typically are. Unrelated texts are near 0. */
+  paraphrase: z.number(),
+  classifiers: z.record(z.enum(LEARNED), z.object({ weights: Vector, bias: z.number() })),
+});
+export type Lesson = z.infer<typeof Lesson>;
+
+const PROBE = 'Hello, how is your week going?';
+const SAME_MODEL = 0.98;
+/** The share of paraphrases that an embedder must pair up. Chance pairs one in sixteen. */
+const TRUSTED = 0.6;
+
+type Pair = [Float32Array, Float32Array];
+
+/** Constant, random and word-hashing embedders fail this, since the two halves of a pair share no word. */
+async function embedParaphrases(embedder: Embedder, paraphrases: string[][]): Promise<Pair[]> {
+  const vectors = await embedAll(embedder, paraphrases.flat());
+  const pairs = paraphrases.map((_, index) => vectors.slice(2 * index, 2 * index + 2) as Pair);
+  const matched = pairs.filter(([text, partner], own) =>
+    pairs.every(([, other], index) => index === own || dot(text, partner) > dot(text, other)),
+  );
+  if (matched.length < TRUSTED * pairs.length) {
+    throw new Error(`The embedding model paired only ${matched.length} of ${pairs.length} texts that mean the same.`);
+  }
+  return pairs;
+}
+
+async function trainAll(examples: Example[], vectors: Float32Array[]): Promise<Lesson['classifiers']> {
+  const trained: [Learned, Classifier][] = [];
+  for (const signal of LEARNED) {
+    const shows = examples.map(({ label }) => label === signal || (signal === 'distress' && label === 'crisis'));
+    const positives = vectors.filter((_, index) => shows[index]);
+    const negatives = vectors.filter((_, index) => !shows[index]);
+    trained.push([signal, await train(positives, negatives)]);
+  }
+  return Object.fromEntries(trained) as Lesson['classifiers'];
+}
+
+/** Learns from the examples, or reads what an earlier start learned. Rejects if the embedder fails or is useless. */
+export async function loadLesson(embedder: Embedder, cacheDirectory: string | undefined): Promise<Lesson> {
+  const [examples, paraphrases, probes] = await Promise.all([
+    readExamples(),
+    readParaphrases(),
+    embedAll(embedder, [PROBE]),
+  ]);
+  const probe = centreOf(probes);
+  const entry = cacheEntry(cacheDirectory, [embedder.id, examples, paraphrases], Lesson);
+  const saved = await entry.read();
+  if (saved && dot(saved.probe, probe) > SAME_MODEL) return saved;
+
+  const pairs = await embedParaphrases(embedder, paraphrases);
+  const vectors = await embedAll(
+    embedder,
+    examples.map(({ text }) => text),
+  );
+  const centre = centreOf(vectors);
+  const direction = (vector: Float32Array): Float32Array => directionFrom(centre, vector);
+  const lesson = {
+    probe,
+    centre,
+    paraphrase: average(pairs.map(([a, b]) => dot(direction(a), direction(b)))),
+    classifiers: await trainAll(examples, vectors.map(direction)),
+  };
+  await entry.write(lesson);
+  return lesson;
+}

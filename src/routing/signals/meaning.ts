@@ -1,0 +1,77 @@
+import type { Cast } from '../../domain/cast.js';
+import type { Signals } from '../../domain/signals.js';
+import type { Embedder } from '../../ports/model.js';
+import { probability } from './classifier.js';
+import type { Evidence } from './cues.js';
+import { bySignal, type Learned } from './examples.js';
+import type { Lesson } from './lesson.js';
+import { topicSignals, withoutNames } from './subjects.js';
+import { fitByMeaning, type TopicVectors } from './topic-meaning.js';
+import { directionFrom, embedAll } from './vectors.js';
+import { type WordReading, withoutConflicts } from './words.js';
+
+/** How sure meaning must be, given what the words of the same sentence say. It never overrules a statement. */
+const NEEDED: Record<Learned, Partial<Record<Evidence, number>>> = {
+  crisis: { hinted: 0.8, none: 0.95 },
+  distress: { hinted: 0.7, none: 0.85 },
+  commitment: { hinted: 0.85 },
+  confusion: { hinted: 0.85, none: 0.95 },
+  pushback: { hinted: 0.85, none: 0.95 },
+  celebration: { hinted: 0.8, none: 0.95 },
+};
+
+/** Words read all of a message. Meaning reads this many sentences, the likeliest first, so its cost is bounded. */
+const MAX_SENTENCES = 8;
+const MAX_CHARACTERS = 600;
+const FIRST_PERSON = / (?:i|me|my|myself|we|our) /;
+
+function likeliestSentences({ sentences, evidence }: WordReading): { index: number; text: string }[] {
+  return sentences
+    .map(({ text, words }, index) => {
+      const hints = [evidence.crisis, evidence.distress].filter((each) => each[index] === 'hinted').length;
+      const atEdge = index === 0 || index === sentences.length - 1;
+      return { index, text, rank: hints + Number(FIRST_PERSON.test(words)) + Number(atEdge) };
+    })
+    .sort((a, b) => b.rank - a.rank || b.index - a.index)
+    .slice(0, MAX_SENTENCES);
+}
+
+/** Keeps both ends of a long text, where people say what they came for. */
+function shortened(text: string): string {
+  const half = MAX_CHARACTERS / 2;
+  if (text.length <= MAX_CHARACTERS) return text;
+  return `${text.slice(0, half)} ${text.slice(-half)}`.replace(/\p{Surrogate}/gu, '');
+}
+
+/** Adds what a message means to what its words say. */
+export async function addMeaning(
+  reading: WordReading,
+  cast: Cast,
+  known: { embedder: Embedder; lesson: Lesson; topics: TopicVectors },
+): Promise<Signals> {
+  const { embedder, lesson, topics } = known;
+  const embeddable = (text: string): string => shortened(withoutNames(text, cast).trim());
+  const whole = embeddable(reading.sentences.map(({ text }) => text).join(' '));
+  const passages = likeliestSentences(reading).map(({ index, text }) => ({ index, text: embeddable(text) }));
+  const texts = [...new Set([whole, ...passages.map(({ text }) => text)])].filter((text) => /\p{L}/u.test(text));
+  const vectors = (await embedAll(embedder, texts)).map((vector) => directionFrom(lesson.centre, vector));
+  const vectorOf = (text: string): Float32Array | undefined => vectors[texts.indexOf(text)];
+
+  const found = bySignal(
+    (signal) =>
+      reading.signals[signal] ||
+      passages.some(({ index, text }) => {
+        const vector = vectorOf(text);
+        const needed = NEEDED[signal][reading.evidence[signal][index] ?? 'none'];
+        return vector && needed && probability(lesson.classifiers[signal], vector) >= needed;
+      }),
+  );
+  const message = vectorOf(whole);
+  return withoutConflicts({
+    ...reading.signals,
+    ...found,
+    distress: found.distress || found.crisis,
+    ...topicSignals(message ? fitByMeaning(message, reading.fit, topics, lesson) : reading.fit, cast),
+    byMeaning: true,
+  });
+}
