@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { InferenceSession, Tensor } from 'onnxruntime-node';
 import { CONTEXT_TOKENS, GRAPH_FILE, headSize, type LlamaConfig } from './llama-config.js';
+import { createPrefixCache, type Prefix } from './prefix-cache.js';
 
 /** A long prompt is read in steps of this many tokens, between which an abort is noticed. */
 const STEP_TOKENS = 128;
 
-/** The logits of the token that follows `tokens`. Only what differs from the previous call is computed. */
+/** The logits of the token that follows `tokens`. What a recent call has computed is not computed again. */
 export type Predict = (tokens: number[], signal: AbortSignal) => Promise<Float32Array>;
 
 /** Runs the graph of `convert/llama-graph.ts`. Calls must not overlap. */
@@ -15,14 +16,11 @@ export async function loadLlama(folder: string, config: LlamaConfig): Promise<Pr
   });
   const tokenShape = [config.num_key_value_heads, headSize(config)];
   const tokenWidth = config.num_key_value_heads * headSize(config);
-  const pasts = Array.from(
-    { length: 2 * config.num_hidden_layers },
-    () => new Float32Array(CONTEXT_TOKENS * tokenWidth),
+  const prefixOf = createPrefixCache(CONTEXT_TOKENS, () =>
+    Array.from({ length: 2 * config.num_hidden_layers }, () => new Float32Array(CONTEXT_TOKENS * tokenWidth)),
   );
-  /** The tokens whose keys and values are in `pasts`. */
-  const seen: number[] = [];
 
-  async function step(tokens: number[]): Promise<Float32Array> {
+  async function step({ tokens: seen, pasts }: Prefix, tokens: number[]): Promise<Float32Array> {
     const start = seen.length;
     const length = start + tokens.length;
     const inputs: Record<string, Tensor> = {
@@ -45,12 +43,11 @@ export async function loadLlama(folder: string, config: LlamaConfig): Promise<Pr
   }
 
   return async (tokens, signal) => {
-    // The last token is always run, for its logits.
-    seen.length = tokens.findIndex((token, index) => token !== seen[index] || index === tokens.length - 1);
+    const prefix = prefixOf(tokens);
     for (;;) {
       signal.throwIfAborted();
-      const logits = await step(tokens.slice(seen.length, seen.length + STEP_TOKENS));
-      if (seen.length === tokens.length) return logits;
+      const logits = await step(prefix, tokens.slice(prefix.tokens.length, prefix.tokens.length + STEP_TOKENS));
+      if (prefix.tokens.length === tokens.length) return logits;
     }
   };
 }

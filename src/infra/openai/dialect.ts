@@ -57,11 +57,13 @@ export function writeBody(model: string, request: ModelRequest, { cap, refuses, 
   return body;
 }
 
-/** The dialect to try next, if the error complains of something that `dialect` put into `body`. */
+/** The dialect to try next, if the error complains of something that `dialect` put into `body` or left out. */
 export function adapt(dialect: Dialect, body: ChatBody, error: unknown): Dialect | undefined {
   // llama.cpp reports what a chat template refuses as 500, and OpenRouter a lack of tool support as 404.
   if (!(error instanceof APIError) || ![400, 404, 422, 500].includes(error.status)) return undefined;
   if (error.status === 500 && !/support|requires|alternate/i.test(error.message)) return undefined;
+  if (/output limit was reached/i.test(error.message))
+    return dialect.reasons ? undefined : { ...dialect, reasons: true };
   const sent: Record<Feature, boolean> = {
     cap: true,
     room: dialect.reasons,

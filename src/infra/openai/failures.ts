@@ -24,14 +24,21 @@ export function throwIfErrorBody(body: unknown): void {
   throw new APIError(Number(error.code) || 500, error, undefined, undefined);
 }
 
-export function isPassing({ fault }: ModelError): boolean {
+/** An empty answer that took thousands of tokens to arrive at. */
+export class OutOfTokensError extends ModelError {}
+
+export function isPassing(error: ModelError): boolean {
+  if (error instanceof OutOfTokensError) return false;
+  const { fault } = error;
   return fault === 'unreachable' || fault === 'rate' || fault === 'empty';
 }
 
-/** The provider's words on one short line. Some quote the key back. */
+/** The provider's words on one short line. Some quote the key back, and an address may hold a password. */
 function quote(text: string, apiKey: string | undefined): string {
   const safe = apiKey ? text.replaceAll(apiKey, '[key]') : text;
   return safe
+    .slice(0, 1000)
+    .replace(/\/\/[^\s/]*@/g, '//')
     .slice(0, 200)
     .replace(/<(!doctype|html).*/is, 'and a web page')
     .replace(/[\s\p{Cc}]+/gu, ' ');
@@ -83,6 +90,12 @@ export function explain(error: unknown, context: Context): ModelError {
     return new ModelError(
       'timeout',
       `"${model}" at ${host} did not answer within ${timeoutMs / 1000} s. Raise COTERIE_MODEL_TIMEOUT, or use a faster model.`,
+    );
+  }
+  if (apiKey && /[^ -~]/.test(apiKey)) {
+    return new ModelError(
+      'key',
+      'OPENAI_API_KEY holds a character that no key has, such as a curly quote. Copy it again.',
     );
   }
   if (error instanceof APIError && error.status) return explainStatus(error as APIError<number>, context);

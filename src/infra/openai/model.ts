@@ -6,6 +6,7 @@ import type { Completion, Model, ModelRequest } from '../../ports/model.js';
 import { type Answer, readAnswer } from './answer.js';
 import { adapt, type Dialect, guessDialect, writeBody } from './dialect.js';
 import { createEndpoint, type EndpointOptions } from './endpoint.js';
+import { OutOfTokensError } from './failures.js';
 
 interface EndpointModelOptions extends EndpointOptions {
   model: string;
@@ -60,10 +61,16 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
     if (completion.text || completion.toolCalls.length > 0) return completion;
     const who = `"${model}" at ${endpoint.host}`;
     if (refused) throw new ModelError('request', `${who} declined to answer. If it often does, choose another model.`);
-    const remedy = completion.cutOff
-      ? 'It spent all of its tokens on reasoning: choose a model that reasons less.'
-      : 'Check that it is a chat model, and that OPENAI_BASE_URL is an OpenAI-compatible API.';
-    throw new ModelError('empty', `${who} gave an empty answer. ${remedy}`);
+    if (completion.cutOff) {
+      throw new OutOfTokensError(
+        'empty',
+        `${who} spent all of its tokens on reasoning. Choose a model that reasons less.`,
+      );
+    }
+    throw new ModelError(
+      'empty',
+      `${who} gave an empty answer. Check that it is a chat model, and that OPENAI_BASE_URL is an OpenAI-compatible API.`,
+    );
   }
 
   function complete(request: ModelRequest): Promise<Completion> {
