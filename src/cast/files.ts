@@ -19,7 +19,7 @@ export async function isFolder(path: string): Promise<boolean> {
   return (await stat(path).catch(() => null))?.isDirectory() ?? false;
 }
 
-/** A cast's text file, with plain line ends. */
+/** A cast's text file, with plain line ends and no trailing spaces. */
 export async function readText(file: string): Promise<string> {
   const found = await stat(file).catch(unreadable(file));
   if (!found.isFile()) throw new UsageError(`${file} is not a file. Rename it or move it out of the cast's folder.`);
@@ -30,7 +30,10 @@ export async function readText(file: string): Promise<string> {
   if (text.includes('\ufffd') || text.includes('\0')) {
     throw new UsageError(`${file} is not UTF-8 text. Save it again with the encoding UTF-8.`);
   }
-  return text.replace(/\r\n?/g, '\n');
+  return text
+    .split(/\r\n?|\n/)
+    .map((line) => line.trimEnd())
+    .join('\n');
 }
 
 /** The image that a file names, beside that file or from the top of the cast's folder. It will be made public. */

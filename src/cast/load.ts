@@ -62,8 +62,11 @@ async function assemble(id: string, folders: CastFolder[], path = id): Promise<C
   }
   const fault = castFault(personas);
   if (fault) {
-    const file = folders.at(-1)?.personas.findLast((own) => fault.blamed.some((persona) => persona.id === own.id));
-    throw new UsageError(`${file?.where(fault.key) ?? path}: ${fault.text}`);
+    const files = folders.at(-1)?.personas ?? [];
+    const places = fault.blamed.flatMap(
+      (setting) => files.find((file) => file.id === setting.id)?.where(setting.key) ?? [],
+    );
+    throw new UsageError(`${places.at(-1) ?? path}: ${fault.text}`);
   }
 
   const defaults = packagePath('casts', '_defaults', 'cast.yaml');

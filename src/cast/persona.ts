@@ -52,10 +52,17 @@ export function tooMany(count: number): string | null {
   return `a cast holds at most ${LIMITS.personas} personas, and this one would have ${count}. Remove some.`;
 }
 
-/** Why these personas cannot be a cast, with the remedy and those at fault, or null if they can. */
-export function castFault(personas: readonly Persona[]): { text: string; blamed: Persona[]; key: string } | null {
+interface CastFault {
+  /** The cause and the remedy. */
+  text: string;
+  /** The settings that could be changed to mend it. */
+  blamed: { id: string; key: keyof Persona }[];
+}
+
+/** Why these personas cannot be a cast, or null if they can. */
+export function castFault(personas: readonly Persona[]): CastFault | null {
   const crowded = tooMany(personas.length);
-  if (crowded) return { text: crowded, blamed: [], key: 'name' };
+  if (crowded) return { text: crowded, blamed: [] };
 
   const owners = new Map<string, Persona>();
   for (const persona of personas) {
@@ -64,11 +71,13 @@ export function castFault(personas: readonly Persona[]): { text: string; blamed:
       owners.set(foldName(name), owner);
       if (owner === persona) continue;
       const text = `${owner.name} (${owner.id}) and ${persona.name} (${persona.id}) both answer to "${name}". Change a name or an alias.`;
-      return { text, blamed: [persona, owner], key: persona.aliases.includes(name) ? 'aliases' : 'name' };
+      const keyOf = ({ aliases }: Persona): keyof Persona =>
+        aliases.map(foldName).includes(foldName(name)) ? 'aliases' : 'name';
+      return { text, blamed: [owner, persona].map((each) => ({ id: each.id, key: keyOf(each) })) };
     }
   }
 
   if (personas.some(({ safe, muted }) => safe && !muted)) return null;
   const text = 'nobody could answer a person in distress. Keep at least one persona that is safe and not muted.';
-  return { text, blamed: [...personas], key: 'safe' };
+  return { text, blamed: personas.map(({ id, safe }) => ({ id, key: safe ? 'muted' : 'safe' })) };
 }

@@ -17,7 +17,7 @@ export const Id = Line.transform(toId);
 export function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
   const items = (value: unknown): unknown => {
     const list = typeof value === 'string' ? value.split(/[,;，、\n]/) : value;
-    return Array.isArray(list) ? list.filter((entry) => entry !== null && String(entry).trim() !== '') : list;
+    return Array.isArray(list) ? list.filter((entry) => String(entry ?? '').trim() !== '') : list;
   };
   return z.preprocess(items, z.array(item, 'must be a list, such as: one, two, three.'));
 }

@@ -5,11 +5,11 @@ export interface Label {
   /** As it was typed. */
   typed: string;
   rest: string;
-  /** It is a list item or a heading, which is how a reply lays out its own points. */
+  /** It is a list item, which is how a reply lays out its own points. */
   listed: boolean;
 }
 
-const LABEL = /^[ \t]{0,8}(?:> ?)?(?<bullet>[-*•] |#{1,6} |\d{1,2}\. )?(?<head>[^:：\n]{1,100})[:：](?!\/\/)/u;
+const LABEL = /^[ \t]{0,8}(?:> ?)?(?<bullet>[-*•] |\d{1,2}\. )?(?<head>[^:：\n]{1,100})[:：](?!\/\/)/u;
 const ALONE = /^[ \t]{0,8}(?:#{1,6} [^\n]{1,100}|(?:\*\*|__|\[)[^\n]{1,100}(?:\*\*|__|\]))\s{0,8}$/;
 
 /** What chat templates and transcripts call their speakers. */

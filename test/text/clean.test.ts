@@ -36,6 +36,7 @@ describe('cleanReply', () => {
     "Maya Chen: Begin today.\n**Ben:** I'd wait.\nTomasz: thanks both",
     'Begin today.\n\nBen Carter (pragmatist): No.',
     'Begin today.\n**Ben**\nNo.',
+    'Begin today.\n### Ben:\nNo.',
     'Begin today.\ndana_k: ok',
     'Begin today.\nTomasz: thanks both',
     'Begin today.\nPriya Nair: I was hoping you would say so.',

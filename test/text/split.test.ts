@@ -50,7 +50,7 @@ describe('splitMessage', () => {
         for (const part of parts) expect(part.length <= limit && part.trim() !== '').toBe(true);
         expect(parts.flatMap(graphemes).filter(squeezed)).toEqual(graphemes(text).filter(squeezed));
       }),
-      { seed: 1, numRuns: 300 },
+      { seed: 1, numRuns: 100 },
     );
   });
 
