@@ -1,0 +1,136 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  DiscordAPIError,
+  HTTPError,
+  RateLimitError,
+  REST,
+  type RESTOptions,
+  type RequestData,
+  RequestMethod,
+  type RouteLike,
+} from 'discord.js';
+import { PlatformError } from '../../src/domain/errors.js';
+import { MINUTE } from '../../src/domain/time.js';
+
+/** Discord allows a bot 50 requests a second. This many of them are set apart for calls that can be dropped. */
+const SPARE_PER_SECOND = 10;
+const FIRST_RETRY_MS = 200;
+
+/** Discord said no. */
+export class Refusal extends PlatformError {
+  constructor(
+    readonly status: number,
+    readonly code: number | string,
+    reason: string,
+  ) {
+    super('refused', `Discord refused the request: ${reason} (${code || status}).`);
+  }
+}
+
+type Call = <Result = unknown>(route: RouteLike, data?: RequestData) => Promise<Result>;
+
+/** Calls wait out rate limits and fail with a `PlatformError`. All but `post` are tried again after a 5xx. */
+export type Caller = Record<'get' | 'post' | 'put' | 'patch' | 'delete', Call>;
+
+/** Discord counts these against different limits, so none of them waits in line behind another. */
+export interface Api {
+  bot: Caller;
+  /** As the bot, but refused at once where it would have to wait. */
+  spare: Caller;
+  /** For routes that hold a webhook's token. */
+  webhooks: Caller;
+  /** For routes that hold an interaction's token. */
+  interactions: Caller;
+  close(): void;
+}
+
+export interface Credentials {
+  token: string;
+  apiUrl?: string;
+}
+
+export function restOptions({ apiUrl }: Credentials): Partial<RESTOptions> {
+  return {
+    ...(apiUrl && { api: apiUrl.replace(/(\/v\d+)?\/?$/, '') }),
+    // discord.js's own transport cannot upload files once Slack's SDK has installed a newer undici.
+    makeRequest: fetch as unknown as RESTOptions['makeRequest'],
+    // Every interaction's token gets a queue of its own.
+    handlerSweepInterval: MINUTE,
+  };
+}
+
+export function createApi(credentials: Credentials): Api {
+  const clients: REST[] = [];
+
+  function caller(auth: boolean, options: Partial<RESTOptions>): Caller {
+    // Left to itself, discord.js would send a post again after a 5xx, though it may have landed.
+    const rest = new REST({ ...restOptions(credentials), retries: 0, ...options });
+    clients.push(rest);
+    const once =
+      (method: RequestMethod): Call =>
+      <Result>(fullRoute: RouteLike, data?: RequestData) =>
+        // It also forgets the token after a 401, and would then fail without saying why.
+        rest
+          .setToken(credentials.token)
+          .request({ ...data, fullRoute, method, auth })
+          .catch((error) => Promise.reject(platformError(error))) as Promise<Result>;
+    const persistent =
+      (method: RequestMethod): Call =>
+      (route, data) =>
+        retried(() => once(method)(route, data), { signal: data?.signal });
+    return {
+      post: once(RequestMethod.Post),
+      get: persistent(RequestMethod.Get),
+      put: persistent(RequestMethod.Put),
+      patch: persistent(RequestMethod.Patch),
+      delete: persistent(RequestMethod.Delete),
+    };
+  }
+
+  return {
+    bot: caller(true, { globalRequestsPerSecond: 50 - SPARE_PER_SECOND }),
+    spare: caller(true, { globalRequestsPerSecond: SPARE_PER_SECOND, rejectOnRateLimit: () => true }),
+    webhooks: caller(false, {}),
+    interactions: caller(false, { globalRequestsPerSecond: Number.POSITIVE_INFINITY }),
+    close(): void {
+      for (const rest of clients) {
+        rest.clearHashSweeper();
+        rest.clearHandlerSweeper();
+      }
+    },
+  };
+}
+
+/** The SDK's error is left behind, because it holds the request's text and any token in its address. */
+export function platformError(error: unknown): PlatformError {
+  if (error instanceof DiscordAPIError)
+    return new Refusal(error.status, error.code, error.message.replace(/\n/g, '; '));
+  if (error instanceof RateLimitError) return new Refusal(429, 0, 'too many requests');
+  if (error instanceof HTTPError) return new PlatformError('unsure', `Discord answered with status ${error.status}.`);
+  const { name, cause } = error as Error & { cause?: { code?: string } };
+  const reason = name === 'AbortError' ? 'no answer in time' : (cause?.code ?? name);
+  return new PlatformError('unsure', `The connection to Discord failed (${reason}).`);
+}
+
+export function isUnsure(error: unknown): boolean {
+  return error instanceof PlatformError && error.outcome === 'unsure';
+}
+
+export function refusedWith(error: unknown, ...codes: (number | string)[]): error is Refusal {
+  return error instanceof Refusal && codes.includes(error.code);
+}
+
+/** For work that is safe to repeat. */
+export async function retried<Result>(
+  work: () => Promise<Result>,
+  { attempts = 4, signal }: { attempts?: number; signal?: AbortSignal } = {},
+): Promise<Result> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isUnsure(error) || attempt === attempts || signal?.aborted) throw error;
+      await sleep(FIRST_RETRY_MS * 2 ** (attempt - 1));
+    }
+  }
+}

@@ -1,0 +1,104 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  ApplicationIntegrationType,
+  InteractionContextType,
+  ApplicationCommandOptionType as OptionType,
+  Routes,
+} from 'discord.js';
+import { z } from 'zod';
+import type { CommandSpec, OptionSpec } from '../../../src/domain/command.js';
+import { messageOf, PlatformError } from '../../../src/domain/errors.js';
+import { SECOND } from '../../../src/domain/time.js';
+import { type Context, clip } from '../context.js';
+import { within } from '../waiting.js';
+
+const MAX_DESCRIPTION = 100;
+const PATIENCE = 10 * SECOND;
+
+const OPTION_TYPES: Record<OptionSpec['type'], OptionType> = {
+  word: OptionType.String,
+  text: OptionType.String,
+  integer: OptionType.Integer,
+  person: OptionType.User,
+  role: OptionType.Role,
+};
+
+/** A command, subcommand or option. Parsing fills in what Discord leaves out and drops what it adds. */
+const Definition = z.object({
+  name: z.string(),
+  description: z.string(),
+  type: z.number().default(1),
+  required: z.boolean().default(false),
+  autocomplete: z.boolean().default(false),
+  choices: z.array(z.object({ name: z.string(), value: z.union([z.string(), z.number()]) })).default([]),
+  min_value: z.number().nullable().default(null),
+  max_value: z.number().nullable().default(null),
+  get options() {
+    return z.array(Definition).default([]);
+  },
+});
+type Definition = z.input<typeof Definition>;
+
+function optionOf({ name, description, type, required, choices, min, max, suggests }: OptionSpec): Definition {
+  const integer = type === 'integer';
+  return {
+    name,
+    description: clip(description, MAX_DESCRIPTION),
+    type: OPTION_TYPES[type],
+    required,
+    choices: choices?.map((choice) => ({ name: choice, value: integer ? Number(choice) : choice })),
+    autocomplete: suggests && !choices,
+    ...(integer && { min_value: min, max_value: max }),
+  };
+}
+
+function commandOf(name: string, { description, options }: CommandSpec): Definition {
+  const requiredFirst = options.toSorted((a, b) => Number(b.required ?? false) - Number(a.required ?? false));
+  return { name, description: clip(description, MAX_DESCRIPTION), options: requiredFirst.map(optionOf) };
+}
+
+/** None is hidden from those without Manage Server, because a space can name admins of its own. */
+function definitionsOf(specs: readonly CommandSpec[]): Definition[] {
+  const commands = new Map<string, Definition>();
+  for (const spec of specs) {
+    const [name = '', subcommand] = spec.name.split(' ');
+    if (subcommand) {
+      const siblings = commands.get(name)?.options ?? [];
+      const options = [...siblings, { ...commandOf(subcommand, spec), type: OptionType.Subcommand }];
+      const description = clip(options.map((option) => option.name).join(', '), MAX_DESCRIPTION);
+      commands.set(name, { name, description, options });
+    } else {
+      commands.set(name, commandOf(name, spec));
+    }
+  }
+  return [...commands.values()];
+}
+
+function comparable(definitions: unknown): unknown {
+  const parsed = z.array(Definition).safeParse(definitions);
+  return parsed.data?.sort((a, b) => a.name.localeCompare(b.name));
+}
+
+/** A failure is reported and no more: the cast can talk without commands, and the earlier ones still work. */
+export async function registerCommands(context: Context, specs: readonly CommandSpec[]): Promise<void> {
+  const { api, monitor, application } = context;
+
+  async function update(): Promise<true> {
+    const route = Routes.applicationCommands((await application()).id);
+    const wanted = definitionsOf(specs);
+    if (isDeepStrictEqual(comparable(await api.bot.get(route)), comparable(wanted))) return true;
+    const reach = {
+      contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],
+      integration_types: [ApplicationIntegrationType.GuildInstall],
+    };
+    await api.bot.put(route, { body: wanted.map((command) => ({ ...command, ...reach })) });
+    return true;
+  }
+
+  try {
+    if (!(await within(PATIENCE, update()))) throw new PlatformError('unsure', 'Discord did not answer in time.');
+  } catch (error) {
+    const text = `The slash commands could not be registered. ${messageOf(error)} Restart Coterie to try again.`;
+    monitor.alert('discord-commands', text);
+  }
+}

@@ -1,0 +1,108 @@
+import { ChannelType, RESTJSONErrorCodes as Code, type GatewayGuildCreateDispatchData } from 'discord.js';
+import pLimit from 'p-limit';
+import type { Place } from '../../../src/domain/place.js';
+import type { Inbox } from '../../../src/ports/inbox.js';
+import { refusedWith } from '../api.js';
+import { type Context, PLATFORM, reportProblem } from '../context.js';
+import { messagesSince, timeOf } from '../history.js';
+import type { Places, Whereabouts } from '../places.js';
+import type { Lanes } from './lanes.js';
+import type { Messages } from './messages.js';
+
+const CHANNELS_AT_ONCE = 4;
+const RECENT_PLACES = 1000;
+const DMS = 'dms';
+const WITHOUT_MESSAGES = [ChannelType.GuildCategory, ChannelType.GuildForum, ChannelType.GuildMedia];
+
+/** A channel where messages may have been missed. */
+interface Gap extends Whereabouts {
+  place(): Promise<Place>;
+  newestId?: string | null;
+}
+
+/** The gaps that one gateway session left in a server or in the DMs, by channel, until each is filled. */
+type Backlog = Promise<Map<string, Gap>>;
+
+/** A new gateway session, unlike a resumed one, does not replay what was said while the bot was away. */
+export interface CatchUp {
+  server(guild: GatewayGuildCreateDispatchData): void;
+  dms(): void;
+  /** Hands over a live event after all that came before it in its channel, whether live or missed. */
+  inOrder(where: Whereabouts, handOver: () => Promise<void>): void;
+  /** Starts on no further channel. */
+  stop(): void;
+}
+
+interface Parts {
+  inbox: Inbox;
+  places: Places;
+  messages: Messages;
+  lanes: Lanes;
+}
+
+export function createCatchUp({ api, monitor }: Context, { inbox, places, messages, lanes }: Parts): CatchUp {
+  const backlogs = new Map<string, Backlog>();
+  const limit = pLimit(CHANNELS_AT_ONCE);
+  let stopped = false;
+
+  function failed(error: unknown): void {
+    // The gateway also lists the channels that the bot cannot see.
+    if (!refusedWith(error, Code.MissingAccess, Code.UnknownChannel)) reportProblem(monitor, 'catching up', error);
+  }
+
+  async function fetchMissed({ channel_id, guild_id, place, newestId }: Gap): Promise<void> {
+    const since = await inbox.missedSince(await place());
+    if (since === undefined || (newestId && timeOf(newestId) < since)) return;
+    let count = 0;
+    for await (const message of messagesSince(api.bot, channel_id, since)) {
+      await messages.created({ ...message, guild_id }).catch(failed);
+      count++;
+    }
+    if (count > 0) monitor.event('caughtUp', { platform: PLATFORM, channel: channel_id, messages: count });
+  }
+
+  /** Runs in the channel's lane, for the sweep or for a live event, whichever comes first. */
+  async function fill(backlog: Backlog | undefined, channelId: string): Promise<void> {
+    const gaps = await backlog;
+    const gap = gaps?.get(channelId);
+    gaps?.delete(channelId);
+    if (gap) await fetchMissed(gap).catch(failed);
+  }
+
+  async function sweep(key: string, gaps: Promise<Gap[]>): Promise<void> {
+    const backlog: Backlog = gaps.then((list) => new Map(list.map((gap) => [gap.channel_id, gap])));
+    backlogs.set(key, backlog);
+    for (const channelId of (await backlog).keys()) {
+      void limit(() => (stopped ? undefined : lanes.run(channelId, () => fill(backlog, channelId))));
+    }
+  }
+
+  async function recentDms(): Promise<Gap[]> {
+    const recent = await inbox.recentPlaces(PLATFORM, RECENT_PLACES).catch((error) => void failed(error));
+    const dms = recent?.filter(({ kind }) => kind === 'dm') ?? [];
+    return dms.map((place) => ({ channel_id: place.id, place: async () => place }));
+  }
+
+  return {
+    server({ id: guild_id, channels = [], threads = [] }): void {
+      const gaps = [...channels, ...threads].flatMap((channel): Gap[] => {
+        const newestId = 'last_message_id' in channel ? channel.last_message_id : undefined;
+        if (newestId === null || WITHOUT_MESSAGES.includes(channel.type)) return [];
+        const where = { channel_id: channel.id, guild_id };
+        return [{ ...where, newestId, place: () => places.of(where) }];
+      });
+      void sweep(guild_id, Promise.resolve(gaps));
+    },
+
+    dms: () => void sweep(DMS, recentDms()),
+
+    inOrder({ channel_id, guild_id }, handOver): void {
+      const backlog = backlogs.get(guild_id ?? DMS);
+      void lanes.run(channel_id, () => fill(backlog, channel_id).then(handOver));
+    },
+
+    stop(): void {
+      stopped = true;
+    },
+  };
+}

@@ -1,0 +1,76 @@
+import {
+  type APIAttachment,
+  type APIUser,
+  type Guild,
+  type GatewayMessageCreateDispatchData as Message,
+  MessageReferenceType,
+} from 'discord.js';
+import type { Attachment } from '../../../src/domain/message.js';
+import type { Place } from '../../../src/domain/place.js';
+import type { Incoming } from '../../../src/ports/inbox.js';
+import { timeOf } from '../history.js';
+import { personOf } from '../places.js';
+
+/** What gives the ids in a message their names. */
+export interface Surroundings {
+  botId: string | undefined;
+  guild: Guild | undefined;
+}
+
+type Mentioned = APIUser & { member?: { nick?: string | null } };
+
+const MENTION = /( ?)<@([!&]?)(\d+)>/g;
+
+/** Turns Discord's markup into what a reader sees, and says whom it mentions. */
+function read(content: string, mentions: Mentioned[], { botId, guild }: Surroundings) {
+  const users: Mentioned[] = [];
+  let mentionsBot = false;
+  const named = content.replace(MENTION, (_, space: string, sort: string, id: string) => {
+    const role = sort === '&' ? guild?.roles.cache.get(id) : undefined;
+    // Typing the bot's name offers its role as well, and people pick either.
+    if (botId && (role?.tags?.botId ?? id) === botId) {
+      mentionsBot = true;
+      return '';
+    }
+    if (sort === '&') return `${space}@${role?.name.replace(/^@/, '') ?? 'role'}`;
+    const user = mentions.find((mentioned) => mentioned.id === id);
+    if (user) users.push(user);
+    return `${space}@${user ? personOf(user, user.member).name : 'someone'}`;
+  });
+  const text = (mentionsBot ? named.replace(/^\s*[,:]\s/, '') : named)
+    .replace(/<#(\d+)>/g, (_, id: string) => `#${guild?.channels.cache.get(id)?.name ?? 'channel'}`)
+    .replace(/<a?(:\w+:)\d+>/g, '$1')
+    .replace(/<(\/[^:<>]{1,100}):\d+>/g, '$1')
+    .replace(/<t:(\d{1,11})(?::\w)?>/g, (_, seconds: string) => new Date(Number(seconds) * 1000).toUTCString());
+  return { text: text.trim(), mentionsBot, users };
+}
+
+function attachmentOf({ filename, url, size, content_type }: APIAttachment): Attachment {
+  return { name: filename, url, size, ...(content_type && { mediaType: content_type }) };
+}
+
+export function incomingOf(message: Message, place: Place, surroundings: Surroundings): Incoming {
+  const { id, author, member, message_reference: reference } = message;
+  // A reply's automatic ping is among `mentions` but not in the text, so it does not count.
+  const { text, mentionsBot, users } = read(message.content, message.mentions, surroundings);
+  const forwards = (message.message_snapshots ?? []).map((snapshot) => snapshot.message);
+  // Forwarded words are someone else's, so they are a quotation and address nobody.
+  const quoted = forwards.map(({ content, mentions }) => read(content, mentions ?? [], surroundings).text);
+  const lines = [
+    text,
+    ...quoted.filter(Boolean).map((quotation) => quotation.replace(/^/gm, '> ')),
+    ...(message.sticker_items ?? []).map(({ name }) => `[sticker: ${name}]`),
+    message.poll && `[poll: ${message.poll.question.text}]`,
+  ];
+  return {
+    place,
+    id,
+    author: personOf(author, member),
+    text: lines.filter(Boolean).join('\n'),
+    at: timeOf(id),
+    replyTo: reference?.type === MessageReferenceType.Forward ? undefined : reference?.message_id,
+    mentionsBot,
+    mentionsPeople: users.some((user) => !user.bot && user.id !== author.id),
+    attachments: [message, ...forwards].flatMap(({ attachments }) => attachments ?? []).map(attachmentOf),
+  };
+}

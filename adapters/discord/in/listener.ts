@@ -1,0 +1,86 @@
+import { type APIMessage, GatewayDispatchEvents as Event, Events, type GatewayDispatchPayload } from 'discord.js';
+import { UsageError } from '../../../src/domain/errors.js';
+import type { Listener } from '../../../src/ports/adapter.js';
+import type { Inbox } from '../../../src/ports/inbox.js';
+import { canReadMessages, NO_MESSAGE_CONTENT } from '../application.js';
+import { createInteractions } from '../commands/interactions.js';
+import { registerCommands } from '../commands/register.js';
+import { type Context, reportProblem } from '../context.js';
+import { isOurs } from '../out/find-posts.js';
+import { createPlaces, type Whereabouts } from '../places.js';
+import { createCatchUp } from './catch-up.js';
+import { createGateway, type GatewayOptions } from './gateway.js';
+import { createLanes } from './lanes.js';
+import { createMessages } from './messages.js';
+import { createReactions } from './reactions.js';
+
+/** Connects to the gateway, and hands each of its events to the part that deals with it. */
+export async function listen(
+  context: Context,
+  inbox: Inbox,
+  options: GatewayOptions,
+  onOwnMessage: (message: APIMessage) => void,
+): Promise<Listener> {
+  const { api, monitor } = context;
+  const application = await context.application();
+  // Finding this out from the gateway would spend one of the day's sessions at every restart.
+  if (!canReadMessages(application)) throw new UsageError(NO_MESSAGE_CONTENT);
+
+  const gateway = createGateway(context, options);
+  const { client } = gateway;
+  const lanes = createLanes((error) => reportProblem(monitor, 'handling an event', error));
+  const places = createPlaces(client, api.bot);
+  const messages = createMessages(client, places, inbox, application);
+  const react = createReactions(client, places, inbox, api.bot);
+  const interact = createInteractions(context, places, inbox);
+  const catchUp = createCatchUp(context, { inbox, places, messages, lanes });
+
+  async function remove(where: Whereabouts, ids: string[]): Promise<void> {
+    const place = await places.of(where);
+    await Promise.all(ids.map((id) => inbox.remove(place, id)));
+  }
+
+  // Raw events come in order, and for messages that are in no cache. discord.js's own events do neither.
+  function dispatch({ t: event, d: data }: GatewayDispatchPayload, shard: number): void {
+    switch (event) {
+      case Event.Ready:
+        if (shard === 0) catchUp.dms();
+        break;
+      case Event.GuildCreate:
+        catchUp.server(data);
+        break;
+      case Event.MessageCreate:
+        if (isOurs(data, application)) onOwnMessage(data);
+        else catchUp.inOrder(data, () => messages.created(data));
+        break;
+      case Event.MessageUpdate:
+        catchUp.inOrder(data, () => messages.updated(data));
+        break;
+      case Event.MessageDelete:
+      case Event.MessageDeleteBulk:
+        catchUp.inOrder(data, () => remove(data, 'ids' in data ? data.ids : [data.id]));
+        break;
+      case Event.MessageReactionAdd:
+      case Event.MessageReactionRemove:
+        catchUp.inOrder(data, () => react(data, event === Event.MessageReactionRemove));
+        break;
+      case Event.InteractionCreate:
+        // In a lane of its own, since it must be acknowledged within three seconds.
+        void lanes.run(data.id, () => interact(data));
+        break;
+    }
+  }
+
+  client.on(Events.Raw, dispatch);
+  await registerCommands(context, inbox.commands);
+  await gateway.connect();
+
+  return {
+    connected: gateway.connected,
+    async close(): Promise<void> {
+      catchUp.stop();
+      await gateway.close();
+      await lanes.drain();
+    },
+  };
+}

@@ -1,0 +1,49 @@
+import { type APIApplication, type Client, type GatewayMessageCreateDispatchData, MessageType } from 'discord.js';
+import type { Inbox, Incoming } from '../../../src/ports/inbox.js';
+import type { Places } from '../places.js';
+import { incomingOf } from './incoming.js';
+import { createProxies } from './proxies.js';
+
+type Message = GatewayMessageCreateDispatchData;
+
+/** Passes on what people write, and nothing that a bot or Discord itself does. */
+export interface Messages {
+  created(message: Message): Promise<void>;
+  updated(message: Message): Promise<void>;
+}
+
+export function createMessages(client: Client, places: Places, inbox: Inbox, application: APIApplication): Messages {
+  const proxies = createProxies();
+
+  async function read(message: Message): Promise<Incoming> {
+    const place = await places.of(message, message.author);
+    const guild = client.guilds.cache.get(message.guild_id ?? '');
+    return incomingOf(message, place, { botId: client.user?.id, guild });
+  }
+
+  /** An answer to a slash command also has a `webhook_id`: its application's. */
+  const mayBeProxy = ({ webhook_id, application_id }: Message): boolean =>
+    webhook_id !== undefined && application_id !== application.id && application_id !== webhook_id;
+  const isPersons = ({ author, webhook_id }: Message): boolean => !author.bot && !author.system && !webhook_id;
+
+  return {
+    async created(message): Promise<void> {
+      if (message.type !== MessageType.Default && message.type !== MessageType.Reply) return;
+      if (mayBeProxy(message)) {
+        const repost = proxies.claim(await read(message));
+        if (repost) await inbox.receive(repost);
+      } else if (isPersons(message)) {
+        const incoming = await read(message);
+        proxies.remember(incoming);
+        await inbox.receive(incoming);
+      }
+    },
+
+    async updated(message): Promise<void> {
+      // A link preview or a pin updates a message without editing it.
+      if (!message.edited_timestamp || !(isPersons(message) || proxies.wasClaimed(message.id))) return;
+      const { place, id, text } = await read(message);
+      await inbox.edit(place, id, text);
+    },
+  };
+}

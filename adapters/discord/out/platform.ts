@@ -1,0 +1,80 @@
+import { randomUUID } from 'node:crypto';
+import { ChannelType, RESTJSONErrorCodes as Code, Routes } from 'discord.js';
+import { PlatformError } from '../../../src/domain/errors.js';
+import type { Attachment } from '../../../src/domain/message.js';
+import type { Place } from '../../../src/domain/place.js';
+import { SECOND } from '../../../src/domain/time.js';
+import type { Platform } from '../../../src/ports/platform.js';
+import { splitMessage } from '../../../src/text/split.js';
+import { platformError, refusedWith, retried } from '../api.js';
+import { type Context, clip, MAX_CONTENT, PLATFORM } from '../context.js';
+import { abortable } from '../waiting.js';
+import { MAX_POST_LENGTH } from './content.js';
+import type { Faces } from './faces.js';
+import { createFindPosts, type Echoes } from './find-posts.js';
+import { createPosts, sendAsBot } from './posts.js';
+import { createTyping } from './typing.js';
+import { createWebhooks } from './webhooks.js';
+
+const MAX_THREAD_NAME = 100;
+const DOWNLOAD_TIMEOUT = 30 * SECOND;
+
+export function createPlatform(context: Context, faces: Faces, echoes: Echoes): Platform {
+  const { api } = context;
+  const posts = createPosts(context, createWebhooks(context), faces);
+  const showTyping = createTyping(api.spare);
+
+  async function announce(place: Place, text: string): Promise<void> {
+    for (const content of splitMessage(text, MAX_CONTENT)) {
+      const key = randomUUID();
+      await retried(() => sendAsBot(api.bot, place.id, { content, key }));
+    }
+  }
+
+  async function openThread(place: Place, title: string, text: string): Promise<Place | undefined> {
+    if (place.kind === 'dm' || place.thread) return undefined;
+    const body = { name: clip(title.trim() || 'Conversation', MAX_THREAD_NAME), type: ChannelType.PublicThread };
+    const created = await api.bot
+      .post<{ id: string }>(Routes.threads(place.id), { body })
+      .catch((error) =>
+        refusedWith(error, Code.CannotExecuteActionOnThisChannelType) ? undefined : Promise.reject(error),
+      );
+    if (!created) return undefined;
+    const thread = { ...place, id: created.id, thread: { parent: place.id, root: created.id } };
+    await announce(thread, text);
+    return thread;
+  }
+
+  return {
+    name: PLATFORM,
+    commandPrefix: '/',
+    maxPostLength: MAX_POST_LENGTH,
+    maxFileBytes: 10 * 1024 * 1024,
+    privateNotices: false,
+    inProcess: false,
+
+    post: (place, post, signal) => abortable(signal, (inner) => posts.send(place, post, inner)),
+    findPosts: createFindPosts(context, posts, echoes),
+    removePost: posts.remove,
+    showTyping(place): () => void {
+      posts.prepare(place);
+      return showTyping(place.id);
+    },
+    async react(place, messageId, emoji): Promise<void> {
+      await api.bot.put(Routes.channelMessageOwnReaction(place.id, messageId, encodeURIComponent(emoji)));
+    },
+    notify: (place, _personId, text) => announce(place, text),
+    announce,
+    openThread,
+    download: (attachment) => retried(() => download(attachment)),
+  };
+}
+
+async function download({ url }: Attachment): Promise<Uint8Array> {
+  const failed = (error: unknown): Promise<never> => Promise.reject(platformError(error));
+  const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT) }).catch(failed);
+  const bytes = await response.arrayBuffer().catch(failed);
+  if (response.ok) return new Uint8Array(bytes);
+  const outcome = response.status >= 500 ? 'unsure' : 'refused';
+  throw new PlatformError(outcome, `Discord answered a download with status ${response.status}.`);
+}

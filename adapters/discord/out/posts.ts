@@ -1,0 +1,115 @@
+import { createHash } from 'node:crypto';
+import { type APIMessage, RESTJSONErrorCodes as Code, Routes } from 'discord.js';
+import { LRUCache } from 'lru-cache';
+import type { Place } from '../../../src/domain/place.js';
+import { HOUR } from '../../../src/domain/time.js';
+import type { Post } from '../../../src/ports/platform.js';
+import { type Caller, Refusal, refusedWith } from '../api.js';
+import { type Context, NO_PINGS } from '../context.js';
+import { contentOf, signedContentOf } from './content.js';
+import type { Faces } from './faces.js';
+import type { Webhook, Webhooks } from './webhooks.js';
+
+const WEBHOOK_GONE = [Code.UnknownWebhook, Code.InvalidWebhookToken];
+const MAX_NONCE = 25;
+
+export interface Posts {
+  send(place: Place, post: Post, signal?: AbortSignal): Promise<string>;
+  remove(place: Place, postId: string): Promise<boolean>;
+  /** One of the webhook's posts, which it may read though the bot may not read the channel's history. */
+  read(place: Place, postId: string): Promise<APIMessage | undefined>;
+  /** Gets the webhook ready while a reply is being written. */
+  prepare(place: Place): void;
+}
+
+/** For a few minutes, Discord answers a repeated `key` with the first message and posts nothing. */
+export async function sendAsBot(
+  bot: Caller,
+  channelId: string,
+  { content, key, signal }: { content: string; key: string; signal?: AbortSignal },
+): Promise<string> {
+  const nonce = createHash('sha256').update(key).digest('base64url').slice(0, MAX_NONCE);
+  const body = { content, nonce, enforce_nonce: true, ...NO_PINGS };
+  return (await bot.post<APIMessage>(Routes.channelMessages(channelId), { body, signal })).id;
+}
+
+/** A thread or forum post is reached through its parent's webhook. */
+const homeOf = (place: Place): string => place.thread?.parent ?? place.id;
+const threadOf = (place: Place): Record<string, string> => (place.thread ? { thread_id: place.id } : {});
+
+export function createPosts({ api, monitor }: Context, webhooks: Webhooks, faces: Faces): Posts {
+  const refusedLooks = new LRUCache<string, true>({ max: 1000, ttl: HOUR });
+
+  /** Undefined where there is no webhook. One that has been deleted is replaced once. */
+  async function withWebhook<Result>(
+    place: Place,
+    use: (webhook: Webhook) => Promise<Result>,
+    replaced = false,
+  ): Promise<Result | undefined> {
+    const webhook = place.kind === 'dm' ? undefined : await webhooks.of(homeOf(place));
+    if (!webhook) return undefined;
+    try {
+      return await use(webhook);
+    } catch (error) {
+      if (!refusedWith(error, ...WEBHOOK_GONE)) throw error;
+      webhooks.discard(homeOf(place), webhook);
+      return replaced ? undefined : withWebhook(place, use, true);
+    }
+  }
+
+  async function sendAsPersona(place: Place, post: Post, signal?: AbortSignal): Promise<APIMessage | undefined> {
+    const look = { username: post.persona.name, avatar_url: faces.urlOf(post.persona) };
+    if (refusedLooks.has(JSON.stringify(look))) return undefined;
+    const body = { ...look, content: contentOf(post), ...NO_PINGS };
+    const query = new URLSearchParams({ wait: 'true', ...threadOf(place) });
+    try {
+      return await withWebhook(place, ({ id, token }) =>
+        api.webhooks.post<APIMessage>(Routes.webhook(id, token), { body, query, signal }),
+      );
+    } catch (error) {
+      if (error instanceof Refusal && error.code === Code.MissingPermissions) return undefined;
+      if (!refusedWith(error, Code.InvalidFormBodyOrContentType) || /\bcontent\[/.test(error.message)) throw error;
+      refusedLooks.set(JSON.stringify(look), true);
+      monitor.alert(
+        `discord-persona:${post.persona.id}`,
+        `Discord does not accept the name or avatar of the persona ${post.persona.id}, who therefore posts as the bot. ${error.message} Change it in the persona's file, or with /persona edit.`,
+      );
+      return undefined;
+    }
+  }
+
+  /** Undefined when the post is not the webhook's. */
+  function onPost<Result>(method: 'get' | 'delete', place: Place, postId: string): Promise<Result | undefined> {
+    const query = new URLSearchParams(threadOf(place));
+    return withWebhook(place, ({ id, token }) =>
+      api.webhooks[method]<Result>(Routes.webhookMessage(id, token, postId), { query }),
+    ).catch((error) => (error instanceof Refusal ? undefined : Promise.reject(error)));
+  }
+
+  return {
+    async send(place, post, signal): Promise<string> {
+      faces.prepare();
+      const sent = await sendAsPersona(place, post, signal);
+      return sent?.id ?? sendAsBot(api.bot, place.id, { content: signedContentOf(post), key: post.key, signal });
+    },
+
+    async remove(place, postId): Promise<boolean> {
+      if ((await onPost('delete', place, postId)) !== undefined) return true;
+      try {
+        await api.bot.delete(Routes.channelMessage(place.id, postId));
+        return true;
+      } catch (error) {
+        if (error instanceof Refusal) return error.code === Code.UnknownMessage;
+        throw error;
+      }
+    },
+
+    read: (place, postId) => onPost('get', place, postId),
+
+    prepare(place): void {
+      faces.prepare();
+      // The post that follows asks again, and reports any failure.
+      if (place.kind !== 'dm') webhooks.of(homeOf(place)).catch(() => undefined);
+    },
+  };
+}

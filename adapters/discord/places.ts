@@ -1,0 +1,96 @@
+import {
+  type APIChannel,
+  type APIUser,
+  ChannelType,
+  Client,
+  type GuildBasedChannel,
+  PermissionFlagsBits,
+  Routes,
+} from 'discord.js';
+import { LRUCache } from 'lru-cache';
+import { UsageError } from '../../src/domain/errors.js';
+import type { Person, Place } from '../../src/domain/place.js';
+import { type Caller, type Credentials, platformError, Refusal, restOptions } from './api.js';
+import { PLATFORM } from './context.js';
+
+/** How a gateway event says where it happened. */
+export interface Whereabouts {
+  channel_id: string;
+  guild_id?: string;
+}
+
+export interface Places {
+  /** Asks Discord only about a channel that the gateway has not described. `sender` spares that for a DM. */
+  of(where: Whereabouts, sender?: APIUser): Promise<Place>;
+  /** The person whom the bot talks to in a DM. */
+  partner(channelId: string): Promise<APIUser>;
+}
+
+export function personOf(user: APIUser, member?: { nick?: string | null }): Person {
+  return { id: user.id, name: member?.nick ?? user.global_name ?? user.username };
+}
+
+function dmPlace(channelId: string, person: APIUser): Place {
+  return { platform: PLATFORM, space: `${PLATFORM}:dm:${person.id}`, id: channelId, kind: 'dm' };
+}
+
+function serverPlace(channel: GuildBasedChannel): Place {
+  const { id, guild } = channel;
+  const open = channel.permissionsFor(guild.roles.everyone)?.has(PermissionFlagsBits.ViewChannel);
+  const closedThread = channel.type === ChannelType.PrivateThread;
+  const kind = open && !closedThread ? 'public' : 'private';
+  const place: Place = { platform: PLATFORM, space: `${PLATFORM}:${guild.id}`, id, kind };
+  if (!channel.isThread() || !channel.parentId) return place;
+  // A thread that hangs from a message has that message's id.
+  const rootless = closedThread || channel.parent?.isThreadOnly();
+  return { ...place, thread: { parent: channel.parentId, ...(!rootless && { root: id }) } };
+}
+
+export function createPlaces(client: Client, bot: Caller): Places {
+  const partners = new LRUCache<string, APIUser>({ max: 5000 });
+
+  async function partner(channelId: string): Promise<APIUser> {
+    const known = partners.get(channelId);
+    if (known) return known;
+    const channel = await bot.get<APIChannel>(Routes.channel(channelId));
+    const recipient = channel.type === ChannelType.DM ? channel.recipients?.[0] : undefined;
+    if (!recipient) throw new Refusal(400, 0, 'that is no DM with the bot');
+    partners.set(channelId, recipient);
+    return recipient;
+  }
+
+  async function serverChannel(guildId: string, channelId: string): Promise<GuildBasedChannel> {
+    const guild = await client.guilds.fetch(guildId);
+    const channel = (await guild.channels.fetch(channelId)) as GuildBasedChannel;
+    if (channel.isThread() && channel.parentId) await guild.channels.fetch(channel.parentId);
+    return channel;
+  }
+
+  return {
+    partner,
+    async of({ channel_id, guild_id }, sender): Promise<Place> {
+      if (guild_id) {
+        return serverChannel(guild_id, channel_id).then(serverPlace, (error) => Promise.reject(platformError(error)));
+      }
+      if (sender && !sender.bot) partners.set(channel_id, sender);
+      return dmPlace(channel_id, await partner(channel_id));
+    },
+  };
+}
+
+/** Works without the gateway: the client never logs in, and only works out who may see the channel. */
+export async function locate(bot: Caller, credentials: Credentials, channelId: string): Promise<Place> {
+  const remedy = 'Switch on Developer Mode in Discord, right-click a channel that the bot can see, and copy its id.';
+  if (!/^\d{15,20}$/.test(channelId)) throw new UsageError(`That is not the id of a Discord channel. ${remedy}`);
+  const { guild_id } = await bot.get<{ guild_id?: string }>(Routes.channel(channelId)).catch((error) => {
+    if (!(error instanceof Refusal)) throw error;
+    throw new UsageError(`The bot cannot see the channel ${channelId}. ${error.message} ${remedy}`);
+  });
+  const client = new Client({ intents: [], rest: restOptions(credentials) });
+  client.rest.setToken(credentials.token);
+  try {
+    return await createPlaces(client, bot).of({ channel_id: channelId, guild_id });
+  } finally {
+    await client.destroy();
+  }
+}
