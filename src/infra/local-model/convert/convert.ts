@@ -21,7 +21,8 @@ export async function convert(model: string, folder: string, bits: Bits, progres
     await ensureFile(join(folder, file), () => download(model, file));
   }
   const config = LlamaConfig.parse(JSON.parse(await readFile(join(folder, 'config.json'), 'utf8')));
-  const bitsOf = (tensor: string): Bits => (/embed_tokens/.test(tensor) ? 8 : bits);
+  // The feed-forward layers are most of the weights, and suffer least from having few bits.
+  const bitsOf = (tensor: string): Bits => (tensor.includes('.mlp.') ? bits : 8);
 
   const tensors = await listTensors(model);
   const total = tensors.reduce((sum, { bytes }) => sum + bytes, 0);
