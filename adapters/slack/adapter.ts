@@ -1,0 +1,57 @@
+import { UsageError } from '../../src/domain/errors.js';
+import type { Adapter, Listener } from '../../src/ports/adapter.js';
+import type { Inbox } from '../../src/ports/inbox.js';
+import type { Monitor } from '../../src/ports/monitor.js';
+import { createApi } from './api.js';
+import { type Credentials, checkCredentials, NO_WAY_IN, verifyAppToken, verifyBotToken } from './credentials.js';
+import { createDirectory } from './directory.js';
+import { createDispatcher } from './dispatch.js';
+import { listenOnHttp } from './http.js';
+import { createLanes } from './lanes.js';
+import { createPlatform } from './platform.js';
+import { describeMissing, missingScopes } from './scopes.js';
+import { listenOnSocket } from './socket.js';
+import { createTyping } from './typing.js';
+
+export interface SlackOptions extends Credentials {
+  apiUrl?: string;
+  monitor: Monitor;
+}
+
+/** Makes no network call. Its `platform` uses the Web API alone, so a worker needs only the bot token. */
+export function createSlackAdapter(options: SlackOptions): Adapter {
+  const { botToken, appToken, signingSecret = '', apiUrl, publicUrl, monitor } = options;
+  const api = createApi(botToken, apiUrl, monitor);
+  const directory = createDirectory(api, monitor);
+  const typing = createTyping(api, monitor);
+  let listener: Listener | undefined;
+
+  return {
+    platform: createPlatform({ api, typing, botToken, publicUrl, monitor }),
+    check: () => checkCredentials(api, options),
+    locate: directory.locate,
+
+    async listen(inbox: Inbox): Promise<Listener> {
+      if (!appToken && !signingSecret) throw new UsageError(NO_WAY_IN);
+      const { userId, scopes } = await verifyBotToken(api, botToken);
+      if (appToken) await verifyAppToken(api, appToken);
+      for (const scope of missingScopes(scopes)) {
+        if (scope.essential) monitor.alert(`slack-scope-${scope.name}`, describeMissing(scope));
+      }
+
+      const context = { api, directory, inbox, lanes: createLanes(), botId: userId, monitor };
+      const dispatcher = createDispatcher(context);
+      listener = appToken
+        ? await listenOnSocket(appToken, context, dispatcher)
+        : listenOnHttp(signingSecret, context, dispatcher);
+      monitor.event('platformConnected', { platform: 'slack', mode: appToken ? 'socket' : 'http' });
+      return listener;
+    },
+
+    async close(): Promise<void> {
+      api.close();
+      await listener?.close();
+      await typing.settled();
+    },
+  };
+}

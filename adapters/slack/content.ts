@@ -1,0 +1,85 @@
+import type { KnownBlock } from '@slack/web-api';
+import { Lexer, type Token, type Tokens } from 'marked';
+import { splitMessage } from '../../src/text/split.js';
+import { escapeText, toMrkdwn } from './mrkdwn.js';
+
+/** Of Markdown, in one message. */
+export const MAX_MESSAGE_LENGTH = 3000;
+const MAX_SECTION_LENGTH = 3000;
+/** Slack's 50, less one for buttons. */
+const MAX_BLOCKS = 49;
+
+/** What every message that Coterie sends is made of, ready to spread into a call. */
+export interface Content {
+  /** For notifications and screen readers. */
+  text: string;
+  blocks: KnownBlock[];
+  parse: 'none';
+  unfurl_links: false;
+  unfurl_media: false;
+}
+
+interface Piece {
+  mrkdwn: string;
+  code?: Tokens.Code;
+}
+
+function isCode(token: Token): token is Tokens.Code {
+  return token.type === 'code' && token.text.trim() !== '';
+}
+
+/** Escaping lengthens text, so a block of Markdown that outgrows a section is halved and read again. */
+function piecesOf(markdown: string): Piece[] {
+  return Lexer.lex(markdown).flatMap((token): Piece[] => {
+    const mrkdwn = toMrkdwn(token);
+    if (mrkdwn.length <= MAX_SECTION_LENGTH)
+      return mrkdwn.trim() ? [{ mrkdwn, ...(isCode(token) && { code: token }) }] : [];
+    return splitMessage(token.raw, Math.ceil(token.raw.length * 0.55)).flatMap(piecesOf);
+  });
+}
+
+function joinProse(pieces: Piece[]): Piece[] {
+  const joined: Piece[] = [];
+  for (const piece of pieces) {
+    const last = joined.at(-1);
+    const mrkdwn = `${last?.mrkdwn}\n\n${piece.mrkdwn}`;
+    if (last && !last.code && !piece.code && mrkdwn.length <= MAX_SECTION_LENGTH) last.mrkdwn = mrkdwn;
+    else joined.push({ ...piece });
+  }
+  return joined;
+}
+
+function languageOf({ lang }: Tokens.Code): string | undefined {
+  return lang?.match(/^[\w+#-]{1,30}/)?.[0];
+}
+
+function toBlock({ mrkdwn, code }: Piece): KnownBlock {
+  // `verbatim` turns off the parsing that would make a ping of a bare @channel. Rich text is never parsed.
+  if (!code) return { type: 'section', text: { type: 'mrkdwn', text: mrkdwn, verbatim: true }, expand: true };
+  const elements = [{ type: 'text' as const, text: code.text }];
+  return { type: 'rich_text', elements: [{ type: 'rich_text_preformatted', language: languageOf(code), elements }] };
+}
+
+/** The fallback has no `verbatim`, so a word joiner keeps Slack from seeing @channel and its kin there. */
+function toFallback(pieces: Piece[]): string {
+  return pieces
+    .map(({ mrkdwn, code }) => (code ? mrkdwn.replace('```', `\`\`\`${languageOf(code) ?? ''}`) : mrkdwn))
+    .join('\n\n')
+    .replace(/(?<![\w/])@(?=(here|channel|everyone|group)\b)/gi, '@\u2060');
+}
+
+/** Markdown of at most `MAX_MESSAGE_LENGTH` as a message that renders, and pings nobody. */
+export function toContent(markdown: string): Content {
+  const parsed = piecesOf(markdown);
+  // Markup alone, such as a bare "#", is shown as typed: Slack refuses an empty message.
+  const pieces = parsed.length > 0 ? parsed : [{ mrkdwn: escapeText(markdown.trim().slice(0, 500)) }];
+  const rich = joinProse(pieces);
+  const shown = rich.length <= MAX_BLOCKS ? rich : joinProse(pieces.map(({ mrkdwn }) => ({ mrkdwn })));
+  const blocks = shown.map(toBlock);
+  return { text: toFallback(pieces), blocks, parse: 'none', unfurl_links: false, unfurl_media: false };
+}
+
+/** Markdown of any length, as messages. */
+export function toContents(markdown: string): Content[] {
+  return splitMessage(markdown, MAX_MESSAGE_LENGTH).map(toContent);
+}

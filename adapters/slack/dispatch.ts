@@ -1,0 +1,65 @@
+import { createCatchUp } from './catch-up.js';
+import { createCommands } from './commands.js';
+import type { Context, Dispatch } from './context.js';
+import { saveMessageEvent, saveReaction } from './events.js';
+import { speakerOf } from './incoming.js';
+import { report } from './logger.js';
+import { Payload } from './payloads.js';
+import { rootOf } from './places.js';
+import { mentionedCommand } from './wire-text.js';
+
+export interface Dispatcher {
+  dispatch: Dispatch;
+  /** To be called whenever events begin to arrive after a gap. */
+  catchUp(): void;
+  /** Leaves later payloads for Slack to send again, and waits for those in hand. */
+  close(): Promise<void>;
+}
+
+/**
+ * Stands where Bolt's `App` would, because that acknowledges an event before any listener has seen it.
+ * Here an event is acknowledged once it is saved, and a command, which Slack never sends again, at once.
+ */
+export function createDispatcher(context: Context): Dispatcher {
+  const { botId, monitor } = context;
+  const catchUp = createCatchUp(context);
+  const commands = createCommands(context);
+  const inHand = new Set<Promise<void>>();
+  let closed = false;
+
+  const route: Dispatch = async (body, ack) => {
+    const ackWith = async (command: Promise<void>): Promise<void> => {
+      await Promise.all([ack().catch((error: unknown) => report(monitor, 'acknowledging', error)), command]);
+    };
+    const { data: payload } = Payload.safeParse(body);
+    if (!payload) return ack();
+    if ('command' in payload) return ackWith(commands.slash(payload));
+    if ('actions' in payload) return ackWith(commands.press(payload));
+    if ('view' in payload) return ackWith(commands.submit(payload));
+
+    const { event } = payload;
+    if ('reaction' in event) return saveReaction(event, context).then(ack);
+    const user = speakerOf(event, botId);
+    const line = mentionedCommand(event.text, botId);
+    if (!user || line === undefined || event.edited) return saveMessageEvent(event, context, catchUp).then(ack);
+    return ackWith(commands.mention({ user, channel: event.channel, root: rootOf(event) }, event.ts, line));
+  };
+
+  async function track(start: () => Promise<void>): Promise<void> {
+    if (closed) return;
+    const work = start().catch((error: unknown) => report(monitor, 'handling a payload', error));
+    inHand.add(work);
+    await work;
+    inHand.delete(work);
+  }
+
+  return {
+    dispatch: (body, ack) => track(() => route(body, ack)),
+    catchUp: () => void track(catchUp.start),
+    async close(): Promise<void> {
+      closed = true;
+      catchUp.stop();
+      await Promise.all(inHand);
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import type { CatchUp } from './catch-up.js';
+import type { Context } from './context.js';
+import { characterOf } from './emoji.js';
+import { toIncoming } from './incoming.js';
+import type { MessageEvent, ReactionEvent } from './payloads.js';
+import { rootOf, within } from './places.js';
+
+/** Resolves once the inbox has saved what the event says, if it says anything. */
+export async function saveMessageEvent(event: MessageEvent, context: Context, catchUp: CatchUp): Promise<void> {
+  const { directory, inbox, lanes, botId } = context;
+  // Editing a mention into a message sends this, as well as the edit.
+  if (event.type === 'app_mention' && event.edited) return;
+  const message = event.message ?? event.previous_message ?? event;
+
+  await lanes(event.channel, async () => {
+    const place = within(await directory.channel(event.channel, event.channel_type), rootOf(message));
+    await catchUp.before(place);
+    if (event.deleted_ts) return inbox.remove(place, event.deleted_ts);
+    // A deleted message that has replies is changed into a tombstone.
+    if (message.subtype === 'tombstone') return inbox.remove(place, message.ts);
+
+    const incoming = await toIncoming(message, place, botId, directory);
+    if (!incoming) return;
+    if (event.subtype !== 'message_changed') return inbox.receive(incoming);
+    // A link's preview or a first reply is a change too.
+    if (message.text !== event.previous_message?.text) await inbox.edit(place, incoming.id, incoming.text);
+  });
+}
+
+/** The event does not say which thread the message is in, so its place is always the channel. */
+export async function saveReaction({ type, user, reaction, item }: ReactionEvent, context: Context): Promise<void> {
+  const { directory, inbox, lanes, botId } = context;
+  const emoji = characterOf(reaction);
+  if (!emoji || user === botId) return;
+
+  await lanes(item.channel, async () => {
+    const [place, actor] = await Promise.all([directory.channel(item.channel), directory.actor(user)]);
+    if (actor) await inbox.react({ place, messageId: item.ts, actor, emoji, removed: type === 'reaction_removed' });
+  });
+}

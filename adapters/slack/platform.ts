@@ -1,0 +1,125 @@
+import { createHash } from 'node:crypto';
+import { avatarUrl } from '../../src/cast/avatars.js';
+import { messageOf, PlatformError } from '../../src/domain/errors.js';
+import type { Attachment } from '../../src/domain/message.js';
+import type { Place } from '../../src/domain/place.js';
+import { MINUTE, SECOND } from '../../src/domain/time.js';
+import type { Monitor } from '../../src/ports/monitor.js';
+import type { Platform, Post } from '../../src/ports/platform.js';
+import type { Api } from './api.js';
+import { MAX_MESSAGE_LENGTH, toContent, toContents } from './content.js';
+import { nameOf } from './emoji.js';
+import { failedWith, isRefusal } from './errors.js';
+import { readHistory } from './history.js';
+import { SLASH_COMMAND } from './manifest.js';
+import { addressOf, within } from './places.js';
+import { createPoster } from './poster.js';
+import type { Typing } from './typing.js';
+
+/** Slack takes far more, but an upload should end within its timeout on a slow line. */
+const MAX_FILE_BYTES = 20 * 1024 * 1024;
+/** Between this machine's clock and Slack's. */
+const CLOCK_SKEW_MS = MINUTE;
+/** Some apps may read history once a minute. */
+const HISTORY_PATIENCE_MS = 65 * SECOND;
+
+interface Parts {
+  api: Api;
+  typing: Typing;
+  botToken: string;
+  publicUrl?: string;
+  monitor: Monitor;
+}
+
+/** Hashed, because anyone in the workspace can read a message's metadata. */
+function markOf({ key }: Post): string {
+  return createHash('sha256').update(key).digest('hex').slice(0, 32);
+}
+
+export function createPlatform({ api, typing, botToken, publicUrl, monitor }: Parts): Platform {
+  const send = createPoster(api);
+
+  async function announce(place: Place, text: string): Promise<void> {
+    for (const content of toContents(text)) await send({ ...addressOf(place), ...content });
+  }
+
+  return {
+    name: 'slack',
+    commandPrefix: `${SLASH_COMMAND} `,
+    maxPostLength: MAX_MESSAGE_LENGTH,
+    maxFileBytes: MAX_FILE_BYTES,
+    privateNotices: true,
+    inProcess: false,
+    announce,
+
+    async post(place: Place, post: Post, signal?: AbortSignal): Promise<string> {
+      const message = {
+        ...addressOf(place),
+        ...toContent(post.kind === 'action' ? `_${post.text.trim()}_` : post.text),
+        username: post.persona.name,
+        icon_url: avatarUrl(post.persona, publicUrl),
+        metadata: { event_type: 'coterie_post', event_payload: { key: markOf(post) } },
+      };
+      return (await send(message, signal)).ts;
+    },
+
+    async findPosts(place: Place, post: Post, since: number): Promise<string[]> {
+      const mark = markOf(post);
+      try {
+        const messages = await readHistory(api, place, Math.max(0, since - CLOCK_SKEW_MS), HISTORY_PATIENCE_MS);
+        return messages.filter(({ metadata }) => metadata?.event_payload?.key === mark).map(({ ts }) => ts);
+      } catch (error) {
+        throw new PlatformError('unsure', `Whether a post landed could not be checked. ${messageOf(error)}`);
+      }
+    },
+
+    async removePost(place: Place, ts: string): Promise<boolean> {
+      try {
+        await api.call((slack) => slack.chat.delete({ channel: addressOf(place).channel, ts }));
+        return true;
+      } catch (error) {
+        if (!isRefusal(error)) throw error;
+        return failedWith(error, 'message_not_found');
+      }
+    },
+
+    showTyping: (place, _persona, messageId) =>
+      messageId ? typing.show(addressOf(place).channel, messageId) : () => {},
+
+    async react(place: Place, timestamp: string, emoji: string): Promise<void> {
+      const name = nameOf(emoji);
+      if (!name) throw new PlatformError('refused', `Coterie does not know Slack's name for ${emoji}.`);
+      try {
+        await api.call((slack) => slack.reactions.add({ channel: addressOf(place).channel, timestamp, name }));
+      } catch (error) {
+        if (!failedWith(error, 'already_reacted')) throw error;
+      }
+    },
+
+    async notify(place: Place, user: string, text: string): Promise<void> {
+      for (const content of toContents(text)) {
+        await api.call((slack) => slack.chat.postEphemeral({ ...addressOf(place), user, ...content }));
+      }
+    },
+
+    async openThread(place: Place, title: string, text: string): Promise<Place | undefined> {
+      if (place.kind === 'dm' || place.thread) return undefined;
+      const { ts } = await send({ channel: place.id, ...toContent(`## ${title}`) });
+      const thread = within(place, ts);
+      await announce(thread, text);
+      return thread;
+    },
+
+    async download({ url, mediaType }: Attachment): Promise<Uint8Array> {
+      const response = await api.fetch(url, { headers: { authorization: `Bearer ${botToken}` } });
+      // To an app that may not read the file, Slack serves its sign-in page as if it were the file.
+      if (response.headers.get('content-type')?.startsWith('text/html') && mediaType !== 'text/html') {
+        await response.body?.cancel();
+        const remedy = 'Slack would not hand over an attached file. Check that the app has the scope files:read.';
+        monitor.alert('slack-files', remedy);
+        throw new PlatformError('refused', remedy);
+      }
+      return new Uint8Array(await api.call(() => response.arrayBuffer()));
+    },
+  };
+}

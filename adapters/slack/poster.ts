@@ -1,0 +1,43 @@
+import type { ChatPostMessageArguments, ChatPostMessageResponse } from '@slack/web-api';
+import { LRUCache } from 'lru-cache';
+import { SECOND } from '../../src/domain/time.js';
+import type { Api } from './api.js';
+import type { Content } from './content.js';
+import { failedWith, SlackFailure } from './errors.js';
+import type { Address } from './places.js';
+
+const POST_INTERVAL_MS = SECOND;
+
+type Outgoing = Address &
+  Content &
+  Pick<ChatPostMessageArguments, 'metadata'> & { username?: string; icon_url?: string };
+export type Poster = (message: Outgoing, signal?: AbortSignal) => Promise<ChatPostMessageResponse & { ts: string }>;
+
+/** Posts at Slack's rate, which a channel shares among all its threads and personas. */
+export function createPoster(api: Api): Poster {
+  const freeAt = new LRUCache<string, number>({ max: 5000 });
+  const waitFor = (channel: string): number => (freeAt.get(channel) ?? 0) - performance.now();
+  const hold = (channel: string, ms: number): void => {
+    freeAt.set(channel, performance.now() + Math.max(ms, waitFor(channel)));
+  };
+
+  const post: Poster = async (message, signal) => {
+    const { channel } = message;
+    while (waitFor(channel) > 0) await api.sleep(waitFor(channel), signal);
+    signal?.throwIfAborted();
+    hold(channel, POST_INTERVAL_MS);
+    try {
+      const { ts, ...posted } = await api.call((slack) => slack.chat.postMessage(message), { patienceMs: 0 });
+      if (!ts) throw new SlackFailure('unsure', 'unreadable', 'Slack did not say which message it posted.');
+      return { ...posted, ts };
+    } catch (error) {
+      // The text says the same, so a layout that Slack dislikes costs no reply.
+      if (failedWith(error, 'invalid_blocks') && message.blocks.length > 0)
+        return post({ ...message, blocks: [] }, signal);
+      if (!(error instanceof SlackFailure) || error.retryAfterMs === undefined) throw error;
+      hold(channel, error.retryAfterMs);
+      return post(message, signal);
+    }
+  };
+  return post;
+}

@@ -1,0 +1,82 @@
+import { SocketModeClient } from '@slack/socket-mode';
+import type { AppsConnectionsOpenResponse } from '@slack/web-api';
+import { PlatformError } from '../../src/domain/errors.js';
+import { SECOND } from '../../src/domain/time.js';
+import type { Listener } from '../../src/ports/adapter.js';
+import { systemClock } from '../../src/ports/clock.js';
+import { TIMEOUT_MS } from './api.js';
+import type { Context } from './context.js';
+import type { Dispatcher } from './dispatch.js';
+import { isRefusal, toFailure } from './errors.js';
+import { report, sdkLogger } from './logger.js';
+
+const MAX_RETRY_MS = 30 * SECOND;
+
+/**
+ * The SDK reconnects by calling `start`, and if the network is down just then, it gives up with an unhandled
+ * rejection. This one keeps trying until it is disconnected, and never rejects.
+ */
+class PersistentClient extends SocketModeClient {
+  private readonly stopping = new AbortController();
+
+  override async start(): Promise<AppsConnectionsOpenResponse> {
+    const { signal } = this.stopping;
+    for (let waitMs = SECOND; !signal.aborted; waitMs = Math.min(waitMs * 2, MAX_RETRY_MS)) {
+      try {
+        return await super.start();
+      } catch (error) {
+        if (!signal.aborted) this.emit('failed', error);
+        await systemClock.sleep(waitMs, signal).catch(() => {});
+      }
+    }
+    return { ok: false };
+  }
+
+  override disconnect(): Promise<void> {
+    this.stopping.abort();
+    return super.disconnect();
+  }
+}
+
+export async function listenOnSocket(appToken: string, context: Context, dispatcher: Dispatcher): Promise<Listener> {
+  const { api, monitor } = context;
+  const client = new PersistentClient({ appToken, logger: sdkLogger(monitor), clientOptions: api.clientOptions() });
+  const connected = (): boolean => client.websocket?.isActive() ?? false;
+  let gap = true;
+
+  client.on('slack_event', ({ body, ack }) => dispatcher.dispatch(body, ack));
+  // On a planned refresh the old connection outlasts the opening of the new one, and nothing is missed.
+  client.on('close', () => {
+    gap ||= !connected();
+  });
+  client.on('connected', () => {
+    if (gap) dispatcher.catchUp();
+    gap = false;
+  });
+  client.on('failed', (error: unknown) => {
+    const failure = toFailure(error);
+    report(monitor, 'connecting', failure);
+    if (isRefusal(failure))
+      monitor.alert('slack-socket', `Cannot reconnect. ${failure.message} Check SLACK_APP_TOKEN.`);
+  });
+
+  const deadline = setTimeout(() => client.disconnect(), 2 * TIMEOUT_MS);
+  await client.start();
+  clearTimeout(deadline);
+  if (!connected()) {
+    await client.disconnect();
+    throw new PlatformError(
+      'unsure',
+      "Slack's socket did not open. Check that WebSocket connections may leave this network.",
+    );
+  }
+
+  return {
+    connected,
+    async close(): Promise<void> {
+      // The socket stays open for the acknowledgements of what is in hand.
+      await dispatcher.close();
+      await client.disconnect();
+    },
+  };
+}
