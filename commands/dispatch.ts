@@ -1,7 +1,7 @@
 import { foldName } from '../src/cast/names.js';
 import type { Core } from '../src/core.js';
 import type { Answer, CommandCall, CommandSpec, Suggestion } from '../src/domain/command.js';
-import { messageOf, PlatformError, UnavailableError, UsageError } from '../src/domain/errors.js';
+import { messageOf, UnavailableError, UsageError } from '../src/domain/errors.js';
 import { LIMITS } from '../src/domain/limits.js';
 import { plain } from '../src/export/plain.js';
 import type { Inbox } from '../src/ports/inbox.js';
@@ -86,9 +86,6 @@ function explain(core: Core, { place }: CommandCall, error: unknown): string {
   core.monitor.event('commandFailed', { platform: place.platform, cause: messageOf(error) });
   if (error instanceof UnavailableError) {
     return 'Coterie cannot reach its database just now, so that may not have been done. Try again in a minute.';
-  }
-  if (error instanceof PlatformError) {
-    return 'Coterie could not post in this channel. Check that it is a member with permission to post, and try again.';
   }
   return 'Something went wrong, and that may not have been done. Whoever runs this Coterie can find the cause in its log.';
 }

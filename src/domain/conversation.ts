@@ -51,6 +51,8 @@ export const Conversation = z.object({
   revision: z.string().default(''),
   /** It has outgrown the prompt since the summary was written. */
   summaryDue: z.boolean().default(false),
+  /** Someone took a copy, which is a sign that it was of use. */
+  exported: z.boolean().default(false),
 });
 export type Conversation = z.infer<typeof Conversation>;
 

@@ -3,6 +3,8 @@ import { discardSummary } from '../records/summaries.js';
 import type { Store } from '../store/store.js';
 import { courseWithout, reviseRoom, roomWithout } from './traces.js';
 
+const LATEST = { orderBy: ['number'], descending: true, limit: 1 } as const;
+
 /** Erases from a conversation what was said by and to the people who opted out. Safe to repeat if it is cut off. */
 export async function eraseOptedOut(store: Store, { id, space, channel, course }: Conversation): Promise<void> {
   const optedOut = await store.members.distinct('person', { space, optedOut: true });
@@ -13,6 +15,9 @@ export async function eraseOptedOut(store: Store, { id, space, channel, course }
   if (people.length === 0) return;
 
   const person = { in: people };
+  // A message whose turn is in progress would be filed in the conversation after it had ended.
+  const [latest] = await store.turns.find({ channel, conversation: id }, LATEST);
+  if (latest?.after && people.includes(latest.person)) await store.messages.delete({ id: { in: latest.messages } });
   await store.turns.delete({ channel, conversation: { in: [id, null] }, person });
   await store.messages.delete({
     channel,

@@ -1,0 +1,78 @@
+import { type Channel, type Conduct, FLAGS, Flag, MODES, type Mode, PACINGS } from '../src/domain/channel.js';
+import { changeChannel, loadChannel } from '../src/records/channels.js';
+import { tellChannel } from './kit/audience.js';
+import { defineCommand } from './kit/command.js';
+import { bullets, paragraphs, typed } from './kit/wording.js';
+
+const MODE_MEANING: Record<Mode, string> = {
+  off: 'the cast never answers, and stores nothing',
+  named: 'the cast answers when someone speaks to it',
+  open: 'the cast answers when someone speaks to it, and now and then unasked',
+  dedicated: 'the cast answers every message that is not meant for another person',
+};
+
+const FLAG_OPTIONS = Flag.options.map(
+  (name) =>
+    ({
+      name,
+      description: FLAGS[name].replace(/^./, (first) => first.toUpperCase()),
+      type: 'word',
+      choices: ['on', 'off'],
+      byName: true,
+    }) as const,
+);
+
+function describe({ mode, pacing, flags }: Conduct): string {
+  const switched = (on: boolean): string => Flag.options.filter((flag) => flags[flag] === on).join(', ') || 'nothing';
+  return bullets([
+    `Mode: **${mode}**, so ${MODE_MEANING[mode]}`,
+    `Pacing: **${pacing}**`,
+    `On: ${switched(true)}`,
+    `Off: ${switched(false)}`,
+  ]);
+}
+
+export const channel = defineCommand({
+  name: 'channel',
+  description: 'See or change how the cast behaves in this channel',
+  details: paragraphs(
+    bullets(MODES.map((mode) => `In \`${mode}\` mode ${MODE_MEANING[mode]}.`)),
+    '`instant` pacing has no burst window, pauses, stage actions or chime-ins. A thread follows its channel in whatever has not been set for the thread.',
+  ),
+  access: 'admin',
+  options: [
+    { name: 'mode', description: 'When the cast answers', type: 'word', choices: MODES },
+    { name: 'pacing', description: 'Whether it takes its time, as people do', type: 'word', choices: PACINGS },
+    ...FLAG_OPTIONS,
+  ],
+  examples: ['channel', 'channel dedicated', 'channel pacing instant', 'channel chimes:off actions:off'],
+  async run(context, args) {
+    const { core, place, conduct, at } = context;
+    const { mode, pacing } = args;
+    const changes: Partial<Channel> = {};
+    if (mode) changes.mode = mode;
+    if (mode && mode !== conduct.mode) changes.modeSetAt = at;
+    if (pacing) changes.pacing = pacing;
+    if (Flag.options.some((flag) => args[flag])) {
+      changes.flagsOff = Flag.options.filter((flag) => (args[flag] ? args[flag] === 'off' : !conduct.flags[flag]));
+    }
+    if (Object.keys(changes).length === 0) {
+      return {
+        text: paragraphs(describe(conduct), `${typed(context, 'help channel')} explains each, and how to change it.`),
+        buttons: MODES.filter((other) => other !== conduct.mode).map((other) => ({
+          label: `Mode: ${other}`,
+          line: `channel mode ${other}`,
+        })),
+      };
+    }
+
+    await changeChannel(core.store, place, changes);
+    const now = (await loadChannel(core, place)).conduct;
+    if (now.mode !== conduct.mode) {
+      await tellChannel(context, `set this channel to **${now.mode}**, so ${MODE_MEANING[now.mode]}.`);
+    }
+    const overridden =
+      mode && mode !== now.mode && 'This Coterie was started with `--mode`, which overrides that mode.';
+    return { text: paragraphs('Saved.', describe(now), overridden) };
+  },
+});

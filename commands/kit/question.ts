@@ -1,0 +1,24 @@
+import { UsageError } from '../../src/domain/errors.js';
+import { LIMITS } from '../../src/domain/limits.js';
+import type { Request } from '../../src/domain/message.js';
+import { plain } from '../../src/export/plain.js';
+import { graphemeStart } from '../../src/text/segments.js';
+import { TOO_LONG } from '../../src/turns/notices.js';
+import { requestTurn } from '../../src/turns/requests.js';
+import { tellChannel } from './audience.js';
+import type { Context } from './command.js';
+
+/** Escaping can double it, and it must still fit in one post. */
+const LONGEST_SHOWN = 700;
+
+function excerpt(text: string): string {
+  return text.length > LONGEST_SHOWN ? `${text.slice(0, graphemeStart(text, LONGEST_SHOWN))}…` : text;
+}
+
+/** Queues a turn. Others cannot see what was typed into a command, so the channel is shown it first. */
+export async function putToCast(context: Context, deed: string, text: string, request: Request): Promise<void> {
+  const { core, id, place, actor, at } = context;
+  if (text.length > LIMITS.messageCharacters) throw new UsageError(TOO_LONG);
+  await tellChannel(context, `${deed}:\n> ${plain(excerpt(text))}`);
+  await requestTurn(core, { id, place, author: { id: actor.id, name: actor.name }, text, at, request });
+}

@@ -1,0 +1,70 @@
+import { UsageError } from '../src/domain/errors.js';
+import type { Space } from '../src/domain/space.js';
+import { plain } from '../src/export/plain.js';
+import { reviseSpace } from '../src/records/spaces.js';
+import { type Context, defineCommand } from './kit/command.js';
+import { amended, describePeople, idOf } from './kit/people.js';
+import { bullets, paragraphs } from './kit/wording.js';
+
+const LONGEST_RESOURCES = 1000;
+
+function resourcesFrom(text: string): string | null {
+  if (text.length > LONGEST_RESOURCES) {
+    throw new UsageError(`The resources are over the limit of ${LONGEST_RESOURCES} characters. Shorten them.`);
+  }
+  return text.toLowerCase() === 'default' ? null : text;
+}
+
+async function describe(context: Context, space: Space): Promise<string> {
+  const resources = space.resources ?? context.cast.crisis.resources;
+  return bullets([
+    `Retention: ${space.retentionDays === null ? 'forever' : `${space.retentionDays} days`}`,
+    `Named admins: ${await describePeople(context, space.adminPeople)}`,
+    `Admin roles: ${space.adminRoles.map((role) => `\`${role}\``).join(', ') || 'none'}`,
+    `Help resources in a crisis${space.resources === null ? ' (the default)' : ''}: ${plain(resources)}`,
+  ]);
+}
+
+export const space = defineCommand({
+  name: 'space',
+  description: 'See or change retention, help resources and admins for this server or workspace',
+  details:
+    'Only someone who manages the space on the platform itself can name or remove admins. A shorter retention deletes older messages within the hour.',
+  access: 'admin',
+  options: [
+    { name: 'retention', description: 'Days to keep what is said', type: 'word', choices: ['forever', '90', '30'] },
+    {
+      name: 'resources',
+      description: 'Where someone in a crisis can get help, or "default"',
+      type: 'text',
+      byName: true,
+    },
+    { name: 'add-admin', description: 'Someone who may use admin commands', type: 'person', byName: true },
+    { name: 'remove-admin', description: 'Someone who no longer may', type: 'person', byName: true },
+    { name: 'add-role', description: 'A role whose members may use admin commands', type: 'role', byName: true },
+    { name: 'remove-role', description: 'A role whose members no longer may', type: 'role', byName: true },
+  ],
+  examples: [
+    'space',
+    'space retention 30',
+    'space add-admin @someone',
+    'space resources Call the night line on 555 0100',
+  ],
+  async run(context, { retention, resources, ...admins }) {
+    const namesAdmins = Object.values(admins).some(Boolean);
+    if (!(retention || resources || namesAdmins)) return { text: await describe(context, context.space) };
+    if (namesAdmins && !context.actor.managesSpace) {
+      throw new UsageError('Only someone who manages this server or workspace can name or remove admins.');
+    }
+    const changes: Partial<Space> = {};
+    if (retention) changes.retentionDays = retention === 'forever' ? null : Number(retention);
+    if (resources) changes.resources = resourcesFrom(resources);
+    const id = (option: keyof typeof admins): string | undefined => idOf(context, admins[option]);
+    const revised = await reviseSpace(context.core.store, context.space.id, ({ adminPeople, adminRoles }) => ({
+      ...changes,
+      adminPeople: amended(adminPeople, id('add-admin'), id('remove-admin')),
+      adminRoles: amended(adminRoles, id('add-role'), id('remove-role')),
+    }));
+    return { text: paragraphs('Saved.', await describe(context, revised)) };
+  },
+});

@@ -1,0 +1,141 @@
+import type { Cast } from '../src/domain/cast.js';
+import type { Decision, Prediction, Source } from '../src/domain/decision.js';
+import type { Move } from '../src/domain/signals.js';
+import type { Outcome, Turn } from '../src/domain/turn.js';
+import { plain } from '../src/export/plain.js';
+import { lastConversation } from '../src/records/conversations.js';
+import { loadTransitions } from '../src/records/transitions.js';
+import { type Context, defineCommand } from './kit/command.js';
+import { nameOf } from './kit/personas.js';
+import { bullets, listed, paragraphs, typed } from './kit/wording.js';
+
+const SETTLED_BY: Record<Source, string> = {
+  crisis: 'the crisis rule',
+  address: 'who was addressed',
+  'follow-up': 'who had just answered',
+  command: 'a command',
+  rule: "one of the cast's rules",
+  bid: "the personas' bids",
+  model: 'the router model',
+  fallback: 'the fallback',
+  mode: "the channel's mode",
+  withdrawn: 'the message being taken back',
+  limit: 'a limit',
+};
+
+const MOVE: Record<Move, string> = {
+  question: 'a question',
+  story: 'more of the story',
+  pushback: 'pushback',
+  commitment: 'a commitment',
+  confusion: 'confusion',
+};
+
+const NOT_POSTED: Record<Exclude<Outcome['result'], 'posted'>, string> = {
+  repeated: 'was dropped, because it repeated another',
+  stale: 'was dropped, because a newer message had overtaken it',
+  failed: 'could not be written, because the model failed',
+  refused: 'could not be posted, because the platform refused it',
+};
+
+function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
+}
+
+function namesOf(cast: Cast, ids: readonly string[]): string {
+  return listed([...new Set(ids)].map((id) => plain(nameOf(cast, id))));
+}
+
+function lookingAhead(cast: Cast, prediction: Prediction): string[] {
+  const { move, probability, responders, alternatives, momentum, outcome, risks } = prediction;
+  const best = responders.length > 0 ? `, best answered by ${namesOf(cast, responders)}` : '';
+  const others = alternatives.map((other) => `${MOVE[other.move]} (${percent(other.probability)}) if ${other.trigger}`);
+  return [
+    `Expected next: ${MOVE[move]} (${percent(probability)})${best}`,
+    ...(others.length > 0 ? [`Otherwise: ${others.join('; ')}`] : []),
+    `Momentum: ${momentum}. Likely outcome: ${outcome}${risks.length > 0 ? `. Risks: ${listed(risks)}` : ''}`,
+  ];
+}
+
+function forTheAuthor(cast: Cast, { reason, source, speakers, tone, stage, bids, prediction }: Decision): string {
+  const scores = bids.map(({ persona, score }) => `${namesOf(cast, [persona])} ${score.toFixed(2)}`);
+  return paragraphs(
+    plain(reason),
+    bullets([
+      `Settled by: ${SETTLED_BY[source]}`,
+      ...(speakers.length > 0 ? [`Tone: ${tone}`, `Stage: ${plain(stage)}`] : []),
+      ...(scores.length > 0 ? [`Bids: ${scores.join(', ')}`] : []),
+      ...(prediction ? lookingAhead(cast, prediction) : []),
+    ]),
+  );
+}
+
+/**
+ * Holds nothing of how the message was read. Were that hidden only for distress and crisis, the hiding would give
+ * them away, so every answered turn is told in the same words.
+ */
+function forABystander(cast: Cast, { reason, speakers, addressed, stage }: Decision): string {
+  if (speakers.length === 0) return plain(reason);
+  const chosen = speakers.map(({ persona }) => persona);
+  return paragraphs(
+    `The last message was someone else's, and it went to ${namesOf(cast, chosen)}.`,
+    bullets([`Spoken to by name: ${namesOf(cast, addressed) || 'nobody'}`, `Stage: ${plain(stage)}`]),
+    'How a message was read is shown only to the person who wrote it.',
+  );
+}
+
+async function lastTurn({ core, channel }: Context): Promise<Turn | undefined> {
+  const [[turn], conversation] = await Promise.all([
+    core.store.turns.find({ channel: channel.id }, { orderBy: ['number'], descending: true, limit: 1 }),
+    lastConversation(core.store, channel.id),
+  ]);
+  // What came before a reset conversation is not the last turn.
+  return conversation?.state === 'reset' && turn?.conversation ? undefined : turn;
+}
+
+async function backlog({ core, channel }: Context): Promise<string | undefined> {
+  const has = async (state: 'pending' | 'parked'): Promise<boolean> =>
+    (await core.store.messages.count({ channel: channel.id, state }, 1)) > 0;
+  if (await has('pending')) return 'A message here is still waiting for its turn to finish.';
+  return (await has('parked')) ? 'A message here was set aside, because its turn kept failing.' : undefined;
+}
+
+async function record({ core, space }: Context): Promise<string | undefined> {
+  const { predicted = 0, hit = 0 } = await loadTransitions(core.store, space.id);
+  if (predicted === 0) return undefined;
+  return `In this space, ${hit} of ${predicted} predictions came true (${percent(hit / predicted)}).`;
+}
+
+export const why = defineCommand({
+  name: 'why',
+  description: 'Explain why the cast spoke, or why it did not',
+  details: 'How a message was read, and what is expected next, are shown only to the person who wrote it.',
+  access: 'anyone',
+  options: [],
+  examples: [],
+  async run(context) {
+    const { cast, actor, conduct } = context;
+    if (conduct.mode === 'off') {
+      return {
+        text: `The cast is off in this channel, so it reads nothing. An admin can switch it on with ${typed(context, 'channel named')}.`,
+      };
+    }
+    const [turn, waiting, hitRate] = await Promise.all([lastTurn(context), backlog(context), record(context)]);
+    if (!turn) return { text: waiting ?? `There is no turn to explain here yet. The mode is **${conduct.mode}**.` };
+
+    const { decision, outcomes } = turn;
+    const mishaps = outcomes.flatMap(({ persona, result }) =>
+      result === 'posted' ? [] : `The reply of ${namesOf(cast, [persona])} ${NOT_POSTED[result]}.`,
+    );
+    return {
+      text: paragraphs(
+        waiting,
+        turn.person === actor.id ? forTheAuthor(cast, decision) : forABystander(cast, decision),
+        decision.reaction && `The cast reacted with ${decision.reaction} instead.`,
+        mishaps.join(' '),
+        decision.source === 'mode' && `The mode here is **${conduct.mode}**.`,
+        turn.answered && hitRate,
+      ),
+    };
+  },
+});

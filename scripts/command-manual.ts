@@ -1,0 +1,41 @@
+import type { Command } from '../commands/kit/command.js';
+import { bullets, describeOption, paragraphs, usageOf } from '../commands/kit/wording.js';
+
+const INTRODUCTION = `# Commands
+
+<!-- Written from the definitions in commands/ by \`npm run docs:commands\`. Edit those, not this. -->
+
+Type \`/export\` on Discord and in the terminal, and \`/coterie export\` on Slack. In a Slack thread, type
+\`@Coterie /export\`. Only you see the answer, but the channel is told of what concerns it, such as a reset.
+
+Where a command is typed as one line, its options follow in order, in any letter case: \`/ask kofi should I move?\`. You
+can also name them, as \`name:value\`, \`name=value\` or \`name value\`. Free text runs to the end of the line, unless it is
+in quotes. Give a person or a role as a mention or an id. In the terminal, a person's id is their name.
+
+React to a reply with 👍 or 👎 to rate it. An ❌ from the person who was answered, or from an admin, removes the reply from
+memory and, where the platform allows, from the channel.`;
+
+const ADMINS = `An admin has Manage Server on Discord, is an admin or owner on Slack, or has been named with \`/space\`. Permission is
+checked at every command, button and form.`;
+
+const ADDING = `Write one file in \`commands/\` with \`defineCommand\`, as \`commands/rate.ts\` does, and add it to \`commands/list.ts\`. Its
+arguments are typed and validated from its options, and every platform offers it. Then run \`npm run docs:commands\`.`;
+
+function section(command: Command): string {
+  const examples = command.examples.map((line) => `/${line}`).join('\n');
+  return paragraphs(
+    `### \`/${usageOf(command)}\``,
+    `${command.description}.`,
+    bullets(command.options.map(describeOption)),
+    command.details,
+    examples && `\`\`\`text\n${examples}\n\`\`\``,
+  );
+}
+
+export function commandManual(commands: readonly Command[]): string {
+  const sections = (access: Command['access']): string[] =>
+    commands.filter((command) => command.access === access).map(section);
+  const anyone = ['## For anyone', ...sections('anyone')];
+  const admins = ['## For admins', ADMINS, ...sections('admin')];
+  return `${paragraphs(INTRODUCTION, ...anyone, ...admins, '## Adding a command', ADDING)}\n`;
+}

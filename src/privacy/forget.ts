@@ -1,0 +1,72 @@
+import type { Core } from '../core.js';
+import { personKey } from '../domain/place.js';
+import { Bond } from '../domain/space.js';
+import { discardSummary } from '../records/summaries.js';
+import type { Store } from '../store/store.js';
+import { courseWithout, reviseRoom, roomWithout } from './traces.js';
+
+interface Whose {
+  space: string;
+  person: string;
+}
+
+/** Those that they spoke in, and any that carries context, which a command of theirs may have put there. */
+async function conversationsOf(store: Store, whose: Whose): Promise<string[]> {
+  const [byMessages, byTurns, open] = await Promise.all([
+    store.messages.distinct('conversation', whose),
+    store.turns.distinct('conversation', whose),
+    store.conversations.find({ space: whose.space, state: 'open' }),
+  ]);
+  const carrying = open.filter(({ course }) => course.arrival?.carried).map(({ id }) => id);
+  return [...new Set([...byMessages, ...byTurns, ...carrying])].filter((id) => id !== null);
+}
+
+async function clearConversation({ store, clock }: Core, id: string, person: string): Promise<void> {
+  await discardSummary(store, id);
+  const conversation = await store.conversations.get(id);
+  if (!conversation) return;
+  const course = courseWithout(conversation.course, [person]);
+  await store.conversations.patch({ id }, { course, steeredAt: clock.now() });
+}
+
+async function dropUnanswered(store: Store, whose: Whose): Promise<number> {
+  const unanswered = { ...whose, state: { in: ['pending', 'parked'] } } as const;
+  // Counted as seen, or catching up after a restart would fetch them again.
+  for (const { channel, at } of await store.messages.find(unanswered)) {
+    await store.channels.patch({ id: channel, seenUntil: { lt: at } }, { seenUntil: at });
+  }
+  return store.messages.delete(unanswered);
+}
+
+async function clearRooms(store: Store, { space, person }: Whose): Promise<void> {
+  for (const { id, room } of await store.channels.find({ space })) {
+    const wasHere = room.people.some((other) => other.id === person) || room.exchanges.some((e) => e.person === person);
+    if (wasHere) await reviseRoom(store, id, (current) => roomWithout(current, [person]));
+  }
+}
+
+/**
+ * Erases all that a space holds of one person, with the replies written to them, and counts those messages. The order
+ * matters to a turn in progress, which gives up when its messages are gone, and deletes its replies when its row is.
+ */
+export async function forgetPerson(core: Core, whose: Whose): Promise<number> {
+  const { store } = core;
+  const conversations = await conversationsOf(store, whose);
+  // Cleared first too: were this cut off once the messages are gone, nothing would lead to these again.
+  for (const id of conversations) await clearConversation(core, id, whose.person);
+
+  let erased = await dropUnanswered(store, whose);
+  await store.turns.delete(whose);
+  erased += await store.messages.delete(whose);
+  for (const id of conversations) await clearConversation(core, id, whose.person);
+  await store.posts.delete(whose);
+  await store.feedback.delete(whose);
+  await clearRooms(store, whose);
+
+  // Their wish not to be remembered is the one thing to remember.
+  const id = personKey(whose.space, whose.person);
+  await store.members.delete({ id, optedOut: false });
+  await store.members.patch({ id }, { bond: Bond.parse({}), welcomed: false });
+  await store.database.scrub();
+  return erased;
+}

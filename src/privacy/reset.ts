@@ -1,0 +1,34 @@
+import type { Core } from '../core.js';
+import type { Cast } from '../domain/cast.js';
+import { channelKey, type Place } from '../domain/place.js';
+import { lastConversation } from '../records/conversations.js';
+import { discardSummary } from '../records/summaries.js';
+import { firstCourse } from '../routing/stages.js';
+import { reviseRoom } from './traces.js';
+
+/**
+ * Erases a channel's latest conversation, and the talk around it. The order matters to a turn in progress, which gives
+ * up when its messages are gone, and deletes its own replies when its row is gone.
+ */
+export async function resetChannel({ store, clock }: Core, place: Place, cast: Cast): Promise<void> {
+  const channel = channelKey(place);
+  await store.messages.delete({ channel, state: { in: ['pending', 'parked'] } });
+  const last = await lastConversation(store, channel);
+  const conversations = last ? [last.id, null] : [null];
+  for (const conversation of conversations) await store.turns.delete({ channel, conversation });
+  for (const conversation of conversations) await store.messages.delete({ channel, conversation });
+
+  if (last) {
+    await discardSummary(store, last.id);
+    // The empty row stays, so that the next reset or export does not reach an older conversation.
+    await store.conversations.patch(
+      { id: last.id },
+      { state: 'reset', course: firstCourse(cast), steeredAt: clock.now(), summaryDue: false, exported: false },
+    );
+    await store.feedback.delete({ conversation: last.id });
+  }
+  await reviseRoom(store, channel, (room) => ({ ...room, recentAuthors: [], recentSpeakers: [], exchanges: [] }));
+  // Otherwise catching up after a restart would fetch it all again.
+  await store.channels.patch({ id: channel }, { seenUntil: clock.now() });
+  await store.database.scrub();
+}
