@@ -24,6 +24,8 @@ export interface Places {
   of(where: Whereabouts, sender?: APIUser): Promise<Place>;
   /** The person whom the bot talks to in a DM. */
   partner(channelId: string): Promise<APIUser>;
+  /** Whether the bot is known to lack View Channel there. */
+  isHidden(channelId: string): boolean;
 }
 
 export function personOf(user: APIUser, member?: { nick?: string | null }): Person {
@@ -68,6 +70,11 @@ export function createPlaces(client: Client, bot: Caller): Places {
 
   return {
     partner,
+    isHidden(channelId): boolean {
+      const channel = client.channels.cache.get(channelId);
+      if (!channel || channel.isDMBased() || !client.user) return false;
+      return channel.permissionsFor(client.user)?.has(PermissionFlagsBits.ViewChannel) === false;
+    },
     async of({ channel_id, guild_id }, sender): Promise<Place> {
       if (guild_id) {
         return serverChannel(guild_id, channel_id).then(serverPlace, (error) => Promise.reject(platformError(error)));

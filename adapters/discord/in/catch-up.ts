@@ -1,8 +1,7 @@
-import { ChannelType, RESTJSONErrorCodes as Code, type GatewayGuildCreateDispatchData } from 'discord.js';
+import { ChannelType, type GatewayGuildCreateDispatchData } from 'discord.js';
 import pLimit from 'p-limit';
 import type { Place } from '../../../src/domain/place.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
-import { refusedWith } from '../api.js';
 import { type Context, PLATFORM, reportProblem } from '../context.js';
 import { messagesSince, timeOf } from '../history.js';
 import type { Places, Whereabouts } from '../places.js';
@@ -45,12 +44,11 @@ export function createCatchUp({ api, monitor }: Context, { inbox, places, messag
   const limit = pLimit(CHANNELS_AT_ONCE);
   let stopped = false;
 
-  function failed(error: unknown): void {
-    // The gateway also lists the channels that the bot cannot see.
-    if (!refusedWith(error, Code.MissingAccess, Code.UnknownChannel)) reportProblem(monitor, 'catching up', error);
-  }
+  const failed = (error: unknown): void => reportProblem(monitor, 'catching up', error);
 
   async function fetchMissed({ channel_id, guild_id, place, newestId }: Gap): Promise<void> {
+    // The gateway lists such channels too, and Discord bans an address that collects too many 403s.
+    if (places.isHidden(channel_id)) return;
     const since = await inbox.missedSince(await place());
     if (since === undefined || (newestId && timeOf(newestId) < since)) return;
     let count = 0;

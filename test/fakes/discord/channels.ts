@@ -19,10 +19,10 @@ export function createChannels(world: World, gateway: Gateway, messages: Message
     return thread;
   }
 
-  function overwrite(channelId: string, id: string, type: number, denied: Permission[]) {
+  function overwrite(channelId: string, id: string, type: number, denied: Permission[], allow = 0n) {
     const channel = world.channelOf(channelId);
     const others = channel.permission_overwrites.filter((other) => other.id !== id);
-    channel.permission_overwrites = [...others, { id, type, allow: '0', deny: String(bitsOf(denied)) }];
+    channel.permission_overwrites = [...others, { id, type, allow: String(allow), deny: String(bitsOf(denied)) }];
     gateway.dispatch('CHANNEL_UPDATE', channel, INTENT.GUILDS);
   }
 
@@ -82,7 +82,10 @@ export function createChannels(world: World, gateway: Gateway, messages: Message
       /** Replaces what the bot is denied in a channel. With no names it is denied nothing. */
       deny: (channelId: string, ...names: Permission[]) => overwrite(channelId, world.appId, 1, names),
       /** Hides a channel from @everyone. The bot still sees it. */
-      makePrivate: (channelId: string) => overwrite(channelId, world.guildId, 0, ['VIEW_CHANNEL']),
+      makePrivate(channelId: string) {
+        overwrite(channelId, world.roles.bot.id, 0, [], PERMISSION.VIEW_CHANNEL);
+        overwrite(channelId, world.guildId, 0, ['VIEW_CHANNEL']);
+      },
     },
   };
 }
