@@ -1,0 +1,83 @@
+import type { Readable } from 'node:stream';
+import { z } from 'zod';
+import { UsageError } from '../../src/domain/errors.js';
+import { LIMITS } from '../../src/domain/limits.js';
+import { parseTime } from '../../src/text/dates.js';
+import { TOO_LONG } from '../../src/turns/notices.js';
+
+/** Room for the longest message with every character escaped. Of a longer line, no more than this is held. */
+const LONGEST_LINE = 8 * LIMITS.messageCharacters;
+
+const Label = z
+  .union([z.string(), z.number()], 'must be a string')
+  .transform((value) => String(value).trim() || undefined)
+  .pipe(z.string().max(200, 'must be at most 200 characters').optional())
+  .nullish()
+  .transform((value) => value ?? undefined);
+
+const JsonLine = z.object({
+  text: z.string('is required, and must be a string'),
+  author: Label,
+  channel: Label,
+  id: Label,
+  at: Label,
+});
+
+export interface InputMessage {
+  text: string;
+  author?: string;
+  channel?: string;
+  id?: string;
+  at?: number;
+}
+
+/** The lines that are not blank, numbered as an editor would, as soon as each is complete. */
+export async function* numberedLines(input: Readable): AsyncGenerator<{ number: number; line: string }> {
+  const decoder = new TextDecoder();
+  let number = 1;
+  let line = '';
+  for await (const chunk of input) {
+    const [rest = '', ...next] = decoder.decode(chunk, { stream: true }).split('\n');
+    if (line.length <= LONGEST_LINE) line += rest;
+    for (const start of next) {
+      if (line.trim()) yield { number, line };
+      number++;
+      line = start;
+    }
+  }
+  if (line.trim()) yield { number, line };
+}
+
+export function parseTextLine(line: string): InputMessage {
+  if (line.length > LIMITS.messageCharacters) throw new UsageError(TOO_LONG);
+  return { text: line.trim() };
+}
+
+function parseObject(line: string): Record<string, unknown> {
+  try {
+    const object = z.record(z.string(), z.unknown()).parse(JSON.parse(line.trim()));
+    return Object.fromEntries(Object.entries(object).map(([key, value]) => [key.trim().toLowerCase(), value]));
+  } catch {
+    throw new UsageError('That is not a JSON object. Give one on each line, in UTF-8, such as {"text": "Hello"}.');
+  }
+}
+
+export function parseJsonLine(line: string): InputMessage {
+  if (line.length > LONGEST_LINE) throw new UsageError(TOO_LONG);
+  const parsed = JsonLine.safeParse(parseObject(line));
+  if (!parsed.success) {
+    throw new UsageError(parsed.error.issues.map(({ path, message }) => `"${path.join('.')}" ${message}.`).join(' '));
+  }
+  const { text, at, ...labels } = parsed.data;
+  return { ...labels, ...parseTextLine(text), at: at === undefined ? undefined : parseTime(at) };
+}
+
+/** Gives each line its time. A line with `at` sets the clock, which runs on from there. */
+export function replayClock(): (message: InputMessage) => number {
+  let offset = 0;
+  return ({ at }) => {
+    if (at === undefined) return Date.now() + offset;
+    offset = at - Date.now();
+    return at;
+  };
+}

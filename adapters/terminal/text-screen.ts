@@ -1,0 +1,69 @@
+import { writeFile } from 'node:fs/promises';
+import { parse, resolve } from 'node:path';
+import colours from 'picocolors';
+import type { Persona } from '../../src/domain/cast.js';
+import type { TextFile } from '../../src/domain/command.js';
+import { messageOf } from '../../src/domain/errors.js';
+import type { Screen } from './screen.js';
+
+const WIDEST = 100;
+
+/** Lines of text, and one passing line that the next of either kind replaces. */
+export interface Page {
+  print(text: string): void;
+  status(text: string | undefined): void;
+}
+
+/** Control characters in what someone wrote could move the cursor, or retitle the window. */
+export function harmless(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '');
+}
+
+function indented(text: string): string {
+  const width = Math.max(20, Math.min(WIDEST, process.stdout.columns ?? WIDEST) - 3);
+  const lines = harmless(text).replace(new RegExp(`(?=[^\\n]{${width + 1}})([^\\n]{1,${width}}) `, 'g'), '$1\n');
+  return lines.replace(/^(?=.)/gm, '  ');
+}
+
+function inColour({ colour }: Pick<Persona, 'colour'>, text: string): string {
+  if (!colours.isColorSupported) return harmless(text);
+  const channels = [1, 3, 5].map((start) => Number.parseInt(colour.slice(start, start + 2), 16));
+  return `\x1b[38;2;${channels.join(';')}m${harmless(text)}\x1b[39m`;
+}
+
+/** Into the current folder, under a name that is free. */
+async function save({ name, content }: TextFile): Promise<string> {
+  const { name: stem, ext } = parse(name);
+  for (let copy = 1; ; copy++) {
+    const path = resolve(copy === 1 ? name : `${stem}-${copy}${ext}`);
+    try {
+      await writeFile(path, content, { flag: 'wx', mode: 0o600 });
+      return `Saved ${path}`;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'EEXIST') continue;
+      return `${name} could not be saved (${messageOf(error)}). Run Coterie from a folder that you can write to.`;
+    }
+  }
+}
+
+export function textScreen(page: Page): Screen {
+  const notice = (text: string): void => {
+    const styled = indented(text)
+      .replace(/\*\*(.+?)\*\*/g, '$1')
+      .replace(/`([^`\n]+)`/g, (_, code) => colours.cyan(code));
+    page.print(`${colours.dim(styled)}\n`);
+  };
+  return {
+    reply: (persona, text) => page.print(`${colours.bold(inColour(persona, persona.name))}\n${indented(text)}\n`),
+    action: (persona, text) => page.print(colours.italic(inColour(persona, `${persona.name} ${text}`))),
+    reaction: (emoji) => page.print(`  ${emoji}`),
+    notice,
+    file: async (file) => notice(await save(file)),
+    typing(persona) {
+      page.status(colours.dim(inColour(persona, `${persona.name} is typing…`)));
+      return () => page.status(undefined);
+    },
+    error: (line, text) => process.stderr.write(`Line ${line}: ${text}\n`),
+    done() {},
+  };
+}

@@ -1,0 +1,112 @@
+import { LRUCache } from 'lru-cache';
+import { applyEdits } from '../cast/edits.js';
+import type { Core, Policy } from '../core.js';
+import type { Cast } from '../domain/cast.js';
+import { CoterieError } from '../domain/errors.js';
+import type { Space } from '../domain/space.js';
+import { MINUTE } from '../domain/time.js';
+import type { Repeating } from '../jobs/every.js';
+import { keepHouse } from '../jobs/housekeeping.js';
+import type { JobKind } from '../jobs/kind.js';
+import { runJobs } from '../jobs/runner.js';
+import { type Clock, type Random, systemClock } from '../ports/clock.js';
+import type { Inbox } from '../ports/inbox.js';
+import type { Progress } from '../ports/model.js';
+import type { Monitor } from '../ports/monitor.js';
+import type { Platform } from '../ports/platform.js';
+import { turnJobs } from '../turns/attend.js';
+import { summaryJobs } from '../turns/summary.js';
+import { openBackend } from './backend.js';
+import { createInbox } from './inbox.js';
+import { createModel } from './models.js';
+import type { Settings } from './settings.js';
+import { openSignals } from './signals.js';
+
+/** Turns spend part of their time pausing and posting, so more of them run at once than model calls do. */
+const TURNS_PER_MODEL_CALL = 2;
+
+export interface AppParts {
+  settings: Settings;
+  cast: Cast;
+  platforms: Platform[];
+  monitor: Monitor;
+  progress?: Progress;
+  policy?: Partial<Policy>;
+  clock?: Clock;
+  random?: Random;
+}
+
+export interface App {
+  core: Core;
+  inbox: Inbox;
+  jobKinds: JobKind[];
+  /** Begins to run queued work in this process. */
+  work(): void;
+  /** Finishes the jobs that are running, and lets go of everything. */
+  close(): Promise<void>;
+}
+
+export function policyOf(settings: Settings): Policy {
+  return {
+    pacing: settings.COTERIE_PACING,
+    learning: settings.COTERIE_LEARNING,
+    dailyTokens: settings.COTERIE_DAILY_TOKENS ?? null,
+    turnsPerMinute: settings.COTERIE_TURNS_PER_MINUTE,
+    spaces: settings.COTERIE_SPACES ?? null,
+    dms: settings.COTERIE_DMS,
+    catchUpMs: settings.COTERIE_CATCH_UP_MINUTES * MINUTE,
+    mode: null,
+  };
+}
+
+/** The same edits give the same object, so that what routing has worked out about a cast is kept. */
+function editedCasts(cast: Cast): (space: Space) => Cast {
+  const edited = new LRUCache<string, Cast, Space>({
+    max: 500,
+    memoMethod: (_key, _stale, { context }) => applyEdits(cast, context.personas),
+  });
+  return (space) =>
+    space.personas.length === 0 ? cast : edited.memo(`${space.id}@${space.revision}`, { context: space });
+}
+
+/** Wires the core to a store, a queue, models and platforms. */
+export async function createApp(parts: AppParts): Promise<App> {
+  const { settings, platforms, monitor, progress = () => {} } = parts;
+  const model = await createModel(settings, progress);
+  const signals = await openSignals(settings, monitor, progress);
+  const backend = await openBackend(settings, monitor);
+  const core: Core = {
+    policy: { ...policyOf(settings), ...parts.policy },
+    store: backend.store,
+    jobs: backend.jobs,
+    model,
+    signals: signals.reader,
+    castOf: editedCasts(parts.cast),
+    platform(name) {
+      const platform = platforms.find((candidate) => candidate.name === name);
+      if (!platform) throw new CoterieError(`This process is not set up for ${name}. Give it that platform's token.`);
+      return platform;
+    },
+    clock: parts.clock ?? systemClock,
+    random: parts.random ?? Math.random,
+    monitor,
+  };
+  const turnsAtOnce = TURNS_PER_MODEL_CALL * settings.COTERIE_MODEL_CONCURRENCY;
+  const queued = platforms.filter(({ inProcess }) => !inProcess);
+  const jobKinds = [...queued.map(({ name }) => turnJobs(core, name, turnsAtOnce)), summaryJobs(core)];
+  const repeating: Repeating[] = [];
+
+  return {
+    core,
+    inbox: createInbox(core),
+    jobKinds,
+    work() {
+      repeating.push(...jobKinds.map((kind) => runJobs(core, kind)), keepHouse(core));
+    },
+    async close() {
+      await Promise.all(repeating.map((task) => task.stop()));
+      await backend.close();
+      await Promise.all([model.close(), signals.close()]);
+    },
+  };
+}

@@ -1,0 +1,102 @@
+import { loadCast } from '../cast/load.js';
+import type { Cast } from '../domain/cast.js';
+import type { Check } from '../domain/check.js';
+import { messageOf } from '../domain/errors.js';
+import type { Progress } from '../ports/model.js';
+import type { Monitor } from '../ports/monitor.js';
+import { createAdapters } from './adapters.js';
+import { alertSinks } from './alerts.js';
+import { openBackend } from './backend.js';
+import { createEmbedder, createModel } from './models.js';
+import type { Settings } from './settings.js';
+
+const SET_ASIDE_SHOWN = 10;
+
+interface Examination {
+  settings: Settings;
+  monitor: Monitor;
+  progress: Progress;
+  sendAlert: boolean;
+}
+
+function ok(name: string, detail: string): Check {
+  return { name, status: 'ok', detail };
+}
+
+/** One thing that is wrong does not hide the next. */
+async function attempt(
+  name: string,
+  check: () => Promise<Check[]>,
+  status: Check['status'] = 'fail',
+): Promise<Check[]> {
+  return check().catch((error) => [{ name, status, detail: messageOf(error) }]);
+}
+
+async function checkBackend({ settings, monitor }: Examination): Promise<Check[]> {
+  const { store, jobs, close } = await openBackend(settings, monitor);
+  try {
+    await Promise.all([store.database.ping(), jobs.ping()]);
+    const total = await store.failures.count({ setAside: true });
+    const failures = await store.failures.find({ setAside: true }, { limit: SET_ASIDE_SHOWN });
+    const lines = failures.map(
+      ({ queue, key, attempts, error }) => `\n${queue} ${key}, after ${attempts} attempts: ${error}`,
+    );
+    const detail = `${total} set aside. Fix the cause, then run "coterie jobs retry".${lines.join('')}`;
+    return [
+      ok('Store', store.database.label),
+      ok('Queue', settings.REDIS_URL ? 'BullMQ on Redis' : 'embedded'),
+      total === 0 ? ok('Jobs', 'none set aside') : { name: 'Jobs', status: 'fail', detail },
+    ];
+  } finally {
+    await close();
+  }
+}
+
+async function checkModel({ settings, progress }: Examination): Promise<Check[]> {
+  const model = await createModel(settings, progress);
+  return model.check().finally(() => model.close());
+}
+
+async function checkEmbeddings({ settings, progress }: Examination): Promise<Check[]> {
+  const embedder = await createEmbedder(settings, progress);
+  if (!embedder) return [ok('Embeddings', 'off, so messages are matched by their words')];
+  await embedder.embed(['Hello']).finally(() => embedder.close());
+  return [ok('Embeddings', embedder.id)];
+}
+
+async function checkPlatforms({ settings, monitor, sendAlert }: Examination, cast: Cast): Promise<Check[]> {
+  const adapters = await createAdapters(settings, cast, monitor);
+  const checkAlerts = async (): Promise<Check[]> => {
+    const sinks = alertSinks(settings, adapters);
+    if (sinks.length === 0) return [ok('Alerts', 'to the log only')];
+    if (!sendAlert) return [ok('Alerts', 'set up, and not tried. "coterie doctor --alert" sends one.')];
+    await Promise.all(sinks.map((sink) => sink('This is a test alert from "coterie doctor".')));
+    return [ok('Alerts', 'a test alert was sent')];
+  };
+  const none: Check = {
+    name: 'Platforms',
+    status: 'warn',
+    detail: 'none, so only the terminal works. "coterie init" adds Discord or Slack.',
+  };
+  const checks = await Promise.all([...adapters.map((adapter) => adapter.check()), attempt('Alerts', checkAlerts)]);
+  await Promise.all(adapters.map((adapter) => adapter.close()));
+  return [...(adapters.length === 0 ? [none] : []), ...checks.flat()];
+}
+
+/** Tries everything that the settings name, and gives each group's results as it has them. */
+export async function* examine(examination: Examination): AsyncGenerator<Check[]> {
+  let cast: Cast | undefined;
+  yield attempt('Cast', async () => {
+    cast = await loadCast(examination.settings.COTERIE_CAST);
+    return [ok('Cast', `${cast.id}: ${cast.personas.map(({ name }) => name).join(', ')}`)];
+  });
+  yield attempt('Store', () => checkBackend(examination));
+  yield attempt('Model', () => checkModel(examination));
+  // Coterie works without local embeddings; an endpoint's that fail are a wrong setting.
+  yield attempt(
+    'Embeddings',
+    () => checkEmbeddings(examination),
+    examination.settings.COTERIE_EMBEDDINGS === 'local' ? 'warn' : 'fail',
+  );
+  yield attempt('Platforms', async () => checkPlatforms(examination, cast ?? (await loadCast('friends'))));
+}

@@ -1,0 +1,20 @@
+import { createCommands } from '../../commands/dispatch.js';
+import type { Core } from '../core.js';
+import { onReaction } from '../feedback/reactions.js';
+import type { Inbox } from '../ports/inbox.js';
+import { missedSince, recentPlaces } from '../turns/catch-up.js';
+import { inChannelOrder } from '../turns/in-order.js';
+import { edit, receive, remove } from '../turns/intake.js';
+
+export function createInbox(core: Core): Inbox {
+  const inOrder = inChannelOrder(core);
+  return {
+    ...createCommands(core),
+    receive: (message) => inOrder(message.place, () => receive(core, message)),
+    edit: (place, messageId, text) => inOrder(place, () => edit(core, place, messageId, text)),
+    remove: (place, messageId) => inOrder(place, () => remove(core, place, messageId)),
+    react: (reaction) => inOrder(reaction.place, () => onReaction(core, reaction)),
+    missedSince: (place) => missedSince(core, place),
+    recentPlaces: (platform, limit) => recentPlaces(core, platform, limit),
+  };
+}

@@ -1,0 +1,21 @@
+import { modelFolder } from '../infra/local-model/cache.js';
+import type { Progress } from '../ports/model.js';
+import type { Monitor } from '../ports/monitor.js';
+import { createSignalReader, type SignalReader } from '../routing/signals/reader.js';
+import { createEmbedder } from './models.js';
+import type { Settings } from './settings.js';
+
+export interface OpenSignals {
+  reader: SignalReader;
+  close(): Promise<void>;
+}
+
+export async function openSignals(settings: Settings, monitor: Monitor, progress: Progress): Promise<OpenSignals> {
+  const embedder = await createEmbedder(settings, progress);
+  const reader = createSignalReader({
+    embedder,
+    monitor,
+    cacheDirectory: modelFolder(settings.COTERIE_MODELS_DIR, 'signals'),
+  });
+  return { reader, close: async () => embedder?.close() };
+}

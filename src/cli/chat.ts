@@ -1,0 +1,67 @@
+import { jsonScreen } from '../../adapters/terminal/json-screen.js';
+import { terminalPlace, terminalPlatform } from '../../adapters/terminal/platform.js';
+import { createPrompt } from '../../adapters/terminal/prompt.js';
+import type { Screen } from '../../adapters/terminal/screen.js';
+import { submit } from '../../adapters/terminal/submit.js';
+import { textScreen } from '../../adapters/terminal/text-screen.js';
+import { type App, createApp } from '../app/app.js';
+import type { Settings } from '../app/settings.js';
+import { loadCast } from '../cast/load.js';
+import type { Mode } from '../domain/channel.js';
+import { UsageError } from '../domain/errors.js';
+import { channelKey, messageKey } from '../domain/place.js';
+import { SECOND } from '../domain/time.js';
+import { within } from '../infra/deadline.js';
+import { createMonitor } from '../infra/monitor/monitor.js';
+import { settle } from '../turns/attend.js';
+import { converse } from './converse.js';
+import { eachLine } from './each-line.js';
+import { progressBar } from './progress.js';
+import { SMALL_MODEL } from './small-model.js';
+
+interface ChatOptions {
+  json?: boolean;
+  mode?: Mode;
+  name: string;
+}
+
+/** Each line is one turn, answered in full before the next is read. */
+async function answerLines({ core, inbox }: App, screen: Screen, { json = false, name }: ChatOptions): Promise<void> {
+  await eachLine({ json, screen }, async (message) => {
+    const channel = channelKey(terminalPlace(message.channel));
+    const known = message.id && (await core.store.messages.get(messageKey(channel, message.id)));
+    if (known && known.text !== message.text) {
+      throw new UsageError('Another message in this channel has that id. Give this one its own, or leave "id" out.');
+    }
+    // What an interrupted run left unanswered comes first, and is not merged with this line.
+    await settle(core, channel, { waitForBursts: false });
+    await submit(inbox, screen, { ...message, author: message.author ?? name });
+    await settle(core, channel, { waitForBursts: false });
+  });
+}
+
+export async function chat(settings: Settings, options: ChatOptions): Promise<void> {
+  const prompt = !options.json && process.stdin.isTTY && process.stdout.isTTY ? createPrompt() : undefined;
+  const screen = options.json ? jsonScreen(process.stdout) : textScreen(prompt ?? { print: console.log, status() {} });
+  const cast = await loadCast(settings.COTERIE_CAST);
+  const app = await createApp({
+    settings,
+    cast,
+    platforms: [terminalPlatform(screen)],
+    monitor: createMonitor({ level: settings.COTERIE_LOG_LEVEL ?? (prompt ? 'error' : 'warn'), format: 'plain' }),
+    progress: progressBar(),
+    policy: { mode: options.mode ?? null, ...(!prompt && { turnsPerMinute: null }) },
+  });
+  const { model, signals } = app.core;
+  try {
+    if (model.small) console.error(SMALL_MODEL);
+    // Piped input may never call on the model, so it is not downloaded until it does.
+    if (prompt) await model.prepare();
+    await signals.prepare(cast);
+    app.work();
+    await (prompt ? converse(app, { prompt, screen, name: options.name }) : answerLines(app, screen, options));
+  } finally {
+    // Someone at the keyboard does not wait for a summary: it stays due, and the next run writes it.
+    await (prompt ? within(2 * SECOND, app.close()).catch(() => {}) : app.close());
+  }
+}

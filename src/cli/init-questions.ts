@@ -1,0 +1,103 @@
+import { confirm, isCancel, log, password, select, text } from '@clack/prompts';
+import { slackManifest } from '../../adapters/slack/manifest.js';
+import type { Settings } from '../app/settings.js';
+import { CoterieError } from '../domain/errors.js';
+
+/** An empty value unsets a setting. */
+export type Answers = Partial<Record<keyof Settings, string>>;
+
+const PROPOSED_DAILY_TOKENS = '2000000';
+
+const PROVIDERS = [
+  { label: 'OpenAI', url: 'https://api.openai.com/v1', model: 'gpt-4.1-mini' },
+  { label: 'OpenRouter', url: 'https://openrouter.ai/api/v1', model: 'openai/gpt-4.1-mini' },
+  { label: 'Ollama, on this machine', url: 'http://localhost:11434/v1', model: 'llama3.1' },
+  { label: 'Another OpenAI-compatible endpoint', url: '', model: '' },
+];
+
+async function answered<Value>(question: Promise<Value | symbol>): Promise<Value> {
+  const answer = await question;
+  if (isCancel(answer)) throw new CoterieError('Cancelled. Nothing was written.');
+  return answer as Value;
+}
+
+async function askText(
+  message: string,
+  initialValue: string | undefined,
+  form: RegExp,
+  remedy: string,
+): Promise<string> {
+  const validate = (value = ''): string | undefined => (form.test(value.trim()) ? undefined : remedy);
+  return ((await answered(text({ message, initialValue, validate }))) ?? '').trim();
+}
+
+async function askSecret(message: string, current = ''): Promise<string> {
+  const given = await answered(password({ message: current ? `${message} (Enter keeps the one you have)` : message }));
+  return given?.trim() || current;
+}
+
+async function askForModel(current: Answers): Promise<Answers> {
+  const provider = await answered(
+    select<(typeof PROVIDERS)[number] | 'keep' | 'built-in'>({
+      message: 'Which model should the cast use?',
+      options: [
+        ...(current.COTERIE_MODEL ? [{ value: 'keep' as const, label: `Keep ${current.COTERIE_MODEL}` }] : []),
+        ...PROVIDERS.map((value) => ({ value, label: value.label })),
+        { value: 'built-in', label: 'The built-in model', hint: 'no account needed; small and slow' },
+      ],
+    }),
+  );
+  if (provider === 'keep') return {};
+  if (provider === 'built-in') return { OPENAI_BASE_URL: '', OPENAI_API_KEY: '', COTERIE_MODEL: '' };
+  const url =
+    provider.url ||
+    (await askText(
+      'Its address',
+      current.OPENAI_BASE_URL,
+      /^https?:\/\/\S+$/,
+      'Give an address such as http://localhost:8080/v1.',
+    ));
+  // One provider's key is never offered to another.
+  const key = url === current.OPENAI_BASE_URL ? current.OPENAI_API_KEY : '';
+  return {
+    OPENAI_BASE_URL: url,
+    OPENAI_API_KEY: await askSecret('Its API key, if it needs one', key),
+    COTERIE_MODEL: await askText('The model', provider.model, /^\S+$/, "Give the model's name."),
+  };
+}
+
+async function askForDiscord(current: Answers): Promise<Answers> {
+  if (!(await answered(confirm({ message: 'Use Discord?' })))) return {};
+  log.info(
+    'At https://discord.com/developers/applications choose New Application.\nOn its Bot page, switch on Message Content Intent, then choose Reset Token.',
+  );
+  return { DISCORD_TOKEN: await askSecret('The bot token', current.DISCORD_TOKEN) };
+}
+
+async function askForSlack(current: Answers): Promise<Answers> {
+  if (!(await answered(confirm({ message: 'Use Slack?', initialValue: Boolean(current.SLACK_BOT_TOKEN) })))) return {};
+  log.info('At https://api.slack.com/apps choose Create New App, From a manifest, and paste this:');
+  console.log(`\n${slackManifest({})}\n`);
+  log.info(
+    'Install the app to your workspace. Under Basic Information, generate an app-level token with connections:write.',
+  );
+  return {
+    SLACK_BOT_TOKEN: await askSecret('The bot token (xoxb-…)', current.SLACK_BOT_TOKEN),
+    SLACK_APP_TOKEN: await askSecret('The app-level token (xapp-…)', current.SLACK_APP_TOKEN),
+  };
+}
+
+export async function askForSettings(current: Answers): Promise<Answers> {
+  const answers = {
+    ...(await askForModel(current)),
+    ...(await askForDiscord(current)),
+    ...(await askForSlack(current)),
+  };
+  const ceiling = await askText(
+    'A ceiling on tokens a day, over all servers (empty for none)',
+    current.COTERIE_DAILY_TOKENS || PROPOSED_DAILY_TOKENS,
+    /^\d*$/,
+    'Give a whole number, in digits alone.',
+  );
+  return { ...answers, COTERIE_DAILY_TOKENS: ceiling };
+}

@@ -1,0 +1,100 @@
+#!/usr/bin/env node
+import { Command, CommanderError, Option } from 'commander';
+import { hasPlatform } from '../app/adapters.js';
+import { MODES } from '../domain/channel.js';
+import { CoterieError, UsageError } from '../domain/errors.js';
+import { VERSION } from '../package.js';
+import { loadSettings } from './environment.js';
+
+const json = (): Option => new Option('--json', 'read and write JSON Lines');
+const mode = (): Option => new Option('--mode <mode>', 'when the cast answers (default: dedicated)').choices(MODES);
+
+// Each command is loaded when it is run, so that none pays for another's libraries.
+const program = new Command('coterie')
+  .description(
+    'A cast of AI personas for your group chat. With no command: start if a platform token is set, else chat.',
+  )
+  .version(VERSION)
+  .showHelpAfterError('Run "coterie --help" to see the commands and their options.')
+  .exitOverride();
+
+program
+  .command('start')
+  .description('run the bot on Discord and Slack')
+  .addOption(
+    new Option('--role <role>', 'a gateway receives, a worker answers')
+      .choices(['all', 'gateway', 'worker'])
+      .default('all'),
+  )
+  .action(async ({ role }) => (await import('./start.js')).start(loadSettings(), role));
+
+program
+  .command('chat')
+  .description('talk to the cast in the terminal')
+  .addOption(json())
+  .addOption(mode())
+  .option('--name <name>', 'what the cast calls you', 'User')
+  .action(async (options) => (await import('./chat.js')).chat(loadSettings(), options));
+
+program
+  .command('route')
+  .description('show who would answer each line of input, and why; stores nothing and calls no chat model')
+  .addOption(json())
+  .addOption(mode())
+  .action(async (options) => (await import('./route.js')).route(loadSettings(), options));
+
+program
+  .command('init')
+  .description('set up a model, Discord and Slack, and write .env')
+  .action(async () => (await import('./init.js')).init());
+
+program
+  .command('doctor')
+  .description('check each setting against the real service')
+  .option('--alert', 'also send a test alert')
+  .action(async (options) => (await import('./doctor.js')).doctor(loadSettings(), options));
+
+program
+  .command('jobs')
+  .description('work with queued jobs')
+  .command('retry')
+  .description('queue again the jobs that were set aside')
+  .action(async () => (await import('./jobs.js')).retry(loadSettings()));
+
+program
+  .command('migrate')
+  .description('copy the embedded store into MongoDB')
+  .action(async () => (await import('./migrate.js')).migrate(loadSettings()));
+
+program
+  .command('backup')
+  .description('write a restorable copy of the store')
+  .argument('[file]')
+  .action(async (file) => (await import('./backup.js')).backup(loadSettings(), file));
+
+program
+  .command('restore')
+  .description('load a backup into an empty store')
+  .argument('<file>')
+  .action(async (file) => (await import('./restore.js')).restore(loadSettings(), file));
+
+function exitStatus(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  // Anything else is a bug, and its stack is what a report needs.
+  console.error(error instanceof CoterieError ? error.message : error);
+  return error instanceof UsageError ? 2 : 1;
+}
+
+// A reader that has had enough, such as `head`, is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+
+try {
+  const given = process.argv.slice(2);
+  await program.parseAsync(given.length > 0 ? given : [hasPlatform(loadSettings()) ? 'start' : 'chat'], {
+    from: 'user',
+  });
+} catch (error) {
+  process.exitCode = exitStatus(error);
+}
+// Once the output is out, no socket that a library has left open may keep a finished command running.
+process.stderr.write('', () => process.stdout.write('', () => process.exit()));

@@ -1,0 +1,61 @@
+import { jsonScreen } from '../../adapters/terminal/json-screen.js';
+import { terminalPerson } from '../../adapters/terminal/submit.js';
+import { textScreen } from '../../adapters/terminal/text-screen.js';
+import { hasEndpoint, type Settings } from '../app/settings.js';
+import { openSignals } from '../app/signals.js';
+import { loadCast } from '../cast/load.js';
+import { allFlagsBut, type Mode } from '../domain/channel.js';
+import type { Decision } from '../domain/decision.js';
+import { createMonitor } from '../infra/monitor/monitor.js';
+import { type DryRun, dryRun } from '../turns/dry-run.js';
+import { eachLine } from './each-line.js';
+import { progressBar } from './progress.js';
+
+function asJson({ addressed, speakers, signals, needsModel, source, stage, reason, ...rest }: Decision): string {
+  const { distress, crisis } = signals;
+  const ids = speakers.map(({ persona }) => persona);
+  return JSON.stringify({
+    addressed,
+    speakers: ids,
+    distress,
+    crisis,
+    needsModel,
+    source,
+    stage,
+    reason,
+    signals,
+    ...rest,
+  });
+}
+
+function asText({ speakers, source, tone, stage, reason, needsModel }: Decision): string {
+  const who = speakers.map(({ persona }) => persona).join(', ');
+  if (!who) return `nobody (${source}): ${reason}`;
+  return `${who} (${source}, ${tone}, ${stage}): ${reason}${needsModel ? ' It is close: the router model would decide.' : ''}`;
+}
+
+export async function route(
+  settings: Settings,
+  { json = false, mode = 'dedicated' }: { json?: boolean; mode?: Mode },
+): Promise<void> {
+  const cast = await loadCast(settings.COTERIE_CAST);
+  const monitor = createMonitor({ level: settings.COTERIE_LOG_LEVEL ?? 'warn', format: 'plain' });
+  const { reader: signals, close } = await openSignals(settings, monitor, progressBar());
+  // A chime-in is a matter of chance, so it is left out, and the same input always gives the same output.
+  const conduct = { mode, pacing: settings.COTERIE_PACING, flags: allFlagsBut(['chimes']) };
+  const channels = new Map<string | undefined, DryRun>();
+  const { error } = json ? jsonScreen(process.stdout) : textScreen({ print: console.log, status() {} });
+  try {
+    await signals.prepare(cast);
+    await eachLine({ json, screen: { error, done() {} } }, async ({ text, at, channel, author = 'User' }) => {
+      const run =
+        channels.get(channel) ??
+        dryRun({ cast, conduct, signals, hasRouter: hasEndpoint(settings), random: Math.random });
+      if (channel !== undefined) channels.set(channel, run);
+      const decision = await run({ author: terminalPerson(author), text, at });
+      console.log((json ? asJson : asText)(decision));
+    });
+  } finally {
+    await close();
+  }
+}

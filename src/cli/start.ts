@@ -1,0 +1,17 @@
+import { once } from 'node:events';
+import { type Role, startBot } from '../app/bot.js';
+import type { Settings } from '../app/settings.js';
+import { SECOND } from '../domain/time.js';
+import { within } from '../infra/deadline.js';
+import { progressBar } from './progress.js';
+import { SMALL_MODEL } from './small-model.js';
+
+/** Under the 30 s that orchestrators usually allow. A turn that is cut off is finished by the next process. */
+const DRAIN_LIMIT = 25 * SECOND;
+
+export async function start(settings: Settings, role: Role): Promise<void> {
+  const bot = await startBot(settings, role, progressBar());
+  if (bot.app.core.model.small && role !== 'gateway' && process.stderr.isTTY) console.error(SMALL_MODEL);
+  await Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
+  await within(DRAIN_LIMIT, bot.close()).catch(() => {});
+}

@@ -1,0 +1,97 @@
+import type { Message } from '../domain/message.js';
+import type { ChatMessage, Model } from '../ports/model.js';
+import { estimateTokens, trimToTokens } from '../text/tokens.js';
+import { type Cue, directions } from './directions.js';
+import { systemPrompt } from './persona.js';
+import { contentOf, quote } from './transcript.js';
+
+const ANSWER_TOKENS = { chat: 320, long: 1200, small: 110 };
+/** Shares of the window. What the person has just said may take all that the voice and the answer leave. */
+const SHARE = { answer: 0.3, voice: 0.35, summary: 0.15, oneLine: 0.25 };
+/** For the chat template, and the tools' descriptions. */
+const RESERVED_TOKENS = 200;
+const TOKENS_PER_MESSAGE = 6;
+const TOKENS_PER_IMAGE = 300;
+
+const ASKS_FOR_MORE =
+  /\b(in (more |full |great )?(detail|depth)|detailed|step[- ]by[- ]step|elaborate|longer|write|draft|list|outline|summari[sz]e|translate|code|script|query|essay|\d{3,} words)\b/i;
+
+export interface Brief extends Cue {
+  history: { summary: string; messages: Message[]; quoted: Message | undefined };
+  burst: Message[];
+  images: string[];
+  /** Replies of this turn that the speaker has read. */
+  earlier: Message[];
+}
+
+interface ReplyPrompt {
+  messages: ChatMessage[];
+  maxTokens: number;
+  /** Some of the history did not fit. */
+  omitted: boolean;
+}
+
+/** Chat templates want `user` and `assistant` strictly in turn, beginning with `user`. */
+function alternate(lines: ChatMessage[]): ChatMessage[] {
+  const merged: ChatMessage[] = [];
+  for (const line of lines) {
+    const last = merged.at(-1);
+    if (last?.role === line.role) last.content += `\n${line.content}`;
+    else if (last || line.role === 'user') merged.push({ ...line });
+  }
+  return merged;
+}
+
+/** One persona's prompt, trimmed here to fit the window, because a provider would cut it silently. */
+export function replyPrompt(brief: Brief, model: Pick<Model, 'contextTokens' | 'small'>): ReplyPrompt {
+  const { cast, persona, history, burst, images, earlier, said } = brief;
+  const share = (part: keyof typeof SHARE): number => Math.floor(model.contextTokens * SHARE[part]);
+  const usual = model.small ? ANSWER_TOKENS.small : ANSWER_TOKENS.chat;
+  const maxTokens = Math.min(share('answer'), ASKS_FOR_MORE.test(said.text) ? ANSWER_TOKENS.long : usual);
+  let room = model.contextTokens - maxTokens - RESERVED_TOKENS - TOKENS_PER_IMAGE * images.length;
+
+  /** Takes up room, trimming to at most `most` tokens. */
+  const fit = (text: string, most: number): string => {
+    const kept = trimToTokens(text, Math.max(0, most));
+    room -= estimateTokens(kept) + TOKENS_PER_MESSAGE;
+    return kept;
+  };
+  const line = (message: Message, most: number): ChatMessage =>
+    message.persona === persona.id
+      ? { role: 'assistant', content: fit(message.text, most) }
+      : { role: 'user', content: fit(quote(message.authorName, contentOf(message)), most) };
+  const user = (content: string): ChatMessage[] => (content ? [{ role: 'user', content }] : []);
+
+  // In order of what matters most; the oldest turns get what is left.
+  const system = fit(systemPrompt(cast, persona, trimToTokens(persona.voice, share('voice')), model.small), Infinity);
+  const note = fit(directions(brief), share('oneLine'));
+  const replies = earlier.map((reply) => line(reply, room / (2 * earlier.length)));
+  const words = burst.map((message) => contentOf(message, images.length > 0)).join('\n');
+  const question = fit(quote(said.author.name, words), room - TOKENS_PER_MESSAGE);
+  const { quoted } = history;
+  const repliedTo = quoted ? fit(`(in reply to) ${quote(quoted.authorName, contentOf(quoted))}`, room / 3) : '';
+  const summary =
+    history.summary && fit(quote('Summary of earlier talk', history.summary), Math.min(room, share('summary')));
+  const past: ChatMessage[] = [];
+  for (const message of history.messages.toReversed()) {
+    const next = line(message, share('oneLine'));
+    if (room < 0) break;
+    past.unshift(next);
+  }
+
+  const turns = alternate([
+    ...user(summary),
+    ...past,
+    ...user(repliedTo),
+    ...user(question),
+    ...replies,
+    ...user(`\n${note}`),
+  ]);
+  const last = turns.at(-1);
+  if (last && images.length > 0) last.images = images;
+  return {
+    messages: [{ role: 'system', content: system }, ...turns],
+    maxTokens,
+    omitted: past.length < history.messages.length,
+  };
+}

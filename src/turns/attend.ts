@@ -1,0 +1,64 @@
+import type { Core } from '../core.js';
+import { SECOND } from '../domain/time.js';
+import { turnKey } from '../domain/turn.js';
+import type { JobKind } from '../jobs/kind.js';
+import { finish } from './finish.js';
+import { withLease } from './lease.js';
+import { takeTurn } from './take-turn.js';
+import { turnQueue, wake } from './wake.js';
+
+const WHEN_TAKEN = { inMs: SECOND };
+
+/** Takes a channel's turns in this process until none is left, for platforms whose turns are not queued. */
+export async function settle(
+  core: Core,
+  channel: string,
+  { waitForBursts, interrupt }: { waitForBursts: boolean; interrupt?: AbortSignal },
+): Promise<void> {
+  while ((await core.store.messages.count({ channel, state: 'pending' }, 1)) > 0) {
+    interrupt?.throwIfAborted();
+    const result = await withLease(core, { channel, interrupt }, (lease) => takeTurn(core, lease, { waitForBursts }));
+    const next = result === 'taken' ? WHEN_TAKEN : result;
+    // A newer message may end the wait early, so the channel is looked at again soon.
+    if (next?.inMs) await core.clock.sleep(Math.min(next.inMs, SECOND / 4), interrupt);
+  }
+}
+
+/** A job takes one turn, and then the channel queues again, so that a long backlog does not hold a worker. */
+async function attend(core: Core, channel: string): Promise<void> {
+  const result = await withLease(core, { channel }, async (lease) => ({
+    next: await takeTurn(core, lease, { waitForBursts: true }),
+    place: lease.channel.place,
+  }));
+  // Its holder is at work, or dead; either way the sweep comes back to what is pending.
+  if (result === 'taken' || !result.next) return;
+  if (result.next.inMs === 0) return wake(core, result.place);
+  setTimeout(() => wake(core, result.place), result.next.inMs).unref();
+}
+
+/** Moves the messages of a turn that keeps failing out of the way, so that the channel can go on. */
+async function park(core: Core, channel: string): Promise<void> {
+  const { messages, turns } = core.store;
+  await withLease(core, { channel }, async (lease) => {
+    const turn = await turns.get(turnKey(channel, lease.channel.turns + 1));
+    await messages.update(
+      { channel, state: 'pending', ...(turn && { id: { in: turn.messages } }) },
+      { state: 'parked' },
+    );
+    if (turn) await finish(core, lease, turn, { outcomes: [] });
+  });
+}
+
+export function turnJobs(core: Core, platform: string, concurrency: number): JobKind {
+  const { messages } = core.store;
+  return {
+    queue: turnQueue(platform),
+    concurrency,
+    run: (channel) => attend(core, channel),
+    due: () => messages.distinct('channel', { state: 'pending', platform }),
+    setAside: (channel) => park(core, channel),
+    async restore(channel) {
+      await messages.update({ channel, state: 'parked' }, { state: 'pending' });
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import type { Core } from '../core.js';
+import type { Course } from '../domain/conversation.js';
+import type { Outcome } from '../domain/turn.js';
+import { openAttachments } from './attachments.js';
+import { lastOf } from './burst.js';
+import { readHistory } from './history.js';
+import type { Lease } from './lease.js';
+import { bestEffort, failureNotice, notify, TOO_LONG, welcome } from './notices.js';
+import { createPace } from './pacing.js';
+import type { Plan } from './plan.js';
+import { speakInOrder } from './speak.js';
+import { createWriter } from './writer.js';
+
+export interface Delivery {
+  outcomes: Outcome[];
+  /** Set if a persona changed the course with a tool. */
+  steered?: Course;
+  /** The conversation has outgrown the prompt. */
+  overflowed?: boolean;
+}
+
+async function stayQuiet(core: Core, { scene, turn, notice, misread }: Plan): Promise<Delivery | 'overtaken'> {
+  const { place } = scene.channel;
+  const { reaction } = turn.decision;
+  const { externalId } = lastOf(scene.burst);
+  if (await misread) return 'overtaken';
+  if (notice) await notify(core, place, turn.person, notice);
+  if (reaction && externalId)
+    await bestEffort(core, place, core.platform(place.platform).react(place, externalId, reaction));
+  return { outcomes: [] };
+}
+
+/** Carries out a plan: its replies, or what stands in for them. */
+export async function deliver(core: Core, lease: Lease, plan: Plan): Promise<Delivery | 'overtaken'> {
+  const { scene, turn } = plan;
+  if (!turn.answered) return stayQuiet(core, plan);
+
+  const { place } = scene.channel;
+  const platform = core.platform(place.platform);
+  const [history, opened] = await Promise.all([
+    readHistory(core, scene, plan.conversation),
+    openAttachments(core, platform, scene.burst),
+  ]);
+  const writer = createWriter(core, plan, { history, opened, signal: lease.signal });
+  const pace = createPace(core, plan, history.messages, lease.signal);
+
+  const speaking = speakInOrder(core, lease, plan, { writer, pace });
+  const greeting = turn.decision.source === 'crisis' ? undefined : bestEffort(core, place, welcome(core, scene));
+  const spoken = await speaking.finally(() => greeting);
+  if (spoken === 'overtaken') return spoken;
+
+  const { outcomes, failure } = spoken;
+  const owed = turn.decision.speakers[0]?.part !== 'volunteer';
+  if (opened.tooLong) await notify(core, place, turn.person, TOO_LONG);
+  if (failure && owed && !outcomes.some(({ result }) => result === 'posted')) {
+    await notify(core, place, turn.person, failureNotice(failure.fault, platform.commandPrefix));
+  }
+  return { outcomes, steered: writer.steered(), overflowed: writer.overflowed() };
+}

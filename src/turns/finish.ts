@@ -1,0 +1,98 @@
+import type { Core } from '../core.js';
+import type { Room } from '../domain/channel.js';
+import type { Turn } from '../domain/turn.js';
+import { changeMember, loadMember } from '../records/spaces.js';
+import { countTransition } from '../records/transitions.js';
+import { trailOf } from '../routing/situation.js';
+import type { Delivery } from './deliver.js';
+import type { Lease } from './lease.js';
+import { queueSummary } from './summary.js';
+
+/** Talk that does not involve the cast is kept for this many turns. */
+const ROLLING_TURNS = 20;
+
+function replyIds({ id, decision }: Turn): string[] {
+  return decision.speakers.map((_, index) => `${id}/${index}`);
+}
+
+/** Drops a plan of which nothing was posted, so that its messages are planned again. */
+export async function discard({ store }: Core, turn: Turn): Promise<void> {
+  await store.messages.delete({ id: { in: replyIds(turn) } });
+  await store.turns.delete({ id: turn.id });
+}
+
+/** A reply that was partly posted stays in history; one that never was does not. */
+async function settleUnsent({ store }: Core, turn: Turn): Promise<void> {
+  for (const { id, postIds } of await store.messages.find({ id: { in: replyIds(turn) }, state: 'sending' })) {
+    await (postIds.length > 0 ? store.messages.patch({ id }, { state: 'done' }) : store.messages.delete({ id }));
+  }
+}
+
+async function dropOldTalk({ store }: Core, { channel, number }: Turn): Promise<void> {
+  const old = { gt: 0, lte: number - ROLLING_TURNS };
+  await store.messages.delete({ channel, conversation: null, turn: old });
+  await store.turns.delete({ channel, conversation: null, number: old });
+}
+
+async function updateConversation(
+  core: Core,
+  turn: Turn,
+  { steered, overflowed }: Delivery,
+  at: number,
+): Promise<void> {
+  if (!turn.conversation || !turn.after) return;
+  const { conversations } = core.store;
+  const open = { id: turn.conversation, state: 'open' } as const;
+  const times = { lastAt: at, storedAt: core.clock.now() };
+  // The speakers were told of the arrival in this stage, so the next turn's need not be.
+  const course = steered ?? { ...turn.after.course, arrival: turn.answered ? null : turn.after.course.arrival };
+  const unsteered = await conversations.patch({ ...open, steeredAt: { lte: turn.storedAt } }, { ...times, course });
+  if (!unsteered) await conversations.patch(open, times);
+  if (overflowed) await queueSummary(core, turn.conversation);
+}
+
+/** Nothing is learned from a crisis, or from someone who has opted out. */
+async function learn(core: Core, turn: Turn): Promise<void> {
+  const { store, policy, monitor } = core;
+  const { after, decision, space, person } = turn;
+  if (!after || !turn.answered || decision.source === 'crisis') return;
+  if ((await loadMember(store, space, person)).optedOut) return;
+  await changeMember(store, space, person, { bond: after.bond });
+
+  const from = trailOf(after.course, person).moves.at(-2);
+  const hit = decision.predictionHit;
+  if (!from || hit === null) return;
+  monitor.event('predictionChecked', { turn: turn.id, hit });
+  if (policy.learning) await countTransition(store, space, { from, to: decision.move, hit });
+}
+
+/** The time for follow-ups runs from the reply, not from the question. */
+function answeredAt(room: Room, turn: Turn, at: number): Room {
+  const renew = (exchange: Room['exchanges'][number]): typeof exchange =>
+    exchange.person === turn.person && exchange.at === turn.at ? { ...exchange, at } : exchange;
+  return { ...room, exchanges: room.exchanges.map(renew) };
+}
+
+/** Records a turn and advances the channel's cursor. Every write before the cursor's can safely be made twice. */
+export async function finish(core: Core, lease: Lease, turn: Turn, delivery: Delivery): Promise<void> {
+  const { store, clock } = core;
+  const { outcomes } = delivery;
+  const at = turn.at + Math.max(0, clock.now() - turn.storedAt);
+  lease.assertHeld();
+
+  const filed = { state: 'done', turn: turn.number, conversation: turn.conversation } as const;
+  await store.messages.update({ id: { in: turn.messages }, state: 'pending' }, filed);
+  if (outcomes.filter(({ result }) => result === 'posted').length < turn.decision.speakers.length) {
+    await settleUnsent(core, turn);
+  }
+
+  // Read again, because `reset` and `forget` may have changed it meanwhile. If it is gone, it must leave nothing behind.
+  const kept = await store.turns.patch({ id: turn.id }, { outcomes });
+  if (kept) await Promise.all([updateConversation(core, kept, delivery, at), learn(core, kept)]);
+  else await store.messages.delete({ id: { in: replyIds(turn) } });
+
+  const room = kept?.after ? answeredAt(kept.after.room, turn, at) : undefined;
+  await lease.commit({ turns: turn.number, room, seenUntil: Math.max(lease.channel.seenUntil, turn.at) });
+  await store.turns.patch({ id: turn.id }, { after: null });
+  if (!turn.conversation || turn.number % ROLLING_TURNS === 0) await dropOldTalk(core, turn);
+}

@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import type { Core } from '../core.js';
+import type { Channel } from '../domain/channel.js';
+import { UnavailableError } from '../domain/errors.js';
+import { SECOND } from '../domain/time.js';
+
+const LEASE_MS = 10 * SECOND;
+const HEARTBEAT_MS = 2 * SECOND;
+/** The holder gives up this long before anyone else may take over. */
+const SAFETY_MS = 2 * SECOND;
+
+/** The sole right to take turns in a channel. */
+export interface Lease {
+  /** As it was when the lease was taken. */
+  channel: Channel;
+  /** Aborts when the lease is lost, or the work is interrupted. */
+  signal: AbortSignal;
+  /** Call before anything that cannot be undone. A paused process learns here that its time ran out. */
+  assertHeld(): void;
+  /** Changes the channel only if the lease is still ours. */
+  commit(changes: Partial<Channel>): Promise<void>;
+}
+
+async function acquire({ store, clock }: Core, id: string, leaseOwner: string): Promise<Channel | undefined> {
+  const now = clock.now();
+  const claim = { leaseOwner, leaseUntil: now + LEASE_MS };
+  return (
+    (await store.channels.patch({ id, leaseUntil: { lte: now } }, claim)) ??
+    // No live holder writes a time so far ahead: the clock has been put back since.
+    (await store.channels.patch({ id, leaseUntil: { gt: now + 6 * LEASE_MS } }, claim))
+  );
+}
+
+export async function withLease<Result>(
+  core: Core,
+  { channel: id, interrupt }: { channel: string; interrupt?: AbortSignal },
+  work: (lease: Lease) => Promise<Result>,
+): Promise<Result | 'taken'> {
+  const ours = { id, leaseOwner: randomUUID() };
+  let renewedAt = performance.now();
+  const channel = await acquire(core, id, ours.leaseOwner);
+  if (!channel) return 'taken';
+
+  const over = new AbortController();
+  const lose = (): void =>
+    over.abort(new UnavailableError('The lease on a channel ran out; its turn will be resumed.'));
+  const stop = (): void => over.abort(interrupt?.reason);
+  const checkTime = (): void => {
+    if (performance.now() - renewedAt > LEASE_MS - SAFETY_MS) lose();
+  };
+  const renew = async (): Promise<void> => {
+    checkTime();
+    if (over.signal.aborted) return;
+    const askedAt = performance.now();
+    if (await core.store.channels.patch(ours, { leaseUntil: core.clock.now() + LEASE_MS })) renewedAt = askedAt;
+    else lose();
+  };
+  // One missed beat is no loss: `checkTime` decides when too many have been.
+  const heartbeat = setInterval(() => renew().catch(checkTime), HEARTBEAT_MS);
+  interrupt?.addEventListener('abort', stop);
+
+  try {
+    return await work({
+      channel,
+      signal: over.signal,
+      assertHeld() {
+        checkTime();
+        over.signal.throwIfAborted();
+      },
+      async commit(changes) {
+        if (await core.store.channels.patch(ours, changes)) return;
+        lose();
+        over.signal.throwIfAborted();
+      },
+    });
+  } finally {
+    clearInterval(heartbeat);
+    interrupt?.removeEventListener('abort', stop);
+    // Stops any model call that the turn no longer needs.
+    over.abort();
+    // If the store is down, the lease simply runs out.
+    await core.store.channels.patch(ours, { leaseOwner: null, leaseUntil: 0 }).catch(() => undefined);
+  }
+}

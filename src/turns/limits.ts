@@ -1,0 +1,64 @@
+import type { Core } from '../core.js';
+import { personKey } from '../domain/place.js';
+import { HOUR, MINUTE } from '../domain/time.js';
+import { firstTo } from '../records/marks.js';
+import { ALL_SPACES, nextReset, tokensToday } from '../records/usage.js';
+import { concernsCast } from '../routing/hear.js';
+import type { Scene } from './scene.js';
+
+export interface Limit {
+  /** Names the limit, and when it lifts. */
+  reason: string;
+  /** True only the first time, so that people are told once. */
+  isNews(): Promise<boolean>;
+}
+
+async function spentBudget(core: Core, scene: Scene, whose: string, cap: number | null): Promise<Limit | undefined> {
+  if (cap === null || (await tokensToday(core, whose)) < cap) return undefined;
+  const now = core.clock.now();
+  const reset = nextReset(now);
+  const budget = whose === ALL_SPACES ? "The operator's daily token budget" : 'The daily token budget here';
+  const wait = reset - now > HOUR ? `about ${Math.round((reset - now) / HOUR)} h` : 'under an hour';
+  const { channel, member } = scene;
+  // Where only one person sees a notice, each of them needs their own.
+  const audience = core.platform(channel.platform).privateNotices ? member.id : channel.id;
+  return {
+    reason: `${budget} is spent, so the cast is resting. It resets at 00:00 UTC, in ${wait}.`,
+    isNews() {
+      core.monitor.event('limitReached', { cause: 'budget', space: whose });
+      if (whose === ALL_SPACES) core.monitor.alert('budget', 'COTERIE_DAILY_TOKENS is spent until 00:00 UTC.');
+      return firstTo(core, `budget/${whose}/${cap}/${audience}`, reset);
+    },
+  };
+}
+
+async function tooFast(core: Core, { space, member }: Scene): Promise<Limit | undefined> {
+  const allowed = Math.min(core.policy.turnsPerMinute ?? Infinity, space.turnsPerMinute ?? Infinity);
+  if (core.policy.turnsPerMinute === null) return undefined;
+  const now = core.clock.now();
+  const lastMinute = {
+    space: space.id,
+    person: member.person,
+    answered: true,
+    storedAt: { gt: now - MINUTE, lte: now },
+  };
+  if ((await core.store.turns.count(lastMinute, allowed)) < allowed) return undefined;
+  return {
+    reason: `The cast answers each person at most ${allowed} times a minute. Try again in a minute.`,
+    isNews() {
+      core.monitor.event('limitReached', { cause: 'rate', space: space.id });
+      return firstTo(core, `rate/${personKey(space.id, member.person)}`, now + MINUTE);
+    },
+  };
+}
+
+/** What would stop the cast from answering this person now. */
+export async function findLimit(core: Core, scene: Scene): Promise<Limit | undefined> {
+  if (!concernsCast(scene.hearing)) return undefined;
+  const limits = await Promise.all([
+    spentBudget(core, scene, ALL_SPACES, core.policy.dailyTokens),
+    spentBudget(core, scene, scene.space.id, scene.space.dailyTokens),
+    tooFast(core, scene),
+  ]);
+  return limits.find(Boolean);
+}

@@ -1,0 +1,57 @@
+import type { Core } from '../core.js';
+import { type ModelFault, messageOf } from '../domain/errors.js';
+import { LIMITS } from '../domain/limits.js';
+import type { Place } from '../domain/place.js';
+import { changeMember } from '../records/spaces.js';
+import { names } from '../routing/choice.js';
+import type { Scene } from './scene.js';
+
+const CAUSES: Record<ModelFault, string> = {
+  unreachable: 'the model cannot be reached',
+  timeout: 'the model took too long',
+  key: "the model's provider refused the API key",
+  credit: "the model's account is out of credit",
+  rate: "the model's provider is limiting requests",
+  model: 'the model that Coterie is set to use is not available',
+  request: 'the model refused the request',
+  empty: 'the model gave an empty answer',
+};
+
+export const TOO_LONG = `That is over the limit of ${LIMITS.messageCharacters.toLocaleString('en')} characters for a message and its text files. Send a shorter part of it.`;
+
+export function failureNotice(fault: ModelFault, commandPrefix: string): string {
+  return `Nobody could answer: ${CAUSES[fault]}. Your message is kept, and \`${commandPrefix}retry\` asks again. If it goes on, the operator can run \`coterie doctor\`.`;
+}
+
+/** A notice or a reaction that does not get through is logged, and never fails the turn. */
+export async function bestEffort(core: Core, place: Place, call: Promise<unknown>): Promise<void> {
+  await call.catch((error) =>
+    core.monitor.event('platformProblem', { platform: place.platform, cause: messageOf(error) }),
+  );
+}
+
+export function notify(core: Core, place: Place, person: string, text: string): Promise<void> {
+  return bestEffort(core, place, core.platform(place.platform).notify(place, person, text));
+}
+
+/** Marks the notice as given, before it is: better never than twice. */
+async function claimWelcome({ store }: Core, { channel, member }: Scene, forAll: boolean): Promise<boolean> {
+  // A thread's readers have seen its parent.
+  if (forAll && channel.place.thread && member.welcomed) return false;
+  if (forAll ? channel.welcomed : member.welcomed) return false;
+  if (forAll) await store.channels.patch({ id: channel.id }, { welcomed: true });
+  await changeMember(store, member.space, member.person, { welcomed: true });
+  return true;
+}
+
+/** Tells a newcomer who the cast is: once for each person where notices are private, else once for each channel. */
+export async function welcome(core: Core, scene: Scene): Promise<void> {
+  const { place } = scene.channel;
+  const { cast } = scene.situation;
+  const platform = core.platform(place.platform);
+  if (!(await claimWelcome(core, scene, !platform.privateNotices && place.kind !== 'dm'))) return;
+  const text = cast.welcome
+    .replaceAll('{{cast}}', () => names(cast.personas.filter(({ muted }) => !muted)))
+    .replaceAll('{{privacy}}', `\`${platform.commandPrefix}privacy\``);
+  if (text.trim()) await notify(core, place, scene.member.person, text);
+}

@@ -1,0 +1,108 @@
+import type { Core } from '../core.js';
+import type { Channel } from '../domain/channel.js';
+import type { Conversation } from '../domain/conversation.js';
+import type { Message } from '../domain/message.js';
+import { type Place, postKey } from '../domain/place.js';
+import type { Member, Space } from '../domain/space.js';
+import { type Turn, turnKey } from '../domain/turn.js';
+import { conductOf, loadParent } from '../records/channels.js';
+import { lastConversation, openAt } from '../records/conversations.js';
+import { pendingMessages } from '../records/messages.js';
+import { loadMember, loadSpace } from '../records/spaces.js';
+import { loadTransitions } from '../records/transitions.js';
+import { type Hearing, hear } from '../routing/hear.js';
+import { signalsByWords } from '../routing/signals/words.js';
+import type { Situation, Utterance } from '../routing/situation.js';
+import { firstCourse } from '../routing/stages.js';
+import type { Store } from '../store/store.js';
+import { type Burst, burstWindow, gatherBurst, lastOf, textOf } from './burst.js';
+
+const ENDS_IN_A_QUESTION = /[?？؟]\s*$/;
+/** "Kofi?" calls him; the question is still to come. */
+const SHORTEST_QUESTION = 12;
+
+/** What a turn knows before it decides. */
+export interface Scene {
+  channel: Channel;
+  space: Space;
+  member: Member;
+  /** The channel's latest conversation, open or not. */
+  last: Conversation | undefined;
+  burst: Burst;
+  /** How many messages were pending, the burst's included. */
+  waiting: number;
+  situation: Situation;
+  hearing: Hearing;
+}
+
+/** The platform's id of the message that a burst answers. The first message in a thread answers the thread's root. */
+export function quotedId({ place, turns }: Channel, burst: Burst): string | undefined {
+  return burst.find(({ replyTo }) => replyTo)?.replyTo ?? (turns === 0 ? place.thread?.root : undefined);
+}
+
+async function repliesTo(store: Store, channel: Channel, burst: Burst): Promise<Utterance['repliesTo']> {
+  const id = quotedId(channel, burst);
+  if (!id) return null;
+  const link = await store.posts.get(postKey(channel.place, id));
+  if (link) return { persona: link.persona };
+  return id === channel.place.thread?.root ? null : 'person';
+}
+
+function isAlone(place: Place): boolean {
+  return place.kind === 'dm';
+}
+
+/** Reads what is new in a channel, and the turn that was in progress there, if any. */
+export async function readScene(core: Core, channel: Channel): Promise<{ scene?: Scene; unfinished?: Turn }> {
+  const { store, policy } = core;
+  const [pending, unfinished, space, parent, last, transitions] = await Promise.all([
+    pendingMessages(store, channel.id),
+    store.turns.get(turnKey(channel.id, channel.turns + 1)),
+    loadSpace(store, channel.space),
+    loadParent(store, channel.place),
+    lastConversation(store, channel.id),
+    loadTransitions(store, channel.space),
+  ]);
+  const planned = pending.filter(({ id }) => unfinished?.messages.includes(id));
+  const first: Message | undefined = planned[0] ?? pending[0];
+  if (!first) return { unfinished };
+
+  const member = await loadMember(store, channel.space, first.person);
+  const conduct = conductOf(policy, channel, parent);
+  const burst: Burst = planned[0] ? [first, ...planned.slice(1)] : gatherBurst(first, pending, conduct, member.bond);
+  const cast = core.castOf(space);
+  const situation: Situation = {
+    cast,
+    conduct,
+    room: channel.room,
+    course: openAt(last, first.at)?.course ?? firstCourse(cast),
+    bond: member.bond,
+    alone: isAlone(channel.place),
+    hasRouter: !core.model.small,
+    transitions,
+    random: core.random,
+    said: {
+      author: { id: first.person, name: lastOf(burst).authorName },
+      text: textOf(burst),
+      at: lastOf(burst).at,
+      repliesTo: await repliesTo(store, channel, burst),
+      mentionsBot: burst.some(({ mentionsBot }) => mentionsBot),
+      mentionsPeople: burst.some(({ mentionsPeople }) => mentionsPeople),
+      request: first.request,
+    },
+  };
+  const scene = { channel, space, member, last, burst, waiting: pending.length, situation, hearing: hear(situation) };
+  return { scene, unfinished };
+}
+
+/** How much of the burst window is left. A complete question to a persona, a command and a crisis do not wait. */
+export function timeToWait({ burst, situation, hearing }: Scene, now: number): number {
+  const { said, conduct, bond, cast } = situation;
+  const window = burstWindow(conduct, bond);
+  const left = lastOf(burst).storedAt + window - now;
+  // More than two windows left means that a clock has been put back.
+  if (left <= 0 || left > 2 * window || said.request) return 0;
+  const called = hearing.audience === 'personas' || said.mentionsBot;
+  const complete = called && said.text.length >= SHORTEST_QUESTION && ENDS_IN_A_QUESTION.test(said.text.slice(-16));
+  return complete || signalsByWords(said.text, cast).crisis ? 0 : left;
+}

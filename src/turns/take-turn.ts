@@ -1,0 +1,45 @@
+import type { Core } from '../core.js';
+import { deliver } from './deliver.js';
+import { discard, finish } from './finish.js';
+import type { Lease } from './lease.js';
+import { plan, resume } from './plan.js';
+import { absorbRepost } from './reposts.js';
+import { readScene, timeToWait } from './scene.js';
+
+/** When the channel next needs attention. Undefined if nothing there awaits a turn. */
+export type Next = { inMs: number } | undefined;
+
+const AT_ONCE: Next = { inMs: 0 };
+
+/**
+ * One turn, under the channel's lease. Any step may be cut off: whoever takes the lease next finds the saved plan and
+ * the saved replies, and goes on from there.
+ */
+export async function takeTurn(core: Core, lease: Lease, options: { waitForBursts: boolean }): Promise<Next> {
+  const { scene, unfinished } = await readScene(core, lease.channel);
+
+  // Its messages were erased, or it was cut off while finishing.
+  if (unfinished && !scene?.burst.some(({ id }) => unfinished.messages.includes(id))) {
+    await finish(core, lease, unfinished, { outcomes: unfinished.outcomes });
+    return AT_ONCE;
+  }
+  if (!scene) return undefined;
+
+  if (!unfinished) {
+    if (await absorbRepost(core, scene)) return AT_ONCE;
+    const inMs = options.waitForBursts ? timeToWait(scene, core.clock.now()) : 0;
+    if (inMs > 0) return { inMs };
+  }
+
+  const planned = unfinished ? resume(scene, unfinished) : await plan(core, scene, lease.signal);
+  const delivery = await deliver(core, lease, planned);
+
+  // The person added to the message, changed it or took it back before anything was posted.
+  if (delivery === 'overtaken') {
+    await discard(core, planned.turn);
+    return AT_ONCE;
+  }
+
+  await finish(core, lease, planned.turn, delivery);
+  return scene.waiting > planned.turn.messages.length ? AT_ONCE : undefined;
+}

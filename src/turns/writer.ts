@@ -1,0 +1,103 @@
+import type { Core } from '../core.js';
+import type { Persona } from '../domain/cast.js';
+import type { Course } from '../domain/conversation.js';
+import type { Speaker } from '../domain/decision.js';
+import { ModelError } from '../domain/errors.js';
+import type { Message } from '../domain/message.js';
+import { SECOND } from '../domain/time.js';
+import type { Completion, ModelRequest } from '../ports/model.js';
+import { replyPrompt } from '../prompts/reply.js';
+import { offeredTools, runTools } from '../prompts/tools.js';
+import { cleanReply } from '../text/clean.js';
+import { askModel, askModelWithin } from './ask-model.js';
+import type { Opened } from './attachments.js';
+import type { History } from './history.js';
+import type { Plan } from './plan.js';
+
+const CRISIS_DEADLINE = 6 * SECOND;
+
+export type Draft = { text: string; prepared: boolean } | { failure: ModelError };
+
+/** Writes the replies of one turn. */
+export interface Writer {
+  /** `earlier` are the replies of this turn that the speaker has read. */
+  write(speaker: Speaker, persona: Persona, earlier: Message[]): Promise<Draft>;
+  /** The course for the next turn, if a persona changed it with a tool. */
+  steered(): Course | undefined;
+  /** Some of the conversation did not fit in a prompt. */
+  overflowed(): boolean;
+}
+
+export function createWriter(
+  core: Core,
+  { scene, turn }: Plan,
+  { history, opened, signal }: { history: History; opened: Opened; signal: AbortSignal },
+): Writer {
+  const { cast, conduct, room, said } = scene.situation;
+  const about = { space: turn.space, turn: turn.id };
+  const people = [said.author, ...room.people].map(({ name }) => name);
+  let steered: Course | undefined;
+  let overflowed = history.truncated;
+  const course = (): Course => steered ?? turn.after?.course ?? scene.situation.course;
+
+  function requestFor(speaker: Speaker, persona: Persona, earlier: Message[]): ModelRequest & { signal: AbortSignal } {
+    const brief = {
+      cast,
+      conduct,
+      persona,
+      speaker,
+      decision: turn.decision,
+      course: course(),
+      said,
+      history,
+      earlier,
+    };
+    const { messages, maxTokens, omitted } = replyPrompt(
+      { ...brief, burst: opened.messages, images: opened.images },
+      core.model,
+    );
+    overflowed ||= omitted;
+    const [model, temperature] = [persona.model ?? undefined, persona.temperature ?? undefined];
+    return { purpose: 'reply', messages, maxTokens, model, temperature, signal };
+  }
+
+  function spoken(completion: Completion | undefined, persona: Persona): string {
+    if (!completion) return '';
+    const others = [...cast.personas.filter(({ id }) => id !== persona.id).map(({ name }) => name), ...people];
+    return cleanReply(completion.text, { speaker: persona, others, cutOff: completion.cutOff });
+  }
+
+  /** The help resources never depend on the model, and neither does the reply as a whole. */
+  async function writeForCrisis(speaker: Speaker, persona: Persona): Promise<Draft> {
+    const request = requestFor(speaker, persona, []);
+    const words = core.model.small ? '' : spoken(await askModelWithin(CRISIS_DEADLINE, core, about, request), persona);
+    const resources = scene.space.resources ?? cast.crisis.resources;
+    if (words) return { text: `${words}\n\n${resources}`, prepared: false };
+    return { text: `${cast.crisis.reply}\n\n${resources}\n\n_This is a prepared message._`, prepared: true };
+  }
+
+  async function writeReply(speaker: Speaker, persona: Persona, earlier: Message[]): Promise<Draft> {
+    const leads = speaker === turn.decision.speakers[0] && conduct.flags.stages && !core.model.small;
+    const tools = leads ? offeredTools(cast, course()) : undefined;
+    const first = await askModel(core, about, { ...requestFor(speaker, persona, earlier), tools });
+    if (tools) steered = runTools(cast, course(), first.toolCalls) ?? steered;
+    // A tool call with no words, or nothing but other speakers' lines, gets one more try.
+    const text =
+      spoken(first, persona) || spoken(await askModel(core, about, requestFor(speaker, persona, earlier)), persona);
+    if (!text) throw new ModelError('empty', 'The model wrote nothing in the voice of the persona.');
+    return { text, prepared: false };
+  }
+
+  return {
+    async write(speaker, persona, earlier) {
+      try {
+        return await (turn.decision.source === 'crisis' ? writeForCrisis : writeReply)(speaker, persona, earlier);
+      } catch (error) {
+        if (error instanceof ModelError) return { failure: error };
+        throw error;
+      }
+    },
+    steered: () => steered,
+    overflowed: () => overflowed,
+  };
+}

@@ -1,0 +1,71 @@
+import { PlatformError } from '../../src/domain/errors.js';
+import type { Place } from '../../src/domain/place.js';
+import type { Platform } from '../../src/ports/platform.js';
+
+export interface RecordedPost {
+  id: string;
+  place: Place;
+  persona: string;
+  text: string;
+  kind: 'reply' | 'action';
+  at: number;
+}
+
+/** A platform that keeps what it is given, for tests of the core alone. */
+export function recordingPlatform(now: () => number, traits: Partial<Platform> = {}) {
+  const log = {
+    posts: [] as RecordedPost[],
+    removed: [] as string[],
+    notices: [] as { place: Place; person: string; text: string }[],
+    announcements: [] as { place: Place; text: string }[],
+    reactions: [] as { messageId: string; emoji: string }[],
+    threads: [] as { place: Place; title: string; text: string }[],
+    /** Who is shown as typing right now. */
+    typing: new Set<string>(),
+    /** By URL, for `download`. */
+    files: new Map<string, string | Uint8Array>(),
+    /** What the next posts fail with. `landed` puts the post in the channel all the same. */
+    failures: [] as { error: Error; landed?: boolean }[],
+  };
+  const platform: Platform = {
+    name: 'test',
+    commandPrefix: '/',
+    maxPostLength: 2000,
+    maxFileBytes: 10 * 1024 * 1024,
+    privateNotices: false,
+    inProcess: false,
+    async post(place, { persona, text, kind }) {
+      const failure = log.failures.shift();
+      const id = `p${log.posts.length + 1}`;
+      if (!failure || failure.landed) log.posts.push({ id, place, persona: persona.id, text, kind, at: now() });
+      if (failure) throw failure.error;
+      return id;
+    },
+    findPosts: async (place, { persona, text }, since) =>
+      log.posts
+        .filter(
+          (post) => post.place.id === place.id && post.persona === persona.id && post.text === text && post.at >= since,
+        )
+        .map(({ id }) => id),
+    removePost: async (_place, id) => log.removed.push(id) > 0,
+    showTyping(_place, { id }) {
+      log.typing.add(id);
+      return () => log.typing.delete(id);
+    },
+    react: async (_place, messageId, emoji) => void log.reactions.push({ messageId, emoji }),
+    notify: async (place, person, text) => void log.notices.push({ place, person, text }),
+    announce: async (place, text) => void log.announcements.push({ place, text }),
+    async openThread(parent, title, text) {
+      const place = { ...parent, id: `thread${log.threads.length + 1}`, thread: { parent: parent.id } };
+      log.threads.push({ place, title, text });
+      return place;
+    },
+    async download({ url }) {
+      const file = log.files.get(url);
+      if (file === undefined) throw new PlatformError('refused', 'No such file.');
+      return Buffer.from(file);
+    },
+    ...traits,
+  };
+  return { platform, ...log };
+}
