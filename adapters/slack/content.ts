@@ -38,6 +38,17 @@ function piecesOf(markdown: string): Piece[] {
   });
 }
 
+/** What has no rendering, such as a bare "#" or a thousand nested quotes, is shown as typed. */
+function read(markdown: string): Piece[] {
+  try {
+    const pieces = piecesOf(markdown);
+    if (pieces.length > 0) return pieces;
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+  }
+  return splitMessage(markdown, MAX_SECTION_LENGTH / '&amp;'.length).map((part) => ({ mrkdwn: escapeText(part) }));
+}
+
 function joinProse(pieces: Piece[]): Piece[] {
   const joined: Piece[] = [];
   for (const piece of pieces) {
@@ -70,9 +81,7 @@ function toFallback(pieces: Piece[]): string {
 
 /** Markdown of at most `MAX_MESSAGE_LENGTH` as a message that renders, and pings nobody. */
 export function toContent(markdown: string): Content {
-  const parsed = piecesOf(markdown);
-  // Markup alone, such as a bare "#", is shown as typed: Slack refuses an empty message.
-  const pieces = parsed.length > 0 ? parsed : [{ mrkdwn: escapeText(markdown.trim().slice(0, 500)) }];
+  const pieces = read(markdown);
   const rich = joinProse(pieces);
   const shown = rich.length <= MAX_BLOCKS ? rich : joinProse(pieces.map(({ mrkdwn }) => ({ mrkdwn })));
   const blocks = shown.map(toBlock);
