@@ -1,12 +1,10 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { UnavailableError } from '../../src/domain/errors.js';
 import { gate, listenTo, placeIn, requestsTo, startFake } from './rig.js';
 
 const HISTORY = 'GET /channels/:id/messages';
 
-/** The inbox ignores a message that it already has. */
-const firstSightings = (received, channelId) => [
-  ...new Set(received.filter(({ place }) => place.id === channelId).map(({ text }) => text)),
-];
+const textsIn = (received, channelId) => received.filter(({ place }) => place.id === channelId).map(({ text }) => text);
 
 async function nextMillisecond(fake) {
   const time = Date.now() + 1;
@@ -33,7 +31,7 @@ test('what was missed in channels, threads and DMs arrives oldest first, despite
     recentPlaces: async () => [placeIn(fake), dm],
   });
   await expect.poll(() => received).toHaveLength(252);
-  expect(firstSightings(received, general)).toEqual(missed);
+  expect(textsIn(received, general)).toEqual(missed);
   expect(received.find(({ place }) => place.id === thread).place).toMatchObject({ thread: { parent: general } });
   expect(received.find(({ place }) => place.id === dm.id).place.space).toBe(`discord:dm:${fake.users.alice.id}`);
   expect(requestsTo(fake, new RegExp(`${random}|${off}|${hidden}`))).toEqual([]);
@@ -58,8 +56,17 @@ test('it delays neither readiness nor other channels, and no live message overta
   for (const channelId of waiting) fake.say({ channelId, content: 'live' });
   await hear({ channelId: late, content: 'live' });
   database.open();
-  for (const id of [late, ...waiting])
-    await expect.poll(() => firstSightings(received, id)).toEqual(['missed', 'live']);
+  for (const id of [late, ...waiting]) await expect.poll(() => textsIn(received, id)).toEqual(['missed', 'live']);
+});
+
+test('it outlasts a database that is down at the start', async () => {
+  const fake = await startFake();
+  const since = Date.now();
+  fake.say({ content: 'missed' });
+  const missedSince = vi.fn(async () => since).mockRejectedValueOnce(new UnavailableError('down'));
+  const { received, hear } = await listenTo(fake, { missedSince });
+  await hear({ content: 'live' });
+  expect(textsIn(received, fake.channels.general)).toEqual(['missed', 'live']);
 });
 
 test('a resumed session needs none, and a new one does', async () => {
@@ -80,6 +87,6 @@ test('a resumed session needs none, and a new one does', async () => {
   fake.failNext({ route: HISTORY, status: 429, retryAfter: 0.2 });
   await fake.waitFor(() => fake.identifies.length === 2);
   await hear({ content: 'live' });
-  expect(firstSightings(received, fake.channels.general)).toEqual(['before', 'replayed', 'missed', 'live']);
+  expect(textsIn(received, fake.channels.general)).toEqual(['before', 'replayed', 'missed', 'live']);
   expect(listener.connected()).toBe(true);
 });

@@ -1,6 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ChannelType, type GatewayGuildCreateDispatchData } from 'discord.js';
 import pLimit from 'p-limit';
+import { UnavailableError } from '../../../src/domain/errors.js';
 import type { Place } from '../../../src/domain/place.js';
+import { SECOND } from '../../../src/domain/time.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
 import { type Context, PLATFORM, reportProblem } from '../context.js';
 import { messagesSince, timeOf } from '../history.js';
@@ -46,10 +49,22 @@ export function createCatchUp({ api, monitor }: Context, { inbox, places, messag
 
   const failed = (error: unknown): void => reportProblem(monitor, 'catching up', error);
 
+  /** Once a live message is saved, what was missed before it is out of reach. So it waits with the database. */
+  async function patiently<Result>(ask: () => Promise<Result>): Promise<Result> {
+    for (;;) {
+      try {
+        return await ask();
+      } catch (error) {
+        if (stopped || !(error instanceof UnavailableError)) throw error;
+        await sleep(SECOND);
+      }
+    }
+  }
+
   async function fetchMissed({ channel_id, guild_id, place, newestId }: Gap): Promise<void> {
     // The gateway lists such channels too, and Discord bans an address that collects too many 403s.
     if (places.isHidden(channel_id)) return;
-    const since = await inbox.missedSince(await place());
+    const since = await patiently(async () => inbox.missedSince(await place()));
     if (since === undefined || (newestId && timeOf(newestId) < since)) return;
     let count = 0;
     for await (const message of messagesSince(api.bot, channel_id, since)) {
@@ -76,7 +91,7 @@ export function createCatchUp({ api, monitor }: Context, { inbox, places, messag
   }
 
   async function recentDms(): Promise<Gap[]> {
-    const recent = await inbox.recentPlaces(PLATFORM, RECENT_PLACES).catch((error) => void failed(error));
+    const recent = await patiently(() => inbox.recentPlaces(PLATFORM, RECENT_PLACES)).catch(failed);
     const dms = recent?.filter(({ kind }) => kind === 'dm') ?? [];
     return dms.map((place) => ({ channel_id: place.id, place: async () => place }));
   }

@@ -73,7 +73,10 @@ export async function listen(
 
   client.on(Events.Raw, dispatch);
   await registerCommands(context, inbox.commands);
-  await gateway.connect();
+  await gateway.connect().catch((error) => {
+    catchUp.stop();
+    throw error;
+  });
 
   return {
     connected: gateway.connected,

@@ -1,4 +1,5 @@
 import { type APIApplication, type Client, type GatewayMessageCreateDispatchData, MessageType } from 'discord.js';
+import { LRUCache } from 'lru-cache';
 import type { Inbox, Incoming } from '../../../src/ports/inbox.js';
 import type { Places } from '../places.js';
 import { incomingOf } from './incoming.js';
@@ -14,6 +15,8 @@ export interface Messages {
 
 export function createMessages(client: Client, places: Places, inbox: Inbox, application: APIApplication): Messages {
   const proxies = createProxies();
+  // What is said while a channel is being caught up on is both fetched and heard.
+  const saved = new LRUCache<string, true>({ max: 2000 });
 
   async function read(message: Message): Promise<Incoming> {
     const place = await places.of(message, message.author);
@@ -29,14 +32,13 @@ export function createMessages(client: Client, places: Places, inbox: Inbox, app
   return {
     async created(message): Promise<void> {
       if (message.type !== MessageType.Default && message.type !== MessageType.Reply) return;
-      if (mayBeProxy(message)) {
-        const repost = proxies.claim(await read(message));
-        if (repost) await inbox.receive(repost);
-      } else if (isPersons(message)) {
-        const incoming = await read(message);
-        proxies.remember(incoming);
-        await inbox.receive(incoming);
-      }
+      if (saved.has(message.id) || !(isPersons(message) || mayBeProxy(message))) return;
+      const posted = await read(message);
+      if (!message.webhook_id) proxies.remember(posted);
+      const incoming = message.webhook_id ? proxies.claim(posted) : posted;
+      if (!incoming) return;
+      await inbox.receive(incoming);
+      saved.set(message.id, true);
     },
 
     async updated(message): Promise<void> {
