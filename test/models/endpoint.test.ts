@@ -1,11 +1,14 @@
 import { inspect } from 'node:util';
-import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { createModel } from '../../src/app/models.js';
 import { readSettings } from '../../src/app/settings.js';
 import { ModelError } from '../../src/domain/errors.js';
 import { guessDialect } from '../../src/infra/openai/dialect.js';
 import type { ModelRequest } from '../../src/ports/model.js';
 import { type ChatBody, type FakeModel, startFakeModel } from '../fakes/model.js';
+
+const pauses = vi.hoisted((): number[] => []);
+vi.mock('node:timers/promises', () => ({ setTimeout: async (ms: number) => void pauses.push(ms) }));
 
 const KEY = 'sk-test-0123456789';
 const REQUEST: ModelRequest = {
@@ -20,6 +23,7 @@ const TOOL = { name: 'change_stage', description: 'Moves on.', parameters: { typ
 
 let fake: FakeModel;
 beforeEach(async () => {
+  pauses.length = 0;
   fake = await startFakeModel({ reply: () => 'Go and see.' });
 });
 afterEach(() => fake.close());
@@ -144,10 +148,10 @@ describe('an answer', () => {
     [{ raw: { error: { message: 'Upstream is busy' } } }, 'unreachable'],
     [{ raw: { error: 'Upstream is busy' } }, 'unreachable'],
     [{ raw: { choices: [{ message: { content: 'Half a' }, error: { code: 429 } }] } }, 'rate'],
-  ])('with status 200 and %j is tried three times', async (reply, fault) => {
+  ])('with status 200 and %j is tried a few times', async (reply, fault) => {
     fake.reply = () => reply;
     expect((await failure(ask())).fault).toBe(fault);
-    expect(fake.requests).toHaveLength(3);
+    expect(fake.requests).toHaveLength(fault === 'empty' ? 3 : 7);
   });
 
   test('that is a refusal is not asked for again', async () => {
@@ -213,8 +217,8 @@ describe('a failure', () => {
     [404, { message: 'model "main" not found' }, 'model', "model's name", 1],
     [400, { message: 'Too long', code: 'context_length_exceeded' }, 'request', 'COTERIE_CONTEXT_TOKENS', 1],
     [400, { message: 'image_url is not taken' }, 'request', 'COTERIE_VISION', 1],
-    [429, { message: 'Slow down' }, 'rate', 'COTERIE_MODEL_CONCURRENCY', 3],
-    [503, { message: '\u001b[2JLoading' }, 'unreachable', 'Loading', 3],
+    [429, { message: 'Slow down' }, 'rate', 'COTERIE_MODEL_CONCURRENCY', 7],
+    [503, { message: '\u001b[2JLoading' }, 'unreachable', 'Loading', 7],
   ])('%i %j is a fault of kind %s', async (status, body, fault, remedy, attempts) => {
     fake.failNext({ status, times: 99, body: { error: body } });
     const error = await failure(ask());
@@ -226,15 +230,14 @@ describe('a failure', () => {
   });
 
   test('that passes is not noticed', async () => {
-    fake.failNext({ status: 500, times: 2 });
+    fake.failNext({ status: 500, times: 6 });
     expect((await ask()).text).toBe('Go and see.');
   });
 
   test('waits for Retry-After', async () => {
-    fake.failNext({ status: 429, retryAfter: 1 });
-    const started = Date.now();
-    await ask();
-    expect(Date.now() - started).toBeGreaterThan(990);
+    fake.failNext({ status: 429, retryAfter: 12, times: 99 });
+    expect((await failure(ask())).fault).toBe('rate');
+    expect(pauses).toEqual([12_000, 12_000]);
   });
 
   test.each([3600, 'Fri, 01 Jan 2100 00:00:00 GMT'])('is reported at once if Retry-After is %s', async (retryAfter) => {

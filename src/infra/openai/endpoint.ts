@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI, { APIError } from 'openai';
-import { explain, isPassing } from './failures.js';
+import { attemptsFor, explain } from './failures.js';
 
-const ATTEMPTS = 3;
 const FIRST_PAUSE_MS = 400;
-/** A longer Retry-After is reported rather than waited out, because someone is waiting for the reply. */
-const LONGEST_PAUSE_MS = 20_000;
+/** A Retry-After that would go past this in all is reported rather than waited out, because someone is waiting for the reply. */
+const PATIENCE_MS = 30_000;
 
 export interface EndpointOptions {
   /** OpenAI itself when left out. */
@@ -47,6 +46,7 @@ export function createEndpoint({
   return {
     host,
     async call(model, request, signal) {
+      let paused = 0;
       for (let attempt = 1; ; attempt++) {
         signal?.throwIfAborted();
         // The SDK's own timeout ends at the headers, and some providers send those long before the answer.
@@ -58,7 +58,8 @@ export function createEndpoint({
           const error = deadline.aborted ? new OpenAI.APIConnectionTimeoutError() : caught;
           const failure = explain(error, { host, model, apiKey, timeoutMs });
           const pause = pauseAfter(error, attempt);
-          if (attempt === ATTEMPTS || !isPassing(failure) || pause > LONGEST_PAUSE_MS) throw failure;
+          paused += pause;
+          if (attempt >= attemptsFor(failure) || paused > PATIENCE_MS) throw failure;
           await sleep(pause, undefined, { signal }).catch(() => signal?.throwIfAborted());
         }
       }

@@ -27,10 +27,10 @@ export function throwIfErrorBody(body: unknown): void {
 /** An empty answer that took thousands of tokens to arrive at. */
 export class OutOfTokensError extends ModelError {}
 
-export function isPassing(error: ModelError): boolean {
-  if (error instanceof OutOfTokensError) return false;
-  const { fault } = error;
-  return fault === 'unreachable' || fault === 'rate' || fault === 'empty';
+/** How many attempts a request that fails like this gets in all. */
+export function attemptsFor(failure: ModelError): number {
+  if (failure.fault === 'unreachable' || failure.fault === 'rate') return 7;
+  return failure.fault === 'empty' && !(failure instanceof OutOfTokensError) ? 3 : 1;
 }
 
 /** The provider's words on one short line. Some quote the key back, and an address may hold a password. */
