@@ -6,9 +6,9 @@ import { dirname, join, resolve } from 'node:path';
 import { CoterieError, messageOf } from '../../domain/errors.js';
 
 /** Outside the data folder and node_modules, so that a backup leaves the models out and a reinstall keeps them. */
-export function cacheDirectory(chosen: string | undefined): string {
+export function modelFolder(directory: string | undefined, name: string): string {
   const userCache = process.env.XDG_CACHE_HOME || process.env.LOCALAPPDATA || join(homedir(), '.cache');
-  return resolve(chosen ?? join(userCache, 'coterie', 'models'));
+  return resolve(directory ?? join(userCache, 'coterie', 'models'), name);
 }
 
 /**

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ModelError, messageOf, UsageError } from '../../domain/errors.js';
 import type { Completion, Model, ModelRequest, Progress } from '../../ports/model.js';
-import { cacheDirectory } from './cache.js';
+import { modelFolder } from './cache.js';
 import type { ChatRequest } from './chat.js';
 import { CONTEXT_TOKENS, GRAPH_FILE } from './llama-config.js';
 import { createModelProcess } from './model-process.js';
@@ -31,7 +31,7 @@ export function createBuiltInModel(options: { name?: string; directory?: string;
   const name = `SmolLM2-${size}-Instruct`;
   const label = `${name} (built in)`;
   // The suffix is the version of the converted format.
-  const folder = join(cacheDirectory(options.directory), `HuggingFaceTB/${name}-q${bits}-v1`);
+  const folder = modelFolder(options.directory, `HuggingFaceTB/${name}-q${bits}-v1`);
   const child = createModelProcess<ChatRequest | 'prepare', Completion | undefined>(
     'chat-process.js',
     [`HuggingFaceTB/${name}`, folder, String(bits)],

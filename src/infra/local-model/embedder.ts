@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import { CoterieError, messageOf } from '../../domain/errors.js';
 import type { Embedder, Progress } from '../../ports/model.js';
-import { cacheDirectory } from './cache.js';
+import { modelFolder } from './cache.js';
 import { createModelProcess } from './model-process.js';
 
 const MODEL = 'Xenova/all-MiniLM-L6-v2';
@@ -13,7 +12,7 @@ const REST_MS = 5 * 60_000;
 export function createLocalEmbedder(options: { directory?: string; progress: Progress }): Embedder {
   const child = createModelProcess<string[], Float32Array[]>(
     'embedder-process.js',
-    [MODEL, join(cacheDirectory(options.directory), MODEL)],
+    [MODEL, modelFolder(options.directory, MODEL)],
     options.progress,
   );
   let failure: { error: CoterieError; at: number } | undefined;
