@@ -3,7 +3,7 @@ likely: |
   (i|we) (will|shall|am going to|are going to)( (definitely|finally|also|now|first|then))? <act>
   (i will|i am going to|i am (starting|quitting|calling|signing|sending|handing|booking|applying|launching)|i start)<far> <when>
   (i|we)( have)?( finally)? (decided|resolved|committed|chosen) (to|on|that|i)|i (promise|commit|pledge|vow|swear) (to|i|that)|i am (committed|committing|determined) to
-  made up my mind|my mind is made up|made (my|the|a) decision|decision (is )?made|it is (decided|settled)|from now on|starting <when>( ,)? i|my (plan|next step) is to
+  made up my mind|my mind (is|s) made up|made (my|the|a) decision|decision (is )?made|it is (decided|settled)|from now on|starting <when>( ,)? i|my (plan|next step) is to
   i am (doing (it|this)|going for it|all in|in<end>|on it<end>)|let us do (it|this)|count me in|sign me up|consider it done|hold me to (it|that|this)|you have my word|<start>((ok|okay) )?(will do|deal<end>)|it is a deal
 hints: |
   i will|we will|going to|decided|promise|commit\w*|<when>|plan to|time to

@@ -14,8 +14,12 @@ const MOMENTUM = 0.85;
 /** Draws the weights towards zero, since there are few examples for so many dimensions. */
 const DECAY = 0.001;
 
-export function probability({ weights, bias }: Classifier, vector: Float32Array): number {
-  return 1 / (1 + Math.exp(-bias - dot(weights, vector)));
+export function logOdds({ weights, bias }: Classifier, vector: Float32Array): number {
+  return bias + dot(weights, vector);
+}
+
+export function probability(odds: number): number {
+  return 1 / (1 + Math.exp(-odds));
 }
 
 /** Gradient descent in which both sides weigh the same. Yields to the event loop between steps. */
@@ -33,7 +37,7 @@ export async function train(positives: Float32Array[], negatives: Float32Array[]
     let biasError = 0;
     for (const { vectors, truth } of sides) {
       for (const vector of vectors) {
-        const error = (truth - probability(classifier, vector)) / (2 * vectors.length);
+        const error = (truth - probability(logOdds(classifier, vector))) / (2 * vectors.length);
         addScaled(velocity, vector, error);
         biasError += error;
       }

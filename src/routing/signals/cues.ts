@@ -4,8 +4,8 @@ import { z } from 'zod';
 import { packagePath } from '../../package.js';
 import { type Sentence, withoutAccents } from './sentences.js';
 
-/** `stated` settles a signal. `hinted` and `excused` lower and raise how sure meaning has to be. */
-export type Evidence = 'stated' | 'hinted' | 'none' | 'excused';
+/** From strongest to weakest. `stated` settles a signal; the others set how sure meaning has to be. */
+export type Evidence = 'stated' | 'suggested' | 'hinted' | 'none' | 'excused';
 
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Arabic}]/u;
 const NEVER = '(?!)';
@@ -47,6 +47,8 @@ const CueFile = z.strictObject({
   certain: Patterns,
   /** States the signal, unless the sentence is a joke. */
   likely: Patterns,
+  /** Warning signs. One is ambiguous, but leaves meaning little to prove. */
+  signs: Patterns,
   /** Often comes with the signal, but proves nothing. */
   hints: Patterns,
   /** Looks like a cue and is not. Taken out first. */
@@ -93,7 +95,9 @@ function weigh(words: string, cues: Cues, earnest: boolean): Evidence {
   const joking = !earnest && has(words, cues.jokes);
   if (!joking && affirms(meant, cues.likely)) return 'stated';
   const denied = has(meant, cues.certain) || has(meant, cues.likely);
-  if (joking || denied || meant !== words) return 'excused';
+  if (joking || denied) return 'excused';
+  if (affirms(meant, cues.signs)) return 'suggested';
+  if (meant !== words) return 'excused';
   return affirms(meant, cues.hints) ? 'hinted' : 'none';
 }
 

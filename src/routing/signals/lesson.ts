@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { packagePath } from '../../package.js';
 import type { Embedder } from '../../ports/model.js';
-import { type Classifier, train } from './classifier.js';
+import { logOdds, probability, train } from './classifier.js';
 import { cacheEntry } from './disk-cache.js';
 import { type Example, LEARNED, type Learned, readExamples, readParaphrases } from './examples.js';
-import { average, centreOf, directionFrom, dot, embedAll, Vector } from './vectors.js';
+import { average, centreOf, directionFrom, dot, embedAll, nearness, Vector } from './vectors.js';
 
 /** What the examples teach about one embedder. */
 const Lesson = z.object({
@@ -13,7 +14,7 @@ const Lesson = z.object({
   centre: Vector,
   /** How alike two texts that mean the same typically are. Unrelated texts are near 0. */
   paraphrase: z.number(),
-  classifiers: z.record(z.enum(LEARNED), z.object({ weights: Vector, bias: z.number() })),
+  classifiers: z.record(z.enum(LEARNED), z.object({ weights: Vector, bias: z.number(), examples: z.array(Vector) })),
 });
 export type Lesson = z.infer<typeof Lesson>;
 
@@ -21,6 +22,13 @@ const PROBE = 'Hello, how is your week going?';
 const SAME_MODEL = 0.98;
 /** The share of paraphrases that an embedder must pair up. Chance pairs one in sixteen. */
 const TRUSTED = 0.6;
+
+/** Nearness to the examples, as a share of that between paraphrases, that counts neither way, and its weight. */
+const FAMILIAR = 0.65;
+const FAMILIARITY = 4.7;
+
+/** The lesson for the default embedder ships ready-made, so that a first start does not embed every example. */
+export const SHIPPED_LESSONS = packagePath('assets', 'signals', 'lessons');
 
 type Pair = [Float32Array, Float32Array];
 
@@ -38,12 +46,13 @@ async function embedParaphrases(embedder: Embedder, paraphrases: string[][]): Pr
 }
 
 async function trainAll(examples: Example[], vectors: Float32Array[]): Promise<Lesson['classifiers']> {
-  const trained: [Learned, Classifier][] = [];
+  const trained: [Learned, Lesson['classifiers'][Learned]][] = [];
   for (const signal of LEARNED) {
     const shows = examples.map(({ label }) => label === signal || (signal === 'distress' && label === 'crisis'));
     const positives = vectors.filter((_, index) => shows[index]);
     const negatives = vectors.filter((_, index) => !shows[index]);
-    trained.push([signal, await train(positives, negatives)]);
+    const own = vectors.filter((_, index) => examples[index]?.label === signal);
+    trained.push([signal, { ...(await train(positives, negatives)), examples: own }]);
   }
   return Object.fromEntries(trained) as Lesson['classifiers'];
 }
@@ -56,9 +65,12 @@ export async function loadLesson(embedder: Embedder, cacheDirectory: string | un
     embedAll(embedder, [PROBE]),
   ]);
   const probe = centreOf(probes);
-  const entry = cacheEntry(cacheDirectory, [embedder.id, examples, paraphrases], Lesson);
-  const saved = await entry.read();
-  if (saved && dot(saved.probe, probe) > SAME_MODEL) return saved;
+  const inputs = [embedder.id, examples, paraphrases];
+  const entry = cacheEntry(cacheDirectory, 'lesson', inputs, Lesson);
+  for (const place of [entry, cacheEntry(SHIPPED_LESSONS, 'lesson', inputs, Lesson)]) {
+    const saved = await place.read();
+    if (saved && dot(saved.probe, probe) > SAME_MODEL) return saved;
+  }
 
   const pairs = await embedParaphrases(embedder, paraphrases);
   const vectors = await embedAll(
@@ -67,12 +79,17 @@ export async function loadLesson(embedder: Embedder, cacheDirectory: string | un
   );
   const centre = centreOf(vectors);
   const direction = (vector: Float32Array): Float32Array => directionFrom(centre, vector);
-  const lesson = {
+  return entry.write({
     probe,
     centre,
     paraphrase: average(pairs.map(([a, b]) => dot(direction(a), direction(b)))),
     classifiers: await trainAll(examples, vectors.map(direction)),
-  };
-  await entry.write(lesson);
-  return lesson;
+  });
+}
+
+/** A classifier only guesses about text unlike any of its examples, so distance from them counts against a signal. */
+export function confidence(lesson: Lesson, signal: Learned, direction: Float32Array): number {
+  const classifier = lesson.classifiers[signal];
+  const familiarity = nearness(direction, classifier.examples) / lesson.paraphrase - FAMILIAR;
+  return probability(logOdds(classifier, direction) + FAMILIARITY * familiarity);
 }

@@ -1,10 +1,9 @@
 import type { Cast } from '../../domain/cast.js';
 import type { Signals } from '../../domain/signals.js';
 import type { Embedder } from '../../ports/model.js';
-import { probability } from './classifier.js';
 import type { Evidence } from './cues.js';
 import { bySignal, type Learned } from './examples.js';
-import type { Lesson } from './lesson.js';
+import { confidence, type Lesson } from './lesson.js';
 import { topicSignals, withoutNames } from './subjects.js';
 import { fitByMeaning, type TopicVectors } from './topic-meaning.js';
 import { directionFrom, embedAll } from './vectors.js';
@@ -12,7 +11,7 @@ import { type WordReading, withoutConflicts } from './words.js';
 
 /** How sure meaning must be, given what the words of the same sentence say. It never overrules a statement. */
 const NEEDED: Record<Learned, Partial<Record<Evidence, number>>> = {
-  crisis: { hinted: 0.8, none: 0.95 },
+  crisis: { suggested: 0.3, hinted: 0.85, none: 0.95 },
   distress: { hinted: 0.7, none: 0.85 },
   commitment: { hinted: 0.85 },
   confusion: { hinted: 0.85, none: 0.95 },
@@ -25,13 +24,28 @@ const MAX_SENTENCES = 8;
 const MAX_CHARACTERS = 600;
 const FIRST_PERSON = / (?:i|me|my|myself|we|our) /;
 
-function likeliestSentences({ sentences, evidence }: WordReading): { index: number; text: string }[] {
-  return sentences
+const PRECEDENCE: Evidence[] = ['suggested', 'excused', 'hinted'];
+
+interface Passage {
+  text: string;
+  evidence: Record<Learned, Evidence>;
+}
+
+function overall(evidence: Evidence[]): Evidence {
+  return PRECEDENCE.find((kind) => evidence.includes(kind)) ?? 'none';
+}
+
+function likeliestSentences(reading: WordReading): Passage[] {
+  return reading.sentences
     .map(({ text, words }, index) => {
-      const hints = [evidence.crisis, evidence.distress].filter((each) => each[index] === 'hinted').length;
-      const atEdge = index === 0 || index === sentences.length - 1;
-      return { index, text, rank: hints + Number(FIRST_PERSON.test(words)) + Number(atEdge) };
+      const evidence = bySignal((signal) => reading.evidence[signal][index] ?? 'none');
+      const personal = FIRST_PERSON.test(words);
+      const hinted = Object.values(evidence).includes('hinted');
+      const worrying = evidence.crisis === 'hinted' || evidence.distress === 'hinted';
+      const rank = Number(personal) + Number(hinted) + Number(worrying) + (evidence.crisis === 'suggested' ? 4 : 0);
+      return { text, evidence, rank, index };
     })
+    .filter(({ rank }) => rank > 0)
     .sort((a, b) => b.rank - a.rank || b.index - a.index)
     .slice(0, MAX_SENTENCES);
 }
@@ -52,18 +66,21 @@ export async function addMeaning(
   const { embedder, lesson, topics } = known;
   const embeddable = (text: string): string => shortened(withoutNames(text, cast).trim());
   const whole = embeddable(reading.sentences.map(({ text }) => text).join(' '));
-  const passages = likeliestSentences(reading).map(({ index, text }) => ({ index, text: embeddable(text) }));
-  const texts = [...new Set([whole, ...passages.map(({ text }) => text)])].filter((text) => /\p{L}/u.test(text));
+  const passages: Passage[] = [
+    { text: whole, evidence: bySignal((signal) => overall(reading.evidence[signal])) },
+    ...likeliestSentences(reading).map(({ text, evidence }) => ({ text: embeddable(text), evidence })),
+  ];
+  const texts = [...new Set(passages.map(({ text }) => text))].filter((text) => /\p{L}/u.test(text));
   const vectors = (await embedAll(embedder, texts)).map((vector) => directionFrom(lesson.centre, vector));
   const vectorOf = (text: string): Float32Array | undefined => vectors[texts.indexOf(text)];
 
   const found = bySignal(
     (signal) =>
       reading.signals[signal] ||
-      passages.some(({ index, text }) => {
+      passages.some(({ text, evidence }) => {
         const vector = vectorOf(text);
-        const needed = NEEDED[signal][reading.evidence[signal][index] ?? 'none'];
-        return vector && needed && probability(lesson.classifiers[signal], vector) >= needed;
+        const needed = NEEDED[signal][evidence[signal]];
+        return vector && needed && confidence(lesson, signal, vector) >= needed;
       }),
   );
   const message = vectorOf(whole);

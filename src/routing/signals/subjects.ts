@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { namesOf } from '../../cast/names.js';
 import type { Cast } from '../../domain/cast.js';
 import type { Signals } from '../../domain/signals.js';
 
@@ -35,7 +36,7 @@ export function perCast<Value extends object>(build: (cast: Cast) => Value): (ca
 
 const namePattern = perCast((cast) => {
   const names = cast.personas
-    .flatMap(({ name, aliases }) => [name, name.split(' ')[0] ?? name, ...aliases])
+    .flatMap(namesOf)
     .sort((a, b) => b.length - a.length)
     .map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'));
   return new RegExp(`@?(?<![\\p{L}\\p{N}])(?:${names.join('|')})(?:['’]s)?(?![\\p{L}\\p{N}])[,:]? ?`, 'giu');

@@ -4,16 +4,15 @@ import type { Embedder } from '../../ports/model.js';
 import { cacheEntry } from './disk-cache.js';
 import type { Lesson } from './lesson.js';
 import { type Fit, subjectsOf } from './subjects.js';
-import { average, centreOf, directionFrom, dot, embedAll, unit, Vector } from './vectors.js';
+import { centreOf, directionFrom, dot, embedAll, nearness, unit, Vector } from './vectors.js';
 
 /** The vectors of each persona's and each category's phrases. */
 const TopicVectors = z.object({ personas: z.array(z.array(Vector)), categories: z.array(z.array(Vector)) });
 export type TopicVectors = z.infer<typeof TopicVectors>;
 
-const NEAREST = 3;
 /** Likeness as a share of that between paraphrases: what any text reaches by chance, and what a square hit does. */
-const CHANCE = 0.15;
-const SQUARE = 0.75;
+const CHANCE = 0.12;
+const SQUARE = 0.6;
 /** How much of the fit comes from meaning; the rest comes from words. */
 const MEANING = 0.7;
 
@@ -24,7 +23,7 @@ export async function loadTopicVectors(
   cacheDirectory: string | undefined,
 ): Promise<TopicVectors> {
   const subjects = subjectsOf(cast);
-  const entry = cacheEntry(cacheDirectory, [embedder.id, [...lesson.probe], subjects], TopicVectors);
+  const entry = cacheEntry(cacheDirectory, 'topics', [embedder.id, [...lesson.probe], subjects], TopicVectors);
   const saved = await entry.read();
   if (saved) return saved;
 
@@ -35,15 +34,13 @@ export async function loadTopicVectors(
   const directions = embedded.map((vector) => directionFrom(centre, vector));
   const take = ({ length }: string[]): Float32Array[] => directions.splice(0, length);
   const vectors = { personas: subjects.personas.map(take), categories: subjects.categories.map(take) };
-  await entry.write(vectors);
-  return vectors;
+  return entry.write(vectors);
 }
 
 /** Half the nearest few phrases, half the subject as a whole. */
 function likeness(message: Float32Array, phrases: Float32Array[]): number {
   if (phrases.length === 0) return 0;
-  const nearest = phrases.map((phrase) => dot(message, phrase)).sort((a, b) => b - a);
-  return (average(nearest.slice(0, NEAREST)) + dot(message, unit(centreOf(phrases)))) / 2;
+  return (nearness(message, phrases) + dot(message, unit(centreOf(phrases)))) / 2;
 }
 
 export function fitByMeaning(message: Float32Array, byWords: Fit, topics: TopicVectors, lesson: Lesson): Fit {

@@ -3,8 +3,22 @@ import type { Embedder } from '../../ports/model.js';
 
 /** Small enough for any endpoint, and for a message to get its turn between two batches. */
 const BATCH = 64;
+const NEAREST = 3;
+const BYTE_MAX = 127;
 
-export const Vector = z.custom<Float32Array>((value) => value instanceof Float32Array);
+/** Stored with one byte for each dimension, which moves a similarity by less than 0.01. */
+export const Vector = z.codec(
+  z.object({ step: z.number(), bytes: z.base64() }),
+  z.custom<Float32Array>((value) => value instanceof Float32Array),
+  {
+    decode: ({ step, bytes }) => Float32Array.from(new Int8Array(Buffer.from(bytes, 'base64'))).map((n) => n * step),
+    encode(vector) {
+      const step = Math.max(...vector.map(Math.abs)) / BYTE_MAX;
+      const bytes = Int8Array.from(vector, (value) => Math.round(value / step));
+      return { step, bytes: Buffer.from(bytes.buffer).toString('base64') };
+    },
+  },
+);
 
 export function dot(a: Float32Array, b: Float32Array): number {
   let sum = 0;
@@ -19,6 +33,12 @@ export function addScaled(target: Float32Array, vector: Float32Array, factor: nu
 
 export function average(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
+}
+
+/** How alike a vector is to the few nearest of `others`. */
+export function nearness(vector: Float32Array, others: Float32Array[]): number {
+  const similarities = others.map((other) => dot(vector, other)).sort((a, b) => b - a);
+  return average(similarities.slice(0, NEAREST));
 }
 
 export function centreOf(vectors: Float32Array[]): Float32Array {
