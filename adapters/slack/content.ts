@@ -76,7 +76,7 @@ function toFallback(pieces: Piece[]): string {
   return pieces
     .map(({ mrkdwn, code }) => (code ? mrkdwn.replace('```', `\`\`\`${languageOf(code) ?? ''}`) : mrkdwn))
     .join('\n\n')
-    .replace(/(?<![\w/])@(?=(here|channel|everyone|group)\b)/gi, '@\u2060');
+    .replace(/@(?=here|channel|everyone)/gi, '@\u2060');
 }
 
 /** Markdown of at most `MAX_MESSAGE_LENGTH` as a message that renders, and pings nobody. */

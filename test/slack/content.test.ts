@@ -86,7 +86,7 @@ describe('Markdown for Slack', () => {
           expect(mrkdwn).not.toMatch(/<(?!https?:\/\/|mailto:)/i);
           expect(mrkdwn).not.toBe('');
         }
-        expect(content.text).not.toMatch(/(^|\s)@(here|channel|everyone)\b/);
+        expect(content.text).not.toMatch(/@(here|channel|everyone)/);
         for (const block of content.blocks)
           if (block.type === 'section') expect(block.text).toMatchObject({ verbatim: true });
       }
