@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -124,6 +124,13 @@ test('a cache folder that cannot be written names the setting', async () => {
   const file = join(directory, 'file');
   await writeFile(file, '');
   await expect((await open({ COTERIE_MODELS_DIR: file })).prepare()).rejects.toThrow('COTERIE_MODELS_DIR');
+});
+
+test('a cache that has lost a file says what to delete', async () => {
+  await (await open()).prepare();
+  const files = await readdir(directory, { recursive: true });
+  await rm(join(directory, files.find((file) => file.endsWith('model.norm.weight'))!));
+  await expect((await open()).prepare()).rejects.toThrow(`Delete ${directory}`);
 });
 
 test('COTERIE_BUILT_IN_MODEL takes a size or a full name, and nothing else', async () => {
