@@ -15,10 +15,10 @@ const PROVIDERS = [
   { label: 'Another OpenAI-compatible endpoint', url: '', model: '' },
 ];
 
-async function answered<Value>(question: Promise<Value | symbol>): Promise<Value> {
+async function answered<Value>(question: Promise<Value>): Promise<Exclude<Value, symbol>> {
   const answer = await question;
   if (isCancel(answer)) throw new CoterieError('Cancelled. Nothing was written.');
-  return answer as Value;
+  return answer as Exclude<Value, symbol>;
 }
 
 async function askText(

@@ -1,7 +1,7 @@
-// Prints the figures in docs/models.md: npx tsx test/models/measure.ts 1.7B
+// Prints the figures in docs/models.md: npx tsx bench/built-in-model.ts 1.7B
 import { execFileSync } from 'node:child_process';
-import { createEmbedder, createModel } from '../../src/app/models.js';
-import { readSettings } from '../../src/app/settings.js';
+import { createEmbedder, createModel } from '../src/app/models.js';
+import { readSettings } from '../src/app/settings.js';
 
 const VOICE = 'You are Kofi, a calm coach who listens for what lies under the words and answers at length. '.repeat(14);
 const settings = readSettings({ COTERIE_BUILT_IN_MODEL: process.argv[2] });
