@@ -13,7 +13,8 @@ export const reset = defineCommand({
   examples: [],
   async run(context) {
     await requirePart(context, await latestConversation(context));
-    if (await once(context, 'reset')) await resetChannel(context.core, context.place, context.cast);
+    if (!(await once(context, 'reset'))) return { text: 'That reset has been done already.' };
+    await resetChannel(context.core, context.place, context.cast);
     await tellChannel(context, 'reset the conversation. The cast remembers none of it.');
     return { text: 'The conversation is erased, and the cast starts afresh.' };
   },

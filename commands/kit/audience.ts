@@ -11,8 +11,8 @@ export function isAlone({ place, platform }: Context): boolean {
 }
 
 /** A platform may deliver a call twice. True the first time that the call gets to this step. */
-export function once({ core, channel, id }: Context, step: string): Promise<boolean> {
-  return firstTo(core, `command/${channel.id}/${id}/${step}`, core.clock.now() + HOUR);
+export async function once({ core, platform, channel, id }: Context, step: string): Promise<boolean> {
+  return platform.inProcess || firstTo(core, `command/${channel.id}/${id}/${step}`, core.clock.now() + HOUR);
 }
 
 /** Tells the others in the channel what the caller did, in Markdown. A failure to tell them does not undo it. */

@@ -3,7 +3,7 @@ import { personKey } from '../domain/place.js';
 import { Bond } from '../domain/space.js';
 import { discardSummary } from '../records/summaries.js';
 import type { Store } from '../store/store.js';
-import { courseWithout, reviseRoom, roomWithout } from './traces.js';
+import { courseWithout, leaveRoom } from './traces.js';
 
 interface Whose {
   space: string;
@@ -41,7 +41,7 @@ async function dropUnanswered(store: Store, whose: Whose): Promise<number> {
 async function clearRooms(store: Store, { space, person }: Whose): Promise<void> {
   for (const { id, room } of await store.channels.find({ space })) {
     const wasHere = room.people.some((other) => other.id === person) || room.exchanges.some((e) => e.person === person);
-    if (wasHere) await reviseRoom(store, id, (current) => roomWithout(current, [person]));
+    if (wasHere) await leaveRoom(store, id, [person]);
   }
 }
 

@@ -3,28 +3,37 @@ import type { Course } from '../domain/conversation.js';
 import { turnKey } from '../domain/turn.js';
 import type { Store } from '../store/store.js';
 
-export function roomWithout(room: Room, people: readonly string[]): Room {
-  return {
-    ...room,
-    people: room.people.filter(({ id }) => !people.includes(id)),
-    recentAuthors: room.recentAuthors.filter((id) => !people.includes(id)),
-    exchanges: room.exchanges.filter(({ person }) => !people.includes(person)),
-  };
-}
-
 /** Context carried into a stage may quote anyone, so it goes too. */
 export function courseWithout(course: Course, people: readonly string[]): Course {
   return { ...course, arrival: null, trails: course.trails.filter(({ person }) => !people.includes(person)) };
 }
 
-/** Changes a channel's room, and the copy that a turn in progress will leave behind. */
-export async function reviseRoom(store: Store, id: string, change: (room: Room) => Room): Promise<void> {
+/** Changes a channel's room, and the room and course that a turn in progress there will leave behind. */
+export async function reviseRoom(
+  store: Store,
+  id: string,
+  change: (room: Room) => Room,
+  changeCourse: (course: Course) => Course = (course) => course,
+): Promise<void> {
   for (;;) {
     const channel = await store.channels.get(id);
     if (!channel) return;
     const turn = await store.turns.get(turnKey(id, channel.turns + 1));
-    if (turn?.after)
-      await store.turns.patch({ id: turn.id }, { after: { ...turn.after, room: change(turn.after.room) } });
+    if (turn?.after) {
+      const after = { ...turn.after, room: change(turn.after.room), course: changeCourse(turn.after.course) };
+      await store.turns.patch({ id: turn.id }, { after });
+    }
     if (await store.channels.patch({ id, turns: channel.turns }, { room: change(channel.room) })) return;
   }
+}
+
+/** Takes people out of what routing remembers of a channel. */
+export function leaveRoom(store: Store, channel: string, people: readonly string[]): Promise<void> {
+  const without = (room: Room): Room => ({
+    ...room,
+    people: room.people.filter(({ id }) => !people.includes(id)),
+    recentAuthors: room.recentAuthors.filter((id) => !people.includes(id)),
+    exchanges: room.exchanges.filter(({ person }) => !people.includes(person)),
+  });
+  return reviseRoom(store, channel, without, (course) => courseWithout(course, people));
 }
