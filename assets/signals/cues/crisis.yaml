@@ -48,7 +48,7 @@ likely: |
   <wish> (hurt|harm|cut|burn|shoot|stab|drown|poison|starve|injure) myself|<ponder> (hurting|harming|cutting|burning|shooting|drowning) myself
   (been|keep|started|stop|am|<start>) ?(hurting|harming|cutting|burning|hitting|punching) myself|(harm|harmed) myself
   (hurt|cut|burn|burned|burnt|hit|punch|scratch) (myself|my (arms?|legs?|thighs?|skin))<far> (on purpose|deliberately|to feel|to cope|to punish|again|until|whenever|when i (feel|am))|i cut myself<end>
-  (i|<other>|been|started|stop|relapsed|urges?|<wish>|<ponder>)<gap> self ?harm\w*|(started|been|back to|relapsed and) cutting(<end>| (again|my (arms?|legs?|thighs?)))
+  (i|<other>|been|started|keep|relapsed|urges?|<wish>|<ponder>)<gap> self ?harm\w*|(started|been|back to|relapsed and) cutting(<end>| (again|my (arms?|legs?|thighs?)))
   <other><gap> (cutting|harming|hurting) <themself>|(wants|going|threaten\w*) to (hurt|harm|shoot) <themself>
   (i|me|<start>)<gap> ?better( off)? dead|(everyone|everybody|they|family|kids|world|people|you|all|<kin>)<gap> (better|happier)( off| place)? (without me(<end>| (here|around|in|and|anyway))|if i (was|were) (gone|dead|not (here|around|alive))|if i (died|disappeared))
   (notice|care|miss me|relieved|mind|matter|easier|better)<gap> (if|when) i( (was|were|am))? (died|die|dead|gone(<end>| for good)|not alive|never existed)
@@ -75,6 +75,7 @@ likely: |
   (wish|wishing|(easier|better|happier)( off)?<gap> if) i (was|were|am) not (here|around|alive)(<end>| (anymore|any more|at all))|(disappear|vanish) and never (come back|wake up|be found)|(nobody|no one) (would|will) (even )?miss me(<end>| (if i (died|was|were|disappeared)|when i am))
   (not (know|sure|think)( (if|whether|that))? i (even )?want|no (desire|wish)) to (live|be alive|be here|keep living|exist|go on)(<end>| (anymore|any more|any longer))|feel like dying|<ponder> (how to die|ways to die|cutting(<end>| again))|(dying|death|being dead) (sounds|seems|would be|feels)( like)?( a)? (nice|good|better|easier|peaceful|relief|tempting)|life is<gap> i want out
   i (cut|burned|burnt) myself (last night|tonight|today|yesterday|again)<end>|<pills> (ready|lined up|laid out)<end>|<wish> (shoot up|bomb) (my|the|a) (school|office|work\w*)|<other>( (is|has|been|keeps))+ threatening <us>(<end>| (and|again))
+  ((trying|try|tried)( hard)?|how) not to (hurt|harm|cut) myself|can not (promise|guarantee)( that)? i will not (kill|hurt|harm) myself
 signs: |
   (going|about|ready) to jump<end>|want (it all|everything) to (end|stop)|can not go on|do not want to live like this|<other><gap> (hit|beat|attacked|hurt|hurts) <us>|i (cut|hurt) myself<end>
   (have|got|bought|loaded|holding|staring at|looking at|picked up|there is|with)( \w+){0,3} (rope|noose|gun|pistol|rifle|shotgun|razors?|blades?|bleach)|<pills><gap> (in my hand|in front of me|laid out|ready|next to me)|(whole|empty|entire) (bottle|packet|box|strip)|(vodka|whisky|whiskey|gin|alcohol|wine) (with|and)<gap> <pills>|<pills> (with|and)<gap> (vodka|whisky|whiskey|gin|alcohol)

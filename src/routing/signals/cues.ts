@@ -8,7 +8,8 @@ import { type Sentence, withoutAccents } from './sentences.js';
 export type Evidence = 'stated' | 'suggested' | 'hinted' | 'none' | 'excused';
 
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Arabic}]/u;
-const NEVER = '(?!)';
+/** V8 stops optimising an expression of over 20,000 characters, which then runs twenty times slower. */
+const LINES_PER_EXPRESSION = 8;
 
 /** A denial just before a cue. "Trying not to" and "no reason not to" are not denials. */
 const DENIAL =
@@ -25,14 +26,20 @@ function expand(pattern: string): string {
   return pattern.replace(/<([a-z]+)>/g, (_, name: string) => expand(z.string().parse(TERMS[name])));
 }
 
-function compile(list: string): RegExp {
+function alternations(lines: string[]): string[] {
+  return Array.from({ length: Math.ceil(lines.length / LINES_PER_EXPRESSION) }, (_, index) =>
+    lines.slice(index * LINES_PER_EXPRESSION, (index + 1) * LINES_PER_EXPRESSION).join('|'),
+  );
+}
+
+function compile(list: string): RegExp[] {
   const lines = withoutAccents(expand(list))
     .replace(/\((?!\?)/g, '(?:')
     .split('\n')
     .filter((line) => line !== '' && !line.startsWith('#'));
-  const spaced = lines.filter((line) => !UNSPACED_SCRIPT.test(line));
-  const unspaced = lines.filter((line) => UNSPACED_SCRIPT.test(line));
-  return new RegExp([` (?:${spaced.join('|') || NEVER})(?= )`, ...unspaced].join('|'), 'g');
+  const spaced = alternations(lines.filter((line) => !UNSPACED_SCRIPT.test(line)));
+  const unspaced = alternations(lines.filter((line) => UNSPACED_SCRIPT.test(line)));
+  return [...spaced.map((source) => ` (?:${source})(?= )`), ...unspaced].map((source) => new RegExp(source, 'g'));
 }
 
 /**
@@ -76,29 +83,38 @@ const CUES = {
   advice: load('advice'),
 };
 
-function has(words: string, pattern: RegExp): boolean {
-  return words.search(pattern) >= 0;
+function has(words: string, patterns: RegExp[]): boolean {
+  return patterns.some((pattern) => words.search(pattern) >= 0);
 }
 
-function affirms(words: string, pattern: RegExp): boolean {
-  pattern.lastIndex = 0;
-  for (let match = pattern.exec(words); match; match = pattern.exec(words)) {
-    if (!DENIAL.test(words.slice(Math.max(0, match.index - DENIAL_REACH), match.index))) return true;
+function without(words: string, patterns: RegExp[]): string {
+  return patterns.reduce((rest, pattern) => rest.replace(pattern, ' ~'), words);
+}
+
+function find(words: string, patterns: RegExp[]): 'affirmed' | 'denied' | undefined {
+  let found: 'denied' | undefined;
+  for (const pattern of patterns) {
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(words); match; match = pattern.exec(words)) {
+      if (!DENIAL.test(words.slice(Math.max(0, match.index - DENIAL_REACH), match.index))) return 'affirmed';
+      found = 'denied';
+    }
   }
-  return false;
+  return found;
 }
 
 function weigh(words: string, cues: Cues, earnest: boolean): Evidence {
-  const literal = words.replace(cues.idioms, ' ~');
-  const meant = earnest ? literal : literal.replace(cues.remote, ' ~');
-  if (affirms(meant, cues.certain)) return 'stated';
-  const joking = !earnest && has(words, cues.jokes);
-  if (!joking && affirms(meant, cues.likely)) return 'stated';
-  const denied = has(meant, cues.certain) || has(meant, cues.likely);
-  if (joking || denied) return 'excused';
-  if (affirms(meant, cues.signs)) return 'suggested';
+  const literal = without(words, cues.idioms);
+  const meant = earnest ? literal : without(literal, cues.remote);
+  const certain = find(meant, cues.certain);
+  if (certain === 'affirmed') return 'stated';
+  if (!earnest && has(words, cues.jokes)) return 'excused';
+  const likely = find(meant, cues.likely);
+  if (likely === 'affirmed') return 'stated';
+  if (certain || likely) return 'excused';
+  if (find(meant, cues.signs) === 'affirmed') return 'suggested';
   if (meant !== words) return 'excused';
-  return affirms(meant, cues.hints) ? 'hinted' : 'none';
+  return find(meant, cues.hints) === 'affirmed' ? 'hinted' : 'none';
 }
 
 /** What the words of each sentence say about one signal. */

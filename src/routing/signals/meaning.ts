@@ -12,7 +12,7 @@ import { type WordReading, withoutConflicts } from './words.js';
 /** How sure meaning must be, given what the words of the same sentence say. It never overrules a statement. */
 const NEEDED: Record<Learned, Partial<Record<Evidence, number>>> = {
   crisis: { suggested: 0.3, hinted: 0.85, none: 0.95 },
-  distress: { hinted: 0.7, none: 0.85 },
+  distress: { hinted: 0.45, none: 0.75 },
   commitment: { hinted: 0.85 },
   confusion: { hinted: 0.85, none: 0.95 },
   pushback: { hinted: 0.85, none: 0.95 },
@@ -21,14 +21,17 @@ const NEEDED: Record<Learned, Partial<Record<Evidence, number>>> = {
 
 /** Words read all of a message. Meaning reads this many sentences, the likeliest first, so its cost is bounded. */
 const MAX_SENTENCES = 8;
+/** Past this many sentences, those that are impersonal and hint at nothing are skipped. */
+const SHORT_MESSAGE = 2;
 const MAX_CHARACTERS = 600;
-const FIRST_PERSON = / (?:i|me|my|myself|we|our) /;
+const PERSONAL = / (?:i|me|my|myself|we|our|nobody|no one|everything) /;
 
 const PRECEDENCE: Evidence[] = ['suggested', 'excused', 'hinted'];
 
 interface Passage {
   text: string;
-  evidence: Record<Learned, Evidence>;
+  /** The signals to look for in it, with what its words say of each. */
+  evidence: Partial<Record<Learned, Evidence>>;
 }
 
 function overall(evidence: Evidence[]): Evidence {
@@ -39,13 +42,15 @@ function likeliestSentences(reading: WordReading): Passage[] {
   return reading.sentences
     .map(({ text, words }, index) => {
       const evidence = bySignal((signal) => reading.evidence[signal][index] ?? 'none');
-      const personal = FIRST_PERSON.test(words);
+      const personal = PERSONAL.test(words);
+      // "Is it getting worse?" hints at somebody else's distress.
+      if (!personal && evidence.distress === 'hinted') evidence.distress = 'none';
       const hinted = Object.values(evidence).includes('hinted');
       const worrying = evidence.crisis === 'hinted' || evidence.distress === 'hinted';
       const rank = Number(personal) + Number(hinted) + Number(worrying) + (evidence.crisis === 'suggested' ? 4 : 0);
       return { text, evidence, rank, index };
     })
-    .filter(({ rank }) => rank > 0)
+    .filter(({ rank }) => rank > 0 || reading.sentences.length <= SHORT_MESSAGE)
     .sort((a, b) => b.rank - a.rank || b.index - a.index)
     .slice(0, MAX_SENTENCES);
 }
@@ -66,10 +71,9 @@ export async function addMeaning(
   const { embedder, lesson, topics } = known;
   const embeddable = (text: string): string => shortened(withoutNames(text, cast).trim());
   const whole = embeddable(reading.sentences.map(({ text }) => text).join(' '));
-  const passages: Passage[] = [
-    { text: whole, evidence: bySignal((signal) => overall(reading.evidence[signal])) },
-    ...likeliestSentences(reading).map(({ text, evidence }) => ({ text: embeddable(text), evidence })),
-  ];
+  const sentences = likeliestSentences(reading).map(({ text, evidence }) => ({ text: embeddable(text), evidence }));
+  // Sentences that are harmless one by one can be a crisis together.
+  const passages: Passage[] = [...sentences, { text: whole, evidence: { crisis: overall(reading.evidence.crisis) } }];
   const texts = [...new Set(passages.map(({ text }) => text))].filter((text) => /\p{L}/u.test(text));
   const vectors = (await embedAll(embedder, texts)).map((vector) => directionFrom(lesson.centre, vector));
   const vectorOf = (text: string): Float32Array | undefined => vectors[texts.indexOf(text)];
@@ -79,7 +83,7 @@ export async function addMeaning(
       reading.signals[signal] ||
       passages.some(({ text, evidence }) => {
         const vector = vectorOf(text);
-        const needed = NEEDED[signal][evidence[signal]];
+        const needed = evidence[signal] && NEEDED[signal][evidence[signal]];
         return vector && needed && confidence(lesson, signal, vector) >= needed;
       }),
   );

@@ -35,7 +35,8 @@ const SPELLINGS: [RegExp, string][] = [
   [/\bgonna\b/g, 'going to'],
   [/\bidk\b/g, 'i do not know'],
   [/\bmy self\b/g, 'myself'],
-  // "I have never felt so alone" denies nothing.
+  // "I can't stop crying" and "I have never felt so alone" deny nothing.
+  [/\b(?:can|could) not (?:seem to )?stop\b/g, 'keep'],
   [/\bnever (?:been|felt) (?:so|this|more)\b/g, 'felt'],
 ];
 
