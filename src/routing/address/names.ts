@@ -30,6 +30,12 @@ interface Spelling {
   kind: Name['kind'];
 }
 
+interface CastIndex {
+  names: Trie<Name>;
+  /** Names only after `@`: the id, and the full name as one word. */
+  handles: Trie<Name>;
+}
+
 const ANY_TITLE = lexicon('', formulas.TITLES, formulas.RANKS);
 const HANGUL = /\p{sc=Hangul}/u;
 
@@ -38,7 +44,7 @@ for (const words of formulas.YOU_ALL.entries) CROWD.add(words, { bearer: 'everyo
 for (const words of formulas.EVERYONE.entries) CROWD.add(words, { bearer: 'everyone', kind: 'verb' });
 for (const words of formulas.EVERYONE_FAMILIAR.entries) CROWD.add(words, { bearer: 'everyone', kind: 'noun' });
 
-const casts = new WeakMap<readonly Named[], Trie<Name>>();
+const casts = new WeakMap<readonly Named[], CastIndex>();
 const humanSpellings = new LRUCache<string, Spelling[]>({ max: 5000, memoMethod: (name) => spellingsOf(name) });
 
 /** Every name in the message, in order. Where names overlap, the longest wins. */
@@ -47,11 +53,12 @@ export function findNames(tokens: Token[], personas: readonly Named[], humans: r
   const cast = indexCast(personas);
   const people = indexHumans(humans, new Set(words));
   const nameAt = (index: number): { value: Name; length: number } | undefined => {
-    const persona = cast.longest(words, index);
+    const persona = cast.names.longest(words, index);
+    const handle = words[index - 1] === '@' ? cast.handles.longest(words, index) : undefined;
     const human = people.longest(words, index);
     // A name that both answer to means the human, unless it is the persona's full name.
     const tied = persona?.value.kind === 'full' ? [persona, human] : [human, persona];
-    return [...tied, CROWD.longest(words, index)].reduce((best, each) =>
+    return [...tied, handle, CROWD.longest(words, index)].reduce((best, each) =>
       (each?.length ?? 0) > (best?.length ?? 0) ? each : best,
     );
   };
@@ -74,22 +81,20 @@ function isInsideWord(tokens: Token[], index: number): boolean {
   return tokens[index]?.attached === true && HANGUL.test(tokens[index - 1]?.text ?? '');
 }
 
-function indexCast(personas: readonly Named[]): Trie<Name> {
+function indexCast(personas: readonly Named[]): CastIndex {
   const known = casts.get(personas);
   if (known) return known;
-  const index = new Trie<Name>();
-  const add = (id: string, spellings: Spelling[]): void => {
-    for (const { words, kind } of spellings) index.add(words, { bearer: { persona: id }, kind });
+  const index = { names: new Trie<Name>(), handles: new Trie<Name>() };
+  const add = (trie: Trie<Name>, spellings: (persona: Named) => Spelling[]): void => {
+    for (const persona of personas) {
+      for (const { words, kind } of spellings(persona)) trie.add(words, { bearer: { persona: persona.id }, kind });
+    }
   };
   // What a persona is really called comes before what another's name can be shortened to.
-  for (const { id, name } of personas) add(id, spellingsOf(name).slice(0, 1));
-  for (const { id, aliases } of personas)
-    add(
-      id,
-      aliases.map((alias) => spell([alias], 'given')),
-    );
-  for (const { id, name } of personas) add(id, spellingsOf(name));
-  for (const { id, name } of personas) add(id, handlesOf(id, name));
+  add(index.names, ({ name }) => spellingsOf(name).slice(0, 1));
+  add(index.names, ({ aliases }) => aliases.map((alias) => spell([alias])));
+  add(index.names, ({ name }) => spellingsOf(name));
+  add(index.handles, handlesOf);
   casts.set(personas, index);
   return index;
 }
@@ -110,20 +115,21 @@ function spellingsOf(name: string): Spelling[] {
   const [title = '', ...untitled] = parts;
   if (untitled.length === 0) return [spell(parts)];
   if (!ANY_TITLE.covers(wordsOf(title))) return [spell(parts), spell([title])];
-  const titled = [untitled.slice(0, 1), untitled.slice(-1)].map((part) => spell([title, ...part], 'given'));
+  const titled = [untitled[0], untitled.at(-1)].map((part) => spell([`${title} ${part}`]));
   const rank = formulas.RANKS.covers(wordsOf(title)) ? [spell([title])] : [];
   return [spell(parts), spell(untitled), spell(untitled.slice(0, 1)), ...titled, ...rank];
 }
 
-function handlesOf(id: string, name: string): Spelling[] {
+function handlesOf({ id, name }: Named): Spelling[] {
   const words = wordsOf(name);
-  return [id, words.join(''), words.join('_'), words.join('-')].map((handle) => spell([`@${handle}`]));
+  return [id, words.join(''), words.join('_'), words.join('-')].map((handle) => spell([handle]));
 }
 
-function spell(parts: string[], kindIfSeveral: Name['kind'] = 'full'): Spelling {
+/** Several parts make a full name. One part is a given name, however many tokens it has. */
+function spell(parts: string[]): Spelling {
   const words = wordsOf(parts.join(' '));
   const [word = ''] = words;
-  if (words.length > 1) return { words, kind: parts.length > 1 ? kindIfSeveral : 'given' };
+  if (words.length > 1) return { words, kind: parts.length > 1 ? 'full' : 'given' };
   if (formulas.VERB_NAMES.has(word) || AUXILIARIES.has(word) || formulas.LEAD_INS.has(word)) {
     return { words, kind: 'verb' };
   }

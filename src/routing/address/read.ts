@@ -1,6 +1,6 @@
 import type { Address } from '../../domain/signals.js';
 import { type Bearer, findNames, type Named } from './names.js';
-import { type Reading, readSite } from './rules.js';
+import { type Reading, readSite } from './rules/order.js';
 import { findSites } from './sites.js';
 import { tokeniseMessage } from './tokens.js';
 

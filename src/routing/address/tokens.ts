@@ -33,7 +33,7 @@ const HYPHENATED_HONORIFIC = /(?<=\p{L})-(?=(?:san|sama|chan|kun|sensei|senpai|s
 /** Scripts that join words, or their particles, without spaces. Each of their characters is a token. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const LETTERS = String.raw`(?:(?![${UNSPACED}\p{sc=Katakana}])[\p{L}\p{N}][\p{M}]*)+`;
-const CLITIC = String.raw`'(?:s|re|ve|ll|d|m)(?![a-z])`;
+const CLITIC = `'(?:s|re|ve|ll|d|m)(?![a-z])`;
 const JOINER = String.raw`(?:[-_]|(?!${CLITIC})'|\.(?=(?:\d|[a-z]{1,4}(?![a-z])))|(?<=\d)[,:](?=\d))`;
 const WORD = String.raw`[${UNSPACED}]|[\p{sc=Katakana}ー]+|${LETTERS}(?:${JOINER}${LETTERS})*|${CLITIC}|[@&+=/\\${CITED}]`;
 /** What is neither a word nor a mark, such as Markdown and emoji, is passed over. */
@@ -80,6 +80,7 @@ const SPELLINGS = table({
   "that 's": 'thats',
   "there 's": 'theres',
   "what 's": 'whats',
+  "here 's": 'heres',
   "how 's": 'hows',
   "where 's": 'wheres',
   "let 's": 'lets',

@@ -13,7 +13,13 @@ const DICTIONARY = new Set<string>([
   ...INFORMAL,
 ]);
 
-/** True of "hope" and "coach"; not of "kofi" or "franklin". */
+/** True of "hope", "coach", numbers and endings like "'s"; not of "kofi" or "franklin". */
 export function isEnglishWord(word: string): boolean {
-  return DICTIONARY.has(word) || word.startsWith("'");
+  return DICTIONARY.has(word) || /^['\d]/.test(word);
+}
+
+/** A word that can take -ing. Many nouns can too, so this only rules words out. */
+export function canBeVerb(word: string): boolean {
+  const stems = [word, word.replace(/e$/, ''), word + word.at(-1)];
+  return stems.some((stem) => DICTIONARY.has(`${stem}ing`));
 }

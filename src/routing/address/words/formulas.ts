@@ -4,10 +4,10 @@ import { lexicon } from '../lexicon.js';
 /** A name straight after one of these is being spoken to. */
 export const GREETINGS = lexicon(`
   hi|hey|hello|heya|hiya|howdy|yo|oi|greetings_there|again| heyy heyyy hii hiii sup wassup what_'s_up dear welcome_back|
-  good|_morning|afternoon|evening|night gm gn goodnight bye goodbye see_you_later|soon| take_care happy_birthday
+  good|_morning|afternoon|evening|night gm gn wb brb goodnight bye goodbye see_you_later|soon| take_care happy_birthday
   thanks|cheers_again|anyway|anyways|though| thank_you_again| thanks_a_lot|bunch|ton|million many_thanks
   thanks_so|very_much thank_you_so|very_much sorry my_bad excuse|pardon_me congrats congratulations please np yw
-  no_problem|worries|prob you_'re_welcome|right well_done|said good|great|nice|fair_point|idea|job|work|call|one|luck
+  no_problem|worries|prob you_'re_welcome|right well_done|said good|great|nice|fair_point|idea|job|work|call|catch|one|luck
   way_to_go come_on cmon love|miss_you help_me
   hola gracias oye buenas buenos_días buenas_tardes|noches por_favor adiós olá obrigado obrigada bom_dia boa_tarde|noite
   salut bonjour bonsoir coucou merci_beaucoup| dis-moi hallo danke_schön|dir| vielen_dank guten_morgen|tag|abend moin servus
@@ -24,8 +24,11 @@ export const INTERJECTIONS = lexicon(`
   ok yes yeah yea yep yup no nope nah sure right alright all_right oh ah aw aww ooh oops uh um er hm hmm hmmm huh wow
   whoa ugh yay lol lmao haha hahaha hehe heh omg well so now then and but also anyway btw actually honestly seriously
   cool great nice good fine perfect awesome true exactly agreed indeed of_course wait look listen you_know damn gosh
+  i_mean fyi oh_my_god|gosh|goodness
   bueno vale sí alors oui ja nein да нет ну а
 `);
+/** Enough to make an ordinary word a vocative, as "no" in "no hope" is not. */
+export const ACKNOWLEDGEMENTS = lexicon('ok yes yeah yep alright all_right so well');
 export const LEAD_INS = lexicon('', GREETINGS, INTERJECTIONS);
 
 /** Words that may trail a vocative. */
@@ -37,12 +40,12 @@ export const TAGS = lexicon(`
 /** A question that ends in one of these has used up its preposition: "what are you looking at, Ben". */
 export const STRANDED = lexicon(`
   talking|on|worried_about looking|getting|laughing_at waiting|looking|that|it|this_for up_to come|are_from you_from
-  playing_with look|looks|it|that_like
+  play|playing_with look|looks|it|that_like
 `);
 /** Here the last word is no preposition: "what's going on, Ben". */
 export const PARTICLES = lexicon(`
   going|go|come|hold|hang|carry|spot|moving_on it|them|that|this_on|in|over|around|through come|coming_in|over
-  you|i_like
+  you|i_like link|command|message_above|below your_hat|coat|shoes|socks|clothes_on
 `);
 
 export const TITLES = lexicon('dr mr mrs ms mx prof st sr sra capt sgt rev the');
@@ -79,7 +82,7 @@ export const REQUESTS = lexicon(`
 /** The same, when they are all that stands before the name. */
 export const HEADINGS = lexicon(`
   a|another|one|_quick|_question|q_for|to i_have|got_a_question_for this_one|question|_is|'s_for one_for over|back_to
-  paging calling
+  paging calling i_meant i_was_asking
 `);
 export const WISHES = lexicon(`
   i|we_'d|would_really|_like|love|appreciate i|we_want|need can|could_i|we_get|have|hear what_'s|is|are let_'s_get|hear
@@ -91,6 +94,13 @@ export const CONTRIBUTIONS = lexicon(`
   to|_answer|respond|explain|help to|_weigh|chime_in take_this
 `);
 export const PRESENCE = lexicon('here there around online');
+/** Even an ordinary word is a vocative after these. */
+export const INVITATIONS = lexicon(`
+  what_do_you_think|say|reckon|suggest|mean how_are_you what|how_about_you any_thoughts|ideas|advice thoughts
+  what_should_i_do can_you_help_me
+`);
+/** And before these. */
+export const APPEALS = lexicon('help_me tell|give|show_me explain thoughts thanks thank_you');
 
 export const EXCEPTIONS = lexicon(`
   anyone|anybody|everyone|everybody|someone|somebody|all|you_else|_but|except|besides|bar except_for|from| other_than

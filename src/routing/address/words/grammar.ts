@@ -5,16 +5,21 @@ export const SUBJECTS = lexicon('i you we he she they yall');
 export const THIRD_PERSON = lexicon('he she they his her their who whose whom');
 export const SECOND_PERSON = lexicon('you your yours yourself yall please');
 export const SPEAKER_OR_HEARER = lexicon('i me my we us our', SECOND_PERSON);
+export const THINGS = lexicon('it this that');
 export const POINTERS = lexicon(`
   it this that these those there anyone anybody anything someone something everything nothing nobody everyone
 `);
 export const ARTICLES = lexicon('a an the my your his our their its another every');
 export const DETERMINERS = lexicon('any some no which whose each', ARTICLES);
-export const OBJECT_QUESTION_WORDS = lexicon('what who whom which how');
-export const QUESTION_WORDS = lexicon('where when why whose', OBJECT_QUESTION_WORDS);
+/** Before a word for a person, these show that it describes a third party. */
+export const THIRD_PARTY = lexicon(`the our his her their 's`);
+/** What stands between one of these and a name is a noun: "thanks for the help Ben". */
+export const BEFORE_NOUN = lexicon('good nice great lovely of go|went|back_to', DETERMINERS);
+export const OBJECT_QUESTION_WORDS = lexicon('what who whom which how_many|much');
+export const QUESTION_WORDS = lexicon('where when why whose how', OBJECT_QUESTION_WORDS);
 export const NUMBERS = lexicon('one two three four five six seven eight nine ten twenty thirty few couple');
 
-export const COPULAS = lexicon(`is are am was were isnt arent wasnt werent aint be been being 's 're`);
+export const COPULAS = lexicon(`is are am was were isnt arent wasnt werent aint be been being 's 're 'm`);
 export const MODALS = lexicon(`
   can could will would shall should may might must cant couldnt wont wouldnt shouldnt mustnt 'll 'd
 `);
@@ -26,9 +31,16 @@ export const AUXILIARIES = lexicon('is was isnt wasnt aint has hasnt had hadnt',
 export const PREPOSITIONS = lexicon(`
   about above across after against along among around as at before behind below beside besides between beyond by
   despite except for from in inside into like near of on onto over past per re regarding since than through to toward
-  towards under unlike until upon versus via vs with without w cc aka including = / \\
+  towards under unlike until upon versus via vs with without w cc aka including especially = / \\
 `);
 export const COORDINATORS = lexicon('and or nor & + / plus y e et und oder ou и или و 和 跟 と');
+/** A verb comes next. */
+export const BEFORE_VERB = lexicon(`i we they to dont didnt let_'s please do|did|can|could|will|would_you`, MODALS);
+/** A verb with its complement left out: "there you are", "yes it is". */
+export const ELLIPSES = lexicon(`
+  you|we|they_are i_am here|there|yes|no|yeah|what|where|how_it|he|she_is|isnt|was been
+  i|you|we|they|it_do|does|did|dont|doesnt|didnt|can|cant|could|will|wont|would|should|have|has|havent dont
+`);
 /** What follows one of these is the subject of a new clause. */
 export const SUBORDINATORS = lexicon('if when whenever while because cause cuz unless whether although where why but');
 
@@ -40,16 +52,38 @@ export const ADVERBS = lexicon(`
 
 /** Words that cannot come between a name and a clause that is about its bearer. */
 export const CLAUSE_OPENERS = lexicon(
-  `please let_'s|me|us it_'s|is|was|does|doesnt|did|didnt|will|wont|would|'ll its that|this|there_'s|is|was|are|sounds
-  thanks thank_you sorry any_idea|ideas|thoughts|advice|tips|chance|suggestions`,
+  `please let_'s|me|us it_'s|is|was|does|doesnt|did|didnt|will|wont|would|'ll its that|this|there|here_'s|is|was|are|sounds
+  thanks thank_you sorry any_idea|ideas|thoughts|advice|tips|chance|suggestions|luck
+  either|both|any|one_of_you attached_is|are those|these_are`,
   SUBJECTS,
 );
 
 /** Words for a person that their name may follow: "my sister Lena". */
 export const PERSON_NOUNS = lexicon(`
-  baby little big poor old young uncle aunt auntie cousin brother sister son daughter wife husband partner boyfriend
+  baby uncle aunt auntie cousin brother sister son daughter wife husband partner boyfriend
   girlfriend fiance fiancee ex mom mum mother dad father grandma grandpa niece nephew friend friends roommate flatmate
   neighbor neighbour colleague coworker co-worker boss manager assistant director president chair chairman ceo founder
   cofounder co-founder owner editor author writer lawyer attorney agent therapist teacher student client landlord
-  guy named called name dog cat saint st king queen only even
+  guy dog cat saint king queen host guest chef waiter waitress server stylist technician mechanic driver nurse doctor
+  dentist trainer instructor secretary officer professor senator governor actor singer artist player
 `);
+/** Other words that lean on the name after them. */
+export const MODIFIERS = lexicon('named called only even not just which here|there_comes|goes', ARTICLES);
+/** So do these, unless they end a remark: "it's too big, Lena". */
+export const EPITHETS = lexicon('little big poor young');
+export const BEFORE_ADJECTIVE = lexicon('too so very how a really pretty no', COPULAS);
+
+export const FUNCTION_WORDS = lexicon(
+  '',
+  SPEAKER_OR_HEARER,
+  SUBJECTS,
+  POINTERS,
+  DETERMINERS,
+  QUESTION_WORDS,
+  AUXILIARIES,
+  PREPOSITIONS,
+  SUBORDINATORS,
+  ADVERBS,
+);
+/** Common in English, and rare in other languages. */
+export const PLAINLY_ENGLISH = lexicon('i you the it that this try use how what and of with then not your');

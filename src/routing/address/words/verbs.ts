@@ -12,24 +12,29 @@ export const IRREGULAR_PAST = lexicon(`
 export const UNCHANGED_PAST = lexicon('put let cut hit hurt quit read set shut beat bet cost split spread upset');
 
 /** Orders that are common before words that no dictionary has. */
-export const ORDERS = lexicon('try use run type check look see tell give help show explain install open paste read go');
+export const ORDERS = lexicon(
+  'try use run type check look see tell give help show explain install open paste read go do',
+);
 
 /** Verbs that often have a person as their object. */
 export const TRANSITIVE = inflected(
   `ask tell call see meet love like hate miss trust blame thank invite email text message ping contact phone visit help
   give show send bring take get want need let make find hear watch follow join marry date hire fire pay teach remind
-  recommend mention mean choose pick prefer kiss hug hit hurt leave keep use add remove mute ban beat believe include`,
-  'given shown taken seen gotten chosen',
+  recommend mention mean choose pick prefer kiss hug hit hurt leave keep use add remove mute ban beat believe include
+  feed wake catch`,
+  `given shown taken seen gotten chosen pick|picked|wake_up call|called|name|named_him|her|me|it`,
 );
+
+export const TWO_OBJECTS = inflected('tell give show send ask owe', 'told gave sent');
 
 /** Verbs that are complete without an object, so that a name after them is not theirs. */
 export const INTRANSITIVE = inflected(
   `go come agree disagree think know try work sleep wait look listen talk speak happen matter care worry mind stop start
   begin do say sit stand stay eat drink play sing cry laugh smile lie joke kid guess suppose hope wonder understand
   remember forget explain elaborate continue decide apologize apologise promise swear quit fail win lose fall run walk
-  jump read write count finish hurry relax breathe focus cope struggle crash boot exist reply respond feel sound seem`,
-  `went came thought knew slept did done said sat ate fell won understood forgot gone helps it|that|this_helped i_see
-  please_help`,
+  jump read write count finish hurry relax breathe focus cope struggle crash boot exist reply respond feel sound seem
+  paint swim dance climb cook move change check reboot restart load`,
+  `went came thought knew slept did done said sat ate fell won understood forgot gone i_see please_help will_do`,
 );
 
 /** They end like verbs, and are not. */
@@ -40,9 +45,13 @@ export const ADJECTIVES_AND_NOUNS = lexicon(`
   thoughts ideas suggestions yes its this thanks oops news congrats sometimes always perhaps unless his plus
 `);
 
-export const SAYING = lexicon(
-  'said says say saying asked told_me|him|her|them wrote yelled shouted goes was|were_like',
+/** Whoever said it may be named last: "oh no, cried Ben". */
+export const NARRATING = lexicon('said says asked cried shouted yelled whispered replied');
+export const REPORTING = lexicon(
+  'he|she|they|i|and_said|says|yelled|wrote he|she|they_asked|goes told_me was|were_like',
 );
+/** With "you" as subject these ask about a person; otherwise they are remarks: "I know, Ben". */
+export const KNOWING = lexicon('you_know|remember');
 
 /** Adds regular endings by rule. The forms that this invents, such as "taked", do no harm. */
 function inflected(verbs: string, irregular: string): Lexicon {

@@ -1,0 +1,98 @@
+/** Rules for a name that punctuation sets off. It is a vocative, unless the phrases around it say otherwise. */
+import { isClause, isPredicate } from '../following.js';
+import type { Words } from '../lexicon.js';
+import type { Site } from '../sites.js';
+import { CITED } from '../tokens.js';
+import { ACKNOWLEDGEMENTS, CLOSINGS, GREETINGS, LEAD_INS, LETTER_CLOSINGS, TAGS } from '../words/formulas.js';
+import * as grammar from '../words/grammar.js';
+import { REPORTING } from '../words/verbs.js';
+
+/** "Kofi, …", "…, Kofi?", "ok Kofi." */
+export function isSetOff(site: Site): boolean {
+  const { earlier, before, after, later } = site;
+  if (!site.opens || !site.closes) return false;
+  if (!site.doubtful || GREETINGS.closes(before.words)) return true;
+  if (before.words.length > 0) return ACKNOWLEDGEMENTS.closes(before.words);
+  const isLimit = !after.question && earlier.words.slice(-3).some(isNumber); // "two hours, max"
+  const isLabel = after.marks === ':' && (later.words[0] === CITED || isNumber(later.words[0] ?? '')); // "max: 40"
+  const isItem = before.marks === ',' && after.marks === ',' && !LEAD_INS.covers(earlier.words) && !isClause(later);
+  return !isLimit && !isLabel && !isItem;
+}
+
+/** The last line of a letter. After a question or a plain line of chat, a name on its own line calls its bearer. */
+export function isSignature(site: Site): boolean {
+  const { earlier, before, after, later } = site;
+  if (!standsAlone(site) || earlier.words.length === 0 || /[?,:]/.test(after.marks)) return false;
+  if (/(?:[.!?]|\n)-+$/.test(before.marks)) return later.words.length === 0 || after.marks.includes('\n');
+  if (LETTER_CLOSINGS.covers(earlier.words)) return true;
+  if (!before.marks.includes('\n') || before.question) return false;
+  if (before.marks.startsWith(',')) return true;
+  const followsBody = earlier.marks !== '';
+  const isShortSentence = earlier.words.length <= 5 && /^[.!]/.test(before.marks) && /[.!?]\n/.test(earlier.marks);
+  return followsBody && (CLOSINGS.covers(earlier.words) || isShortSentence);
+}
+
+/** "She said, Ben, you're fired". */
+export function isInReportedSpeech({ earlier, before, after, opens }: Site): boolean {
+  if (!opens) return GREETINGS.closes(before.words) && isReport(GREETINGS.trimEnd(before.words));
+  return /^[,:]$/.test(before.marks) && (after.words.length > 0 || after.marks === ',') && isReport(earlier.words);
+}
+
+/** "Sent by: Ben", "the new analyst (Maya)", "Priya, Lena, and Tomasz". */
+export function isListed(site: Site): boolean {
+  const { earlier, before, after, later } = site;
+  if (after.words.length > 0 || earlier.words.length === 0) return false;
+  if (before.marks === ',' && before.words.length === 1 && grammar.COORDINATORS.opens(before.words)) {
+    return !after.question && !isClause(later);
+  }
+  if (before.words.length > 0) return false;
+  if (before.marks === '(') return after.marks.startsWith(')');
+  if (before.marks === ':') return !/[,?!]/.test(after.marks) && !LEAD_INS.covers(earlier.words);
+  return before.marks === ',' && after.marks === ',' && earlier.touchesName && later.touchesName;
+}
+
+/** "My brother, Ben, is late", "I met the new director, Aris". */
+export function followsItsDescription(site: Site): boolean {
+  const { earlier, before, after, later } = site;
+  if (!standsAlone(site) || before.marks !== ',' || LEAD_INS.covers(earlier.words) || after.question) return false;
+  if (earlier.words.includes('you') || GREETINGS.occursIn(earlier.words)) return false;
+  if (site.kind === 'full') return !later.question && !grammar.SECOND_PERSON.occursIn(later.words);
+  const endsInPerson = grammar.PERSON_NOUNS.closes(earlier.words);
+  if (endsInPerson && grammar.THIRD_PARTY.occursIn(earlier.words.slice(-3))) return true;
+  const endsInNoun = endsInPerson || grammar.ARTICLES.occursIn(earlier.words.slice(-3));
+  return endsInNoun && after.marks === ',' && isPredicate(later);
+}
+
+/** "Ben, who knows best", "Lena, however, disagrees", "Maya Chen, our founder". */
+export function precedesItsDescription(site: Site): boolean {
+  const { after, later, beyond } = site;
+  if (after.words.length > 0 || !/^[,(-]$/.test(after.marks) || GREETINGS.closes(site.before.words)) return false;
+  if (later.words.length === 0 || (isClause(later) && !grammar.THIRD_PERSON.opens(later.words))) return false;
+  if (later.words[0] === 'who') return !later.question && !isClause(later);
+  if (site.kind === 'full' && !later.question && !grammar.SECOND_PERSON.occursIn(later.words)) {
+    const isTitle =
+      later.touchesName || grammar.ARTICLES.opens(later.words) || grammar.PERSON_NOUNS.occursIn(later.words);
+    if (grammar.THIRD_PERSON.opens(later.words) || (isTitle && !grammar.AUXILIARIES.occursIn(later.words))) return true;
+  }
+  return site.capitalised && /^[,)-]$/.test(later.marks) && isAside(later.words) && isPredicate(beyond);
+}
+
+function isAside(words: Words): boolean {
+  const [first = ''] = words;
+  if (words.length === 1 && /ed$|ing$|^however$/.test(first)) return true;
+  const describes = grammar.ARTICLES.has(first) || grammar.PREPOSITIONS.has(first) || grammar.PERSON_NOUNS.has(first);
+  return describes && !TAGS.covers(words) && !grammar.AUXILIARIES.occursIn(words);
+}
+
+/** Not "like I said", which leads up to the writer's own words. */
+function isReport(words: Words): boolean {
+  return REPORTING.closes(words) && !/^(?:as|like|what)$/.test(words.at(-3) ?? '');
+}
+
+function standsAlone({ before, after }: Site): boolean {
+  return before.words.length === 0 && after.words.length === 0;
+}
+
+function isNumber(word: string): boolean {
+  return /^\d/.test(word) || grammar.NUMBERS.has(word);
+}
