@@ -28,12 +28,12 @@ function isCode(token: Token): token is Tokens.Code {
   return token.type === 'code' && token.text.trim() !== '';
 }
 
-/** Escaping lengthens text, so a block of Markdown that outgrows a section is halved and read again. */
+/** Escaping lengthens text, so prose that outgrows a section is halved and read again. */
 function piecesOf(markdown: string): Piece[] {
   return Lexer.lex(markdown).flatMap((token): Piece[] => {
     const mrkdwn = toMrkdwn(token);
-    if (mrkdwn.length <= MAX_SECTION_LENGTH)
-      return mrkdwn.trim() ? [{ mrkdwn, ...(isCode(token) && { code: token }) }] : [];
+    if (isCode(token)) return [{ mrkdwn, code: token }];
+    if (mrkdwn.length <= MAX_SECTION_LENGTH) return mrkdwn.trim() ? [{ mrkdwn }] : [];
     return splitMessage(token.raw, Math.ceil(token.raw.length * 0.55)).flatMap(piecesOf);
   });
 }
@@ -60,6 +60,11 @@ function joinProse(pieces: Piece[]): Piece[] {
   return joined;
 }
 
+/** For a message with more pieces of code than Slack allows blocks. */
+function asProse(piece: Piece): Piece {
+  return piece.mrkdwn.length <= MAX_SECTION_LENGTH ? { mrkdwn: piece.mrkdwn } : piece;
+}
+
 function languageOf({ lang }: Tokens.Code): string | undefined {
   return lang?.match(/^[\w+#-]{1,30}/)?.[0];
 }
@@ -83,7 +88,7 @@ function toFallback(pieces: Piece[]): string {
 export function toContent(markdown: string): Content {
   const pieces = read(markdown);
   const rich = joinProse(pieces);
-  const shown = rich.length <= MAX_BLOCKS ? rich : joinProse(pieces.map(({ mrkdwn }) => ({ mrkdwn })));
+  const shown = rich.length <= MAX_BLOCKS ? rich : joinProse(pieces.map(asProse));
   const blocks = shown.map(toBlock);
   return { text: toFallback(pieces), blocks, parse: 'none', unfurl_links: false, unfurl_media: false };
 }
