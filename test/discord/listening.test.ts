@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { gate, listening, placeIn, post } from './rig.js';
 
 describe('messages', () => {
@@ -181,6 +181,16 @@ describe('proxies', () => {
       { text: 'why?', replyTo: question.id },
       { event: 'edit', id: repost.id, text: 'how?' },
     ]);
+  });
+
+  test('a webhook that repeats someone much later is a bot', async () => {
+    const { fake, received, hear } = await listening();
+    await hear({ content: 'deploy' });
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 11_000, shouldAdvanceTime: true });
+    onTestFinished(() => void vi.useRealTimers());
+    fake.sayByWebhook({ content: 'deploy' });
+    await hear({ content: 'last' });
+    expect(received).toHaveLength(2);
   });
 
   test('a webhook that repeats part of a sentence, or speaks in another channel, is a bot', async () => {
