@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { Redis } from 'ioredis';
 import { type CoterieError, messageOf, UnavailableError, UsageError } from '../../domain/errors.js';
 import { SECOND } from '../../domain/time.js';
@@ -42,10 +43,8 @@ function explainAtStart(label: string, error: unknown): CoterieError {
 export async function connectRedis(url: string): Promise<RedisLink> {
   const label = labelOf(url);
   let open = false;
-  let lastError: unknown;
   // ioredis decodes the password, and would choke on a percent sign that stands for itself.
   const client = new Redis(url.replace(/%(?![\da-f]{2})/gi, '%25'), {
-    lazyConnect: true,
     maxRetriesPerRequest: null,
     connectTimeout: TIMEOUT_MS,
     disconnectTimeout: 0,
@@ -53,16 +52,14 @@ export async function connectRedis(url: string): Promise<RedisLink> {
     // After a failover the old primary still answers, as a replica.
     reconnectOnError: (error) => error.message.startsWith('READONLY'),
   });
-  client.on('error', (error) => {
-    lastError = error;
-  });
+  // Failures reach us through calls and through BullMQ. With no listener, ioredis would print each one.
+  client.on('error', () => {});
 
   try {
-    await within(TIMEOUT_MS, client.connect());
-    if (lastError) throw lastError;
+    await within(TIMEOUT_MS, once(client, 'ready'));
   } catch (error) {
     client.disconnect();
-    throw explainAtStart(label, lastError ?? error);
+    throw explainAtStart(label, error);
   }
   open = true;
 

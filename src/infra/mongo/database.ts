@@ -4,7 +4,7 @@ import type { Database } from '../../ports/database.js';
 import type { Snapshot } from '../../store/copy.js';
 import { plainName } from '../conditions.js';
 import { within } from '../deadline.js';
-import { explain, explainAtStart } from './errors.js';
+import { explain, explainAtStart, malformed } from './errors.js';
 import { mongoTable, type Stored, storedName } from './table.js';
 
 interface Link {
@@ -16,14 +16,13 @@ interface Link {
 /** Each gives way to the same option in the address. */
 const DEFAULTS: ConnectOptions = {
   appName: 'coterie',
-  // Without the journal, a server that crashes forgets writes that it has confirmed: a message, or that it was answered.
-  journal: true,
   serverSelectionTimeoutMS: 3 * SECOND,
   // A server that has gone silent is noticed after the sum of these two, which also ends the calls that wait on it.
   connectTimeoutMS: 3 * SECOND,
   heartbeatFrequencyMS: 2 * SECOND,
 };
 
+const ADDRESS = /^[^/]*\/\/(?:[^/?]*@)?([^/?]*)(?:\/([^?@]*))?(\?.*)?$/;
 const CLOSE_TIMEOUT_MS = 2 * SECOND;
 
 /**
@@ -31,7 +30,9 @@ const CLOSE_TIMEOUT_MS = 2 * SECOND;
  * so they go to its collections directly and not through a second set of schemas.
  */
 async function link(uri: string): Promise<Link> {
-  const [, hosts, name, query = ''] = /^(?:.*@|[^/]*\/\/)([^/?]*)\/?([^?]*)(.*)$/.exec(uri) ?? [];
+  const [, hosts, name, query = ''] = ADDRESS.exec(uri) ?? [];
+  // A port that is not a number may be a piece of the password, and must not end up in a message.
+  if (!hosts || /:(?!\d+(,|$))/.test(hosts.replace(/\[[^\]]*\]/g, ''))) throw malformed();
   const label = `MongoDB at ${hosts}/${name || 'coterie'}`;
   const unset = Object.entries(DEFAULTS).filter(([option]) => !new RegExp(`[?&]${option}=`, 'i').test(query));
   const connection = createConnection();

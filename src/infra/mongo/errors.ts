@@ -54,12 +54,16 @@ export function explain(error: unknown, label: string): unknown {
   );
 }
 
-/** At the start, a refusal is a wrong setting. The parser's messages are left out, because they quote the address. */
-export function explainAtStart(error: unknown, label: string): CoterieError {
-  if (isRefusal(error)) return new UsageError(refusal(label, error));
-  const unparsed = error instanceof mongo.MongoAPIError || /Parse|URI|Type/.test((error as Error).name);
-  if (!unparsed) return new UnavailableError(outage(label, error));
+/** The parser's own messages are left out, because they quote the address with its password. */
+export function malformed(): UsageError {
   return new UsageError(
     'MONGODB_URI is not a valid address. Write it as mongodb://user:password@host:27017/coterie, with any of @ : / ? # % in the password percent-encoded, and check the options after the "?".',
   );
+}
+
+/** At the start, a refusal is a wrong setting. */
+export function explainAtStart(error: unknown, label: string): CoterieError {
+  if (isRefusal(error)) return new UsageError(refusal(label, error));
+  const unparsed = error instanceof mongo.MongoAPIError || /Parse|URI|Type/.test((error as Error).name);
+  return unparsed ? malformed() : new UnavailableError(outage(label, error));
 }

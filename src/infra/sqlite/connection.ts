@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import Libsql from 'libsql';
+import BackgroundLibsql from 'libsql/promise';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import { UnavailableError } from '../../domain/errors.js';
@@ -25,8 +26,12 @@ export interface Connection {
   write<Result>(work: (sql: Sql) => Result): Promise<Result>;
   /** Moves the write-ahead log into the file and empties it. False if another connection is in the way. */
   emptyLog(): Promise<boolean>;
+  /** Writes the file anew, off the event loop. Reads go on, and writes wait. */
+  rebuild(): Promise<void>;
   close(): Promise<void>;
 }
+
+type Attempt<Result> = () => Result | Promise<Result>;
 
 const PATIENCE_MS = 15 * SECOND;
 const LONGEST_PAUSE_MS = 100;
@@ -69,14 +74,24 @@ function cachedStatements(native: Libsql.Database): Sql {
 }
 
 /** SQLite's own `busy_timeout` would wait for a lock on the event loop, so the waiting is done here. */
-async function whenUnlocked<Result>(file: string, deadline: number, attempt: () => Result): Promise<Result> {
+async function whenUnlocked<Result>(file: string, deadline: number, attempt: Attempt<Result>): Promise<Result> {
   for (let pause = 1; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
     try {
-      return attempt();
+      return await attempt();
     } catch (error) {
       if (!isLocked(error) || performance.now() >= deadline) throw explain(error, file);
     }
     await delay(pause);
+  }
+}
+
+async function vacuum(file: string): Promise<void> {
+  const background = new BackgroundLibsql(file, {});
+  try {
+    // libsql would build the copy in memory.
+    await background.exec('PRAGMA temp_store = FILE; PRAGMA secure_delete = ON; VACUUM');
+  } finally {
+    background.close();
   }
 }
 
@@ -86,7 +101,7 @@ export async function connect(file: string, patienceMs: number = PATIENCE_MS): P
   const sql = cachedStatements(native);
   const inOrder = pLimit(1);
 
-  function patiently<Result>(attempt: () => Result, since: number = performance.now()): Promise<Result> {
+  function patiently<Result>(attempt: Attempt<Result>, since: number = performance.now()): Promise<Result> {
     return whenUnlocked(file, since + patienceMs, () => {
       if (!native.open) throw new UnavailableError(`The database ${file} has been closed.`);
       return attempt();
@@ -111,6 +126,7 @@ export async function connect(file: string, patienceMs: number = PATIENCE_MS): P
     read: (work) => patiently(() => work(sql)),
     write: (work) => inOrder((since) => patiently(() => transaction(work), since), performance.now()),
     emptyLog: () => patiently(() => sql.column<number>('PRAGMA wal_checkpoint(TRUNCATE)')[0] === 0),
+    rebuild: () => inOrder(() => patiently(() => vacuum(file))),
     close: () =>
       inOrder(() => {
         if (native.open) native.close();

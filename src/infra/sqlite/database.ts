@@ -1,23 +1,14 @@
-import { SECOND } from '../../domain/time.js';
 import type { Database } from '../../ports/database.js';
 import type { Snapshot } from '../../store/copy.js';
 import { plainName } from '../conditions.js';
 import { expression } from './clauses.js';
 import { type Connection, connect } from './connection.js';
+import { createScrubber } from './scrubber.js';
 import { sqliteTable } from './table.js';
 
 /** Each table is an id and a JSON document, with indexes on expressions over the document. */
 export function sqliteDatabase(connection: Connection): Database {
-  let scrubAgain: NodeJS.Timeout | undefined;
-
-  /** `secure_delete` has zeroed the rows, but the log still holds the pages as they were. */
-  async function scrub(): Promise<void> {
-    clearTimeout(scrubAgain);
-    if (await connection.emptyLog()) return;
-    // Another process is still reading those pages, as a backup does. The caller need not wait for it.
-    scrubAgain = setTimeout(() => scrub().catch(() => {}), SECOND).unref();
-  }
-
+  const scrubber = createScrubber(connection);
   return {
     label: `SQLite at ${connection.file}`,
     table: (name, parse) => sqliteTable(connection, name, parse),
@@ -35,15 +26,14 @@ export function sqliteDatabase(connection: Connection): Database {
       });
     },
 
-    scrub,
+    scrub: scrubber.scrub,
 
     async ping() {
       await connection.read((sql) => sql.column('SELECT count(*) FROM sqlite_schema'));
     },
 
     async close() {
-      // libsql closes the file only when its statements are collected, so it would leave the newest rows in the log.
-      await connection.emptyLog().catch(() => {});
+      await scrubber.finish();
       await connection.close();
     },
   };

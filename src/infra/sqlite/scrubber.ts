@@ -1,0 +1,56 @@
+import { stat } from 'node:fs/promises';
+import { DAY, SECOND } from '../../domain/time.js';
+import type { Connection } from './connection.js';
+
+export interface Scrubber {
+  scrub(): Promise<void>;
+  /** Does what has been put off, and leaves all rows in the main file. */
+  finish(): Promise<void>;
+}
+
+/** Writes wait while the file is rebuilt, so a larger one is rebuilt at most once a day. */
+const REBUILT_AT_ONCE_BYTES = 32 * 1024 * 1024;
+
+const ignore = (): void => {};
+
+/**
+ * `secure_delete` zeroes a deleted row. Older copies of it remain in the write-ahead log,
+ * and in the unused space of pages that it once moved out of, which only a rebuild clears.
+ */
+export function createScrubber(connection: Connection): Scrubber {
+  let rebuildLater: NodeJS.Timeout | undefined;
+  let emptyLater: NodeJS.Timeout | undefined;
+
+  async function emptyLog(): Promise<void> {
+    clearTimeout(emptyLater);
+    if (await connection.emptyLog()) return;
+    // Another process is reading those pages, as a backup does. The caller need not wait for it.
+    emptyLater = setTimeout(() => emptyLog().catch(ignore), SECOND).unref();
+  }
+
+  function putOffRebuild(): void {
+    rebuildLater ??= setTimeout(() => rebuild().then(emptyLog).catch(ignore), DAY).unref();
+  }
+
+  async function rebuild(): Promise<void> {
+    clearTimeout(rebuildLater);
+    rebuildLater = undefined;
+    // It needs room for a copy of the file. The rows are deleted either way.
+    await connection.rebuild().catch(putOffRebuild);
+  }
+
+  return {
+    async scrub() {
+      if ((await stat(connection.file)).size <= REBUILT_AT_ONCE_BYTES) await rebuild();
+      else putOffRebuild();
+      await emptyLog();
+    },
+    async finish() {
+      if (rebuildLater) await rebuild();
+      // libsql closes the file only once its statements are collected, so SQLite does not do this by itself.
+      await connection.emptyLog().catch(ignore);
+      clearTimeout(rebuildLater);
+      clearTimeout(emptyLater);
+    },
+  };
+}
