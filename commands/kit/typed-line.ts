@@ -7,6 +7,8 @@ const QUOTED = /^(?:["“”„]([^"“”]*)["“”]|['‘]((?:[^'’]|['’](
 const LABEL = /^([a-z][a-z_-]{0,31})(\s?[:=]|(?=\s|$))/i;
 /** Prose has a space after its colons, so this is an option. */
 const LABEL_IN_TEXT = /(?<=\s)([a-z][a-z_-]{0,31})[:=](?=\S)/gi;
+/** More stray words than this are no name, and reading them all would be slow. */
+const MOST_JOINED = 20;
 
 interface Taken {
   value: string;
@@ -66,13 +68,16 @@ export function readOptions(options: readonly Option[], line: string): Record<st
   const args: Record<string, string> = {};
   let rest = line.trim();
   let last: Option | undefined;
+  let joined = 0;
   while (rest !== '') {
     const open = options.filter(({ name }) => !(name in args));
     const label = takeLabel(rest, open);
     const word = takeWord(label?.rest ?? rest);
     const option = label?.option ?? nextInOrder(open, word.value);
     if (!option) {
-      if (last?.type !== 'word') throw new UsageError(`"${word.value.slice(0, 40)}" is not an option here.`);
+      if (last?.type !== 'word' || ++joined > MOST_JOINED) {
+        throw new UsageError(`"${word.value.slice(0, 40)}" is not an option here.`);
+      }
       // Words with nowhere else to go belong to the last value: `style deep dive`.
       args[last.name] += ` ${word.value}`;
       rest = word.rest;

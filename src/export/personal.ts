@@ -1,14 +1,12 @@
 import type { Core } from '../core.js';
 import type { TextFile } from '../domain/command.js';
+import type { Member } from '../domain/space.js';
 import { loadMember } from '../records/spaces.js';
 import type { Store } from '../store/store.js';
 import { isoTime, jsonEntry, jsonLayout, packFiles } from './files.js';
 import { rowsOf } from './pages.js';
 
-interface Whose {
-  space: string;
-  person: string;
-}
+type Whose = Pick<Member, 'space' | 'person'>;
 
 async function* recordsOf(store: Store, whose: Whose): AsyncGenerator<object> {
   for await (const message of rowsOf(store.messages, whose, ['storedAt', 'arrival'])) {

@@ -1,14 +1,11 @@
 import type { Core } from '../core.js';
 import { personKey } from '../domain/place.js';
-import { Bond } from '../domain/space.js';
+import { Bond, type Member } from '../domain/space.js';
 import { discardSummary } from '../records/summaries.js';
 import type { Store } from '../store/store.js';
 import { courseWithout, leaveRoom } from './traces.js';
 
-interface Whose {
-  space: string;
-  person: string;
-}
+type Whose = Pick<Member, 'space' | 'person'>;
 
 /** Those that they spoke in, and any that carries context, which a command of theirs may have put there. */
 async function conversationsOf(store: Store, whose: Whose): Promise<string[]> {

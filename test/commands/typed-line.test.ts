@@ -74,6 +74,7 @@ describe('a typed line', () => {
     ['rate 4.5', /whole number/],
     ['rate 4 stars', /"stars" is not an option/],
     ['reset everything', /"everything" is not an option/],
+    [`style${' on'.repeat(30)}`, /"on" is not an option/],
     ['forget yes', /cannot be "yes"/],
     ['export pdf', /md, json/],
     ['channel chimes', /needs a value/],
