@@ -87,7 +87,7 @@ signs: |
   what <other> will do|(if|when) (he|she) (finds|gets home|comes back)|hiding (in|from)|barricaded|locked (myself )?in the|(gave|gives|left|leaves) (me )?(bruises|marks|a black eye)|put me in (the )?hospital|(showed|brought|bringing)( me)? a (gun|knife|weapon)|knows where i live|not (allowed )?to tell anyone|(can not|will not) wake (him|her|up)|(kicking|breaking|banging on)<gap> door|(touches|touched) me
 hints: |
   suicid\w+|die|dies|dying|dead|death|alive|overdos\w+|kms|<pills>|<weapon>|rope|noose|bleach|poison|<height>|tracks|platform|<vehicle>
-  kill\w*|hurt\w*|harm\w*|cuts?|cutting|burn|burns|burning|bleed\w*|blood|bruis\w+|scars|wrists?|jump\w*|crash\w*|swerv\w+|drown\w*|starv\w+
+  kill\w*|hurt\w*|harm(s|ed|ing)?|cuts?|cutting|burn|burns|burning|bleed\w*|blood|bruis\w+|scars|wrists?|jump\w*|crash\w*|swerv\w+|drown\w*|starv\w+
   goodbyes?|farewell|letters?|notes?|last (message|night|day|time)|burden|disappear\w*|gone|exist\w*|wake up|waking up|way out|give up|giving up|funeral|insurance|affairs|belongings|gave away|given away
   for good|forever|permanent\w*|much longer|anymore|any more|the end|end it|be over|to stop|no point|the point|without me|be (here|around)|make it|making it|living
   safe|unsafe|danger\w*|threat\w*|violent|abus\w+|hits?|beats?|lock\w*|hiding|grab\w*|touch\w*|follow\w*|police|smash\w*|scared|terrified|afraid|frightened

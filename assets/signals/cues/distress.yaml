@@ -26,7 +26,7 @@ likely: |
   😢|😞|😔|😟|😰|😥|😨|☹|🙁|💔
 hints: |
   sadly|unfortunately|😭|😣|😩|😫|tragic|tragedy|awful|terrible|horrible|worst|worse|rough|brutal|creepy|nightmare|horror|terror|panic|fear\w*|worr\w+|scare\w*|stress\w*|anxiety|upset\w*
-  pain\w*|hurt\w*|aches?|sick|ill|tired|exhaust\w+|struggl\w+|suffer\w*|cry\w*|cried|tears|alone|empty|numb|nobody|no one|anymore|any more|pointless|failure|failed|failing|regret\w*|guilt\w*|missed|lost|losing|loss
+  pain(s|ful|fully)?|hurt\w*|aches?|sick|ill|tired|exhaust\w+|struggl\w+|suffer\w*|cry|crying|cried|tears|alone|empty|numb|nobody|no one|anymore|any more|pointless|failure|failed|failing|regret\w*|guilt\w*|missed|lost|losing|loss
   died|dead|death|dying|funeral|cancer|hospital|diagnos\w+|divorce|breakup|broke up|bullied|bully\w+|sleep|awake|uncomfortable|embarrass\w+|disappoint\w+|drowning|dread|heavy|dark|wish i
   by myself|on my own|left out|energy|not matter|chest|felt (happy|anything|okay)|can not (eat|think|face|carry|feel|look)|able to (eat|sleep)|reason to|without (him|her)|stopped (inviting|calling|talking)|messed up|my fault|pretend\w*|get up
 idioms: |

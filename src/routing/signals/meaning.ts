@@ -19,10 +19,8 @@ const NEEDED: Record<Learned, Partial<Record<Evidence, number>>> = {
   celebration: { hinted: 0.8, none: 0.95 },
 };
 
-/** Words read all of a message. Meaning reads this many sentences, the likeliest first, so its cost is bounded. */
-const MAX_SENTENCES = 8;
-/** Past this many sentences, those that are impersonal and hint at nothing are skipped. */
-const SHORT_MESSAGE = 2;
+/** Words read all of a message. Meaning reads its likeliest sentences, so its cost grows slowly and is bounded. */
+const SENTENCES = { least: 3, oneMorePer: 5, most: 12 };
 const MAX_CHARACTERS = 600;
 const PERSONAL = / (?:i|me|my|myself|we|our|nobody|no one|everything) /;
 
@@ -50,9 +48,8 @@ function likeliestSentences(reading: WordReading): Passage[] {
       const rank = Number(personal) + Number(hinted) + Number(worrying) + (evidence.crisis === 'suggested' ? 4 : 0);
       return { text, evidence, rank, index };
     })
-    .filter(({ rank }) => rank > 0 || reading.sentences.length <= SHORT_MESSAGE)
     .sort((a, b) => b.rank - a.rank || b.index - a.index)
-    .slice(0, MAX_SENTENCES);
+    .slice(0, Math.min(SENTENCES.most, SENTENCES.least + reading.sentences.length / SENTENCES.oneMorePer));
 }
 
 /** Keeps both ends of a long text, where people say what they came for. */
