@@ -1,4 +1,6 @@
+import { UnavailableError } from '../../src/domain/errors.js';
 import type { Place } from '../../src/domain/place.js';
+import { SECOND } from '../../src/domain/time.js';
 import type { Context } from './context.js';
 import { failedWith } from './errors.js';
 import { readHistory } from './history.js';
@@ -20,9 +22,22 @@ export interface CatchUp {
 
 export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: Context): CatchUp {
   let unread = Promise.resolve(new Map<string, Place>());
+  let stopped = false;
+
+  /** Live messages cannot be saved while the database is down, so waiting for it holds nothing up. */
+  async function patiently<Result>(ask: () => Promise<Result>): Promise<Result> {
+    while (true) {
+      try {
+        return await ask();
+      } catch (error) {
+        if (stopped || !(error instanceof UnavailableError)) throw error;
+        await api.sleep(SECOND);
+      }
+    }
+  }
 
   async function read(place: Place): Promise<void> {
-    const since = await inbox.missedSince(place);
+    const since = await patiently(() => inbox.missedSince(place));
     if (since === undefined) return;
     let messages = 0;
     for (const message of await readHistory(api, place, since, 0)) {
@@ -38,7 +53,7 @@ export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: 
 
   async function before(place: Place): Promise<void> {
     const places = await unread;
-    if (!places.delete(place.id)) return;
+    if (stopped || !places.delete(place.id)) return;
     try {
       await read(place);
     } catch (error) {
@@ -50,7 +65,8 @@ export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: 
 
   async function recent(): Promise<Map<string, Place>> {
     try {
-      return new Map((await inbox.recentPlaces('slack', RECENT_PLACES)).map((place) => [place.id, place]));
+      const places = await patiently(() => inbox.recentPlaces('slack', RECENT_PLACES));
+      return new Map(places.map((place) => [place.id, place]));
     } catch (error) {
       report(monitor, 'catching up', error);
       return new Map();
@@ -64,7 +80,7 @@ export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: 
       for (const place of (await unread).values()) await lanes(addressOf(place).channel, () => before(place));
     },
     stop(): void {
-      unread = Promise.resolve(new Map());
+      stopped = true;
     },
   };
 }

@@ -12,7 +12,7 @@ import { BOT, MODES, type Mode } from './harness.js';
 /** The whole bot on SQLite, with a fake Slack and a fake model. */
 async function runBot(mode: Mode = 'socket', env: Record<string, string> = {}) {
   const folder = scratchFolder();
-  const [slack, model] = await Promise.all([startFakeSlack(), startFakeModel()]);
+  const [slack, model] = await Promise.all([startFakeSlack({ triggerLifeMs: 60_000 }), startFakeModel()]);
   const settings = readSettings({
     SLACK_BOT_TOKEN: slack.botToken,
     SLACK_API_URL: slack.url,

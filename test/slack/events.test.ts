@@ -1,4 +1,5 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
+import { UnavailableError } from '../../src/domain/errors.js';
 import { gate } from '../contracts/adapter-support.js';
 import { BOT, callsTo, FULL_APP, GENERAL, listening, MODES, reply, setUp, threadOf } from './harness.js';
 
@@ -206,6 +207,16 @@ describe('catching up', () => {
     const firstSeen = new Set(inbox.received.map(({ text }) => text));
     expect([...firstSeen]).toEqual(['one', 'two', 'three', 'live', 'in thread']);
     expect(inbox.calls).toEqual([]);
+  });
+
+  it('waits for a database that is down', async () => {
+    const { slack, inbox, listen } = await setUp();
+    slack.say({ text: 'missed' });
+    inbox.missed = [{ place: GENERAL, since: 0 }];
+    vi.spyOn(inbox, 'recentPlaces').mockRejectedValueOnce(new UnavailableError('down'));
+    vi.spyOn(inbox, 'missedSince').mockRejectedValueOnce(new UnavailableError('down'));
+    await listen();
+    await expect.poll(() => inbox.received).toMatchObject([{ text: 'missed' }]);
   });
 
   it('gives up, and holds nothing back, when history is rate-limited', async () => {
