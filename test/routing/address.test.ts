@@ -30,6 +30,18 @@ const ADDRESSES: Record<string, Record<string, string[]>> = {
     kofi: ['Kofi, is it worth it?', 'is it worth it, Kofi?', 'Fine, Kofi, you win', 'KOFI: why', 'Kofi Mensah, help'],
     maya: ['Maya, was Ben too hard on my pitch?', 'I disagree with Ben, Maya.', 'Maya, Sam and I had a fight'],
   },
+  'a name and a comma before what could be a list or an aside': {
+    kofi: [
+      'Kofi, my budget, savings, rent and bills do not add up?',
+      'Kofi, at work, things are bad',
+      'Kofi, who cares',
+      'Kofi Mensah, my boss hates me',
+      'Kofi Mensah, the plan failed',
+      'Kofi, Ben and Maya disagree',
+      'Kofi, the good news, got the job',
+      'Kofi, my friend, sounds good',
+    ],
+  },
   'chat without commas': {
     kofi: ['hey kofi can you help', 'what do you think kofi', 'kofi is this wise', 'i feel stuck kofi'],
     lena: ['thanks Lena!', 'lena tell me more', "that's fair lena I'll try", 'what are you looking at lena'],

@@ -28,6 +28,7 @@ export function isAsking({ words, question }: Stretch): boolean {
 
 /** A question, a request, or a statement with a subject of its own. */
 export function isClause({ words, question }: Stretch): boolean {
+  if (grammar.CLAUSE_OPENERS.opens(words)) return true;
   const rest = INTERJECTIONS.trimStart(words);
   return words[0] !== 'and' && (isAsking({ words: rest, question }) || grammar.CLAUSE_OPENERS.opens(rest));
 }
@@ -36,7 +37,9 @@ export function isClause({ words, question }: Stretch): boolean {
 export function isUtterance({ words }: Stretch): boolean {
   const rest = withoutLeadingAdverbs(words);
   const [first, second] = rest;
-  if (first === undefined || first === 'who' || grammar.COORDINATORS.has(first)) return false;
+  if (first === undefined || first === 'who') return false;
+  if (words[0] === 'not') return true;
+  if (grammar.COORDINATORS.has(first)) return second === 'then' || second === 'just' || ORDERS.has(second);
   if (grammar.PREPOSITIONS.has(first)) return reachesSubjectBeforeVerb(rest);
   if (LEAD_INS.opens(rest) || ORDERS.has(first)) return true;
   if (first.endsWith('ing') || !isEnglish(words)) return false;

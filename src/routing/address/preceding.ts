@@ -1,11 +1,12 @@
 /** Whether the words before a name are complete without it. */
 import type { Words } from './lexicon.js';
+import { isTensed } from './words/classify.js';
 import { canBeVerb } from './words/dictionary.js';
 import { LEAD_INS, PARTICLES, STRANDED } from './words/formulas.js';
 import * as grammar from './words/grammar.js';
 import * as verbs from './words/verbs.js';
 
-/** "talk to …", "I asked …", "my friend …". Some words are complete only if the name is the last of its phrase. */
+/** "talk to …", "I asked …", "my friend …". Some words are complete only if nothing follows the name. */
 export function expectsName(words: Words, nameIsLast: boolean): boolean {
   const last = words.at(-1);
   const rest = words.slice(0, -1);
@@ -15,7 +16,7 @@ export function expectsName(words: Words, nameIsLast: boolean): boolean {
   if (grammar.EPITHETS.has(last)) return !(nameIsLast && grammar.BEFORE_ADJECTIVE.closes(rest));
   if (grammar.PERSON_NOUNS.has(last)) return !rest.slice(-2).includes('a');
   // "Is that Ben?", but "who is that, Ben?"
-  if (grammar.THINGS.has(last)) return grammar.COPULAS.closes(rest) && LEAD_INS.covers(rest.slice(0, -1));
+  if (grammar.SINGULAR_SUBJECTS.has(last)) return grammar.COPULAS.closes(rest) && LEAD_INS.covers(rest.slice(0, -1));
   const links = [
     grammar.PREPOSITIONS,
     grammar.COORDINATORS,
@@ -42,14 +43,16 @@ function endsInTransitiveVerb(words: Words): boolean {
   const lead = grammar.ADVERBS.trimEnd(words.slice(0, -1));
   if (verbs.KNOWING.closes(words)) return true;
   if (verbs.NARRATING.has(last) && !grammar.SUBJECTS.closes(lead)) return true;
-  if (verbs.INTRANSITIVE.closes(words) || grammar.BEFORE_NOUN.closes(lead) || hasThingAsSubject(lead)) return false;
+  if (verbs.INTRANSITIVE.closes(words) || grammar.BEFORE_NOUN.closes(lead)) return false;
+  if (isTensed(last) && grammar.SINGULAR_SUBJECTS.closes(lead)) return true;
+  if (hasThingAsSubject(lead)) return false;
   if (verbs.TRANSITIVE.closes(words)) return true;
   if (verbs.ADJECTIVES_AND_NOUNS.has(last) || grammar.FUNCTION_WORDS.has(last)) return false;
   if (verbs.IRREGULAR_PAST.has(last)) return true;
   return /(?:ed|ing)$/.test(last) || (canBeVerb(last) && (lead.length === 0 || grammar.BEFORE_VERB.closes(lead)));
 }
 
-/** "that hurts", "it won't help": said of the writer, and seldom of a third person. */
+/** "it's spinning", "that won't help": said of the writer, and seldom of a third person. */
 function hasThingAsSubject(lead: Words): boolean {
   const [subject, ...rest] = LEAD_INS.trimStart(lead);
   return grammar.THINGS.has(subject) && rest.every((word) => grammar.AUXILIARIES.has(word) || word === "'s");

@@ -50,6 +50,9 @@ export function findSites(tokens: Token[], names: Occurrence[]): Site[] {
 /** Commas join names only in a list of three or more: "I disagree with Ben, Maya" holds no list. */
 function group(tokens: Token[], names: Occurrence[]): Group[] {
   const links = names.map((name, index) => linkBetween(tokens, names[index - 1], name));
+  // "Kofi, Ben and Maya disagree" is far more often said to Kofi than about him.
+  if (names[0]?.start === 0 && names[0].kind !== 'full' && links[1] === 'comma' && links[2] === 'and')
+    links[1] = 'none';
   const groups: Group[] = [];
   names.forEach((name, index) => {
     const [previous, link, next = 'none'] = [links[index - 1], links[index], links[index + 1]];

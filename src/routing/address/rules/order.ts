@@ -14,9 +14,10 @@ import {
   followsItsDescription,
   isInReportedSpeech,
   isListed,
+  isPartedFromItsVerb,
   isSetOff,
   isSignature,
-  precedesItsDescription,
+  precedesItsTitle,
 } from './punctuation.js';
 
 /** `unrelated`: the word is not this name at all. */
@@ -34,7 +35,8 @@ const RULES: [applies: (site: Site) => boolean, reading: Reading][] = [
   [isInReportedSpeech, 'mentioned'],
   [isListed, 'mentioned'],
   [followsItsDescription, 'mentioned'],
-  [precedesItsDescription, 'mentioned'],
+  [precedesItsTitle, 'mentioned'],
+  [isPartedFromItsVerb, 'mentioned'],
   [isSetOff, 'addressed'],
   [isSubject, 'mentioned'],
   [isGreeted, 'addressed'],

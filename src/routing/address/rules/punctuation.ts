@@ -3,7 +3,15 @@ import { isClause, isPredicate } from '../following.js';
 import type { Words } from '../lexicon.js';
 import type { Site } from '../sites.js';
 import { CITED } from '../tokens.js';
-import { ACKNOWLEDGEMENTS, CLOSINGS, GREETINGS, LEAD_INS, LETTER_CLOSINGS, TAGS } from '../words/formulas.js';
+import {
+  ACKNOWLEDGEMENTS,
+  CLOSINGS,
+  CONTRASTS,
+  GREETINGS,
+  LEAD_INS,
+  LETTER_CLOSINGS,
+  TAGS,
+} from '../words/formulas.js';
 import * as grammar from '../words/grammar.js';
 import { REPORTING } from '../words/verbs.js';
 
@@ -63,25 +71,27 @@ export function followsItsDescription(site: Site): boolean {
   return endsInNoun && after.marks === ',' && isPredicate(later);
 }
 
-/** "Ben, who knows best", "Lena, however, disagrees", "Maya Chen, our founder". */
-export function precedesItsDescription(site: Site): boolean {
-  const { after, later, beyond } = site;
-  if (after.words.length > 0 || !/^[,(-]$/.test(after.marks) || GREETINGS.closes(site.before.words)) return false;
-  if (later.words.length === 0 || (isClause(later) && !grammar.THIRD_PERSON.opens(later.words))) return false;
-  if (later.words[0] === 'who') return !later.question && !isClause(later);
-  if (site.kind === 'full' && !later.question && !grammar.SECOND_PERSON.occursIn(later.words)) {
-    const isTitle =
-      later.touchesName || grammar.ARTICLES.opens(later.words) || grammar.PERSON_NOUNS.occursIn(later.words);
-    if (grammar.THIRD_PERSON.opens(later.words) || (isTitle && !grammar.AUXILIARIES.occursIn(later.words))) return true;
-  }
-  return site.capitalised && /^[,)-]$/.test(later.marks) && isAside(later.words) && isPredicate(beyond);
+/** "Maya Chen, our founder", "Ben Carter - Vice President". */
+export function precedesItsTitle({ kind, before, after, later, beyond }: Site): boolean {
+  if (kind !== 'full' || after.words.length > 0 || !/^[,:(-]$/.test(after.marks)) return false;
+  if (GREETINGS.closes(before.words) || later.question || grammar.WRITER_OR_READER.occursIn(later.words)) return false;
+  if (grammar.THIRD_PERSON.opens(later.words)) return true;
+  if (grammar.AUXILIARIES.occursIn(later.words)) return false;
+  if (later.touchesName || grammar.PERSON_NOUNS.occursIn(later.words)) return true;
+  return grammar.ARTICLES.opens(later.words) && isPredicate(beyond);
 }
 
-function isAside(words: Words): boolean {
-  const [first = ''] = words;
-  if (words.length === 1 && /ed$|ing$|^however$/.test(first)) return true;
-  const describes = grammar.ARTICLES.has(first) || grammar.PREPOSITIONS.has(first) || grammar.PERSON_NOUNS.has(first);
-  return describes && !TAGS.covers(words) && !grammar.AUXILIARIES.occursIn(words);
+/**
+ * "Lena, however, disagrees", "Ben, my brother, is late". A name and a comma nearly always open an address, so this
+ * takes an aside that can only describe a person, and then a verb.
+ */
+export function isPartedFromItsVerb({ before, after, later, beyond }: Site): boolean {
+  if (after.words.length > 0 || GREETINGS.closes(before.words) || beyond.question || !isPredicate(beyond)) return false;
+  if (after.marks === '(') return later.marks === ')';
+  if (after.marks !== ',' || later.marks !== ',' || TAGS.covers(later.words)) return false;
+  if (later.words[0] === 'who') return true;
+  const isDescription = grammar.PERSON_NOUNS.occursIn(later.words) && !grammar.AUXILIARIES.occursIn(later.words);
+  return isDescription || CONTRASTS.covers(later.words) || /^\d\d$/.test(later.words.join(' '));
 }
 
 /** Not "like I said", which leads up to the writer's own words. */

@@ -7,10 +7,12 @@ export const GREETINGS = lexicon(`
   good|_morning|afternoon|evening|night gm gn wb brb goodnight bye goodbye see_you_later|soon| take_care happy_birthday
   thanks|cheers_again|anyway|anyways|though| thank_you_again| thanks_a_lot|bunch|ton|million many_thanks
   thanks_so|very_much thank_you_so|very_much sorry my_bad excuse|pardon_me congrats congratulations please np yw
-  no_problem|worries|prob you_'re_welcome|right well_done|said good|great|nice|fair_point|idea|job|work|call|catch|one|luck
+  no_problem|worries|prob you_'re_welcome|right well_done|said
+  good|great|nice|fair_point|idea|job|work|call|catch|one|luck
   way_to_go come_on cmon love|miss_you help_me
   hola gracias oye buenas buenos_días buenas_tardes|noches por_favor adiós olá obrigado obrigada bom_dia boa_tarde|noite
-  salut bonjour bonsoir coucou merci_beaucoup| dis-moi hallo danke_schön|dir| vielen_dank guten_morgen|tag|abend moin servus
+  salut bonjour bonsoir coucou merci_beaucoup| dis-moi hallo danke_schön|dir| vielen_dank guten_morgen|tag|abend moin
+  servus
   bitte sag_mal ciao grazie_mille| buongiorno scusa hoi bedankt dank_je hej hei tack takk kiitos cześć dzięki dziękuję
   merhaba selam teşekkürler namaste salam shalom aloha halo terima_kasih xin_chào cảm_ơn γεια_σου| ευχαριστώ
   привет здравствуй здравствуйте спасибо_большое| пожалуйста слушай эй пока доброе_утро добрый_день|вечер привіт дякую
@@ -24,7 +26,7 @@ export const INTERJECTIONS = lexicon(`
   ok yes yeah yea yep yup no nope nah sure right alright all_right oh ah aw aww ooh oops uh um er hm hmm hmmm huh wow
   whoa ugh yay lol lmao haha hahaha hehe heh omg well so now then and but also anyway btw actually honestly seriously
   cool great nice good fine perfect awesome true exactly agreed indeed of_course wait look listen you_know damn gosh
-  i_mean fyi oh_my_god|gosh|goodness
+  i_mean fyi here careful oh_my_god|gosh|goodness
   bueno vale sí alors oui ja nein да нет ну а
 `);
 /** Enough to make an ordinary word a vocative, as "no" in "no hope" is not. */
@@ -37,15 +39,18 @@ export const TAGS = lexicon(`
   dude bro sir my_friend|man|dear|love
 `);
 
+/** Asides that stand between a subject and its verb. */
+export const CONTRASTS = lexicon('however meanwhile on_the_other_hand by|in_contrast for_one for_example|instance');
+
 /** A question that ends in one of these has used up its preposition: "what are you looking at, Ben". */
 export const STRANDED = lexicon(`
   talking|on|worried_about looking|getting|laughing_at waiting|looking|that|it|this_for up_to come|are_from you_from
-  play|playing_with look|looks|it|that_like
+  play|playing_with look|looks|it|that|you_like
 `);
 /** Here the last word is no preposition: "what's going on, Ben". */
 export const PARTICLES = lexicon(`
   going|go|come|hold|hang|carry|spot|moving_on it|them|that|this_on|in|over|around|through come|coming_in|over
-  you|i_like link|command|message_above|below your_hat|coat|shoes|socks|clothes_on
+  link|command|message_above|below your_hat|coat|shoes|socks|clothes_on
 `);
 
 export const TITLES = lexicon('dr mr mrs ms mx prof st sr sra capt sgt rev the');
@@ -61,7 +66,8 @@ export const HONORIFICS = lexicon(`
 /** In other languages, what follows a name that is spoken to: the word for "you", a request, or a question. */
 export const FOREIGN_OPENERS = lexicon(`
   tú puedes podrías qué_opinas|piensas|crees|dices cómo_estás ayúdame dime você o_que_você|acha tu vous peux-tu
-  pouvez-vous aide-moi quen_penses-tu du kannst hast|bist|weißt_du was_denkst|meinst|sagst|hältst hilf puoi cosa_ne_pensi
+  pouvez-vous aide-moi quen_penses-tu du kannst hast|bist|weißt_du was_denkst|meinst|sagst|hältst hilf puoi
+  cosa_ne_pensi
   ты вы что_ты|вы|думаешь|скажешь|делать|мне как_ты|вы|дела|думаешь|мне помоги подскажи скажи посмотри глянь можешь
   ما_رأيك ماذا هل كيف ساعدني أنت מה_דעתך आप तुम คุณ ช่วย
   你 您 妳 请 請 帮我 幫我 在吗 在嗎 怎么看 怎麼看 能不能 可以帮 我该 我想 我觉得 は|_どう_思|です|か 教えて 助けて お願い あなた
@@ -75,7 +81,8 @@ export const FOREIGN_CLOSERS = lexicon(`
 
 /** Asking for someone in the third person, before their name. */
 export const REQUESTS = lexicon(`
-  i|we_'d|would_really|_like|love_to_hear_more|_from i|we_want|need_to_hear_from can|could_i|we_hear_from let_'s_hear_from
+  i|we_'d|would_really|_like|love_to_hear_more|_from i|we_want|need_to_hear_from can|could_i|we_hear_from
+  let_'s_hear_from
   i|we_'d|would_like|love_to_ask i|we_want_to_ask can|could|may_i|we_ask let_'s|me_ask
   i_'d|would_like_to_talk|speak_to|with can|could|may_i_talk|speak_to|with i_want|need_to_talk|speak_to|with
 `);

@@ -4,13 +4,14 @@ import { lexicon } from '../lexicon.js';
 export const SUBJECTS = lexicon('i you we he she they yall');
 export const THIRD_PERSON = lexicon('he she they his her their who whose whom');
 export const SECOND_PERSON = lexicon('you your yours yourself yall please');
-export const SPEAKER_OR_HEARER = lexicon('i me my we us our', SECOND_PERSON);
+export const WRITER_OR_READER = lexicon('i me my we us', SECOND_PERSON);
 export const THINGS = lexicon('it this that');
+export const SINGULAR_SUBJECTS = lexicon('he she who nobody everybody everyone', THINGS);
 export const POINTERS = lexicon(`
   it this that these those there anyone anybody anything someone something everything nothing nobody everyone
 `);
 export const ARTICLES = lexicon('a an the my your his our their its another every');
-export const DETERMINERS = lexicon('any some no which whose each', ARTICLES);
+const DETERMINERS = lexicon('any some no which whose each', ARTICLES);
 /** Before a word for a person, these show that it describes a third party. */
 export const THIRD_PARTY = lexicon(`the our his her their 's`);
 /** What stands between one of these and a name is a noun: "thanks for the help Ben". */
@@ -23,7 +24,7 @@ export const COPULAS = lexicon(`is are am was were isnt arent wasnt werent aint 
 export const MODALS = lexicon(`
   can could will would shall should may might must cant couldnt wont wouldnt shouldnt mustnt 'll 'd
 `);
-export const DO = lexicon('do does did dont doesnt didnt');
+const DO = lexicon('do does did dont doesnt didnt');
 /** Auxiliaries that one person's name cannot be the subject of. */
 export const PLURAL_AUXILIARIES = lexicon('are am were arent werent do dont have havent');
 export const AUXILIARIES = lexicon('is was isnt wasnt aint has hasnt had hadnt', PLURAL_AUXILIARIES, MODALS, DO);
@@ -52,9 +53,9 @@ export const ADVERBS = lexicon(`
 
 /** Words that cannot come between a name and a clause that is about its bearer. */
 export const CLAUSE_OPENERS = lexicon(
-  `please let_'s|me|us it_'s|is|was|does|doesnt|did|didnt|will|wont|would|'ll its that|this|there|here_'s|is|was|are|sounds
+  `please let_'s|me|us it its that|this|there|here_'s|is|was|are|sounds
   thanks thank_you sorry any_idea|ideas|thoughts|advice|tips|chance|suggestions|luck
-  either|both|any|one_of_you attached_is|are those|these_are`,
+  either|both|any|one_of_you attached_is|are those|these_are mom|mum|dad|mommy|mummy|daddy_'s|is|will|has`,
   SUBJECTS,
 );
 
@@ -75,7 +76,7 @@ export const BEFORE_ADJECTIVE = lexicon('too so very how a really pretty no', CO
 
 export const FUNCTION_WORDS = lexicon(
   '',
-  SPEAKER_OR_HEARER,
+  WRITER_OR_READER,
   SUBJECTS,
   POINTERS,
   DETERMINERS,
@@ -86,4 +87,6 @@ export const FUNCTION_WORDS = lexicon(
   ADVERBS,
 );
 /** Common in English, and rare in other languages. */
-export const PLAINLY_ENGLISH = lexicon('i you the it that this try use how what and of with then not your');
+export const PLAINLY_ENGLISH = lexicon(
+  'i you the it that this try use how what and of with then not your just using install',
+);

@@ -33,8 +33,10 @@ export const INTRANSITIVE = inflected(
   begin do say sit stand stay eat drink play sing cry laugh smile lie joke kid guess suppose hope wonder understand
   remember forget explain elaborate continue decide apologize apologise promise swear quit fail win lose fall run walk
   jump read write count finish hurry relax breathe focus cope struggle crash boot exist reply respond feel sound seem
-  paint swim dance climb cook move change check reboot restart load`,
-  `went came thought knew slept did done said sat ate fell won understood forgot gone i_see please_help will_do`,
+  paint swim dance climb cook move change check reboot restart load depend suck fit break freeze hang rain snow`,
+  `went came thought knew slept did done said sat ate fell won understood forgot gone i_see let_me|'s_see
+  it|that|this_helps|hurts|helped
+  please_help will_do`,
 );
 
 /** They end like verbs, and are not. */
