@@ -16,7 +16,9 @@ function replyIds({ id, decision }: Turn): string[] {
 }
 
 /** Drops a plan of which nothing was posted, so that its messages are planned again. */
-export async function discard({ store }: Core, turn: Turn): Promise<void> {
+export async function discard({ store }: Core, lease: Lease, turn: Turn): Promise<void> {
+  // Messages also stop being pending when another worker has taken over and answered them.
+  await lease.commit({ turns: turn.number - 1 });
   await store.messages.delete({ id: { in: replyIds(turn) } });
   await store.turns.delete({ id: turn.id });
 }

@@ -36,7 +36,7 @@ export async function takeTurn(core: Core, lease: Lease, options: { waitForBurst
 
   // The person added to the message, changed it or took it back before anything was posted.
   if (delivery === 'overtaken') {
-    await discard(core, planned.turn);
+    await discard(core, lease, planned.turn);
     return AT_ONCE;
   }
 

@@ -1,0 +1,124 @@
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { readSettings, SETTING_NAMES } from '../../src/app/settings.js';
+import { parseEnvFile } from '../../src/cli/environment.js';
+import { withAnswers } from '../../src/cli/init.js';
+import { packagePath } from '../../src/package.js';
+import { startFakeDiscord } from '../fakes/discord/index.js';
+import { jsonLines, setUpCli } from '../support/cli.js';
+
+async function discordEnv(options?: Parameters<typeof startFakeDiscord>[0]) {
+  const discord = await startFakeDiscord(options);
+  onTestFinished(async () => void (await discord.close()));
+  return { discord, env: { DISCORD_TOKEN: discord.token, DISCORD_API_URL: discord.url, PORT: '0' } };
+}
+
+describe('settings', () => {
+  const example = parseEnvFile(readFileSync(packagePath('.env.example'), 'utf8'));
+
+  test('are all in .env.example, which as it stands means the defaults', () => {
+    expect(Object.keys(example)).toEqual(expect.arrayContaining(SETTING_NAMES));
+    expect(readSettings(example)).toEqual(readSettings({}));
+  });
+
+  test('are read from .env as people save it', async () => {
+    const cli = await setUpCli();
+    writeFileSync(join(cli.cwd, '.env'), '\uFEFF  # mine\r\n \r\ncoterie_cast = "nowhere" \r\n');
+    expect(await cli.run(['route'])).toMatchObject({ status: 2, stderr: expect.stringContaining('nowhere') });
+  });
+
+  test('are written by init without touching other lines', () => {
+    const file = withAnswers('# mine\r\nPORT=1\r\nexport DISCORD_TOKEN=old\r\n', {
+      DISCORD_TOKEN: '$&new',
+      OPENAI_API_KEY: 'a#b',
+    });
+    expect(file).toContain('# mine');
+    expect(parseEnvFile(file)).toEqual({ PORT: '1', DISCORD_TOKEN: '$&new', OPENAI_API_KEY: 'a#b' });
+  });
+
+  test.each<[string[], Record<string, string>, RegExp]>([
+    [['chat'], { COTERIE_PACING: 'fast' }, /COTERIE_PACING must be one of natural, instant/],
+    [['chat'], { REDIS_URL: 'redis://:hunter2@localhost' }, /REDIS_URL is set but MONGODB_URI is not/],
+    [['chat', '--mode', 'loud'], {}, /off, named, open, dedicated/],
+    [['start'], {}, /DISCORD_TOKEN or SLACK_BOT_TOKEN/],
+    [['start', '--role', 'worker'], { DISCORD_TOKEN: 'hunter2' }, /needs MONGODB_URI and REDIS_URL/],
+    [['chta'], {}, /unknown command/],
+  ])('%j with %j exits with 2 and says why', async (args, env, cause) => {
+    const { status, stdout, stderr } = await (await setUpCli()).run(args, [], env);
+    expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
+    expect(stderr).toMatch(cause);
+    expect(stderr).not.toMatch(/hunter2|\n\s+at /);
+  });
+});
+
+test('a broken persona file is named with its line', async () => {
+  const cli = await setUpCli();
+  mkdirSync(join(cli.cwd, 'mine'));
+  writeFileSync(join(cli.cwd, 'mine', 'ada.md'), '---\nname: Ada\ntalkativeness: lots\n---\nYou are brief.\n');
+  expect(await cli.run(['chat'], [], { COTERIE_CAST: 'mine' })).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/ada\.md\D+3/),
+  });
+});
+
+test('init with no keyboard writes a private .env and prints the Slack manifest', async () => {
+  const cli = await setUpCli();
+  expect(await cli.run(['init'])).toMatchObject({ status: 0, stdout: expect.stringContaining('chat:write.customize') });
+  expect(statSync(join(cli.cwd, '.env')).mode & 0o077).toBe(0);
+});
+
+describe('doctor', () => {
+  test('passes with working services, and prints the invite link', async () => {
+    const { env } = await discordEnv();
+    expect(await (await setUpCli()).run(['doctor'], [], env)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('309774634048'),
+    });
+  });
+
+  test('reports every fault, not the first alone', async () => {
+    const cli = await setUpCli();
+    const { env } = await discordEnv({ allowPrivileged: false });
+    cli.model.failNext({ status: 402, times: 9 });
+    const { status, stdout } = await cli.run(['doctor'], [], env);
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/FAIL.*credit[\s\S]*FAIL.*Message Content/);
+  });
+});
+
+describe('start', () => {
+  test('is ready, answers, finishes its turn on SIGTERM, and logs no text or secret', async () => {
+    const cli = await setUpCli();
+    const { discord, env } = await discordEnv();
+    const { child, output, exited } = cli.start([], { ...env, COTERIE_LOG_LEVEL: 'debug' });
+    await expect.poll(() => output.stderr).toContain('"code":20600');
+    const { port } = jsonLines(output.stderr).find(({ code }) => code === 20600);
+    for (const route of ['healthz', 'readyz'])
+      expect((await fetch(`http://127.0.0.1:${port}/${route}`)).status).toBe(200);
+
+    cli.model.reply = async () => {
+      child.kill('SIGTERM');
+      await expect.poll(() => output.stderr).toContain('"code":20601');
+      return 'Listen to the river.';
+    };
+    discord.say({ content: 'Kofi, should I move to Porto?' });
+    const { status, stderr } = await exited;
+    expect(status).toBe(0);
+    expect(discord.posts).toMatchObject([{ username: 'Kofi Mensah', content: 'Listen to the river.' }]);
+    for (const secret of ['Porto', 'river', discord.token]) expect(stderr).not.toContain(secret);
+  });
+
+  test.each([
+    [{ token: 'another.bot.token' }, /DISCORD_TOKEN/],
+    [{ allowPrivileged: false }, /Message Content/],
+  ])('against a Discord with %j, names the cause and exits with 2', async (options, cause) => {
+    const { env } = await discordEnv(options);
+    const { status, stderr } = await (await setUpCli()).run(['start'], [], {
+      ...env,
+      DISCORD_TOKEN: 'fake.discord.token',
+    });
+    expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringMatching(cause) });
+    expect(stderr).not.toMatch(/\n\s+at /);
+  });
+});

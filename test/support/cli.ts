@@ -1,0 +1,57 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { onTestFinished } from 'vitest';
+import { SETTING_NAMES } from '../../src/app/settings.js';
+import { packagePath } from '../../src/package.js';
+import { startFakeModel } from '../fakes/model.js';
+import { scratchFolder } from './stage.js';
+
+type Env = Record<string, string>;
+
+/** Starts the built command line, with none of the developer's own settings. */
+export function spawnCli(args: string[], { cwd, env }: { cwd: string; env: Env }) {
+  const inherited = Object.entries(process.env).filter(([name]) => !SETTING_NAMES.includes(name as never));
+  const child = spawn(process.execPath, [packagePath('dist/src/cli/main.js'), ...args], {
+    cwd,
+    env: { ...Object.fromEntries(inherited), NO_COLOR: '1', ...env },
+  });
+  const output = { stdout: '', stderr: '' };
+  child.stdout.setEncoding('utf8').on('data', (chunk) => (output.stdout += chunk));
+  child.stderr.setEncoding('utf8').on('data', (chunk) => (output.stderr += chunk));
+  child.stdin.on('error', () => {});
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const exited = once(child, 'close').then(([status]) => ({ status, ...output }));
+  return { child, output, exited };
+}
+
+export function jsonLines(text: string): any[] {
+  return text
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+}
+
+/** A folder to run the command line in, with a loopback model. */
+export async function setUpCli() {
+  const model = await startFakeModel();
+  onTestFinished(() => model.close());
+  const cwd = scratchFolder();
+  const base = {
+    OPENAI_BASE_URL: model.url,
+    COTERIE_MODEL: 'fake',
+    COTERIE_EMBEDDINGS: 'off',
+    COTERIE_PACING: 'instant',
+  };
+  const start = (args: string[], env: Env = {}) => spawnCli(args, { cwd, env: { ...base, ...env } });
+  return {
+    model,
+    cwd,
+    start,
+    /** Runs to the end. Objects in `input` become JSON lines. */
+    run(args: string[], input: (string | object)[] = [], env: Env = {}) {
+      const { child, exited } = start(args, env);
+      child.stdin.end(input.map((line) => (typeof line === 'string' ? line : JSON.stringify(line))).join('\n'));
+      return exited;
+    },
+  };
+}
