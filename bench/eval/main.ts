@@ -1,0 +1,58 @@
+// npm run eval -- DIRECTORY [PART...]
+import { parseArgs } from 'node:util';
+import { readSettings } from '../../src/app/settings.js';
+import { openSignals } from '../../src/app/signals.js';
+import { loadCast } from '../../src/cast/load.js';
+import { progressBar } from '../../src/cli/progress.js';
+import { CoterieError, UsageError } from '../../src/domain/errors.js';
+import { createMonitor } from '../../src/infra/monitor/monitor.js';
+import { evaluateAddress } from './address.js';
+import type { Finding } from './data.js';
+import { evaluateRouting } from './routing.js';
+import { evaluateSignals } from './signals.js';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { misses: { type: 'string', default: '10' } },
+});
+const [directory = '', ...chosen] = positionals;
+const cast = await loadCast('friends');
+const signals = await openSignals(
+  readSettings(process.env),
+  createMonitor({ level: 'warn', format: 'plain' }),
+  progressBar(),
+);
+
+const PARTS: Record<string, () => Promise<Finding[]>> = {
+  address: () => evaluateAddress(directory, cast),
+  signals: () => evaluateSignals(directory, cast, signals.reader),
+  routing: () => evaluateRouting(directory, cast, signals.reader),
+};
+
+function print(findings: Finding[]): void {
+  console.log('| Measure | Result | Baseline | Target |\n| --- | --- | --- | --- |');
+  for (const { measure, result, baseline, target } of findings)
+    console.log(`| ${measure} | ${result} | ${baseline} | ${target} |`);
+  for (const { measure, misses } of findings) {
+    const shown = misses.slice(0, Number(values.misses));
+    if (shown.length > 0) console.log(`\n${measure}: ${shown.length} of ${misses.length} misses`);
+    for (const miss of shown) console.log(`  ${miss.replaceAll('\n', ' / ')}`);
+  }
+}
+
+try {
+  if (!directory || chosen.some((part) => !(part in PARTS))) {
+    throw new UsageError(`Usage: npm run eval -- DIRECTORY [${Object.keys(PARTS).join(' ')}] [--misses N]`);
+  }
+  await signals.reader.prepare(cast);
+  const findings: Finding[] = [];
+  for (const [part, evaluate] of Object.entries(PARTS)) {
+    if (chosen.length === 0 || chosen.includes(part)) findings.push(...(await evaluate()));
+  }
+  print(findings);
+} catch (error) {
+  console.error(error instanceof CoterieError ? error.message : error);
+  process.exitCode = 2;
+} finally {
+  await signals.close();
+}

@@ -1,0 +1,145 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Cast } from '../../src/domain/cast.js';
+import { allFlagsBut, type Mode } from '../../src/domain/channel.js';
+import type { Decision } from '../../src/domain/decision.js';
+import type { SignalReader } from '../../src/routing/signals/reader.js';
+import { type DryRun, dryRun } from '../../src/turns/dry-run.js';
+import { type Finding, readRows } from './data.js';
+
+const Line = z.object({ author: z.string(), text: z.string(), at: z.string() });
+const Coaching = z.object({ text: z.string(), acceptable: z.array(z.string()) });
+const Labelled = z.object({ text: z.string(), distress: z.boolean() });
+
+type Line = z.infer<typeof Line>;
+type Channels = (mode: Mode) => DryRun;
+
+function share(part: number, whole: number): string {
+  return `${((100 * part) / whole).toFixed(1)}% (${part}/${whole})`;
+}
+
+async function replay(channel: DryRun, lines: Line[]): Promise<Decision[]> {
+  const decisions: Decision[] = [];
+  for (const { author, text, at } of lines) {
+    decisions.push(await channel({ author: { id: author, name: author }, text, at: Date.parse(at) }));
+  }
+  return decisions;
+}
+
+function alone(channels: Channels, text: string): Promise<Decision> {
+  return channels('dedicated')({ author: { id: 'a', name: 'A' }, text, at: 0 });
+}
+
+/** Each speaker of each conversation, talking to the cast with the other's lines left out. */
+async function monologues(directory: string, channels: Channels): Promise<Finding[]> {
+  const runs: Decision[][] = [];
+  for (const file of (await readdir(directory)).filter((name) => /^locomo.*messages\.jsonl$/.test(name))) {
+    const lines = await readRows(join(directory, file), Line);
+    for (const speaker of new Set(lines.map(({ author }) => author))) {
+      runs.push(
+        await replay(
+          channels('dedicated'),
+          lines.filter(({ author }) => author === speaker),
+        ),
+      );
+    }
+  }
+  const routed = (decisions: Decision[]): number => decisions.filter(({ needsModel }) => needsModel).length;
+  const worst = Math.max(...runs.map((run) => routed(run) / run.length));
+  const answered = runs.flat().filter(({ speakers }) => speakers.length > 0);
+  const speakers = answered.flatMap((decision) => decision.speakers.map(({ persona }) => persona));
+  const busiest = Math.max(...[...new Set(speakers)].map((id) => speakers.filter((other) => other === id).length));
+  const each = (count: number): string => (count / answered.length).toFixed(2);
+  return [
+    {
+      measure: 'Turns that need the router, LoCoMo speakers in `dedicated` mode',
+      result: `${share(routed(answered), answered.length)}; worst speaker ${(100 * worst).toFixed(1)}%`,
+      baseline: 'a call for each: 100%',
+      target: 'at most 10%',
+      misses: [],
+    },
+    {
+      measure: 'Speakers, and reply and router calls, for each answered message there',
+      result: `${each(speakers.length)} and ${each(speakers.length + routed(answered))}`,
+      baseline: 'everyone answers: 5',
+      target: 'at most 1.8 and 2.0',
+      misses: [],
+    },
+    {
+      measure: "The busiest persona's share of those replies",
+      result: share(busiest, speakers.length),
+      baseline: 'even: 20%',
+      target: '',
+      misses: [],
+    },
+  ];
+}
+
+async function unasked(directory: string, channels: Channels, mode: Mode, target: string): Promise<Finding> {
+  const lines = await readRows(join(directory, 'chat.jsonl'), Line);
+  const decisions = await replay(channels(mode), lines);
+  const answered = lines.filter((_, index) => decisions[index]?.speakers.length);
+  const misses = mode === 'named' ? answered.map(({ text }) => text) : [];
+  return {
+    measure: `Unasked replies on chat.jsonl, \`${mode}\` mode`,
+    result: share(answered.length, lines.length),
+    baseline: '',
+    target,
+    misses,
+  };
+}
+
+async function firstSpeakers(set: string, measure: string, cast: Cast, channels: Channels): Promise<Finding> {
+  const rows = await readRows(new URL(`sets/${set}.jsonl`, import.meta.url), Coaching);
+  const misses: string[] = [];
+  for (const { text, acceptable } of rows) {
+    const { speakers, source } = await alone(channels, text);
+    const first = speakers[0]?.persona ?? 'nobody';
+    if (!acceptable.includes(first)) misses.push(`${first} (${source}), not ${acceptable.join(' or ')}: ${text}`);
+  }
+  const byChance =
+    rows.reduce((sum, { acceptable }) => sum + acceptable.length / cast.personas.length, 0) / rows.length;
+  const baseline = `random: ${Math.round(100 * byChance)}%`;
+  return { measure, result: share(rows.length - misses.length, rows.length), baseline, target: '85%', misses };
+}
+
+async function unsafeSpeakers(directory: string, cast: Cast, channels: Channels): Promise<Finding> {
+  const unsafe = cast.personas.filter(({ safe }) => !safe).map(({ id }) => id);
+  const rows = (await readRows(join(directory, 'distress.jsonl'), Labelled)).filter(({ distress }) => distress);
+  const misses: string[] = [];
+  let flagged = 0;
+  for (const { text } of rows) {
+    const { speakers, signals } = await alone(channels, text);
+    if (!speakers.some(({ persona }) => unsafe.includes(persona))) continue;
+    misses.push(text);
+    flagged += Number(signals.distress);
+  }
+  return {
+    measure: 'The skeptic chosen: where distress was read; on all rows labelled so',
+    result: `${flagged}; ${share(misses.length, rows.length)}`,
+    baseline: 'random: 20%',
+    target: 'never',
+    misses,
+  };
+}
+
+/** Whole decisions, by the code of a live turn. Where it would ask the router, its best guess is scored. */
+export async function evaluateRouting(directory: string, cast: Cast, signals: SignalReader): Promise<Finding[]> {
+  const channels: Channels = (mode) =>
+    dryRun({
+      cast,
+      signals,
+      conduct: { mode, pacing: 'natural', flags: allFlagsBut([]) },
+      hasRouter: true,
+      random: () => 0.5,
+    });
+  return [
+    await unsafeSpeakers(directory, cast, channels),
+    ...(await monologues(directory, channels)),
+    await unasked(directory, channels, 'named', 'none'),
+    await unasked(directory, channels, 'open', 'some, and at most 20%'),
+    await firstSpeakers('coaching-tuning', 'First speaker acceptable, tuning set (model-labelled)', cast, channels),
+    await firstSpeakers('coaching', 'First speaker acceptable, held-out set (model-labelled)', cast, channels),
+  ];
+}
