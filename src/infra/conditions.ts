@@ -43,6 +43,11 @@ export function comparisonsOf(where: object): Comparison[] {
   return Object.entries(where).flatMap(([field, condition]) => comparisonsOn(plainName(field), condition));
 }
 
+/** Such a query is best answered by id. A planner may guess otherwise, and walk every row in some state. */
+export function namesItsRows(comparisons: Comparison[]): boolean {
+  return comparisons.some(({ field, operator }) => field === 'id' && (operator === 'eq' || operator === 'in'));
+}
+
 /** The fields that a `patch` or an `update` sets. A row's id never changes. */
 export function changedFields(changes: object): [field: string, value: unknown][] {
   return Object.entries(changes)

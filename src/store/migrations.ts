@@ -7,8 +7,12 @@ export type Migration = (database: Database) => Promise<void>;
 
 async function createFirstTables(database: Database): Promise<void> {
   await database.createTable('spaces', []);
+  await database.createTable('cards', [['space']]);
   await database.createTable('members', [['space', 'optedOut']]);
-  await database.createTable('channels', [['space'], ['platform', 'seenUntil']]);
+  await database.createTable('channels', [
+    ['space', 'seenUntil'],
+    ['platform', 'seenUntil'],
+  ]);
   await database.createTable('conversations', [
     ['channel', 'number'],
     ['state', 'storedAt'],
@@ -19,21 +23,23 @@ async function createFirstTables(database: Database): Promise<void> {
     ['channel', 'state', 'turn', 'arrival'],
     ['state', 'platform', 'space'],
     ['conversation', 'turn', 'arrival'],
-    ['channel', 'conversation', 'turn'],
-    ['space', 'person', 'storedAt'],
+    ['conversation', 'storedAt'],
+    ['channel', 'conversation', 'turn', 'arrival'],
+    ['space', 'person', 'storedAt', 'arrival'],
     ['space', 'storedAt'],
   ]);
   await database.createTable('posts', [['message'], ['space', 'person'], ['space', 'storedAt']]);
   await database.createTable('turns', [
     ['channel', 'number'],
     ['channel', 'conversation', 'number'],
-    ['space', 'person', 'answered', 'storedAt'],
+    ['space', 'person', 'storedAt'],
+    ['answered', 'storedAt'],
     ['space', 'storedAt'],
   ]);
-  await database.createTable('feedback', [['conversation'], ['space', 'person'], ['space', 'storedAt']]);
+  await database.createTable('feedback', [['conversation'], ['space', 'person', 'storedAt'], ['space', 'storedAt']]);
   await database.createTable('tallies', [['expiresAt']]);
   await database.createTable('marks', [['expiresAt']]);
-  await database.createTable('failures', [['queue'], ['setAside']]);
+  await database.createTable('failures', [['setAside', 'queue']]);
 }
 
 /** A store's format version is the number of these that it has been through. Released ones never change. */

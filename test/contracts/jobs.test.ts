@@ -1,5 +1,5 @@
 import { describe } from 'vitest';
-import { scratchFolder } from '../store/fixtures.js';
+import { scratchFolder } from '../support/stage.js';
 import { jobsContract } from './jobs.js';
 
 describe('the local queue', () => {

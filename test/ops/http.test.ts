@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { type HttpOptions, startHttpServer } from '../../src/infra/http/server.js';
-import { scratchFolder } from '../store/fixtures.js';
+import { scratchFolder } from '../support/stage.js';
 
 async function serve(options: Partial<HttpOptions> = {}) {
   const defaults = { dependencies: {}, metrics: async () => 'up 1\n', avatarFile: () => undefined, middleware: [] };

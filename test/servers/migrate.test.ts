@@ -9,8 +9,9 @@ import { backup } from '../../src/cli/backup.js';
 import { migrate } from '../../src/cli/migrate.js';
 import { restore } from '../../src/cli/restore.js';
 import { copyStore, rawTable } from '../../src/store/copy.js';
-import { contentsOf, embeddedSettings, scratchFolder, seed, storeAt } from '../store/fixtures.js';
+import { contentsOf, embeddedSettings, seed, storeAt } from '../store/fixtures.js';
 import { startMongo, startRedis } from '../support/servers.js';
+import { scratchFolder } from '../support/stage.js';
 
 const [mongo, redis] = await Promise.all([startMongo(), startRedis()]);
 afterAll(() => Promise.all([mongo.stop(), redis.stop()]));

@@ -8,7 +8,8 @@ import { restore } from '../../src/cli/restore.js';
 import { UsageError } from '../../src/domain/errors.js';
 import { checkBackup, restoreBackup, writeBackup } from '../../src/store/backup.js';
 import { FORMAT_VERSION } from '../../src/store/migrations.js';
-import { contentsOf, embeddedSettings, scratchFolder, seed, storeAt } from './fixtures.js';
+import { scratchFolder } from '../support/stage.js';
+import { contentsOf, embeddedSettings, seed, storeAt } from './fixtures.js';
 
 const quiet = { event() {}, alert() {} };
 const cutOff = () => {

@@ -1,5 +1,3 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { openDatabase } from '../../src/app/backend.js';
@@ -7,12 +5,7 @@ import { readSettings, type Settings } from '../../src/app/settings.js';
 import type { Database } from '../../src/ports/database.js';
 import { rawTable } from '../../src/store/copy.js';
 import { openStore, TABLE_NAMES } from '../../src/store/store.js';
-
-export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'coterie-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+import { scratchFolder } from '../support/stage.js';
 
 export const embeddedSettings = () => readSettings({ COTERIE_DATA_DIR: join(scratchFolder(), 'data') });
 

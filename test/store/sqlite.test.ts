@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { UnavailableError, UsageError } from '../../src/domain/errors.js';
 import { connect } from '../../src/infra/sqlite/connection.js';
 import { snapshotSqlite, sqliteDatabase } from '../../src/infra/sqlite/database.js';
-import { scratchFolder } from './fixtures.js';
+import { scratchFolder } from '../support/stage.js';
 
 async function open(patienceMs?: number) {
   const folder = join(scratchFolder(), 'data');

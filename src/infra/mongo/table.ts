@@ -1,6 +1,6 @@
 import type { mongo } from 'mongoose';
 import type { Keyed, Table } from '../../ports/database.js';
-import { changedFields, comparisonsOf, plainName } from '../conditions.js';
+import { changedFields, comparisonsOf, namesItsRows, plainName } from '../conditions.js';
 import { explain, isDuplicate } from './errors.js';
 
 export interface Stored extends mongo.Document {
@@ -25,12 +25,16 @@ function toStored({ id, ...fields }: Keyed): Stored {
 }
 
 /** Every value sits under an operator of ours, so none can act as one. */
-function toFilter(where: object): mongo.Filter<Stored> {
+export function toFilter(where: object): mongo.Filter<Stored> {
   const filter: Record<string, object> = {};
   for (const { field, operator, value } of comparisonsOf(where)) {
     filter[storedName(field)] = { ...filter[storedName(field)], [OPERATORS[operator]]: value };
   }
   return filter;
+}
+
+function hintFor(where: object): { hint?: string } {
+  return namesItsRows(comparisonsOf(where)) ? { hint: '_id_' } : {};
 }
 
 function toUpdate(changes: object): mongo.UpdateFilter<Stored> {
@@ -65,7 +69,7 @@ export function mongoTable<Row extends Keyed>(source: Source, parse: (row: unkno
       // To MongoDB a limit of 0 is no limit.
       if (limit === 0) return [];
       const sort = orderBy.map((field): [string, 1 | -1] => [storedName(field), descending ? -1 : 1]);
-      const options = { session, sort: sort.length > 0 ? sort : undefined, limit, batchSize: limit };
+      const options = { session, sort: sort.length > 0 ? sort : undefined, limit, batchSize: limit, ...hintFor(where) };
       return (await explained(collection.find(toFilter(where), options).toArray())).map(toRow);
     },
 
@@ -101,7 +105,7 @@ export function mongoTable<Row extends Keyed>(source: Source, parse: (row: unkno
     },
 
     async update(where, changes) {
-      return (await explained(collection.updateMany(toFilter(where), toUpdate(changes)))).matchedCount;
+      return (await explained(collection.updateMany(toFilter(where), toUpdate(changes), hintFor(where)))).matchedCount;
     },
 
     async tally(row, amounts) {
@@ -109,7 +113,7 @@ export function mongoTable<Row extends Keyed>(source: Source, parse: (row: unkno
     },
 
     async delete(where) {
-      return (await explained(collection.deleteMany(toFilter(where)))).deletedCount;
+      return (await explained(collection.deleteMany(toFilter(where), hintFor(where)))).deletedCount;
     },
   };
 }

@@ -1,4 +1,4 @@
-import { type Comparison, changedFields, comparisonsOf, plainName } from '../conditions.js';
+import { type Comparison, changedFields, comparisonsOf, namesItsRows, plainName } from '../conditions.js';
 import type { Parameter } from './connection.js';
 
 export interface Clause {
@@ -16,8 +16,9 @@ export function expression(field: string): string {
   return field === 'id' ? 'id' : `(data ->> '$.${plainName(field)}')`;
 }
 
-function compare({ field, operator, value }: Comparison): Clause {
-  const left = expression(field);
+function compare({ field, operator, value }: Comparison, byId: boolean): Clause {
+  // A leading plus keeps SQLite from using an index for the term.
+  const left = `${byId && field !== 'id' ? '+' : ''}${expression(field)}`;
   if (operator === 'notNull') return { text: `${left} IS NOT NULL`, parameters: [] };
   if (value === null) return { text: `${left} IS NULL`, parameters: [] };
   const parameters = [JSON.stringify(value)];
@@ -27,7 +28,8 @@ function compare({ field, operator, value }: Comparison): Clause {
 }
 
 export function whereClause(where: object): Clause {
-  const clauses = comparisonsOf(where).map(compare);
+  const comparisons = comparisonsOf(where);
+  const clauses = comparisons.map((comparison) => compare(comparison, namesItsRows(comparisons)));
   return {
     text: clauses.length > 0 ? `WHERE ${clauses.map((clause) => clause.text).join(' AND ')}` : '',
     parameters: clauses.flatMap((clause) => clause.parameters),

@@ -1,0 +1,65 @@
+import { expect, vi } from 'vitest';
+import { DAY } from '../../src/domain/time.js';
+import { comparisonsOf } from '../../src/infra/conditions.js';
+import { retrySetAside } from '../../src/jobs/failures.js';
+import { tidy } from '../../src/jobs/housekeeping.js';
+import { TABLE_NAMES } from '../../src/store/store.js';
+import { recentPlaces } from '../../src/turns/catch-up.js';
+import { DM, GENERAL, setStage, virtualClock } from '../support/stage.js';
+
+export interface Recorded {
+  table: string;
+  where: any;
+  orderBy: string[];
+  descending: boolean;
+}
+
+export function shapeOf({ table, where, orderBy }: Recorded) {
+  const conditions = comparisonsOf(where).map(({ field, operator }) => `${field} ${operator}`);
+  return `${table}: ${conditions.join(', ')}${orderBy.length > 0 ? ` by ${orderBy}` : ''}`;
+}
+
+/** Sorting in memory is fine for rows that are named one by one, and for a channel's unanswered messages. */
+export function sortsFewRows({ where }: Recorded) {
+  return Boolean(where.id?.in) || (where.state?.in !== undefined && !where.state.in.includes('done'));
+}
+
+/** Runs turns, commands, sweeps and retention, and returns one query of each shape that they made. */
+export async function recordQueries(env: Record<string, string> = {}) {
+  const clock = virtualClock();
+  const stage = await setStage({ env, clock });
+  const { app, core, store, say, run } = stage;
+  const spies = TABLE_NAMES.flatMap((table) =>
+    ['find', 'count', 'distinct', 'patch', 'update', 'delete'].map((method) => ({
+      table,
+      method,
+      spy: vi.spyOn(store[table] as any, method),
+    })),
+  );
+
+  await say('Lunch, anyone?', { by: 'Eli' });
+  await say('Kofi, should I move?');
+  for (let n = 0; n < 25; n++) await say(`Ben, what about option ${n}?`, { place: DM });
+  for (const line of ['why', 'retry', 'export', 'privacy', 'privacy download', 'privacy opt-out', 'new'])
+    await run(line);
+  await run('reset', { place: DM });
+  await say('Lena, and me?', { by: 'Eli', place: GENERAL });
+  await run('forget confirm', { by: 'Eli' });
+  await recentPlaces(core, GENERAL.platform, 10);
+  await retrySetAside(core, app.jobKinds);
+  await say('Maya, one more thing?', { place: DM });
+  clock.time += 100 * DAY;
+  await tidy(core);
+  app.work();
+  await stage.close();
+
+  const queries = spies.flatMap(({ table, method, spy }) =>
+    spy.mock.calls.map(([first, second]: any[]): Recorded => {
+      const { orderBy = [], descending = false } = (method === 'find' && second) || {};
+      return { table, where: method === 'distinct' ? second : first, orderBy, descending };
+    }),
+  );
+  const shapes = new Map(queries.map((query) => [shapeOf(query), query]));
+  expect(shapes.size).toBeGreaterThan(40);
+  return { queries: [...shapes.values()], folder: stage.folder };
+}
