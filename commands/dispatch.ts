@@ -25,11 +25,12 @@ function specOf({ name, description, access, opensForm, options }: Command): Com
 }
 
 async function loadContext(core: Core, { id, place, actor, at }: CommandCall): Promise<Context> {
-  const [space, { channel, conduct }] = await Promise.all([
+  const [space, { channel, conduct, castName }] = await Promise.all([
     loadSpace(core.store, place.space),
     loadChannel(core, place),
   ]);
-  const here = { platform: core.platform(place.platform), space, channel, conduct, cast: core.castOf(space) };
+  const cast = await core.casts.of(space, castName);
+  const here = { platform: core.platform(place.platform), space, channel, conduct, cast };
   return { id, place, actor, at, core, ...here, admin: isAdmin(space, actor), commands: COMMANDS };
 }
 

@@ -26,6 +26,15 @@ export interface Policy {
   mode: Mode | null;
 }
 
+/** The casts on offer. An id that is null, or no longer on offer, stands for the default, which comes first. */
+export interface Casts {
+  all(): readonly Cast[];
+  /** As its files have it. */
+  original(id: string | null): Cast;
+  /** As that space has edited it. */
+  of(space: Space, id: string | null): Promise<Cast>;
+}
+
 /** What turns and commands work with. `src/app` puts it together. */
 export interface Core {
   policy: Policy;
@@ -33,8 +42,7 @@ export interface Core {
   jobs: Jobs;
   model: Model;
   signals: SignalReader;
-  /** The cast as that space has edited it. */
-  castOf(space: Space): Cast;
+  casts: Casts;
   platform(name: string): Platform;
   clock: Clock;
   random: Random;

@@ -3,7 +3,7 @@ import { plain } from '../../src/export/plain.js';
 import { type Context, defineCommand } from '../kit/command.js';
 import { PERSONA_OPTION, requirePersona } from '../kit/personas.js';
 import { bullets, paragraphs } from '../kit/wording.js';
-import { uneditedCast } from './edits.js';
+import { editOf, uneditedCast } from './edits.js';
 
 const LONGEST_VOICE_SHOWN = 4000;
 const FILES = { 'built-in': 'the built-in file', folder: "the operator's cast folder", space: 'this space' };
@@ -11,8 +11,8 @@ const FILES = { 'built-in': 'the built-in file', folder: "the operator's cast fo
 function inForce(context: Context, { id, source }: Persona): string {
   if (source !== 'space') return FILES[source];
   const original = uneditedCast(context).personas.find((persona) => persona.id === id);
-  if (!original) return "this space's own persona";
-  const fields = Object.keys(context.space.personas.find((edit) => edit.id === id) ?? {}).filter((key) => key !== 'id');
+  if (!original) return `this space's own persona${editOf(context, id)?.card ? ', from a character card' : ''}`;
+  const fields = Object.keys(editOf(context, id) ?? {}).filter((key) => key !== 'id' && key !== 'cast');
   return `this space's edit (${fields.join(', ').replace('Url', '')}), over ${FILES[original.source]}`;
 }
 

@@ -3,7 +3,7 @@ import { toId } from '../../src/cast/names.js';
 import { plain } from '../../src/export/plain.js';
 import { defineCommand } from '../kit/command.js';
 import { nameOf, PERSONA_OPTION, requirePersona } from '../kit/personas.js';
-import { reviseEdit, uneditedCast } from './edits.js';
+import { editOf, reviseEdit, uneditedCast } from './edits.js';
 
 export const undoPersona = defineCommand({
   name: 'persona undo',
@@ -12,13 +12,15 @@ export const undoPersona = defineCommand({
   options: [PERSONA_OPTION],
   examples: ['persona undo kofi'],
   async run(context, { persona }) {
-    const { cast, space } = context;
+    const { cast, core } = context;
     // An edit can outlive its persona's file, and must still be removable.
-    const orphan = !findPersona(cast, persona) && space.personas.find((edit) => edit.id === toId(persona));
+    const orphan = !findPersona(cast, persona) && editOf(context, toId(persona));
     const { id } = orphan || requirePersona(cast, persona);
     const name = plain(nameOf(cast, id));
-    if (!space.personas.some((edit) => edit.id === id)) return { text: `This space has not changed ${name}.` };
+    const edit = editOf(context, id);
+    if (!edit) return { text: `This space has not changed ${name}.` };
     await reviseEdit(context, id, () => ({}));
+    if (edit.card) await core.store.cards.delete({ id: edit.card });
     const original = uneditedCast(context).personas.find((candidate) => candidate.id === id);
     return {
       text: original ? `${plain(original.name)} is as in the cast's files again.` : `${name} has left the cast.`,

@@ -1,9 +1,6 @@
-import { LRUCache } from 'lru-cache';
-import { applyEdits } from '../cast/edits.js';
+import type { Shelf } from '../cast/shelf.js';
 import type { Core, Policy } from '../core.js';
-import type { Cast } from '../domain/cast.js';
 import { CoterieError } from '../domain/errors.js';
-import type { Space } from '../domain/space.js';
 import { MINUTE } from '../domain/time.js';
 import type { Repeating } from '../jobs/every.js';
 import { keepHouse } from '../jobs/housekeeping.js';
@@ -17,6 +14,7 @@ import type { Platform } from '../ports/platform.js';
 import { turnJobs } from '../turns/attend.js';
 import { summaryJobs } from '../turns/summary.js';
 import { openBackend } from './backend.js';
+import { createCasts } from './casts.js';
 import { createInbox } from './inbox.js';
 import { createModel } from './models.js';
 import type { Settings } from './settings.js';
@@ -27,7 +25,7 @@ const TURNS_PER_MODEL_CALL = 2;
 
 export interface AppParts {
   settings: Settings;
-  cast: Cast;
+  shelf: Shelf;
   platforms: Platform[];
   monitor: Monitor;
   progress?: Progress;
@@ -59,16 +57,6 @@ export function policyOf(settings: Settings): Policy {
   };
 }
 
-/** The same edits give the same object, so that what routing has worked out about a cast is kept. */
-function editedCasts(cast: Cast): (space: Space) => Cast {
-  const edited = new LRUCache<string, Cast, Space>({
-    max: 500,
-    memoMethod: (_key, _stale, { context }) => applyEdits(cast, context.personas),
-  });
-  return (space) =>
-    space.personas.length === 0 ? cast : edited.memo(`${space.id}@${space.revision}`, { context: space });
-}
-
 /** Wires the core to a store, a queue, models and platforms. */
 export async function createApp(parts: AppParts): Promise<App> {
   const { settings, platforms, monitor, progress = () => {} } = parts;
@@ -81,7 +69,7 @@ export async function createApp(parts: AppParts): Promise<App> {
     jobs: backend.jobs,
     model,
     signals: signals.reader,
-    castOf: editedCasts(parts.cast),
+    casts: createCasts(parts.shelf, backend.store),
     platform(name) {
       const platform = platforms.find((candidate) => candidate.name === name);
       if (!platform) throw new CoterieError(`This process is not set up for ${name}. Give it that platform's token.`);

@@ -1,4 +1,3 @@
-import { loadCast } from '../cast/load.js';
 import type { Cast } from '../domain/cast.js';
 import { CoterieError, UsageError } from '../domain/errors.js';
 import { startHttpServer } from '../infra/http/server.js';
@@ -9,6 +8,7 @@ import { markListening } from '../turns/catch-up.js';
 import { createAdapters, hasPlatform } from './adapters.js';
 import { alertSinks } from './alerts.js';
 import { type App, createApp } from './app.js';
+import { shelfOf, watchShelf } from './casts.js';
 import type { Settings } from './settings.js';
 
 export const ROLES = ['all', 'gateway', 'worker'] as const;
@@ -50,12 +50,13 @@ function readyWhen(isReady: () => boolean): () => Promise<void> {
 export async function startBot(settings: Settings, role: Role = 'all', progress?: Progress): Promise<Bot> {
   checkRole(settings, role);
   const monitor = createMonitor({ level: settings.COTERIE_LOG_LEVEL ?? 'info', format: 'json' });
-  const cast = await loadCast(settings.COTERIE_CAST);
+  const shelf = await shelfOf(settings);
+  const [cast] = shelf.all();
   const adapters = await createAdapters(settings, cast, monitor);
   const sinks = alertSinks(settings, adapters);
   const app = await createApp({
     settings,
-    cast,
+    shelf,
     platforms: adapters.map(({ platform }) => platform),
     monitor,
     progress,
@@ -63,6 +64,7 @@ export async function startBot(settings: Settings, role: Role = 'all', progress?
   const { core, inbox } = app;
   const { store, jobs } = core;
   monitor.sendAlertsTo({ store, sinks });
+  const watching = watchShelf(shelf, monitor, role === 'gateway' ? async () => {} : core.signals.prepare);
 
   const listening = role === 'worker' ? [] : adapters;
   const listeners = new Map<string, Listener>();
@@ -73,6 +75,7 @@ export async function startBot(settings: Settings, role: Role = 'all', progress?
   async function close(): Promise<void> {
     if (running) monitor.event('stopping');
     running = false;
+    await watching.stop();
     await Promise.allSettled([...listeners.values()].map((listener) => listener.close()));
     await monitor.flush();
     await app.close();

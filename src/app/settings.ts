@@ -43,6 +43,7 @@ const Environment = z.object({
   REDIS_URL: address('rediss?', 'redis://localhost:6379').optional(),
 
   COTERIE_CAST: z.string().default('friends'),
+  COTERIE_CASTS_DIR: z.string().optional(),
   COTERIE_PACING: oneOf(PACINGS).default('natural'),
   COTERIE_LEARNING: onOrOff.default(true),
   COTERIE_DAILY_TOKENS: wholeNumber(0).optional(),

@@ -12,7 +12,7 @@ const versions = new Map<string, string>();
 export function avatarUrl(persona: Persona, publicUrl: string | undefined): string {
   const { avatar, id, colour } = persona;
   if (avatar && 'url' in avatar) return avatar.url;
-  if (avatar && publicUrl) {
+  if (avatar && 'file' in avatar && publicUrl) {
     const file = encodeURIComponent(id) + extname(avatar.file).toLowerCase();
     return `${publicUrl.replace(/\/$/, '')}/avatars/${file}?v=${versionOf(avatar.file)}`;
   }

@@ -49,7 +49,10 @@ export function parseCastFile(file: string, text: string): CastFile {
 }
 
 /** A cast's settings from the defaults and then its files, each overriding the last, setting by setting. */
-export function mergeCastFiles(defaults: CastFile, own: CastFile[]): Omit<Cast, 'id' | 'personas' | 'welcome'> {
+export function mergeCastFiles(
+  defaults: CastFile,
+  own: CastFile[],
+): Omit<Cast, 'id' | 'personas' | 'welcome' | 'reference'> {
   const files = [defaults, ...own].map(({ values }) => values);
   const last = <Value>(pick: (values: CastFile['values']) => Value | undefined): Value | undefined =>
     files.map(pick).findLast((value) => value !== undefined && value !== '');

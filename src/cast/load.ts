@@ -26,10 +26,14 @@ export async function loadCast(nameOrFolder: string): Promise<Cast> {
   }
   const folder = await readFolder(path, 'folder');
   const base = await baseOf(folder, builtIn);
-  return assemble(basename(path), base ? [base, folder] : [folder], path);
+  return assemble(toId(basename(path)) || 'cast', base ? [base, folder] : [folder], path);
 }
 
-async function builtInCasts(): Promise<string[]> {
+export async function isBuiltIn(nameOrFolder: string): Promise<boolean> {
+  return (await builtInCasts()).includes(nameOrFolder.trim().toLowerCase());
+}
+
+export async function builtInCasts(): Promise<string[]> {
   return (await filesIn(packagePath('casts'), /^[a-z][a-z-]*$/)).map((path) => basename(path));
 }
 
@@ -75,6 +79,7 @@ async function assemble(id: string, folders: CastFolder[], path = id): Promise<C
   return {
     id,
     personas,
+    reference: [],
     ...mergeCastFiles(parseCastFile(defaults, await readText(defaults)), settings),
     welcome: welcome ?? (await readText(packagePath('casts', '_defaults', 'welcome.md'))).trim(),
   };

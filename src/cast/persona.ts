@@ -37,6 +37,8 @@ export function newPersona(essentials: Pick<Persona, 'id' | 'name' | 'voice' | '
     actions: [],
     model: null,
     temperature: null,
+    imported: false,
+    lore: null,
     muted: false,
     ...essentials,
   };

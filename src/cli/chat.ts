@@ -5,8 +5,8 @@ import type { Screen } from '../../adapters/terminal/screen.js';
 import { submit } from '../../adapters/terminal/submit.js';
 import { textScreen } from '../../adapters/terminal/text-screen.js';
 import { type App, createApp } from '../app/app.js';
+import { shelfOf, watchShelf } from '../app/casts.js';
 import type { Settings } from '../app/settings.js';
-import { loadCast } from '../cast/load.js';
 import type { Mode } from '../domain/channel.js';
 import { UsageError } from '../domain/errors.js';
 import { channelKey, messageKey } from '../domain/place.js';
@@ -43,24 +43,26 @@ async function answerLines({ core, inbox }: App, screen: Screen, { json = false,
 export async function chat(settings: Settings, options: ChatOptions): Promise<void> {
   const prompt = !options.json && process.stdin.isTTY && process.stdout.isTTY ? createPrompt() : undefined;
   const screen = options.json ? jsonScreen(process.stdout) : textScreen(prompt ?? { print: console.log, status() {} });
-  const cast = await loadCast(settings.COTERIE_CAST);
+  const shelf = await shelfOf(settings);
   const app = await createApp({
     settings,
-    cast,
+    shelf,
     platforms: [terminalPlatform(screen)],
     monitor: createMonitor({ level: settings.COTERIE_LOG_LEVEL ?? (prompt ? 'error' : 'warn'), format: 'plain' }),
     progress: progressBar(),
     policy: { mode: options.mode ?? null, ...(!prompt && { turnsPerMinute: null }) },
   });
-  const { model, signals } = app.core;
+  const { model, signals, monitor } = app.core;
+  const watching = watchShelf(shelf, monitor, signals.prepare);
   try {
     if (model.small) console.error(SMALL_MODEL);
     // Piped input may never call on the model, so it is not downloaded until it does.
     if (prompt) await model.prepare();
-    await signals.prepare(cast);
+    await signals.prepare(shelf.all()[0]);
     app.work();
     await (prompt ? converse(app, { prompt, screen, name: options.name }) : answerLines(app, screen, options));
   } finally {
+    await watching.stop();
     // Someone at the keyboard does not wait for a summary: it stays due, and the next run writes it.
     await (prompt ? within(2 * SECOND, app.close()).catch(() => {}) : app.close());
   }

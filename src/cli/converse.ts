@@ -9,6 +9,7 @@ import type { Cast } from '../domain/cast.js';
 import { messageOf } from '../domain/errors.js';
 import type { Message } from '../domain/message.js';
 import { channelKey, LOCAL_SPACE } from '../domain/place.js';
+import { loadChannel } from '../records/channels.js';
 import { CHRONOLOGICAL, pendingMessages } from '../records/messages.js';
 import { loadSpace } from '../records/spaces.js';
 import { names } from '../routing/choice.js';
@@ -34,7 +35,8 @@ function showAgain({ prompt, screen }: Terminal, cast: Cast, messages: Message[]
 export async function converse({ core, inbox }: App, terminal: Terminal): Promise<void> {
   const { prompt, screen, name } = terminal;
   const channel = channelKey(terminalPlace());
-  const cast = core.castOf(await loadSpace(core.store, LOCAL_SPACE));
+  const { castName } = await loadChannel(core, terminalPlace());
+  const cast = await core.casts.of(await loadSpace(core.store, LOCAL_SPACE), castName);
   const recalled = { orderBy: CHRONOLOGICAL, descending: true, limit: HISTORY.recalled };
   const past = (await core.store.messages.find({ channel, state: 'done' }, recalled)).reverse();
   past.push(...(await pendingMessages(core.store, channel)));

@@ -1,16 +1,16 @@
 import { createAdapters } from '../app/adapters.js';
 import { createApp } from '../app/app.js';
+import { shelfOf } from '../app/casts.js';
 import type { Settings } from '../app/settings.js';
-import { loadCast } from '../cast/load.js';
 import { CoterieError } from '../domain/errors.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
 import { retrySetAside } from '../jobs/failures.js';
 
 export async function retry(settings: Settings): Promise<void> {
   const monitor = createMonitor({ level: 'error', format: 'plain' });
-  const cast = await loadCast(settings.COTERIE_CAST);
-  const platforms = (await createAdapters(settings, cast, monitor)).map(({ platform }) => platform);
-  const app = await createApp({ settings, cast, platforms, monitor });
+  const shelf = await shelfOf(settings);
+  const platforms = (await createAdapters(settings, shelf.all()[0], monitor)).map(({ platform }) => platform);
+  const app = await createApp({ settings, shelf, platforms, monitor });
   try {
     const retried = await retrySetAside(app.core, app.jobKinds);
     const left = await app.core.store.failures.count({ setAside: true });

@@ -1,3 +1,4 @@
+import type { Lore } from './card.js';
 import type { Move } from './signals.js';
 
 export const TONES = ['gentle', 'balanced', 'direct', 'challenging', 'celebratory'] as const;
@@ -18,8 +19,8 @@ export interface Persona {
   role: string;
   /** What they bring, in a few words. */
   brings: string;
-  /** A public image, an image file by its absolute path, or neither. */
-  avatar: { url: string } | { file: string } | null;
+  /** A public image, an image file by its absolute path, a stored card's PNG, or none. */
+  avatar: { url: string } | { file: string } | { card: string; png: Uint8Array } | null;
   /** `#rrggbb` */
   colour: string;
   /** Words and short phrases for what they are good at. */
@@ -32,7 +33,11 @@ export interface Persona {
   actions: string[];
   model: string | null;
   temperature: number | null;
+  /** `{{user}}` in it stands for whoever is being answered. */
   voice: string;
+  /** The voice is a stranger's text, from a character card, and so enters prompts as a quotation. */
+  imported: boolean;
+  lore: Lore | null;
   /** A muted persona says nothing, even when addressed. */
   muted: boolean;
   /** Which version is in force: the built-in file, the operator's folder, or the space's own edit. */
@@ -74,7 +79,14 @@ export interface CastRules {
   fallback: { shallow: string[]; middle: string[]; deep: string[] };
 }
 
+/** A section of a cast's reference notes. */
+export interface Passage {
+  title: string;
+  text: string;
+}
+
 export interface Cast {
+  /** What admins choose it by, and what a space's edits are kept under. */
   id: string;
   /** What the cast is for, in one sentence for prompts and `/cast`. */
   purpose: string;
@@ -89,4 +101,5 @@ export interface Cast {
   crisis: { reply: string; resources: string };
   /** The newcomer's notice, in Markdown. `{{cast}}` stands for the personas, `{{privacy}}` for that command. */
   welcome: string;
+  reference: Passage[];
 }

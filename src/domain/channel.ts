@@ -53,6 +53,7 @@ export const Channel = z.object({
   /** Null settings are inherited: from a thread's parent, then from the defaults. */
   mode: Mode.nullable().default(null),
   pacing: Pacing.nullable().default(null),
+  cast: z.string().nullable().default(null),
   flagsOff: z.array(Flag).nullable().default(null),
   /** The cursor: how many turns are finished. */
   turns: z.number().default(0),

@@ -8,6 +8,7 @@ interface EventSpec {
 export const EVENTS = {
   started: { code: 20600, level: 'info', text: 'Coterie is running' },
   stopping: { code: 20601, level: 'info', text: 'Finishing the turns in progress' },
+  castReloaded: { code: 20602, level: 'info', text: 'A cast was read again from its files' },
   messageSaved: { code: 20610, level: 'debug', text: 'Message saved' },
   messageLost: { code: 20611, level: 'error', text: 'A message could not be saved' },
   caughtUp: { code: 20612, level: 'info', text: 'Caught up on missed messages' },

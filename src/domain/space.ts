@@ -3,6 +3,10 @@ import { z } from 'zod';
 /** A space's own changes to one persona, or a persona that it added. Fields left out come from the cast's file. */
 export const PersonaEdit = z.object({
   id: z.string(),
+  /** The cast that it changes. Another cast's persona of the same id is someone else. */
+  cast: z.string().default('friends'),
+  /** The id of the `StoredCard` that gives an imported persona its voice, lore and picture. */
+  card: z.string().optional(),
   name: z.string().optional(),
   aliases: z.array(z.string()).optional(),
   role: z.string().optional(),

@@ -3,6 +3,7 @@ import type { ChatMessage, Model } from '../ports/model.js';
 import { estimateTokens, trimToTokens } from '../text/tokens.js';
 import { type Cue, directions } from './directions.js';
 import { systemPrompt } from './persona.js';
+import { background } from './reference.js';
 import { contentOf, quote } from './transcript.js';
 
 const ANSWER_TOKENS = { chat: 320, long: 1200, small: 110 };
@@ -70,6 +71,8 @@ export function replyPrompt(brief: Brief, model: Pick<Model, 'contextTokens' | '
   const question = fit(quote(said.author.name, words), room - TOKENS_PER_MESSAGE);
   const { quoted } = history;
   const repliedTo = quoted ? fit(`(in reply to) ${quote(quoted.authorName, contentOf(quoted))}`, room / 3) : '';
+  const known = background(brief, model, room / 2);
+  const notes = known && fit(known, Infinity);
   const summary =
     history.summary && fit(quote('Summary of earlier talk', history.summary), Math.min(room, share('summary')));
   const past: ChatMessage[] = [];
@@ -82,6 +85,7 @@ export function replyPrompt(brief: Brief, model: Pick<Model, 'contextTokens' | '
   const turns = alternate([
     ...user(summary),
     ...past,
+    ...user(notes),
     ...user(repliedTo),
     ...user(question),
     ...replies,

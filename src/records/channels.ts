@@ -25,6 +25,11 @@ export function conductOf(policy: Policy, channel: Channel, parent?: Channel): C
   };
 }
 
+/** Null stands for the operator's default. */
+export function castNameOf(channel: Channel, parent?: Channel): string | null {
+  return channel.cast ?? parent?.cast ?? null;
+}
+
 export async function loadParent(store: Store, place: Place): Promise<Channel | undefined> {
   const key = parentKey(place);
   return key ? store.channels.get(key) : undefined;
@@ -36,12 +41,14 @@ export interface LoadedChannel {
   stored: boolean;
   parent: Channel | undefined;
   conduct: Conduct;
+  castName: string | null;
 }
 
 export async function loadChannel({ store, policy }: Core, place: Place): Promise<LoadedChannel> {
   const [found, parent] = await Promise.all([store.channels.get(channelKey(place)), loadParent(store, place)]);
   const channel = found ?? newChannel(place);
-  return { channel, stored: found !== undefined, parent, conduct: conductOf(policy, channel, parent) };
+  const conduct = conductOf(policy, channel, parent);
+  return { channel, stored: found !== undefined, parent, conduct, castName: castNameOf(channel, parent) };
 }
 
 export async function changeChannel(store: Store, place: Place, changes: Partial<Channel>): Promise<void> {

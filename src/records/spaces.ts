@@ -7,12 +7,16 @@ export async function loadSpace(store: Store, id: string): Promise<Space> {
 }
 
 /** Applies `change` to the latest settings, and again if another admin got there first. */
-export async function reviseSpace(store: Store, id: string, change: (space: Space) => Partial<Space>): Promise<Space> {
+export async function reviseSpace(
+  store: Store,
+  id: string,
+  change: (space: Space) => Partial<Space> | Promise<Partial<Space>>,
+): Promise<Space> {
   await store.spaces.insert(Space.parse({ id }));
   for (;;) {
     const space = await loadSpace(store, id);
     const { revision } = space;
-    const revised = await store.spaces.patch({ id, revision }, { ...change(space), revision: revision + 1 });
+    const revised = await store.spaces.patch({ id, revision }, { ...(await change(space)), revision: revision + 1 });
     if (revised) return revised;
   }
 }

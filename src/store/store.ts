@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { Failure, Mark, Tally } from '../domain/bookkeeping.js';
+import { StoredCard } from '../domain/card.js';
 import { Channel } from '../domain/channel.js';
 import { Conversation, Feedback } from '../domain/conversation.js';
 import { Message, PostLink } from '../domain/message.js';
@@ -10,6 +11,7 @@ import { migrate } from './migrations.js';
 
 const ROWS = {
   spaces: Space,
+  cards: StoredCard,
   members: Member,
   channels: Channel,
   conversations: Conversation,

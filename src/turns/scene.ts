@@ -5,7 +5,7 @@ import type { Message } from '../domain/message.js';
 import { type Place, postKey } from '../domain/place.js';
 import type { Member, Space } from '../domain/space.js';
 import { type Turn, turnKey } from '../domain/turn.js';
-import { conductOf, loadParent } from '../records/channels.js';
+import { castNameOf, conductOf, loadParent } from '../records/channels.js';
 import { lastConversation, openAt } from '../records/conversations.js';
 import { pendingMessages } from '../records/messages.js';
 import { loadMember, loadSpace } from '../records/spaces.js';
@@ -70,7 +70,7 @@ export async function readScene(core: Core, channel: Channel): Promise<{ scene?:
   const member = await loadMember(store, channel.space, first.person);
   const conduct = conductOf(policy, channel, parent);
   const burst: Burst = planned[0] ? [first, ...planned.slice(1)] : gatherBurst(first, pending, conduct, member.bond);
-  const cast = core.castOf(space);
+  const cast = await core.casts.of(space, castNameOf(channel, parent));
   const situation: Situation = {
     cast,
     conduct,

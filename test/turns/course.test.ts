@@ -67,7 +67,7 @@ test('a style can be asked for in plain words, and it lasts', async () => {
   const stage = await setStage();
   expect(await stage.say("Let's brainstorm what to call my new bakery", { place })).toHaveLength(2);
   await stage.say('Kofi, more', { place });
-  const { instructions } = stage.core.castOf({ personas: [] } as any).styles.brainstorm;
+  const { instructions } = stage.core.casts.original(null).styles.brainstorm;
   expect(stage.lastPrompt()).toContain(instructions);
 });
 

@@ -9,9 +9,7 @@ describe('prompts', () => {
     await stage.say('Kofi, and you?');
     await stage.say('Kofi, go on');
     const [, first, second] = stage.model.requests;
-    const voices = stage.core
-      .castOf({ personas: [] } as any)
-      .personas.filter(({ voice }) => promptText(second).includes(voice));
+    const voices = stage.core.casts.original(null).personas.filter(({ voice }) => promptText(second).includes(voice));
     expect(voices.map(({ id }) => id)).toEqual(['kofi']);
     expect(second!.messages[0]).toEqual(first!.messages[0]);
     expect(second!.messages.map(({ role }) => role)).toEqual(['system', 'user', 'assistant', 'user']);

@@ -98,7 +98,7 @@ describe('in a shared channel', () => {
 
   test('a muted persona says nothing, and nobody answers in its place', async () => {
     const stage = await setStage();
-    await reviseSpace(stage.store, GENERAL.space, () => ({ personas: [{ id: 'aris', muted: true }] }));
+    await reviseSpace(stage.store, GENERAL.space, () => ({ personas: [{ id: 'aris', cast: 'friends', muted: true }] }));
     expect(await stage.say('Aris, thoughts?')).toEqual([]);
     expect((await stage.lastTurn()).decision.reason).toMatch(/muted/);
   });

@@ -23,13 +23,13 @@ const GRAMMAR = new Set(
     .map(stemmer),
 );
 
-function stemsOf(text: string): string[] {
+export function stemsOf(text: string): string[] {
   return plainWords(text.replace(AMOUNT, ' money ').replace(UNSPACED_LETTER, ' $& '))
     .filter((word) => word !== ',')
     .map(stemmer);
 }
 
-function isContent(stem: string): boolean {
+export function isContent(stem: string): boolean {
   return stem.length > 2 && !GRAMMAR.has(stem);
 }
 
