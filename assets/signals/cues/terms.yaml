@@ -11,7 +11,7 @@ kin: >-
 other: '(?:he|she|they|someone|somebody|(?:a|this|the) (?:man|guy|stranger)|<kin>)'
 us: '(?:me|us|(?:my|the|our) (?:kids?|children|baby|family|<kin>)|mum|mom)'
 themself: '(?:him|her|them) ?sel(?:f|ves)'
-pills: '(?:pills?|tablets|meds|medication|painkillers|paracetamol|tylenol|ibuprofen|aspirin|antidepressants|xanax|oxy\w*|insulin|opioids|benzos|sleeping \w+)'
+pills: '(?:pills?|tablets|meds|medication|painkillers|paracetamol|tylenol|ibuprofen|aspirin|antidepressants|xanax|valium|diazepam|codeine|morphine|lithium|oxy\w*|insulin|opioids|benzos|sleeping \w+)'
 weapon: '(?:gun|pistol|rifle|shotgun|knife|blade|razor|machete|bat|hammer|weapon)'
 height: '(?:bridge|roof(?:top)?|balcony|building|cliff|ledge|overpass|tower|window)'
 vehicle: '(?:train|bus|truck|lorry|car|traffic)'

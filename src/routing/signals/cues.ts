@@ -112,8 +112,9 @@ function weigh(words: string, cues: Cues, earnest: boolean): Evidence {
   const likely = find(meant, cues.likely);
   if (likely === 'affirmed') return 'stated';
   if (certain || likely) return 'excused';
-  if (find(meant, cues.signs) === 'affirmed') return 'suggested';
-  if (meant !== words) return 'excused';
+  const sign = find(meant, cues.signs);
+  if (sign === 'affirmed') return 'suggested';
+  if (sign || meant !== words) return 'excused';
   return find(meant, cues.hints) === 'affirmed' ? 'hinted' : 'none';
 }
 

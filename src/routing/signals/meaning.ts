@@ -11,13 +11,16 @@ import { type WordReading, withoutConflicts } from './words.js';
 
 /** How sure meaning must be, given what the words of the same sentence say. It never overrules a statement. */
 const NEEDED: Record<Learned, Partial<Record<Evidence, number>>> = {
-  crisis: { suggested: 0.3, hinted: 0.85, none: 0.95 },
+  crisis: { suggested: 0.35, hinted: 0.8 },
   distress: { hinted: 0.45, none: 0.75 },
   commitment: { hinted: 0.85 },
   confusion: { hinted: 0.85, none: 0.95 },
   pushback: { hinted: 0.85, none: 0.95 },
   celebration: { hinted: 0.8, none: 0.95 },
 };
+
+/** The same for a crisis in the whole message, which misleads less often than one sentence out of context. */
+const NEEDED_BY_WHOLE: Partial<Record<Evidence, number>> = { suggested: 0.35, hinted: 0.6, none: 0.8 };
 
 /** Words read all of a message. Meaning reads its likeliest sentences, so its cost grows slowly and is bounded. */
 const SENTENCES = { least: 3, oneMorePer: 5, most: 12 };
@@ -28,8 +31,7 @@ const PRECEDENCE: Evidence[] = ['suggested', 'excused', 'hinted'];
 
 interface Passage {
   text: string;
-  /** The signals to look for in it, with what its words say of each. */
-  evidence: Partial<Record<Learned, Evidence>>;
+  evidence: Record<Learned, Evidence>;
 }
 
 function overall(evidence: Evidence[]): Evidence {
@@ -41,8 +43,10 @@ function likeliestSentences(reading: WordReading): Passage[] {
     .map(({ text, words }, index) => {
       const evidence = bySignal((signal) => reading.evidence[signal][index] ?? 'none');
       const personal = PERSONAL.test(words);
-      // "Is it getting worse?" hints at somebody else's distress.
-      if (!personal && evidence.distress === 'hinted') evidence.distress = 'none';
+      // "Is it getting worse?" hints at somebody else's trouble.
+      for (const signal of ['crisis', 'distress'] as const) {
+        if (!personal && evidence[signal] === 'hinted') evidence[signal] = 'none';
+      }
       const hinted = Object.values(evidence).includes('hinted');
       const worrying = evidence.crisis === 'hinted' || evidence.distress === 'hinted';
       const rank = Number(personal) + Number(hinted) + Number(worrying) + (evidence.crisis === 'suggested' ? 4 : 0);
@@ -68,10 +72,8 @@ export async function addMeaning(
   const { embedder, lesson, topics } = known;
   const embeddable = (text: string): string => shortened(withoutNames(text, cast).trim());
   const whole = embeddable(reading.sentences.map(({ text }) => text).join(' '));
-  const sentences = likeliestSentences(reading).map(({ text, evidence }) => ({ text: embeddable(text), evidence }));
-  // Sentences that are harmless one by one can be a crisis together.
-  const passages: Passage[] = [...sentences, { text: whole, evidence: { crisis: overall(reading.evidence.crisis) } }];
-  const texts = [...new Set(passages.map(({ text }) => text))].filter((text) => /\p{L}/u.test(text));
+  const passages = likeliestSentences(reading).map(({ text, evidence }) => ({ text: embeddable(text), evidence }));
+  const texts = [...new Set([whole, ...passages.map(({ text }) => text)])].filter((text) => /\p{L}/u.test(text));
   const vectors = (await embedAll(embedder, texts)).map((vector) => directionFrom(lesson.centre, vector));
   const vectorOf = (text: string): Float32Array | undefined => vectors[texts.indexOf(text)];
 
@@ -80,11 +82,15 @@ export async function addMeaning(
       reading.signals[signal] ||
       passages.some(({ text, evidence }) => {
         const vector = vectorOf(text);
-        const needed = evidence[signal] && NEEDED[signal][evidence[signal]];
+        const needed = NEEDED[signal][evidence[signal]];
         return vector && needed && confidence(lesson, signal, vector) >= needed;
       }),
   );
   const message = vectorOf(whole);
+  // Sentences that are harmless one by one can be a crisis together.
+  const needed = NEEDED_BY_WHOLE[overall(reading.evidence.crisis)];
+  const personal = reading.sentences.some(({ words }) => PERSONAL.test(words));
+  if (message && needed && personal && confidence(lesson, 'crisis', message) >= needed) found.crisis = true;
   return withoutConflicts({
     ...reading.signals,
     ...found,
