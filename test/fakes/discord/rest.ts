@@ -55,6 +55,8 @@ export function createRest(token: string, table: Routes) {
   const requests: { route: string; time: number; status?: number; error?: unknown }[] = [];
   const unknownRoutes: string[] = [];
   const failures: Required<Failure>[] = [];
+  const usual = { status: 500, retryAfter: 1, code: 0, times: 1, afterCommit: false };
+  let choose = (_route: string): Omit<Failure, 'route'> | undefined => undefined;
 
   function takeFailure(name: string, line: string) {
     const failure = failures.find(
@@ -62,7 +64,8 @@ export function createRest(token: string, table: Routes) {
         times > 0 && (route instanceof RegExp ? route.test(line) : route === name || line.includes(route)),
     );
     if (failure) failure.times -= 1;
-    return failure;
+    const chosen = failure ?? choose(name);
+    return chosen && { ...usual, ...chosen };
   }
 
   async function handle(request: IncomingMessage, response: ServerResponse) {
@@ -108,7 +111,11 @@ export function createRest(token: string, table: Routes) {
       requests,
       unknownRoutes,
       failNext(failure: Failure) {
-        failures.push({ status: 500, retryAfter: 1, code: 0, times: 1, afterCommit: false, ...failure });
+        failures.push({ ...usual, ...failure });
+      },
+      /** Is asked about every request from now on, by its route's name. */
+      failWhen(chooser: typeof choose) {
+        choose = chooser;
       },
     },
   };

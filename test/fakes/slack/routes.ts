@@ -35,6 +35,7 @@ export function createRoutes(world: World, urls: Map<string, ResponseUrl>, respo
   const { log, scopes } = world;
   const perform = createMethods(world);
   const failures: (Failure & { times: number })[] = [];
+  let choose = (_method: string): Omit<Failure, 'route'> | undefined => undefined;
   const holds = new Map<string, Promise<void>>();
 
   async function api(method: string, args: Json, token?: string): Promise<Reply> {
@@ -46,9 +47,10 @@ export function createRoutes(world: World, urls: Map<string, ResponseUrl>, respo
     try {
       if (token !== BOT.token && token !== BOT.appToken) fail(token ? 'invalid_auth' : 'not_authed');
       if ((token === BOT.appToken) !== (method === 'apps.connections.open')) fail('not_allowed_token_type');
-      const failure = failures.find(({ route, times }) => route === method && times > 0);
+      const next = failures.find(({ route, times }) => route === method && times > 0);
+      if (next) next.times -= 1;
+      const failure = next ?? choose(method);
       if (!failure) return [200, { ok: true, ...perform(method, args) }, { 'x-oauth-scopes': scopes.join(',') }];
-      failure.times -= 1;
       if (failure.afterCommit) perform(method, args);
       const { error, status = error ? 200 : 500, retryAfter = 1 } = failure;
       call.error = error ?? (status === 429 ? 'ratelimited' : 'internal_error');
@@ -107,6 +109,10 @@ export function createRoutes(world: World, urls: Map<string, ResponseUrl>, respo
     controls: {
       failNext(failure: Failure): void {
         failures.push({ ...failure, times: failure.times ?? 1 });
+      },
+      /** Is asked about every call from now on. */
+      failWhen(chooser: typeof choose): void {
+        choose = chooser;
       },
       /** Keeps the next call of a method waiting until the returned function is called. */
       holdNext(method: string): () => void {
