@@ -77,7 +77,7 @@ export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: 
     before,
     async start(): Promise<void> {
       unread = recent();
-      for (const place of (await unread).values()) await lanes(addressOf(place).channel, () => before(place));
+      for (const place of (await unread).values()) await lanes.run(addressOf(place).channel, () => before(place));
     },
     stop(): void {
       stopped = true;

@@ -42,7 +42,7 @@ export function createCommands(context: Context): Commands {
     const at = Date.now();
     const [channel, actor] = await Promise.all([
       // Passing through the lane puts the command after what was said before it.
-      lanes(caller.channel, () => directory.channel(caller.channel)),
+      lanes.run(caller.channel, () => directory.channel(caller.channel)),
       directory.actor(caller.user),
     ]);
     if (!actor) return;

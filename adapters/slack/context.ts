@@ -1,8 +1,8 @@
 import type { Inbox } from '../../src/ports/inbox.js';
 import type { Monitor } from '../../src/ports/monitor.js';
+import type { Lanes } from '../../src/turns/lanes.js';
 import type { Api } from './api.js';
 import type { Directory } from './directory.js';
-import type { Lanes } from './lanes.js';
 
 /** What the receiving side works with. */
 export interface Context {

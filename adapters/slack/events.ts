@@ -12,7 +12,7 @@ export async function saveMessageEvent(event: MessageEvent, context: Context, ca
   if (event.type === 'app_mention' && event.edited) return;
   const message = event.message ?? event.previous_message ?? event;
 
-  await lanes(event.channel, async () => {
+  await lanes.run(event.channel, async () => {
     const place = within(await directory.channel(event.channel, event.channel_type), rootOf(message));
     await catchUp.before(place);
     if (event.deleted_ts) return inbox.remove(place, event.deleted_ts);
@@ -33,7 +33,7 @@ export async function saveReaction({ type, user, reaction, item }: ReactionEvent
   const emoji = characterOf(reaction);
   if (!emoji || user === botId) return;
 
-  await lanes(item.channel, async () => {
+  await lanes.run(item.channel, async () => {
     const [place, actor] = await Promise.all([directory.channel(item.channel), directory.actor(user)]);
     if (actor) await inbox.react({ place, messageId: item.ts, actor, emoji, removed: type === 'reaction_removed' });
   });

@@ -2,6 +2,7 @@ import type { Core } from '../core.js';
 import { messageOf, UnavailableError } from '../domain/errors.js';
 import { channelKey, type Place } from '../domain/place.js';
 import { MINUTE, SECOND } from '../domain/time.js';
+import { createLanes } from './lanes.js';
 
 /** How long an event is held in memory while the store is down. */
 const PATIENCE = 10 * MINUTE;
@@ -31,18 +32,9 @@ async function persist(
 
 /** Saves each channel's events in the order they came, and outlasts a restart of the database. */
 export function inChannelOrder(core: Core): InOrder {
-  const tails = new Map<string, Promise<void>>();
+  const lanes = createLanes();
   return (place, save) => {
-    const key = channelKey(place);
     const until = performance.now() + PATIENCE;
-    const run = (): Promise<void> => persist(core, place, save, until);
-    const saved = tails.get(key)?.then(run) ?? run();
-    const tail: Promise<void> = saved
-      .catch(() => undefined)
-      .then(() => {
-        if (tails.get(key) === tail) tails.delete(key);
-      });
-    tails.set(key, tail);
-    return saved;
+    return lanes.run(channelKey(place), () => persist(core, place, save, until));
   };
 }

@@ -5,10 +5,10 @@ import { UnavailableError } from '../../../src/domain/errors.js';
 import type { Place } from '../../../src/domain/place.js';
 import { SECOND } from '../../../src/domain/time.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
+import type { Lanes } from '../../../src/turns/lanes.js';
 import { type Context, PLATFORM, reportProblem } from '../context.js';
 import { messagesSince, timeOf } from '../history.js';
 import type { Places, Whereabouts } from '../places.js';
-import type { Lanes } from './lanes.js';
 import type { Messages } from './messages.js';
 
 const CHANNELS_AT_ONCE = 4;
@@ -111,7 +111,9 @@ export function createCatchUp({ api, monitor }: Context, { inbox, places, messag
 
     inOrder({ channel_id, guild_id }, handOver): void {
       const backlog = backlogs.get(guild_id ?? DMS);
-      void lanes.run(channel_id, () => fill(backlog, channel_id).then(handOver));
+      lanes
+        .run(channel_id, () => fill(backlog, channel_id).then(handOver))
+        .catch((error) => reportProblem(monitor, 'handling an event', error));
     },
 
     stop(): void {

@@ -2,6 +2,7 @@ import { type APIMessage, GatewayDispatchEvents as Event, Events, type GatewayDi
 import { UsageError } from '../../../src/domain/errors.js';
 import type { Listener } from '../../../src/ports/adapter.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
+import { createLanes } from '../../../src/turns/lanes.js';
 import { canReadMessages, NO_MESSAGE_CONTENT } from '../application.js';
 import { createInteractions } from '../commands/interactions.js';
 import { registerCommands } from '../commands/register.js';
@@ -10,7 +11,6 @@ import { isOurs } from '../out/find-posts.js';
 import { createPlaces, type Whereabouts } from '../places.js';
 import { createCatchUp } from './catch-up.js';
 import { createGateway, type GatewayOptions } from './gateway.js';
-import { createLanes } from './lanes.js';
 import { createMessages } from './messages.js';
 import { createReactions } from './reactions.js';
 
@@ -28,7 +28,7 @@ export async function listen(
 
   const gateway = createGateway(context, options);
   const { client } = gateway;
-  const lanes = createLanes((error) => reportProblem(monitor, 'handling an event', error));
+  const lanes = createLanes();
   const places = createPlaces(client, api.bot);
   const messages = createMessages(client, places, inbox, application);
   const react = createReactions(client, places, inbox, api.bot);
@@ -66,7 +66,7 @@ export async function listen(
         break;
       case Event.InteractionCreate:
         // In a lane of its own, since it must be acknowledged within three seconds.
-        void lanes.run(data.id, () => interact(data));
+        lanes.run(data.id, () => interact(data)).catch((error) => reportProblem(monitor, 'handling a command', error));
         break;
     }
   }
