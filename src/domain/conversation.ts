@@ -53,6 +53,8 @@ export const Conversation = z.object({
   summaryDue: z.boolean().default(false),
   /** Someone took a copy, which is a sign that it was of use. */
   exported: z.boolean().default(false),
+  /** Set when it ends and when feedback follows, each time to a new value. Null once learning has seen that value. */
+  learningDue: z.string().nullable().default(null),
 });
 export type Conversation = z.infer<typeof Conversation>;
 

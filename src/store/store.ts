@@ -3,6 +3,7 @@ import { Failure, Mark, Tally } from '../domain/bookkeeping.js';
 import { StoredCard } from '../domain/card.js';
 import { Channel } from '../domain/channel.js';
 import { Conversation, Feedback } from '../domain/conversation.js';
+import { Archetype, Experience, Insight, LearningDay, Playbook, PlaybookVersion } from '../domain/knowledge.js';
 import { Message, PostLink } from '../domain/message.js';
 import { Member, Space } from '../domain/space.js';
 import { Turn } from '../domain/turn.js';
@@ -19,6 +20,12 @@ const ROWS = {
   posts: PostLink,
   turns: Turn,
   feedback: Feedback,
+  archetypes: Archetype,
+  playbooks: Playbook,
+  playbookVersions: PlaybookVersion,
+  insights: Insight,
+  experiences: Experience,
+  learningDays: LearningDay,
   tallies: Tally,
   marks: Mark,
   failures: Failure,

@@ -1,0 +1,217 @@
+import { z } from 'zod';
+import { TONES } from './cast.js';
+
+/** What a space has learned belongs to one of its casts, because another cast has other roles. */
+export interface Scope {
+  space: string;
+  cast: string;
+}
+
+/** The id of a row of knowledge. `key` is what people see and type. */
+export function knowledgeId({ space, cast }: Scope, key: string): string {
+  return `${space}/${cast}/${key}`;
+}
+
+const Scoped = z.object({ id: z.string(), space: z.string(), cast: z.string() });
+
+/** A way of writing. It never stands for a diagnosis or a protected trait. */
+export const Archetype = Scoped.extend({
+  key: z.string(),
+  name: z.string(),
+  /** Learning keeps a discovered one's name and signs up to date until an admin names it. */
+  namedByAdmin: z.boolean().default(false),
+  /** For people: "asks many questions". */
+  signs: z.array(z.string()),
+  origin: z.enum(['starter', 'learned', 'admin']),
+  /** A retired one is matched to nobody. A merged one's people are matched to `mergedInto`, a key. */
+  state: z.enum(['active', 'merged', 'retired']).default('active'),
+  mergedInto: z.string().nullable().default(null),
+  /** Of the recent conversations: how many it was found in, from how many people, and how alike they were, 0 to 1. */
+  evidence: z
+    .object({ conversations: z.number().default(0), people: z.number().default(0), cohesion: z.number().default(0) })
+    .prefault({}),
+  /** Hashed features of the writing, and the weight of each. Empty until it has been found in conversations. */
+  profile: z
+    .object({ features: z.array(z.number()), weights: z.array(z.number()) })
+    .default({ features: [], weights: [] }),
+  createdAt: z.number(),
+  updatedAt: z.number(),
+});
+export type Archetype = z.infer<typeof Archetype>;
+
+/** The first role leads, and any others add to that. */
+export const PlaybookStep = z.object({ roles: z.array(z.string()).min(1), tone: z.enum(TONES) });
+export type PlaybookStep = z.infer<typeof PlaybookStep>;
+
+/** What a playbook says. */
+export const Script = z.object({
+  name: z.string(),
+  /** An archetype's key. Null makes it the general playbook, for people with none of their own. */
+  archetype: z.string().nullable(),
+  /** Null applies in every category, and in every stage. */
+  category: z.string().nullable().default(null),
+  stage: z.string().nullable().default(null),
+  steps: z.array(PlaybookStep).min(1),
+  avoidRoles: z.array(z.string()).default([]),
+  /** What not to do, in words, for the prompts. */
+  avoid: z.array(z.string()).default([]),
+});
+export type Script = z.infer<typeof Script>;
+
+/** All that a version records. */
+export const PlaybookContent = Script.extend({
+  /** Learning rewrites only its own. An admin's change to the script makes it `admin`. */
+  origin: z.enum(['starter', 'learned', 'admin']),
+  /** Always used, with no trial or control, and never rewritten or demoted. */
+  pinned: z.boolean().default(false),
+  disabled: z.boolean().default(false),
+  /** Only `share` of conversations get this script. The rest get `previous` or, if that is null, the next playbook. */
+  canary: z
+    .object({ share: z.number().min(0).max(1), previous: Script.nullable() })
+    .nullable()
+    .default(null),
+});
+export type PlaybookContent = z.infer<typeof PlaybookContent>;
+
+export const MATURITIES = ['experimental', 'validated', 'proven'] as const;
+
+/** How a playbook has done. Learning works it out from outcomes, and it is no part of a version. */
+export const PlaybookRecord = z.object({
+  maturity: z.enum(MATURITIES).default('experimental'),
+  /** Conversations that it guided, of those that learning still looks at. */
+  uses: z.number().default(0),
+  /** Over its latest uses. Null before the first. */
+  successRate: z.number().nullable().default(null),
+  lastUsedAt: z.number().nullable().default(null),
+  /** A starter's or an admin's playbook that did worse than the alternative, and is no longer used by default. */
+  demoted: z.boolean().default(false),
+  /** What the bandit will try next. A trial draws one of these; null is ordinary routing. */
+  trials: z.array(Script.pick({ steps: true, avoidRoles: true }).nullable()).default([]),
+});
+export type PlaybookRecord = z.infer<typeof PlaybookRecord>;
+
+export const Playbook = Scoped.extend({
+  key: z.string(),
+  ...PlaybookContent.shape,
+  ...PlaybookRecord.shape,
+  /** Counts changes. A starter that nobody has changed is at 0. */
+  version: z.number(),
+  createdAt: z.number(),
+  /** When the script last changed. An admin's or a starter's record counts from here. */
+  updatedAt: z.number(),
+});
+export type Playbook = z.infer<typeof Playbook>;
+
+/** A playbook as one change left it. */
+export const PlaybookVersion = Scoped.extend({
+  /** The playbook's id. */
+  playbook: z.string(),
+  version: z.number(),
+  /** The admin's id and name. Null is learning, or for version 0 the cast's file. */
+  person: z.string().nullable(),
+  personName: z.string().nullable(),
+  at: z.number(),
+  /** What was done: "edited", "pinned", "rolled back to version 2". */
+  change: z.string(),
+  content: PlaybookContent,
+});
+export type PlaybookVersion = z.infer<typeof PlaybookVersion>;
+
+export const INSIGHT_TYPES = ['pattern', 'archetype', 'transition', 'persona', 'mistake'] as const;
+
+/** A lesson in words, with no names or quotations. */
+export const Insight = Scoped.extend({
+  type: z.enum(INSIGHT_TYPES),
+  text: z.string(),
+  archetype: z.string().nullable().default(null),
+  category: z.string().nullable().default(null),
+  stage: z.string().nullable().default(null),
+  /** The role that it speaks for or, if it is a mistake, against. */
+  role: z.string().nullable().default(null),
+  confidence: z.number(),
+  /** How many conversations it was drawn from. */
+  evidence: z.number().default(1),
+  uses: z.number().default(0),
+  /** A moving average. Null before the first use. */
+  successRate: z.number().nullable().default(null),
+  retired: z.boolean().default(false),
+  /** Counts changes, for compare-and-set. */
+  revision: z.number().default(0),
+  createdAt: z.number(),
+  updatedAt: z.number(),
+});
+export type Insight = z.infer<typeof Insight>;
+
+/** `control` is ordinary routing, `trial` a playbook that has yet to earn its place, `playbook` one that is in force. */
+export const ARMS = ['control', 'trial', 'playbook'] as const;
+export const Arm = z.enum(ARMS);
+export type Arm = z.infer<typeof Arm>;
+
+/** How one conversation went for one person. It holds no text. Its id is the conversation's, a slash, and the person's. */
+export const Experience = Scoped.extend({
+  conversation: z.string(),
+  person: z.string(),
+  /** When the conversation was last spoken in, by the platform's clock and by this machine's. */
+  at: z.number(),
+  storedAt: z.number(),
+  category: z.string(),
+  stage: z.string(),
+  /** The keys of the archetype that they were matched to, and of the playbook that guided them. */
+  archetype: z.string().nullable(),
+  playbook: z.string().nullable(),
+  arm: Arm,
+  /** Their first turns: the roles that answered, the tone, who chose them, and the verdict. */
+  turns: z.array(
+    z.object({
+      roles: z.array(z.string()),
+      tone: z.enum(TONES),
+      by: z.enum(['playbook', 'routing', 'rule']),
+      verdict: z.enum(['good', 'neutral', 'bad']),
+    }),
+  ),
+  /** Replies to them, by persona id. */
+  contributions: z.record(z.string(), z.number()),
+  messages: z.number(),
+  meanLength: z.number(),
+  /** 0 to 1 */
+  engagement: z.number(),
+  result: z.enum(['commitment', 'breakthrough', 'stall', 'exit']),
+  /** Replies that failed or were refused, and close calls that the router did not settle. */
+  errors: z.number(),
+  rated: z.boolean(),
+  /** 1 to 5 */
+  rating: z.number().nullable(),
+  /** 0 to 10 */
+  quality: z.number(),
+  /** 0 or 1, and a half for a tie with the control. */
+  success: z.number(),
+  /** Hashes of the words and habits in their messages. */
+  writing: z.string(),
+  /** What the day's tally holds of this, so that a late rating replaces it. */
+  tallied: z.object({ quality: z.number(), success: z.number(), rating: z.number().nullable() }).nullable(),
+});
+export type Experience = z.infer<typeof Experience>;
+
+/** Enough for a mean and its interval. */
+export const Totals = z.object({
+  count: z.number().default(0),
+  quality: z.number().default(0),
+  qualitySquared: z.number().default(0),
+  success: z.number().default(0),
+  rated: z.number().default(0),
+  rating: z.number().default(0),
+});
+export type Totals = z.infer<typeof Totals>;
+
+/** The sums of one day's experiences. It names nobody, so it outlives them. */
+export const LearningDay = Scoped.extend({
+  /** `2026-03-02`, in UTC. */
+  day: z.string(),
+  arms: z.record(Arm, Totals.prefault({})).prefault({ control: {}, trial: {}, playbook: {} }),
+  /** By playbook key, trials included. */
+  playbooks: z.array(Totals.extend({ key: z.string() })).default([]),
+  revision: z.number().default(0),
+  /** Marks of the latest additions, so that one that is cut off and repeated counts once. */
+  added: z.array(z.string()).default([]),
+});
+export type LearningDay = z.infer<typeof LearningDay>;
