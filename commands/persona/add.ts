@@ -1,4 +1,4 @@
-import { toId } from '../../src/cast/names.js';
+import { shortId } from '../../src/cast/names.js';
 import { UsageError } from '../../src/domain/errors.js';
 import { plain } from '../../src/export/plain.js';
 import { defineCommand } from '../kit/command.js';
@@ -6,8 +6,6 @@ import { typed } from '../kit/wording.js';
 import { reviseEdit, uneditedCast } from './edits.js';
 import { FIELD_OPTIONS, formFields, readFields } from './fields.js';
 
-/** Short enough to travel in a form or a button. */
-const LONGEST_ID = 20;
 const EXAMPLE = 'persona add "Noor Haddad" role:editor voice:A patient editor who asks what can be cut.';
 
 export const addPersona = defineCommand({
@@ -27,7 +25,7 @@ export const addPersona = defineCommand({
         form: { title: 'Add a persona', command: 'persona add', args: {}, fields: formFields(fields) },
       };
     }
-    const id = toId([...toId(name)].slice(0, LONGEST_ID).join(''));
+    const id = shortId(name);
     await reviseEdit(context, id, (before) => {
       if (before.name || uneditedCast(context).personas.some((persona) => persona.id === id)) {
         throw new UsageError(`There is already a persona "${id}". Edit that one, or choose another name.`);

@@ -1,9 +1,9 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import { type Cast, type CastRules, STYLES, type Stage, type StageCue, TOOLS } from '../domain/cast.js';
-import { UsageError } from '../domain/errors.js';
 import { MOVES } from '../domain/signals.js';
 import { overlay } from './persona.js';
-import { Id, Line, listOf, numberBetween, oneOf, Prose, section, suggest } from './values.js';
+import { MOST_PROBLEMS, type Problems } from './problems.js';
+import { Id, Line, listOf, named, numberBetween, oneOf, Prose, section, suggest } from './values.js';
 import { type Parsed, parseYaml } from './yaml.js';
 
 const CUES: StageCue[] = [...MOVES, 'advice', 'disclosure'];
@@ -12,8 +12,6 @@ const DEPTHS = ['shallow', 'middle', 'deep'] as const;
 const CATCH_ALL = 'general';
 
 const Roles = listOf(Id);
-const named = <Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodString, z.ZodOptional<Value>> =>
-  z.record(z.string(), value.optional(), 'must hold "name:" lines, each with its own settings, and no dashes.');
 const each = <Key extends string, Value>(keys: readonly Key[], value: (key: Key) => Value): Record<Key, Value> =>
   Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, Value>;
 
@@ -52,7 +50,8 @@ export function parseCastFile(file: string, text: string): CastFile {
 export function mergeCastFiles(
   defaults: CastFile,
   own: CastFile[],
-): Omit<Cast, 'id' | 'personas' | 'welcome' | 'reference'> {
+  problems: Problems,
+): Omit<Cast, 'id' | 'personas' | 'welcome' | 'reference' | 'starters'> {
   const files = [defaults, ...own].map(({ values }) => values);
   const last = <Value>(pick: (values: CastFile['values']) => Value | undefined): Value | undefined =>
     files.map(pick).findLast((value) => value !== undefined && value !== '');
@@ -68,7 +67,7 @@ export function mergeCastFiles(
   const ids = [...[...topics.keys()].filter((id) => id !== CATCH_ALL), CATCH_ALL];
   return {
     purpose: last(({ purpose }) => purpose) ?? '',
-    stages: mergeStages(defaults, own),
+    stages: mergeStages(defaults, own, problems),
     categories: ids.map((id) => ({ id, topics: topics.get(id) ?? [] })) as Cast['categories'],
     styles: each(STYLES, (style) => ({
       instructions: last(({ styles }) => styles?.[style]?.instructions) ?? '',
@@ -79,13 +78,12 @@ export function mergeCastFiles(
   };
 }
 
-function mergeStages(defaults: CastFile, own: CastFile[]): Cast['stages'] {
+function mergeStages(defaults: CastFile, own: CastFile[], problems: Problems): Cast['stages'] {
   const idsIn = (files: CastFile[]): string[] => [
     ...new Set(files.flatMap(({ values }) => Object.keys(values.stages ?? {}))),
   ];
   const ids = idsIn(own).length > 0 ? idsIn(own) : idsIn([defaults]);
-  const known = new Set(ids);
-  for (const file of own) checkStages(file, known);
+  for (const fault of own.flatMap((file) => stageFaults(file, ids))) problems.add(fault);
 
   const template = Object.values(defaults.values.stages ?? {});
   return ids.map((id, index) => {
@@ -103,18 +101,20 @@ function overlayStage(stage: Stage, { exits, limit, ...rest }: z.output<typeof S
   });
 }
 
-function checkStages({ values, where }: CastFile, known: ReadonlySet<string>): void {
-  const check = (id: string | undefined, ...path: string[]): void => {
-    if (id === undefined || known.has(id)) return;
-    throw new UsageError(`${where('stages', ...path)}: there is no stage "${id}". ${suggest(id, [...known])}`);
+function stageFaults({ values, where }: CastFile, known: string[]): string[] {
+  const faults: string[] = [];
+  const valid = { stage: new Set(known), cue: new Set<string>(CUES) };
+  const check = (kind: keyof typeof valid, id: string | undefined, ...path: string[]): void => {
+    if (id === undefined || valid[kind].has(id) || faults.length >= MOST_PROBLEMS) return;
+    const cause = kind === 'stage' ? `there is no stage "${id}"` : `"${id}" is not a cue`;
+    faults.push(`${where('stages', ...path)}: ${cause}. ${suggest(id, [...valid[kind]])}`);
   };
   for (const [id, stage] of Object.entries(values.stages ?? {})) {
-    check(stage?.limit?.next, id, 'limit', 'next');
     for (const [cue, to] of Object.entries(stage?.exits ?? {})) {
-      if (!CUES.some((valid) => valid === cue)) {
-        throw new UsageError(`${where('stages', id, 'exits', cue)}: "${cue}" is not a cue. ${suggest(cue, CUES)}`);
-      }
-      check(to, id, 'exits', cue);
+      check('cue', cue, id, 'exits', cue);
+      check('stage', to, id, 'exits', cue);
     }
+    check('stage', stage?.limit?.next, id, 'limit', 'next');
   }
+  return faults;
 }

@@ -1,6 +1,7 @@
 import type { Persona } from '../domain/cast.js';
 
-const LONGEST_NAME = 80;
+export const LONGEST_NAME = 80;
+const LONGEST_ID = 20;
 
 /** Words that stand before a name without being one, so that "Dr Ito" and "Dr Ruiz" can share a cast. */
 const TITLE = /^(?:the|an?|dr|doctor|prof|professor|mr|mrs|ms|mx|miss|sir|lady|lord|captain|coach|aunt|uncle)\.?$/i;
@@ -36,6 +37,11 @@ export function nameFault(name: string): string | null {
   const reserved = /clyde|discord|^everyone$|^here$/i.exec(name)?.[0];
   if (!reserved) return null;
   return `cannot be "${name}": Discord refuses names with "${reserved}". Spell it another way, and keep this spelling as an alias.`;
+}
+
+/** The id of a persona that has no file yet, short enough to travel in a form or a button. */
+export function shortId(name: string): string {
+  return toId([...toId(name)].slice(0, LONGEST_ID).join(''));
 }
 
 /** "Old Tom" and "old_tom" are both `old-tom`. */

@@ -1,11 +1,34 @@
 import { basename, extname } from 'node:path';
+import { z } from 'zod';
+import { Lore } from '../domain/card.js';
 import type { Persona } from '../domain/cast.js';
 import { UsageError } from '../domain/errors.js';
+import { LIMITS } from '../domain/limits.js';
 import { findImage, readText } from './files.js';
 import { toId } from './names.js';
 import { newPersona, overlay, PERSONA_FIELDS } from './persona.js';
-import { Colour, Id, ImageUrl, Line, listOf, numberBetween, section, YesOrNo } from './values.js';
+import { Colour, Id, ImageUrl, Line, listOf, numberBetween, Prose, section, YesOrNo } from './values.js';
 import { type Parsed, parseYaml } from './yaml.js';
+
+const LoreEntry = section({
+  keys: listOf(Line),
+  also: listOf(Line),
+  always: YesOrNo,
+  'match-case': YesOrNo,
+  priority: z.coerce.number('must be a number.'),
+  text: Prose,
+})
+  .refine(
+    ({ text, keys, always }) => text && (always || keys?.length),
+    'each need a "text", and "keys" or "always: yes".',
+  )
+  .transform(({ 'match-case': matchCase, ...entry }) => ({ ...entry, matchCase }));
+
+const LoreSettings = section({
+  depth: numberBetween(1, LIMITS.loreDepth).transform(Math.round),
+  tokens: numberBetween(1, LIMITS.loreTokens),
+  entries: z.array(LoreEntry, 'must be a list, with a dash before each entry.'),
+});
 
 const FrontMatter = section({
   id: Id,
@@ -17,6 +40,8 @@ const FrontMatter = section({
   model: Line,
   temperature: numberBetween(0, 2),
   muted: YesOrNo,
+  imported: YesOrNo,
+  lore: LoreSettings,
 });
 
 /** What one file says about a persona. It may leave the rest to the file that it overrides. */
@@ -29,11 +54,11 @@ export interface PersonaFile {
 export async function readPersonaFile(file: string, folder: string): Promise<PersonaFile> {
   const { frontMatter, body } = splitFrontMatter(file, await readText(file));
   const { values, where } = parseYaml(file, frontMatter, FrontMatter);
-  const { id: ownId, avatar: image, ...fields } = values;
+  const { id: ownId, avatar: image, lore, ...fields } = values;
   const id = ownId || toId(basename(file, extname(file)));
   if (!id) throw new UsageError(`${file} needs a letter or a digit in its name, which is the persona's id. Rename it.`);
   const avatar = image ? await avatarOf(image, { file, folder, where: where('avatar') }) : undefined;
-  return { id, fields: { ...fields, avatar, voice: body.trim() || undefined }, where };
+  return { id, fields: { ...fields, avatar, lore: lore && Lore.parse(lore), voice: body.trim() || undefined }, where };
 }
 
 /** The persona that a file describes, on top of the one that it overrides, if any. */

@@ -1,6 +1,6 @@
 import { basename, extname } from 'node:path';
 import type { Passage } from '../domain/cast.js';
-import { isContent, stemsOf } from '../routing/signals/topic-words.js';
+import { termsOf } from '../memory/search/terms.js';
 
 /** About 200 tokens, so that two passages fit beside a conversation in a small window. */
 const LONGEST_PASSAGE = 800;
@@ -44,10 +44,8 @@ export function passagesOf(file: string, markdown: string): Passage[] {
 }
 
 /** For each stem, how often each passage has it. */
-type Index = Map<string, Map<Passage, number>>;
+type Index = Map<number, Map<Passage, number>>;
 const indexes = new WeakMap<Passage[], Index>();
-
-const termsOf = (text: string): string[] => stemsOf(text).filter(isContent);
 
 export function indexReference(passages: Passage[]): Index {
   const known = indexes.get(passages);

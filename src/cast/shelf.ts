@@ -1,10 +1,10 @@
 import { stat } from 'node:fs/promises';
-import { basename, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Cast } from '../domain/cast.js';
 import { messageOf, UsageError } from '../domain/errors.js';
 import type { Monitor } from '../ports/monitor.js';
 import { filesIn, isFolder } from './files.js';
-import { builtInCasts, isBuiltIn, loadCast } from './load.js';
+import { builtInCasts, loadCast, locateCast } from './load.js';
 import { toId } from './names.js';
 
 const CAST_FILE = /\.(?:md|markdown|txt|ya?ml|png|jpe?g|gif|webp)$/i;
@@ -40,22 +40,24 @@ async function stampOf(folder: string): Promise<string> {
   return (await Promise.all(stamps)).join('\n');
 }
 
-async function foldersIn(directory: string | undefined): Promise<string[]> {
+/** The folders in `COTERIE_CASTS_DIR`. */
+export async function castFoldersIn(directory: string | undefined): Promise<string[]> {
+  if (directory && !(await isFolder(directory))) {
+    throw new UsageError(`COTERIE_CASTS_DIR is not a folder: ${resolve(directory)}. Create it, or unset the setting.`);
+  }
   const folders: string[] = [];
   for (const path of await filesIn(directory && resolve(directory), /^(?!_|lost\+found$)/)) {
-    if (toId(basename(path)) && (await isFolder(path))) folders.push(path);
+    if ((await isFolder(path)) && (await stampOf(path))) folders.push(path);
   }
   return folders;
 }
 
 /** Loads the default cast, each folder in `directory`, and the built-in casts. Of two with one name, the first wins. */
 export async function openShelf(nameOrFolder: string, directory?: string): Promise<Shelf> {
-  if (directory && !(await isFolder(directory))) {
-    throw new UsageError(`COTERIE_CASTS_DIR is not a folder: ${resolve(directory)}. Create it, or unset the setting.`);
-  }
-  const ownFolder = (await isBuiltIn(nameOrFolder)) ? undefined : resolve(nameOrFolder);
+  const own = await locateCast(nameOrFolder);
+  const ownFolder = own.builtIn ? undefined : own.path;
   const folders = async (): Promise<string[]> => [
-    ...new Set([...(ownFolder ? [ownFolder] : []), ...(await foldersIn(directory))]),
+    ...new Set([...(ownFolder ? [ownFolder] : []), ...(await castFoldersIn(directory))]),
   ];
   const watched = new Map<string, Watched>();
   for (const folder of await folders()) {

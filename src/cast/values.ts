@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { oneLine, toId } from './names.js';
+import { MOST_PROBLEMS } from './problems.js';
 
 // Values as people type them. Cast files are parsed with every scalar as text, so `no` and `007` arrive unharmed.
 // Each message completes a sentence that begins with the key.
@@ -56,15 +57,23 @@ export function oneOf<const Word extends string>(words: readonly Word[]): z.ZodT
   });
 }
 
-/** A group of keys, each optional, in which an unknown key is a mistake. */
+/** A group of keys, each optional, in which an unknown key is a mistake. Its message has a line for each. */
 export function section<Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.ZodObject<{ [Key in keyof Shape]: z.ZodOptional<Shape[Key]> }, z.core.$strict> {
   const error = (issue: z.core.$ZodRawIssue): string =>
     issue.code === 'unrecognized_keys'
-      ? `is not a known key. ${suggest(issue.keys[0] ?? '', Object.keys(shape))}`
+      ? issue.keys
+          .slice(0, MOST_PROBLEMS)
+          .map((key) => `is not a known key. ${suggest(key, Object.keys(shape))}`)
+          .join('\n')
       : `must hold "key: value" lines. Its keys are: ${Object.keys(shape).join(', ')}.`;
   return z.strictObject(shape, { error }).partial();
+}
+
+/** Things of one kind, each under a name of its own. */
+export function named<Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodString, z.ZodOptional<Value>> {
+  return z.record(z.string(), value.optional(), 'must hold "name:" lines, each with its own settings, and no dashes.');
 }
 
 /** The nearest valid word, if one is near, and all of them. */

@@ -2,6 +2,7 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocume
 import type { z } from 'zod';
 import { messageOf, UsageError } from '../domain/errors.js';
 import { toId } from './names.js';
+import { MOST_PROBLEMS } from './problems.js';
 
 /** Checked settings that still know where they were written. */
 export interface Parsed<Values> {
@@ -37,10 +38,22 @@ export function parseYaml<Schema extends z.ZodType>(
 
   const result = schema.safeParse(tidied(document, at) ?? {});
   if (result.success) return { values: result.data, where };
-  const [issue] = result.error.issues;
-  const path = [...(issue?.path ?? []), ...(issue?.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])];
-  const key = path.findLast((step) => typeof step === 'string');
-  throw new UsageError(`${where(...path)}: ${key ? `"${key}"` : 'the file'} ${issue?.message}`);
+  const faults = result.error.issues.flatMap(faultsOf).slice(0, MOST_PROBLEMS);
+  const lines = faults
+    .map((fault) => ({ ...fault, offset: offsetOf(document.contents, fault.path) }))
+    .sort((a, b) => a.offset - b.offset)
+    .map(({ path, message, offset }) => {
+      const key = path.findLast((step) => typeof step === 'string');
+      return `${at(offset)}: ${key ? `"${key}"` : 'the file'} ${message}`;
+    });
+  throw new UsageError(lines.join('\n'));
+}
+
+function faultsOf(issue: z.core.$ZodIssue): { path: PropertyKey[]; message: string }[] {
+  if (issue.code !== 'unrecognized_keys') return [issue];
+  return issue.message
+    .split('\n')
+    .map((message, index) => ({ path: [...issue.path, issue.keys[index] ?? ''], message }));
 }
 
 function explain({ code, message }: YAMLError): string {

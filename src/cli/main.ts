@@ -54,6 +54,28 @@ program
   .option('--alert', 'also send a test alert')
   .action(async (options) => (await import('./doctor.js')).doctor(loadSettings(), options));
 
+const cast = program.command('cast').description('make and check casts');
+cast
+  .command('new')
+  .description('write a small cast to start from')
+  .argument('<dir>', 'a new or empty folder')
+  .action(async (dir) => (await import('./cast.js')).newCast(dir));
+cast
+  .command('check')
+  .description("list the mistakes in a cast's files")
+  .argument('[dir]', 'a folder or a built-in cast (default: the casts that the settings name)')
+  .action(async (dir) => (await import('./cast.js')).check(dir, loadSettings));
+
+program
+  .command('persona')
+  .description('work with personas')
+  .command('import')
+  .description('turn a character card into a persona file')
+  .argument('<file>', 'a V1, V2 or V3 card, as PNG or JSON')
+  .requiredOption('--into <dir>', "the cast's folder")
+  .option('--name <name>', "in place of the card's name")
+  .action(async (file, options) => (await import('./persona.js')).importPersona(file, options));
+
 program
   .command('jobs')
   .description('work with queued jobs')

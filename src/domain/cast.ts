@@ -1,4 +1,5 @@
 import type { Lore } from './card.js';
+import type { Script } from './knowledge.js';
 import type { Move } from './signals.js';
 
 export const TONES = ['gentle', 'balanced', 'direct', 'challenging', 'celebratory'] as const;
@@ -85,6 +86,13 @@ export interface Passage {
   text: string;
 }
 
+/** What a cast knows about people before it has learned anything. Its playbooks name only what the cast has. */
+export interface Starters {
+  /** `signs` describe such a person for people; `cues` are words and phrases that they would write. */
+  archetypes: { key: string; name: string; signs: string[]; cues: string[] }[];
+  playbooks: (Script & { key: string })[];
+}
+
 export interface Cast {
   /** What admins choose it by, and what a space's edits are kept under. */
   id: string;
@@ -102,4 +110,5 @@ export interface Cast {
   /** The newcomer's notice, in Markdown. `{{cast}}` stands for the personas, `{{privacy}}` for that command. */
   welcome: string;
   reference: Passage[];
+  starters: Starters;
 }

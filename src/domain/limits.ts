@@ -2,6 +2,11 @@ export const LIMITS = {
   /** A message together with the text files attached to it. */
   messageCharacters: 40_000,
   castFileBytes: 256 * 1024,
+  /** All of a cast's reference notes together. */
+  referenceBytes: 1024 * 1024,
+  /** The most that a persona's lore may ask for, in messages searched and in tokens. */
+  loreDepth: 100,
+  loreTokens: 100_000,
   imageBytes: 20 * 1024 * 1024,
   personas: 50,
   speakers: 3,

@@ -23,13 +23,13 @@ const GRAMMAR = new Set(
     .map(stemmer),
 );
 
-export function stemsOf(text: string): string[] {
+function stemsOf(text: string): string[] {
   return plainWords(text.replace(AMOUNT, ' money ').replace(UNSPACED_LETTER, ' $& '))
     .filter((word) => word !== ',')
     .map(stemmer);
 }
 
-export function isContent(stem: string): boolean {
+function isContent(stem: string): boolean {
   return stem.length > 2 && !GRAMMAR.has(stem);
 }
 

@@ -1,0 +1,53 @@
+import { cp } from 'node:fs/promises';
+import { isAbsolute, resolve } from 'node:path';
+import type { Settings } from '../app/settings.js';
+import { filesIn, isFolder } from '../cast/files.js';
+import { loadCast } from '../cast/load.js';
+import { gatherProblems } from '../cast/problems.js';
+import { castFoldersIn } from '../cast/shelf.js';
+import type { Cast } from '../domain/cast.js';
+import { messageOf, UsageError } from '../domain/errors.js';
+import { packagePath } from '../package.js';
+
+export async function newCast(folder: string): Promise<void> {
+  if ((await isFolder(folder)) && (await filesIn(folder, /./)).length > 0) {
+    throw new UsageError(`${resolve(folder)} is not empty. Give a new or an empty folder.`);
+  }
+  await cp(packagePath('casts', '_template'), folder, { recursive: true, force: false }).catch((error) => {
+    throw new UsageError(`${resolve(folder)} cannot be made (${messageOf(error)}). Choose another folder.`);
+  });
+  // A bare name could be taken for a built-in cast's.
+  const path = isAbsolute(folder) || folder.startsWith('.') ? folder : `./${folder}`;
+  const typed = /[^\w./-]/.test(path) ? JSON.stringify(path) : path;
+  console.log(`Made a cast in ${path}. Edit its files, then:
+  coterie cast check ${typed}
+  COTERIE_CAST=${typed} coterie chat`);
+}
+
+function summary({ id, personas, stages, categories, reference, starters }: Cast): string {
+  const ids = (items: { id: string }[]): string => items.map((item) => item.id).join(', ');
+  const unplayed = [...new Set(stages.flatMap(({ roles }) => roles))].filter((role) =>
+    personas.every((persona) => persona.role !== role),
+  );
+  const lines = [
+    `Personas: ${personas.map(({ name, role }) => `${name} (${role})`).join(', ')}`,
+    `Stages: ${ids(stages)}`,
+    `Categories: ${ids(categories)}`,
+    `Reference passages: ${reference.length}`,
+    `Starter playbooks: ${starters.playbooks.map(({ key }) => key).join(', ') || 'none'}`,
+    unplayed.length > 0 && `Roles that a stage favours and nobody has: ${unplayed.join(', ')}`,
+  ];
+  return [`The cast "${id}" has no mistakes.`, ...lines.filter(Boolean)].join('\n  ');
+}
+
+/** Checks one cast or, with none given, those that the settings name. */
+export async function check(given: string | undefined, settings: () => Settings): Promise<void> {
+  const named = async ({ COTERIE_CAST, COTERIE_CASTS_DIR }: Settings): Promise<string[]> => [
+    COTERIE_CAST,
+    ...(await castFoldersIn(COTERIE_CASTS_DIR)).filter((folder) => folder !== resolve(COTERIE_CAST)),
+  ];
+  const casts = given ? [(await isFolder(given)) ? resolve(given) : given] : await named(settings());
+  const problems = gatherProblems();
+  for (const cast of casts) await problems.attempt(async () => console.log(summary(await loadCast(cast))));
+  if (problems.any()) throw problems.error();
+}
