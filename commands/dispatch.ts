@@ -24,7 +24,10 @@ function specOf({ name, description, access, opensForm, options }: Command): Com
   return { name, description, access, opensForm, options: specs };
 }
 
-async function loadContext(core: Core, { id, place, actor, at }: CommandCall): Promise<Context> {
+export async function loadContext(
+  core: Core,
+  { id, place, actor, at }: Omit<CommandCall, 'invocation'>,
+): Promise<Context> {
   const [space, { channel, conduct, castName }] = await Promise.all([
     loadSpace(core.store, place.space),
     loadChannel(core, place),

@@ -2,6 +2,7 @@ import { ask } from './ask.js';
 import { budget } from './budget.js';
 import { cast } from './cast.js';
 import { channel } from './channel.js';
+import { dashboard } from './dashboard.js';
 import { exportChat } from './export.js';
 import { forget } from './forget.js';
 import { help } from './help.js';
@@ -50,4 +51,5 @@ export const COMMANDS: readonly Command[] = [
   undoPersona,
   budget,
   space,
+  dashboard,
 ];

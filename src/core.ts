@@ -24,6 +24,8 @@ export interface Policy {
   catchUpMs: number;
   /** Overrides the mode of every channel, as `--mode` does. */
   mode: Mode | null;
+  /** Where people's browsers find the dashboard. It ends with a slash. */
+  dashboardUrl: string;
 }
 
 /** The casts on offer. An id that is null, or no longer on offer, stands for the default, which comes first. */

@@ -17,7 +17,7 @@ import { openBackend } from './backend.js';
 import { createCasts } from './casts.js';
 import { createInbox } from './inbox.js';
 import { createModel } from './models.js';
-import type { Settings } from './settings.js';
+import { dashboardUrl, type Settings } from './settings.js';
 import { openSignals } from './signals.js';
 
 /** Turns spend part of their time pausing and posting, so more of them run at once than model calls do. */
@@ -54,6 +54,7 @@ export function policyOf(settings: Settings): Policy {
     dms: settings.COTERIE_DMS,
     catchUpMs: settings.COTERIE_CATCH_UP_MINUTES * MINUTE,
     mode: null,
+    dashboardUrl: dashboardUrl(settings),
   };
 }
 

@@ -65,7 +65,9 @@ const Environment = z.object({
 
   HOST: z.string().default('127.0.0.1'),
   PORT: wholeNumber(0, 65_535).default(3000),
-  COTERIE_PUBLIC_URL: webAddress('https://coterie.example.com').optional(),
+  COTERIE_PUBLIC_URL: webAddress('https://coterie.example.com')
+    .refine((url) => !/[?#]/.test(url), 'may end with a path, but not with ? or #')
+    .optional(),
   COTERIE_LOG_LEVEL: oneOf(['debug', 'info', 'warn', 'error', 'silent']).optional(),
   COTERIE_ALERT_CHANNEL: z
     .string()
@@ -81,6 +83,12 @@ export const SETTING_NAMES = Object.keys(Environment.shape) as (keyof Settings)[
 
 export function hasEndpoint(settings: Settings): boolean {
   return Boolean(settings.OPENAI_BASE_URL ?? settings.OPENAI_API_KEY);
+}
+
+/** The public address, or else where this machine reaches its own server. */
+export function dashboardUrl({ COTERIE_PUBLIC_URL, HOST, PORT }: Settings): string {
+  const host = ['0.0.0.0', '::'].includes(HOST) ? '127.0.0.1' : HOST.replace(/^.*:.*$/, '[$&]');
+  return (COTERIE_PUBLIC_URL ?? `http://${host}:${PORT}`).replace(/\/?$/, '/');
 }
 
 /** Settings that are each well formed, and do not work together. */

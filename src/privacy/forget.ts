@@ -58,6 +58,7 @@ export async function forgetPerson(core: Core, whose: Whose): Promise<number> {
   for (const id of conversations) await clearConversation(core, id, whose.person);
   await store.posts.delete(whose);
   await store.feedback.delete(whose);
+  await store.passes.delete(whose);
   await clearRooms(store, whose);
 
   // Their wish not to be remembered is the one thing to remember.

@@ -85,6 +85,7 @@ export async function expire({ store, clock, monitor }: Core): Promise<void> {
   }
   await store.tallies.delete({ expiresAt: { lte: now } });
   await store.marks.delete({ expiresAt: { lte: now } });
+  await store.passes.delete({ expiresAt: { lte: now } });
 
   const rows = total(counts);
   if (rows === 0) return;

@@ -5,6 +5,7 @@ import { channelKey, type Place } from '../domain/place.js';
 import { eraseOptedOut } from '../privacy/opt-out.js';
 import { firstCourse } from '../routing/stages.js';
 import type { Store } from '../store/store.js';
+import { countConversation } from './activity.js';
 
 /** The current conversation of a channel or, with none open, the last one. */
 export async function lastConversation(store: Store, channel: string): Promise<Conversation | undefined> {
@@ -36,7 +37,8 @@ export async function beginConversation(
     storedAt: core.clock.now(),
     course: firstCourse(cast),
   });
-  await core.store.conversations.insert(conversation);
+  // The reply does not wait for the bookkeeping.
+  if (await core.store.conversations.insert(conversation)) void countConversation(core, place.space);
   return conversation;
 }
 

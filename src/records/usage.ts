@@ -1,5 +1,5 @@
 import type { Core } from '../core.js';
-import { DAY } from '../domain/time.js';
+import { DAY, dayOf } from '../domain/time.js';
 
 /** Stands for every space together. */
 export const ALL_SPACES = '*';
@@ -11,11 +11,18 @@ export function nextReset(now: number): number {
 }
 
 function usageKey(space: string, now: number): string {
-  return `tokens/${space}/${new Date(now).toISOString().slice(0, 10)}`;
+  return `tokens/${space}/${dayOf(now)}`;
 }
 
 export async function tokensToday({ store, clock }: Core, space: string): Promise<number> {
   return (await store.tallies.get(usageKey(space, clock.now())))?.counts.tokens ?? 0;
+}
+
+/** The tokens used on the day of each of these times. */
+export async function tokensOn({ store }: Core, space: string, times: readonly number[]): Promise<number[]> {
+  const ids = times.map((at) => usageKey(space, at));
+  const rows = await store.tallies.find({ id: { in: ids } });
+  return ids.map((id) => rows.find((row) => row.id === id)?.counts.tokens ?? 0);
 }
 
 export async function countTokens({ store, clock }: Core, space: string, tokens: number): Promise<void> {

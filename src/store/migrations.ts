@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { UsageError } from '../domain/errors.js';
 import type { Database } from '../ports/database.js';
+import { createDashboardTables } from './dashboard-tables.js';
 import { createKnowledgeTables } from './knowledge-tables.js';
 
 /** Runs on both databases. It may be cut off, or run by two processes at once, so it must be safe to repeat. */
@@ -44,7 +45,7 @@ async function createFirstTables(database: Database): Promise<void> {
 }
 
 /** A store's format version is the number of these that it has been through. Released ones never change. */
-const MIGRATIONS: readonly Migration[] = [createFirstTables, createKnowledgeTables];
+const MIGRATIONS: readonly Migration[] = [createFirstTables, createKnowledgeTables, createDashboardTables];
 
 export const FORMAT_VERSION = MIGRATIONS.length;
 

@@ -5,6 +5,7 @@ import { Channel } from '../domain/channel.js';
 import { Conversation, Feedback } from '../domain/conversation.js';
 import { Archetype, Experience, Insight, LearningDay, Playbook, PlaybookVersion } from '../domain/knowledge.js';
 import { Message, PostLink } from '../domain/message.js';
+import { Pass } from '../domain/pass.js';
 import { Member, Space } from '../domain/space.js';
 import { Turn } from '../domain/turn.js';
 import type { Database, Keyed, Table } from '../ports/database.js';
@@ -26,6 +27,7 @@ const ROWS = {
   insights: Insight,
   experiences: Experience,
   learningDays: LearningDay,
+  passes: Pass,
   tallies: Tally,
   marks: Mark,
   failures: Failure,

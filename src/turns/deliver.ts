@@ -17,6 +17,8 @@ export interface Delivery {
   steered?: Course;
   /** The conversation has outgrown the prompt. */
   overflowed?: boolean;
+  /** From the last message until the first reply was ready to post. */
+  waitedMs?: number;
 }
 
 async function stayQuiet(core: Core, { scene, turn, notice, misread }: Plan): Promise<Delivery | 'overtaken'> {
@@ -49,11 +51,12 @@ export async function deliver(core: Core, lease: Lease, plan: Plan): Promise<Del
   const spoken = await speaking.finally(() => greeting);
   if (spoken === 'overtaken') return spoken;
 
-  const { outcomes, failure } = spoken;
+  const { outcomes, failure, repliedAt } = spoken;
   const owed = turn.decision.speakers[0]?.part !== 'volunteer';
   if (opened.tooLong) await notify(core, place, turn.person, TOO_LONG);
   if (failure && owed && !outcomes.some(({ result }) => result === 'posted')) {
     await notify(core, place, turn.person, failureNotice(failure.fault, platform.commandPrefix));
   }
-  return { outcomes, steered: writer.steered(), overflowed: writer.overflowed() };
+  const waitedMs = repliedAt && repliedAt - lastOf(scene.burst).storedAt;
+  return { outcomes, steered: writer.steered(), overflowed: writer.overflowed(), waitedMs };
 }

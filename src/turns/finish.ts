@@ -1,6 +1,7 @@
 import type { Core } from '../core.js';
 import type { Room } from '../domain/channel.js';
 import type { Turn } from '../domain/turn.js';
+import { countTurn } from '../records/activity.js';
 import { changeMember, loadMember } from '../records/spaces.js';
 import { countTransition } from '../records/transitions.js';
 import { trailOf } from '../routing/situation.js';
@@ -96,5 +97,6 @@ export async function finish(core: Core, lease: Lease, turn: Turn, delivery: Del
   const room = kept?.after ? answeredAt(kept.after.room, turn, at) : undefined;
   await lease.commit({ turns: turn.number, room, seenUntil: Math.max(lease.channel.seenUntil, turn.at) });
   await store.turns.patch({ id: turn.id }, { after: null });
+  if (kept) await countTurn(core, kept, delivery.waitedMs);
   if (!turn.conversation || turn.number % ROLLING_TURNS === 0) await dropOldTalk(core, turn);
 }

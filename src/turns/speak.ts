@@ -95,7 +95,7 @@ export async function speakInOrder(
   lease: Lease,
   plan: Plan,
   { writer, pace }: Pick<Floor, 'writer' | 'pace'>,
-): Promise<{ outcomes: Outcome[]; failure?: ModelError } | 'overtaken'> {
+): Promise<{ outcomes: Outcome[]; failure?: ModelError; repliedAt?: number } | 'overtaken'> {
   const floor: Floor = { core, lease, plan, writer, pace, posted: [] };
   const slots = slotsOf(plan);
   const saved = plan.resumed ? await core.store.messages.find({ id: { in: slots.map(({ id }) => id) } }) : [];
@@ -120,5 +120,5 @@ export async function speakInOrder(
     if (result !== 'posted') core.monitor.event('replyDropped', { turn: plan.turn.id, persona, cause: result });
     outcomes.push({ persona, result });
   }
-  return { outcomes, failure: floor.failure };
+  return { outcomes, failure: floor.failure, repliedAt: floor.posted[0]?.storedAt };
 }

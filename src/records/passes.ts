@@ -1,0 +1,51 @@
+import { createHash, randomBytes } from 'node:crypto';
+import type { Core } from '../core.js';
+import type { Pass } from '../domain/pass.js';
+import type { Actor } from '../domain/place.js';
+import { HOUR, MINUTE } from '../domain/time.js';
+
+type Keeper = Pick<Core, 'store' | 'clock'>;
+
+export const LINK_MINUTES = 10;
+/** A platform does not tell us when someone stops managing a space, so this is also how long that goes unnoticed. */
+export const SESSION_HOURS = 8;
+
+const LIFETIME = { link: LINK_MINUTES * MINUTE, session: SESSION_HOURS * HOUR };
+
+/** Only the hash is stored, so a copy of the database signs nobody in. */
+function idOf(token: string): string {
+  return createHash('sha256').update(token).digest('hex');
+}
+
+async function issue({ store, clock }: Keeper, pass: Omit<Pass, 'id' | 'expiresAt'>): Promise<string> {
+  // Hexadecimal, because a chat app may read other characters as Markdown.
+  const token = randomBytes(24).toString('hex');
+  await store.passes.insert({ ...pass, id: idOf(token), expiresAt: clock.now() + LIFETIME[pass.kind] });
+  return token;
+}
+
+async function findPass({ store, clock }: Keeper, kind: Pass['kind'], token: string): Promise<Pass | undefined> {
+  const pass = await store.passes.get(idOf(token));
+  return pass?.kind === kind && pass.expiresAt > clock.now() ? pass : undefined;
+}
+
+/** The token is in the fragment, which a browser sends to no server, so no proxy logs it and no preview spends it. */
+export async function issueLink(keeper: Keeper, dashboardUrl: string, space: string, actor: Actor): Promise<string> {
+  const { id: person, name, managesSpace, roles } = actor;
+  return `${dashboardUrl}#/sign-in/${await issue(keeper, { kind: 'link', space, person, name, managesSpace, roles })}`;
+}
+
+/** A session's token for the one caller, in any process, who gets to the link first. */
+export async function redeemLink(keeper: Keeper, token: string): Promise<string | undefined> {
+  const link = await findPass(keeper, 'link', token);
+  if (!link || (await keeper.store.passes.delete({ id: link.id })) === 0) return undefined;
+  return issue(keeper, { ...link, kind: 'session' });
+}
+
+export function findSession(keeper: Keeper, token: string): Promise<Pass | undefined> {
+  return findPass(keeper, 'session', token);
+}
+
+export async function endSession({ store }: Keeper, token: string): Promise<void> {
+  await store.passes.delete({ id: idOf(token), kind: 'session' });
+}
