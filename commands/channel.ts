@@ -4,7 +4,7 @@ import { tellChannel } from './kit/audience.js';
 import { defineCommand } from './kit/command.js';
 import { bullets, paragraphs, typed } from './kit/wording.js';
 
-const MODE_MEANING: Record<Mode, string> = {
+export const MODE_MEANING: Record<Mode, string> = {
   off: 'the cast never answers, and stores nothing',
   named: 'the cast answers when someone speaks to it',
   open: 'the cast answers when someone speaks to it, and now and then unasked',

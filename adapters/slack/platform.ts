@@ -110,6 +110,10 @@ export function createPlatform({ api, typing, botToken, publicUrl, monitor }: Pa
       return thread;
     },
 
+    async channelName({ id }: Place): Promise<string | undefined> {
+      return (await api.call((slack) => slack.conversations.info({ channel: id }), { patienceMs: 0 })).channel?.name;
+    },
+
     async download({ url, mediaType }: Attachment): Promise<Uint8Array> {
       const response = await api.fetch(url, { headers: { authorization: `Bearer ${botToken}` } });
       // To an app that may not read the file, Slack serves its sign-in page as if it were the file.

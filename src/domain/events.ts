@@ -27,6 +27,7 @@ export const EVENTS = {
   platformProblem: { code: 20651, level: 'warn', text: 'A platform call failed' },
   commandRun: { code: 20660, level: 'info', text: 'Command run' },
   commandFailed: { code: 20661, level: 'error', text: 'A command failed' },
+  dashboardFailed: { code: 20662, level: 'error', text: 'A request to the dashboard failed' },
   jobFailed: { code: 20670, level: 'warn', text: 'A job failed and will be tried again' },
   jobSetAside: { code: 20671, level: 'error', text: 'A job kept failing and was set aside' },
   dependencyDown: { code: 20672, level: 'warn', text: 'The database or the queue cannot be reached' },

@@ -16,6 +16,8 @@ export const Turn = z.object({
   messages: z.array(z.string()),
   at: z.number(),
   storedAt: z.number(),
+  /** The channel was public at the time, whatever it has become since. */
+  public: z.boolean().default(false),
   /** Someone was chosen to speak. */
   answered: z.boolean(),
   decision: Decision,

@@ -45,6 +45,8 @@ export interface Platform {
   announce(place: Place, text: string): Promise<void>;
   /** Opens a thread in a channel and says `text` in it. Undefined where there are no threads. */
   openThread(place: Place, title: string, text: string): Promise<Place | undefined>;
+  /** What people call a channel, where that is not its id. */
+  channelName?(place: Place): Promise<string | undefined>;
   /** The caller has checked its size. */
   download(attachment: Attachment): Promise<Uint8Array>;
 }

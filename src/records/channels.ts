@@ -3,14 +3,17 @@ import { allFlagsBut, type Channel, type Conduct, type Mode, newChannel } from '
 import { channelKey, LOCAL_SPACE, type Place, parentKey } from '../domain/place.js';
 import type { Store } from '../store/store.js';
 
-/** Whether the operator lets the cast be here at all. */
-export function serves(policy: Policy, place: Place): boolean {
-  if (place.space === LOCAL_SPACE) return true;
-  if (place.kind === 'dm' && !policy.dms) return false;
-  const [, serverId] = place.space.split(':');
+export function servesSpace(policy: Policy, space: string): boolean {
+  if (space === LOCAL_SPACE) return true;
+  const [, serverId] = space.split(':');
   // A person's Discord DMs belong to no server, so only the DM switch applies to them.
-  if (!policy.spaces || serverId === 'dm') return true;
-  return policy.spaces.some((id) => id === serverId || id === place.space);
+  if (serverId === 'dm') return policy.dms;
+  return policy.spaces?.some((id) => id === serverId || id === space) ?? true;
+}
+
+/** Whether the operator lets the cast be here at all. */
+export function serves(policy: Policy, { space, kind }: Place): boolean {
+  return servesSpace(policy, space) && (kind !== 'dm' || policy.dms || space === LOCAL_SPACE);
 }
 
 function defaultMode(place: Place): Mode {

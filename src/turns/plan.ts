@@ -76,6 +76,7 @@ export async function plan(core: Core, scene: Scene, signal: AbortSignal): Promi
     messages: burst.map((message) => message.id),
     at: situation.said.at,
     storedAt: core.clock.now(),
+    public: channel.place.kind === 'public',
     answered: decision.speakers.length > 0,
     decision,
     after: { ...after, bond: learnRhythm(after.bond, burst) },

@@ -66,6 +66,7 @@ export function createPlatform(context: Context, faces: Faces, echoes: Echoes): 
     notify: (place, _personId, text) => announce(place, text),
     announce,
     openThread,
+    channelName: async ({ id }) => (await api.spare.get<{ name?: string }>(Routes.channel(id))).name,
     download: (attachment) => retried(() => download(attachment)),
   };
 }
