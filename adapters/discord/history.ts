@@ -1,5 +1,5 @@
 import { type APIMessage, Routes, SnowflakeUtil } from 'discord.js';
-import { type Caller, retried } from './api.js';
+import type { Caller } from './api.js';
 
 const PAGE = 100;
 
@@ -18,10 +18,7 @@ export async function* messagesSince(bot: Caller, channelId: string, since: numb
   let after: string | undefined = String(firstPossibleId > 0n ? firstPossibleId - 1n : 0n);
   while (after) {
     const query: URLSearchParams = new URLSearchParams({ after, limit: String(PAGE) });
-    // Giving up here loses messages, so a page gets three rounds of the usual attempts.
-    const page = await retried(() => bot.get<APIMessage[]>(Routes.channelMessages(channelId), { query }), {
-      attempts: 3,
-    });
+    const page = await bot.get<APIMessage[]>(Routes.channelMessages(channelId), { query });
     yield* page.sort(oldestFirst);
     after = page.length === PAGE ? page.at(-1)?.id : undefined;
   }

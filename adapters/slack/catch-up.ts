@@ -1,6 +1,7 @@
-import { UnavailableError } from '../../src/domain/errors.js';
+import { setMaxListeners } from 'node:events';
 import type { Place } from '../../src/domain/place.js';
-import { SECOND } from '../../src/domain/time.js';
+import { MINUTE, SECOND } from '../../src/domain/time.js';
+import { patiently } from '../../src/turns/patiently.js';
 import type { Context } from './context.js';
 import { failedWith } from './errors.js';
 import { readHistory } from './history.js';
@@ -10,37 +11,59 @@ import { addressOf } from './places.js';
 import { mentionedCommand } from './wire-text.js';
 
 const RECENT_PLACES = 36;
+/** For this long Slack may send an event again, which would then land behind the messages that followed it. */
+const REDELIVERY_TIME = 7 * MINUTE;
+/** Live messages wait meanwhile, so only a short rate limit is sat out. */
+const RATE_LIMIT_PATIENCE = 5 * SECOND;
 
-/** Reads what was said while nothing was listening, as far as Slack's limits allow. Nothing here rejects. */
+/** Reads what was said while nothing was listening, as far as Slack's limits allow. */
 export interface CatchUp {
   /** Goes through the places in recent use, one at a time. */
   start(): Promise<void>;
-  /** Called in a channel's lane ahead of a live event: if its place is still to be read, reads it now. */
+  /**
+   * Called in a channel's lane ahead of a live event: if its place is still to be read, reads it now. Rejects if it is
+   * stopped first, so that the event waits for the next process.
+   */
   before(place: Place): Promise<void>;
   stop(): void;
 }
 
-export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: Context): CatchUp {
-  let unread = Promise.resolve(new Map<string, Place>());
-  let stopped = false;
+/** A time in which nothing was listening. */
+interface Gap {
+  endedAt: number;
+  recent: Promise<Place[]>;
+  /** The ids of the places that need no more reading. */
+  read: Set<string>;
+  rateLimited: boolean;
+}
 
-  /** Live messages cannot be saved while the database is down, so waiting for it holds nothing up. */
-  async function patiently<Result>(ask: () => Promise<Result>): Promise<Result> {
-    while (true) {
-      try {
-        return await ask();
-      } catch (error) {
-        if (stopped || !(error instanceof UnavailableError)) throw error;
-        await api.sleep(SECOND);
-      }
-    }
+export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: Context): CatchUp {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  // Every channel that is being caught up on may be waiting for it.
+  setMaxListeners(0, signal);
+  let latest: Gap | undefined;
+
+  function giveUp(error: unknown): undefined {
+    if (signal.aborted) throw error;
+    report(monitor, 'catching up', error);
   }
 
-  async function read(place: Place): Promise<void> {
-    const since = await patiently(() => inbox.missedSince(place));
-    if (since === undefined) return;
+  async function missedIn(gap: Gap, place: Place): ReturnType<typeof readHistory> {
+    const since = await inbox.missedSince(place);
+    if (since === undefined || gap.rateLimited) return [];
+    return readHistory(api, place, since, RATE_LIMIT_PATIENCE).catch((error: unknown) => {
+      if (!failedWith(error, 'ratelimited')) throw error;
+      // What is left of the allowance is better spent checking whether a post landed.
+      gap.rateLimited = true;
+      report(monitor, 'catching up', error);
+      return [];
+    });
+  }
+
+  async function read(gap: Gap, place: Place): Promise<void> {
     let messages = 0;
-    for (const message of await readHistory(api, place, since, 0)) {
+    for (const message of await missedIn(gap, place)) {
       // Commands are not stored, so there is no telling whether one has been run.
       if (mentionedCommand(message.text, botId) !== undefined) continue;
       const incoming = await toIncoming(message, place, botId, directory);
@@ -51,36 +74,32 @@ export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: 
     if (messages > 0) monitor.event('caughtUp', { platform: 'slack', messages });
   }
 
-  async function before(place: Place): Promise<void> {
-    const places = await unread;
-    if (stopped || !places.delete(place.id)) return;
-    try {
-      await read(place);
-    } catch (error) {
-      report(monitor, 'catching up', error);
-      // What is left of the allowance is better spent checking whether a post landed.
-      if (failedWith(error, 'ratelimited')) places.clear();
-    }
+  async function isUnread(gap: Gap, { id, thread }: Place): Promise<boolean> {
+    if (gap.rateLimited || gap.read.has(id)) return false;
+    const begunSince = Number(thread?.root) * SECOND > gap.endedAt;
+    if (!begunSince && Date.now() < gap.endedAt + REDELIVERY_TIME) return true;
+    return (await gap.recent).some((place) => place.id === id);
   }
 
-  async function recent(): Promise<Map<string, Place>> {
-    try {
-      const places = await patiently(() => inbox.recentPlaces('slack', RECENT_PLACES));
-      return new Map(places.map((place) => [place.id, place]));
-    } catch (error) {
-      report(monitor, 'catching up', error);
-      return new Map();
-    }
+  async function before(place: Place): Promise<void> {
+    const gap = latest;
+    if (!gap || !(await isUnread(gap, place))) return;
+    await patiently(signal, () => read(gap, place)).catch(giveUp);
+    gap.read.add(place.id);
+  }
+
+  async function recentPlaces(): Promise<Place[]> {
+    return (await patiently(signal, () => inbox.recentPlaces('slack', RECENT_PLACES)).catch(giveUp)) ?? [];
   }
 
   return {
     before,
     async start(): Promise<void> {
-      unread = recent();
-      for (const place of (await unread).values()) await lanes.run(addressOf(place).channel, () => before(place));
+      latest = { endedAt: Date.now(), recent: recentPlaces(), read: new Set(), rateLimited: false };
+      for (const place of await latest.recent) {
+        if (!signal.aborted) await lanes.run(addressOf(place).channel, () => before(place));
+      }
     },
-    stop(): void {
-      stopped = true;
-    },
+    stop: () => stopping.abort(),
   };
 }

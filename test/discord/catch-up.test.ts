@@ -69,6 +69,28 @@ test('it outlasts a database that is down at the start', async () => {
   expect(textsIn(received, fake.channels.general)).toEqual(['missed', 'live']);
 });
 
+test('it outlasts a history that keeps failing', async () => {
+  const fake = await startFake();
+  const since = Date.now();
+  fake.say({ content: 'missed' });
+  fake.failNext({ route: HISTORY, status: 502, times: 13 });
+  const { received, hear } = await listenTo(fake, { missedSince: async () => since });
+  await hear({ content: 'live' });
+  expect(textsIn(received, fake.channels.general)).toEqual(['missed', 'live']);
+});
+
+test('stopped before a gap is filled, it saves nothing that would hide the gap from the next process', async () => {
+  const fake = await startFake();
+  fake.say({ content: 'missed' });
+  const { received, hear, listener } = await listenTo(fake, {
+    missedSince: () => Promise.reject(new UnavailableError('down')),
+  });
+  for (const content of ['live', 'and more']) fake.say({ content });
+  await hear({ channelId: fake.channels.random, content: 'elsewhere' });
+  await listener.close();
+  expect(textsIn(received, fake.channels.general)).toEqual([]);
+});
+
 test('a resumed session needs none, and a new one does', async () => {
   const fake = await startFake();
   let since: number | undefined;

@@ -219,6 +219,32 @@ describe('catching up', () => {
     await expect.poll(() => inbox.received).toMatchObject([{ text: 'missed' }]);
   });
 
+  it('reads a place that was not in recent use ahead of its first live message, despite 5xx and 429', async () => {
+    const { slack, inbox, listen } = await setUp();
+    slack.say({ text: 'missed' });
+    inbox.missed = [{ place: GENERAL, since: 0 }];
+    vi.spyOn(inbox, 'recentPlaces').mockResolvedValue([]);
+    slack.failNext({ route: 'conversations.history', status: 502 });
+    slack.failNext({ route: 'conversations.history', status: 429 });
+    await listen();
+    for (const text of ['live', 'later']) {
+      const [sent] = slack.say({ text }).deliveries;
+      await slack.waitFor(() => sent!.ack);
+    }
+    expect([...new Set(inbox.received.map(({ text }) => text))]).toEqual(['missed', 'live', 'later']);
+    expect(callsTo(slack, 'conversations.history')).toHaveLength(3);
+  });
+
+  it('leaves a live message for the next process when it is stopped before the gap is filled', async () => {
+    const { slack, inbox, listen } = await setUp();
+    const missedSince = vi.spyOn(inbox, 'missedSince').mockRejectedValue(new UnavailableError('down'));
+    const { listener } = await listen();
+    const [live] = slack.say({ text: 'live' }).deliveries;
+    await slack.waitFor(() => missedSince.mock.calls.length);
+    await listener.close();
+    expect([inbox.received, live!.ack]).toEqual([[], null]);
+  });
+
   it('gives up, and holds nothing back, when history is rate-limited', async () => {
     const { slack, inbox, listen } = await setUp();
     inbox.missed = [GENERAL, { ...GENERAL, id: 'C0RANDOM' }].map((place) => ({ place, since: 0 }));

@@ -1,11 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setMaxListeners } from 'node:events';
 import { ChannelType, type GatewayGuildCreateDispatchData } from 'discord.js';
 import pLimit from 'p-limit';
-import { UnavailableError } from '../../../src/domain/errors.js';
 import type { Place } from '../../../src/domain/place.js';
-import { SECOND } from '../../../src/domain/time.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
 import type { Lanes } from '../../../src/turns/lanes.js';
+import { patiently } from '../../../src/turns/patiently.js';
 import { type Context, PLATFORM, reportProblem } from '../context.js';
 import { messagesSince, timeOf } from '../history.js';
 import type { Places, Whereabouts } from '../places.js';
@@ -45,26 +44,23 @@ interface Parts {
 export function createCatchUp({ api, monitor }: Context, { inbox, places, messages, lanes }: Parts): CatchUp {
   const backlogs = new Map<string, Backlog>();
   const limit = pLimit(CHANNELS_AT_ONCE);
-  let stopped = false;
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  // Every channel that is being caught up on may be waiting for it.
+  setMaxListeners(0, signal);
 
   const failed = (error: unknown): void => reportProblem(monitor, 'catching up', error);
 
-  /** Once a live message is saved, what was missed before it is out of reach. So it waits with the database. */
-  async function patiently<Result>(ask: () => Promise<Result>): Promise<Result> {
-    for (;;) {
-      try {
-        return await ask();
-      } catch (error) {
-        if (stopped || !(error instanceof UnavailableError)) throw error;
-        await sleep(SECOND);
-      }
-    }
+  /** While stopping, a failure holds back the live events too: the next process then finds the gap as it was. */
+  function giveUp(error: unknown): undefined {
+    if (signal.aborted) throw error;
+    failed(error);
   }
 
   async function fetchMissed({ channel_id, guild_id, place, newestId }: Gap): Promise<void> {
     // The gateway lists such channels too, and Discord bans an address that collects too many 403s.
     if (places.isHidden(channel_id)) return;
-    const since = await patiently(async () => inbox.missedSince(await place()));
+    const since = await inbox.missedSince(await place());
     if (since === undefined || (newestId && timeOf(newestId) < since)) return;
     let count = 0;
     for await (const message of messagesSince(api.bot, channel_id, since)) {
@@ -78,20 +74,20 @@ export function createCatchUp({ api, monitor }: Context, { inbox, places, messag
   async function fill(backlog: Backlog | undefined, channelId: string): Promise<void> {
     const gaps = await backlog;
     const gap = gaps?.get(channelId);
+    if (gap) await patiently(signal, () => fetchMissed(gap)).catch(giveUp);
     gaps?.delete(channelId);
-    if (gap) await fetchMissed(gap).catch(failed);
   }
 
   async function sweep(key: string, gaps: Promise<Gap[]>): Promise<void> {
     const backlog: Backlog = gaps.then((list) => new Map(list.map((gap) => [gap.channel_id, gap])));
     backlogs.set(key, backlog);
     for (const channelId of (await backlog).keys()) {
-      void limit(() => (stopped ? undefined : lanes.run(channelId, () => fill(backlog, channelId))));
+      limit(() => (signal.aborted ? undefined : lanes.run(channelId, () => fill(backlog, channelId)))).catch(failed);
     }
   }
 
   async function recentDms(): Promise<Gap[]> {
-    const recent = await patiently(() => inbox.recentPlaces(PLATFORM, RECENT_PLACES)).catch(failed);
+    const recent = await patiently(signal, () => inbox.recentPlaces(PLATFORM, RECENT_PLACES)).catch(giveUp);
     const dms = recent?.filter(({ kind }) => kind === 'dm') ?? [];
     return dms.map((place) => ({ channel_id: place.id, place: async () => place }));
   }
@@ -107,7 +103,7 @@ export function createCatchUp({ api, monitor }: Context, { inbox, places, messag
       void sweep(guild_id, Promise.resolve(gaps));
     },
 
-    dms: () => void sweep(DMS, recentDms()),
+    dms: () => void sweep(DMS, recentDms()).catch(failed),
 
     inOrder({ channel_id, guild_id }, handOver): void {
       const backlog = backlogs.get(guild_id ?? DMS);
@@ -116,8 +112,6 @@ export function createCatchUp({ api, monitor }: Context, { inbox, places, messag
         .catch((error) => reportProblem(monitor, 'handling an event', error));
     },
 
-    stop(): void {
-      stopped = true;
-    },
+    stop: () => stopping.abort(),
   };
 }
