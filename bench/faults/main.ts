@@ -1,0 +1,73 @@
+// npm run faults -- [--platform NAME] [--backend NAME] [--seed N] [--set NAME=VALUE] [--log FILE]
+import { appendFileSync } from 'node:fs';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { SECOND } from '../../src/domain/time.js';
+import build from '../../test/support/build.js';
+import { BACKENDS, type BackendName } from '../support/backends.js';
+import { markdownTable } from '../support/table.js';
+import { PLATFORMS, type PlatformName } from './platforms.js';
+import { type Report, runFaults } from './run.js';
+
+const RECOVERY_TARGET = 30 * SECOND;
+
+function positive(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('It must be a whole number from 1.');
+  return Number(value);
+}
+
+const platforms = Object.keys(PLATFORMS);
+const options = new Command('npm run faults --')
+  .addOption(new Option('--platform <names...>').choices(platforms).default(platforms))
+  .addOption(new Option('--backend <names...>').choices(BACKENDS).default(BACKENDS))
+  .option('--seed <number>', 'picks the questions, and the order and times of the faults', positive, 1)
+  .option('--questions <number>', 'in each run', positive, 1000)
+  .option('--channels <number>', 'in each run', positive, 100)
+  .option('--seconds <number>', 'over which the questions are asked', positive, 60)
+  .option('--set <NAME=VALUE...>', 'settings for the bot', [])
+  .option('--log <file>', "adds the faults and the bot's logs to a file")
+  .parse()
+  .opts();
+
+const slowest = ({ recoveriesMs }: Report): number => Math.max(0, ...recoveriesMs);
+
+function failed(report: Report): boolean {
+  const { lost, doubled, outOfOrder, crashes } = report;
+  return [lost, doubled, outOfOrder, crashes].some(({ length }) => length > 0) || slowest(report) > RECOVERY_TARGET;
+}
+
+function print(reports: Map<string, Report>): void {
+  const all = [...reports.values()];
+  const row = (name: string, cell: (report: Report) => string | number): (string | number)[] => [
+    name,
+    ...all.map(cell),
+  ];
+  const faults = [...new Set(all.flatMap(({ hits }) => Object.keys(hits)))].sort();
+  const table = markdownTable([
+    [`${options.questions} questions, ${options.channels} channels, seed ${options.seed}`, ...reports.keys()],
+    row('**Lost**', ({ lost }) => lost.length),
+    row('**Doubled**', ({ doubled }) => doubled.length),
+    row('**Out of order**', ({ outOfOrder }) => outOfOrder.length),
+    row('Processes that crashed', ({ crashes }) => crashes.length),
+    row('Turns cut off by kill -9', ({ recoveriesMs }) => recoveriesMs.length),
+    row('Longest from the kill to their answer', (report) => `${(slowest(report) / SECOND).toFixed(1)} s`),
+    ...faults.map((fault) => row(fault, ({ hits }) => hits[fault] ?? 0)),
+  ]);
+  console.log(table);
+  for (const lastWords of all.flatMap(({ crashes }) => crashes)) console.error(`\nA process crashed:\n${lastWords}`);
+}
+
+build();
+
+const { seed, questions, channels, seconds } = options;
+const env = Object.fromEntries(options.set.map((setting: string) => setting.split(/=(.*)/s)));
+const log = options.log && ((line: string) => appendFileSync(options.log, `${line}\n`));
+const reports = new Map<string, Report>();
+for (const platform of options.platform as PlatformName[]) {
+  for (const backend of options.backend as BackendName[]) {
+    const name = `${platform}, ${backend}`;
+    console.error(`Running ${name}…`);
+    reports.set(name, await runFaults({ platform, backend, seed, questions, channels, seconds, env, log }));
+  }
+}
+print(reports);
+process.exitCode = [...reports.values()].some(failed) ? 1 : 0;

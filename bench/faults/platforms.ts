@@ -1,0 +1,69 @@
+import { MINUTE, SECOND } from '../../src/domain/time.js';
+import { startFakeDiscord } from '../../test/fakes/discord/index.js';
+import { startFakeSlack } from '../../test/fakes/slack/index.js';
+import type { Said } from '../../test/fakes/slack/people.js';
+import type { Defer } from '../support/cleanup.js';
+import type { Env } from '../support/processes.js';
+import type { Posted } from './check.js';
+
+export interface HttpFault {
+  status: 429 | 502;
+  retryAfter?: number;
+  afterCommit?: boolean;
+}
+
+/** What a fault run needs of a platform's stand-in. */
+export interface Chat {
+  env: Env;
+  addChannel(name: string): string;
+  say(channelId: string, user: string, text: string): void;
+  /** The platform's own record of what the personas have posted, oldest first. */
+  posts(): Posted[];
+  /** `choose` is asked about every request that the bot makes. */
+  failWhen(choose: (isPost: boolean) => HttpFault | undefined): void;
+}
+
+/** Slack sends an event again three times, if it has not been acknowledged by then. */
+const SLACK_RETRIES = [3 * SECOND, MINUTE, 5 * MINUTE];
+
+async function discord(defer: Defer): Promise<Chat> {
+  const fake = await startFakeDiscord();
+  defer(fake.close);
+  return {
+    env: { DISCORD_TOKEN: fake.token, DISCORD_API_URL: fake.url },
+    addChannel: fake.createChannel,
+    say: (channelId, user, content) => fake.say({ channelId, user, content }),
+    posts: () =>
+      fake.posts.map((post) => ({ channel: post.channel_id, by: post.username, text: post.content, at: post.time })),
+    failWhen: (choose) => fake.failWhen((route) => choose(route === 'POST /webhooks/:id/:token')),
+  };
+}
+
+async function slack(defer: Defer): Promise<Chat> {
+  const fake = await startFakeSlack();
+  defer(fake.close);
+
+  function redeliverUnlessAcknowledged(said: Said, attempt: number): void {
+    if (attempt === SLACK_RETRIES.length) return;
+    const { deliveries } = said;
+    setTimeout(() => {
+      if (deliveries.every(({ ack }) => ack && !ack.late)) return;
+      fake.redeliver(said);
+      redeliverUnlessAcknowledged(said, attempt + 1);
+    }, SLACK_RETRIES[attempt]).unref();
+  }
+
+  return {
+    env: { SLACK_BOT_TOKEN: fake.botToken, SLACK_APP_TOKEN: fake.appToken, SLACK_API_URL: fake.url },
+    addChannel: (name) => fake.addChannel(name),
+    say: (channelId, user, text) => redeliverUnlessAcknowledged(fake.say({ channelId, user, text }), 0),
+    posts: () =>
+      fake.posts
+        .filter(({ username }) => username)
+        .map((post) => ({ channel: post.channel, by: post.username, text: post.text, at: post.time })),
+    failWhen: (choose) => fake.failWhen((method) => choose(method === 'chat.postMessage')),
+  };
+}
+
+export const PLATFORMS = { discord, slack };
+export type PlatformName = keyof typeof PLATFORMS;
