@@ -4,7 +4,7 @@ import type { Cast, Persona } from '../domain/cast.js';
 import { UsageError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
 import type { PersonaEdit, Space } from '../domain/space.js';
-import { castFault, newPersona, overlay, PERSONA_FIELDS } from './persona.js';
+import { castFault, newPersona, PERSONA_FIELDS, revise } from './persona.js';
 import { ImageUrl, Prose } from './values.js';
 
 const Changes = z
@@ -65,5 +65,5 @@ function edited(persona: Persona | undefined, edit: Edit): Persona | undefined {
   const { avatarUrl, ...fields } = changes;
   const { name, voice } = fields;
   const base = persona ?? (name && voice ? newPersona({ id: edit.id, name, voice, source: 'space' }) : undefined);
-  return base && overlay(base, { ...fields, avatar: avatarUrl ? { url: avatarUrl } : undefined, source: 'space' });
+  return base && revise(base, { ...fields, avatar: avatarUrl ? { url: avatarUrl } : undefined, source: 'space' });
 }

@@ -6,7 +6,7 @@ import { UsageError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
 import { findImage, readText } from './files.js';
 import { toId } from './names.js';
-import { newPersona, overlay, PERSONA_FIELDS } from './persona.js';
+import { newPersona, overlay, PERSONA_FIELDS, revise } from './persona.js';
 import { Colour, Id, ImageUrl, Line, listOf, numberBetween, Prose, section, YesOrNo } from './values.js';
 import { type Parsed, parseYaml } from './yaml.js';
 
@@ -30,6 +30,10 @@ const LoreSettings = section({
   entries: z.array(LoreEntry, 'must be a list, with a dash before each entry.'),
 });
 
+const Sample = section({ message: Line, reply: Line }).pipe(
+  z.object({ message: z.string('is missing.'), reply: z.string('is missing.') }),
+);
+
 const FrontMatter = section({
   id: Id,
   ...PERSONA_FIELDS,
@@ -37,6 +41,7 @@ const FrontMatter = section({
   colour: Colour,
   safe: YesOrNo,
   actions: listOf(Line),
+  samples: z.array(Sample, 'must be a list, with a dash before each "message".').max(5, 'may be five at most.'),
   model: Line,
   temperature: numberBetween(0, 2),
   muted: YesOrNo,
@@ -64,7 +69,7 @@ export async function readPersonaFile(file: string, folder: string): Promise<Per
 /** The persona that a file describes, on top of the one that it overrides, if any. */
 export function personaFrom(file: PersonaFile, source: Persona['source'], overridden: Persona | undefined): Persona {
   const { id, fields, where } = file;
-  if (overridden) return overlay(overridden, { ...fields, source });
+  if (overridden) return revise(overridden, { ...fields, source });
   const { name, voice } = fields;
   if (!name) {
     throw new UsageError(

@@ -35,6 +35,7 @@ export function newPersona(essentials: Pick<Persona, 'id' | 'name' | 'voice' | '
     talkativeness: 0.5,
     safe: true,
     actions: [],
+    samples: [],
     model: null,
     temperature: null,
     imported: false,
@@ -47,6 +48,12 @@ export function newPersona(essentials: Pick<Persona, 'id' | 'name' | 'voice' | '
 /** `base`, with whatever `changes` sets. */
 export function overlay<Base extends object>(base: Base, changes: Partial<NoInfer<Base>> = {}): Base {
   return { ...base, ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)) };
+}
+
+/** A persona with changes. Samples of the old voice do not carry over to a new one. */
+export function revise(persona: Persona, changes: Partial<Persona>): Persona {
+  const revised = overlay(persona, changes);
+  return revised.voice === persona.voice ? revised : { ...revised, samples: changes.samples ?? [] };
 }
 
 export function tooMany(count: number): string | null {

@@ -36,6 +36,8 @@ export interface Persona {
   temperature: number | null;
   /** `{{user}}` in it stands for whoever is being answered. */
   voice: string;
+  /** Short exchanges in that voice, which a small model is shown. */
+  samples: { message: string; reply: string }[];
   /** The voice is a stranger's text, from a character card, and so enters prompts as a quotation. */
   imported: boolean;
   lore: Lore | null;

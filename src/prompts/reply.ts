@@ -4,9 +4,10 @@ import { estimateTokens, trimToTokens } from '../text/tokens.js';
 import { type Cue, directions } from './directions.js';
 import { systemPrompt } from './persona.js';
 import { background } from './reference.js';
+import { plainLine, sampleTurns, shortDirections } from './small-model.js';
 import { contentOf, quote } from './transcript.js';
 
-const ANSWER_TOKENS = { chat: 320, long: 1200, small: 110 };
+const ANSWER_TOKENS = { chat: 320, long: 1200, small: 90 };
 /** Shares of the window. What the person has just said may take all that the voice and the answer leave. */
 const SHARE = { answer: 0.3, voice: 0.35, summary: 0.15, oneLine: 0.25 };
 /** For the chat template, and the tools' descriptions. */
@@ -57,18 +58,24 @@ export function replyPrompt(brief: Brief, model: Pick<Model, 'contextTokens' | '
     room -= estimateTokens(kept) + TOKENS_PER_MESSAGE;
     return kept;
   };
+  const spoken = (name: string, content: string, byPersona = false): string =>
+    model.small ? plainLine(brief, name, content, byPersona) : quote(name, content);
   const line = (message: Message, most: number): ChatMessage =>
     message.persona === persona.id
       ? { role: 'assistant', content: fit(message.text, most) }
-      : { role: 'user', content: fit(quote(message.authorName, contentOf(message)), most) };
+      : { role: 'user', content: fit(spoken(message.authorName, contentOf(message), message.persona !== null), most) };
   const user = (content: string): ChatMessage[] => (content ? [{ role: 'user', content }] : []);
 
   // In order of what matters most; the oldest turns get what is left.
   const system = fit(systemPrompt(cast, persona, trimToTokens(persona.voice, share('voice')), model.small), Infinity);
-  const note = fit(directions(brief), share('oneLine'));
+  const note = fit((model.small ? shortDirections : directions)(brief), share('oneLine'));
+  const samples = (model.small ? sampleTurns(persona) : []).map((turn) => ({
+    ...turn,
+    content: fit(turn.content, room / 8),
+  }));
   const replies = earlier.map((reply) => line(reply, room / (2 * earlier.length)));
   const words = burst.map((message) => contentOf(message, images.length > 0)).join('\n');
-  const question = fit(quote(said.author.name, words), room - TOKENS_PER_MESSAGE);
+  const question = fit(spoken(said.author.name, words), room - TOKENS_PER_MESSAGE);
   const { quoted } = history;
   const repliedTo = quoted ? fit(`(in reply to) ${quote(quoted.authorName, contentOf(quoted))}`, room / 3) : '';
   const known = background(brief, model, room / 2);
@@ -83,6 +90,7 @@ export function replyPrompt(brief: Brief, model: Pick<Model, 'contextTokens' | '
   }
 
   const turns = alternate([
+    ...samples,
     ...user(summary),
     ...past,
     ...user(notes),

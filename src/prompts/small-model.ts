@@ -1,0 +1,46 @@
+import { firstName, namesOf } from '../cast/names.js';
+import type { Cast, Persona, Tone } from '../domain/cast.js';
+import type { ChatMessage } from '../ports/model.js';
+import { sentencesOf } from '../text/segments.js';
+import type { Cue } from './directions.js';
+import { label, quote } from './transcript.js';
+
+// A small model copies what it sees and ignores most of what it is told. So it is shown the persona's sample replies,
+// a chat with as few names in it as can be, and one short direction.
+
+const TONE: Partial<Record<Tone, string>> = { gentle: ' Be kind and gentle.', celebratory: ' Be glad for them.' };
+const OPENING_CALL = /^(?:(?:hey|hi|hello|ok|okay|so),? )?@?([^,:\n]{1,80})[,:] (?=\S)/i;
+
+export function sampleTurns({ samples }: Persona): ChatMessage[] {
+  return samples.flatMap(({ message, reply }): ChatMessage[] => [
+    { role: 'user', content: message },
+    { role: 'assistant', content: reply },
+  ]);
+}
+
+/** Given "Kofi, should I move?", it calls the person Kofi from then on. */
+function withoutCall(text: string, cast: Cast): string {
+  const [call = '', called = ''] = OPENING_CALL.exec(text) ?? [];
+  const known = cast.personas.flatMap(namesOf).map((name) => name.toLowerCase());
+  const callsCast = called.split(/ and | & /i).every((name) => known.includes(name.toLowerCase()));
+  return callsCast ? text.slice(call.length) : text;
+}
+
+/** The person being answered goes unlabelled, and of another persona's reply only its start is quoted. */
+export function plainLine({ cast, said }: Cue, name: string, content: string, byPersona: boolean): string {
+  if (byPersona)
+    return `(${label(firstName(name))} said: ${JSON.stringify(sentencesOf(content)[0]?.text.trim() ?? '')})`;
+  return name === said.author.name ? withoutCall(content, cast) : quote(name, withoutCall(content, cast));
+}
+
+function task({ said, speaker, decision, course }: Cue): string {
+  if (said.request?.kind === 'roundtable') return speaker.part === 'lead' ? 'Take a side' : 'Disagree with that';
+  if (speaker.part === 'chime') return 'Add something new';
+  if (decision.signals.confusion) return 'Say it again more simply';
+  return course.style === 'brainstorm' ? 'Give a new idea' : 'Answer';
+}
+
+export function shortDirections(cue: Cue): string {
+  const { persona, decision } = cue;
+  return `(${task(cue)} as ${firstName(persona.name)}, in your own manner, in two short sentences.${TONE[decision.tone] ?? ''})`;
+}
