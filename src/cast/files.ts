@@ -23,10 +23,19 @@ export async function isFolder(path: string): Promise<boolean> {
 export async function readText(file: string): Promise<string> {
   const found = await stat(file).catch(unreadable(file));
   if (!found.isFile()) throw new UsageError(`${file} is not a file. Rename it or move it out of the cast's folder.`);
-  if (found.size > LIMITS.castFileBytes) {
-    throw new UsageError(`${file} is larger than the limit of ${LIMITS.castFileBytes / 1024} KB. Shorten it.`);
-  }
-  const text = new TextDecoder().decode(await readFile(file).catch(unreadable(file)));
+  checkSize(file, found.size);
+  return decodeText(file, await readFile(file).catch(unreadable(file)));
+}
+
+function checkSize(file: string, bytes: number): void {
+  if (bytes <= LIMITS.castFileBytes) return;
+  throw new UsageError(`${file} is larger than the limit of ${LIMITS.castFileBytes / 1024} KB. Shorten it.`);
+}
+
+/** The same, for a file that was uploaded. */
+export function decodeText(file: string, bytes: Uint8Array): string {
+  checkSize(file, bytes.length);
+  const text = new TextDecoder().decode(bytes);
   if (text.includes('\ufffd') || text.includes('\0')) {
     throw new UsageError(`${file} is not UTF-8 text. Save it again with the encoding UTF-8.`);
   }

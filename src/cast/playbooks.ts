@@ -6,11 +6,13 @@ import { MOST_PROBLEMS } from './problems.js';
 import { Id, Line, listOf, named, oneOf, section, suggest } from './values.js';
 import { type Parsed, parseYaml } from './yaml.js';
 
-const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 1;
 
 const Step = section({ roles: listOf(Id), tone: oneOf(TONES) });
 
-const Playbook = section({
+export const ARCHETYPE_KEYS = { name: Line, signs: listOf(Line), cues: listOf(Line) };
+
+export const PLAYBOOK_KEYS = {
   name: Line,
   archetype: Id,
   category: Id,
@@ -18,11 +20,12 @@ const Playbook = section({
   steps: z.array(Step, 'must be a list, with a dash before each step.'),
   'avoid-roles': listOf(Id),
   avoid: listOf(Line),
-});
+};
+const Playbook = section(PLAYBOOK_KEYS);
 
 const PlaybooksYaml = section({
   version: Line,
-  archetypes: named(section({ name: Line, signs: listOf(Line), cues: listOf(Line) })),
+  archetypes: named(section(ARCHETYPE_KEYS)),
   playbooks: named(Playbook),
 });
 
@@ -31,19 +34,36 @@ export type PlaybooksFile = Parsed<z.output<typeof PlaybooksYaml>>;
 
 export function parsePlaybooks(file: string, text: string): PlaybooksFile {
   const parsed = parseYaml(file, text, PlaybooksYaml);
+  checkVersion(parsed);
+  return parsed;
+}
+
+export function checkVersion(parsed: Parsed<{ version?: string }>): void {
   const { version } = parsed.values;
-  if (Number(version) === FORMAT_VERSION) return parsed;
+  if (Number(version) === FORMAT_VERSION) return;
   const cause = version
     ? `this file has version ${version}, and this Coterie reads version ${FORMAT_VERSION}. Correct it, or upgrade Coterie.`
     : `this file has no version. Begin it with "version: ${FORMAT_VERSION}".`;
   throw new UsageError(`${parsed.where('version')}: ${cause}`);
 }
 
-type Fault = { path: PropertyKey[]; text: string };
+export type Fault = { path: PropertyKey[]; text: string };
 type Known = Record<'archetype' | 'category' | 'stage' | 'role', string[]>;
 
+type Limit = 'archetype' | 'category' | 'stage';
+type Written = Omit<z.output<typeof Playbook>, Limit> & Partial<Record<Limit, string | null>>;
+
+export function knownTo(cast: Pick<Cast, 'personas' | 'stages' | 'categories'>, archetypes: string[]): Known {
+  return {
+    archetype: archetypes,
+    category: cast.categories.map(({ id }) => id),
+    stage: cast.stages.map(({ id }) => id),
+    role: [...new Set(cast.personas.map(({ role }) => role))],
+  };
+}
+
 /** Lazy, so that a file of nothing but mistakes costs no more than those that are shown. */
-function* faultsOf(playbook: z.output<typeof Playbook>, known: Known): Generator<Fault> {
+export function* faultsOf(playbook: Written, known: Known): Generator<Fault> {
   const { steps = [], 'avoid-roles': avoided = [] } = playbook;
   function* check(kind: keyof Known, ids: (string | undefined)[], ...path: PropertyKey[]): Generator<Fault> {
     for (const id of ids) {
@@ -54,7 +74,8 @@ function* faultsOf(playbook: z.output<typeof Playbook>, known: Known): Generator
       };
     }
   }
-  for (const kind of ['archetype', 'category', 'stage'] as const) yield* check(kind, [playbook[kind]], kind);
+  for (const kind of ['archetype', 'category', 'stage'] as const)
+    yield* check(kind, [playbook[kind] ?? undefined], kind);
   if (steps.length === 0) yield { path: [], text: 'this playbook has no steps. Give it one, with roles and a tone.' };
   for (const [index, { roles = [], tone }] of steps.entries()) {
     const path = ['steps', index];
@@ -66,7 +87,7 @@ function* faultsOf(playbook: z.output<typeof Playbook>, known: Known): Generator
   yield* check('role', avoided, 'avoid-roles');
 }
 
-function scriptOf(key: string, playbook: z.output<typeof Playbook>): Starters['playbooks'][number] {
+export function scriptOf(key: string, playbook: z.output<typeof Playbook>): Starters['playbooks'][number] {
   const { name = key, archetype = null, 'avoid-roles': avoidRoles, ...rest } = playbook;
   return { key, ...Script.parse({ ...rest, name, archetype, avoidRoles }) };
 }
@@ -86,12 +107,10 @@ export function startersFrom(
     .filter(({ cues }) => cues.length === 0)
     .slice(0, MOST_PROBLEMS)
     .map(({ key }) => `${where('archetypes', key)}: "${key}" has no cues. List words that such a person writes.`);
-  const known: Known = {
-    archetype: archetypes.map(({ key }) => key),
-    category: cast.categories.map(({ id }) => id),
-    stage: cast.stages.map(({ id }) => id),
-    role: [...new Set(cast.personas.map(({ role }) => role))],
-  };
+  const known = knownTo(
+    cast,
+    archetypes.map(({ key }) => key),
+  );
   const playbooks: Starters['playbooks'] = [];
   for (const [key, playbook = {}] of Object.entries(values.playbooks ?? {})) {
     const before = faults.length;

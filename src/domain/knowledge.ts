@@ -22,6 +22,8 @@ export const Archetype = Scoped.extend({
   namedByAdmin: z.boolean().default(false),
   /** For people: "asks many questions". */
   signs: z.array(z.string()),
+  /** Words and phrases that such a person would write, as an admin typed them. A starter's are in the cast. */
+  cues: z.array(z.string()).default([]),
   origin: z.enum(['starter', 'learned', 'admin']),
   /** A retired one is matched to nobody. A merged one's people are matched to `mergedInto`, a key. */
   state: z.enum(['active', 'merged', 'retired']).default('active'),
@@ -121,8 +123,11 @@ export const INSIGHT_TYPES = ['pattern', 'archetype', 'transition', 'persona', '
 
 /** A lesson in words, with no names or quotations. */
 export const Insight = Scoped.extend({
+  key: z.string(),
   type: z.enum(INSIGHT_TYPES),
   text: z.string(),
+  /** Who worded it. `statistics` is a fixed sentence about what was counted. */
+  source: z.enum(['model', 'statistics', 'admin']),
   archetype: z.string().nullable().default(null),
   category: z.string().nullable().default(null),
   stage: z.string().nullable().default(null),
@@ -135,12 +140,30 @@ export const Insight = Scoped.extend({
   /** A moving average. Null before the first use. */
   successRate: z.number().nullable().default(null),
   retired: z.boolean().default(false),
+  /** The key of the insight that took over its evidence. */
+  mergedInto: z.string().nullable().default(null),
+  /** An admin has changed it, so learning neither retires nor prunes it. */
+  kept: z.boolean().default(false),
+  /** Marks of the latest conversations counted, so that an analysis that is cut off and repeated counts once. */
+  counted: z.array(z.string()).default([]),
   /** Counts changes, for compare-and-set. */
   revision: z.number().default(0),
   createdAt: z.number(),
   updatedAt: z.number(),
 });
 export type Insight = z.infer<typeof Insight>;
+
+/** What an admin did to an archetype or an insight. */
+export const KnowledgeEdit = Scoped.extend({
+  kind: z.enum(['archetype', 'insight']),
+  key: z.string(),
+  /** Null once they have been forgotten. */
+  person: z.string().nullable(),
+  personName: z.string().nullable(),
+  at: z.number(),
+  change: z.string(),
+});
+export type KnowledgeEdit = z.infer<typeof KnowledgeEdit>;
 
 /** `control` is ordinary routing, `trial` a playbook that has yet to earn its place, `playbook` one that is in force. */
 export const ARMS = ['control', 'trial', 'playbook'] as const;

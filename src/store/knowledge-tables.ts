@@ -11,6 +11,10 @@ export async function createKnowledgeTables(database: Database): Promise<void> {
     ['space', 'cast', 'retired', 'confidence'],
     ['space', 'updatedAt'],
   ]);
+  await database.createTable('knowledgeEdits', [
+    ['space', 'cast', 'at'],
+    ['space', 'person'],
+  ]);
   await database.createTable('experiences', [
     ['conversation'],
     ['space', 'storedAt'],

@@ -3,7 +3,15 @@ import { Failure, Mark, Tally } from '../domain/bookkeeping.js';
 import { StoredCard } from '../domain/card.js';
 import { Channel } from '../domain/channel.js';
 import { Conversation, Feedback } from '../domain/conversation.js';
-import { Archetype, Experience, Insight, LearningDay, Playbook, PlaybookVersion } from '../domain/knowledge.js';
+import {
+  Archetype,
+  Experience,
+  Insight,
+  KnowledgeEdit,
+  LearningDay,
+  Playbook,
+  PlaybookVersion,
+} from '../domain/knowledge.js';
 import { Message, PostLink } from '../domain/message.js';
 import { Pass } from '../domain/pass.js';
 import { Member, Space } from '../domain/space.js';
@@ -25,6 +33,7 @@ const ROWS = {
   playbooks: Playbook,
   playbookVersions: PlaybookVersion,
   insights: Insight,
+  knowledgeEdits: KnowledgeEdit,
   experiences: Experience,
   learningDays: LearningDay,
   passes: Pass,

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { ARCHETYPE_KEYS, PLAYBOOK_KEYS } from '../../cast/playbooks.js';
+import { Line, named, section, YesOrNo } from '../../cast/values.js';
+import type { Archetype } from '../../domain/knowledge.js';
+
+type Profile = Archetype['profile'];
+
+const MOST_FEATURES = 2000;
+const FEATURE = /^(-?\d{1,15}):(-?\d{1,9}(?:\.\d{1,20})?)$/;
+
+/** `feature:weight`, with spaces between. */
+export function writeProfile({ features, weights }: Profile): string {
+  return features.map((feature, index) => `${feature}:${Number(weights[index]?.toFixed(4))}`).join(' ');
+}
+
+const ProfileLine = Line.transform((line, context): Profile => {
+  const pairs = line.split(' ').map((pair) => FEATURE.exec(pair));
+  if (pairs.length > MOST_FEATURES || pairs.includes(null)) {
+    context.addIssue('is damaged. Export it again, or remove it and list "cues" instead.');
+    return z.NEVER;
+  }
+  return { features: pairs.map((pair) => Number(pair?.[1])), weights: pairs.map((pair) => Number(pair?.[2])) };
+});
+
+/** A cast's playbooks.yaml, with the three keys that only a space has. */
+export const SpaceYaml = section({
+  version: Line,
+  archetypes: named(section({ ...ARCHETYPE_KEYS, profile: ProfileLine })),
+  playbooks: named(section({ ...PLAYBOOK_KEYS, pinned: YesOrNo, disabled: YesOrNo })),
+});
+export type SpaceYaml = z.output<typeof SpaceYaml>;
