@@ -1,0 +1,113 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Core } from '../core.js';
+import type { Cast } from '../domain/cast.js';
+import {
+  type Archetype,
+  knowledgeId,
+  Playbook,
+  PlaybookContent,
+  type PlaybookVersion,
+  Script,
+} from '../domain/knowledge.js';
+import type { Person } from '../domain/place.js';
+import { starterArchetypes, starterPlaybooks } from '../learning/starters.js';
+import type { Store } from '../store/store.js';
+
+function stampKey(space: string): string {
+  return `knowledge/${space}`;
+}
+
+/** Changes whenever a space's archetypes or playbooks do, so that a turn can tell whether its copy is current. */
+export async function knowledgeStamp(store: Store, space: string): Promise<number> {
+  return (await store.tallies.get(stampKey(space)))?.counts.changes ?? 0;
+}
+
+/** Call after writing to `archetypes` or `playbooks` other than through this file. */
+export async function knowledgeChanged(store: Store, space: string): Promise<void> {
+  await store.tallies.tally({ id: stampKey(space), expiresAt: null }, { changes: 1 });
+}
+
+/** Merged and retired ones too. A starter is listed before it has a row. */
+export async function listArchetypes(store: Store, space: string, cast: Cast): Promise<Archetype[]> {
+  const rows = [...starterArchetypes(space, cast), ...(await store.archetypes.find({ space, cast: cast.id }))];
+  return [...new Map(rows.map((row) => [row.key, row])).values()];
+}
+
+/** Changes only the given fields, so an admin and learning can both be at work. */
+export async function changeArchetype(
+  { store, clock }: Pick<Core, 'store' | 'clock'>,
+  archetype: Archetype,
+  changes: Partial<Archetype>,
+): Promise<void> {
+  await store.archetypes.insert(archetype);
+  await store.archetypes.patch({ id: archetype.id }, { ...changes, updatedAt: clock.now() });
+  await knowledgeChanged(store, archetype.space);
+}
+
+/** The archetype that a key stands for after any merges, or undefined if that one is retired. */
+export function activeArchetype(archetypes: readonly Archetype[], key: string | null): Archetype | undefined {
+  let found = archetypes.find((archetype) => archetype.key === key);
+  for (let hops = 0; found?.state === 'merged' && hops < archetypes.length; hops++) {
+    const into = found.mergedInto;
+    found = archetypes.find((archetype) => archetype.key === into);
+  }
+  return found?.state === 'active' ? found : undefined;
+}
+
+/** Disabled ones too. A starter is listed before it has a row, and follows the cast's file until an admin edits it. */
+export async function listPlaybooks(store: Store, space: string, cast: Cast): Promise<Playbook[]> {
+  const playbooks = new Map(starterPlaybooks(space, cast).map((starter) => [starter.key, starter]));
+  for (const row of await store.playbooks.find({ space, cast: cast.id })) {
+    const starter = playbooks.get(row.key);
+    if (row.origin !== 'starter') playbooks.set(row.key, row);
+    else if (starter) playbooks.set(row.key, { ...row, ...Script.parse(starter) });
+  }
+  return [...playbooks.values()];
+}
+
+export interface Revision {
+  space: string;
+  cast: string;
+  key: string;
+  /** The playbook as it was read. Undefined creates it. */
+  from: Playbook | undefined;
+  content: PlaybookContent;
+  /** Null is learning. */
+  by: Person | null;
+  change: string;
+}
+
+function versionOf(playbook: Playbook, by: Person | null, change: string, at: number): PlaybookVersion {
+  const { id, space, cast, version } = playbook;
+  const who = { person: by?.id ?? null, personName: by?.name ?? null };
+  const content = PlaybookContent.parse(playbook);
+  return { id: `${id}@${version}`, space, cast, playbook: id, version, ...who, at, change, content };
+}
+
+/** Writes the next version. Undefined, with nothing changed, if someone else has written one since `from` was read. */
+export async function revisePlaybook(
+  { store, clock }: Pick<Core, 'store' | 'clock'>,
+  { space, cast, key, from, content, by, change }: Revision,
+): Promise<Playbook | undefined> {
+  const now = clock.now();
+  const id = knowledgeId({ space, cast }, key);
+  let revised: Playbook | undefined;
+  if (from) {
+    // A starter has no row until now, and a change that was cut off left no history.
+    if (from.version === 0) await store.playbooks.insert(from);
+    await store.playbookVersions.insert(versionOf(from, null, 'as it stood', from.updatedAt));
+    const rewritten = !isDeepStrictEqual(Script.parse(from), Script.parse(content));
+    // What was known of the old script says nothing of an admin's new one.
+    const record = by && { maturity: 'experimental' as const, uses: 0, successRate: null, demoted: false, trials: [] };
+    const changes = { ...PlaybookContent.parse(content), ...(rewritten && { ...record, updatedAt: now }) };
+    revised = await store.playbooks.patch({ id, version: from.version }, { ...changes, version: from.version + 1 });
+  } else {
+    const first = { id, space, cast, key, version: 1, createdAt: now, updatedAt: now };
+    const created = Playbook.parse({ ...PlaybookContent.parse(content), ...first });
+    revised = (await store.playbooks.insert(created)) ? created : undefined;
+  }
+  if (!revised) return undefined;
+  await knowledgeChanged(store, space);
+  await store.playbookVersions.put(versionOf(revised, by, change, now));
+  return revised;
+}
