@@ -41,6 +41,10 @@ const FrontMatter = section({
   colour: Colour,
   safe: YesOrNo,
   actions: listOf(Line),
+  examples: listOf(Line, /\n/).refine(
+    ({ length }) => length <= LIMITS.examples,
+    `holds over ${LIMITS.examples} messages. Keep the most varied.`,
+  ),
   samples: z.array(Sample, 'must be a list, with a dash before each "message".').max(5, 'may be five at most.'),
   model: Line,
   temperature: numberBetween(0, 2),

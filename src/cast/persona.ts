@@ -32,6 +32,7 @@ export function newPersona(essentials: Pick<Persona, 'id' | 'name' | 'voice' | '
     avatar: null,
     colour: COLOURS[pick] ?? COLOURS[0],
     topics: [],
+    examples: [],
     talkativeness: 0.5,
     safe: true,
     actions: [],

@@ -15,9 +15,12 @@ export const Line = Prose.transform((text) => uncurled(oneLine(text)));
 export const Id = Line.transform(toId);
 
 /** A YAML list, or one string with commas. */
-export function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
+export function listOf<Item extends z.ZodType>(
+  item: Item,
+  separator: RegExp = /[,;，、\n]/,
+): z.ZodType<z.output<Item>[]> {
   const items = (value: unknown): unknown => {
-    const list = typeof value === 'string' ? value.split(/[,;，、\n]/) : value;
+    const list = typeof value === 'string' ? value.split(separator) : value;
     return Array.isArray(list) ? list.filter((entry) => String(entry ?? '').trim() !== '') : list;
   };
   return z.preprocess(items, z.array(item, 'must be a list, such as: one, two, three.'));

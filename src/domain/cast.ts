@@ -26,6 +26,8 @@ export interface Persona {
   colour: string;
   /** Words and short phrases for what they are good at. */
   topics: string[];
+  /** Messages that they are the right one to answer. */
+  examples: string[];
   /** 0 to 1 */
   talkativeness: number;
   /** May speak unasked to someone in distress. */

@@ -9,5 +9,7 @@ export const LIMITS = {
   loreTokens: 100_000,
   imageBytes: 20 * 1024 * 1024,
   personas: 50,
+  /** Example messages for one persona. */
+  examples: 200,
   speakers: 3,
 } as const;

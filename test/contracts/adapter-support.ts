@@ -18,6 +18,7 @@ export function persona(name: string): Persona {
     talkativeness: 0.5,
     safe: true,
     actions: [],
+    examples: [],
     model: null,
     temperature: null,
     voice: 'Warm.',
