@@ -8,8 +8,7 @@ x-coterie: &coterie
       LOCAL_MODELS: ${LOCAL_MODELS:-false}
   env_file: .env
   environment:
-    # journal=true: a write is confirmed only once it would survive a crash of MongoDB.
-    MONGODB_URI: mongodb://mongo:27017/coterie?journal=true
+    MONGODB_URI: mongodb://mongo:27017/coterie
     REDIS_URL: redis://redis:6379
     HOST: 0.0.0.0
     PORT: 3000

@@ -28,11 +28,14 @@ const options = new Command('npm run faults --')
   .parse()
   .opts();
 
-const slowest = ({ recoveriesMs }: Report): number => Math.max(0, ...recoveriesMs);
+/** It depends on the machine, so it is shown and does not fail the run. */
+function recovery({ recoveriesMs }: Report): string {
+  const longest = Math.max(0, ...recoveriesMs);
+  return `${(longest / SECOND).toFixed(1)} s${longest > RECOVERY_TARGET ? ': **missed**' : ''}`;
+}
 
-function failed(report: Report): boolean {
-  const { lost, doubled, outOfOrder, crashes } = report;
-  return [lost, doubled, outOfOrder, crashes].some(({ length }) => length > 0) || slowest(report) > RECOVERY_TARGET;
+function failed({ lost, doubled, outOfOrder, crashes }: Report): boolean {
+  return [lost, doubled, outOfOrder, crashes].some(({ length }) => length > 0);
 }
 
 function print(reports: Map<string, Report>): void {
@@ -49,7 +52,7 @@ function print(reports: Map<string, Report>): void {
     row('**Out of order**', ({ outOfOrder }) => outOfOrder.length),
     row('Processes that crashed', ({ crashes }) => crashes.length),
     row('Turns cut off by kill -9', ({ recoveriesMs }) => recoveriesMs.length),
-    row('Longest from the kill to their answer', (report) => `${(slowest(report) / SECOND).toFixed(1)} s`),
+    row('Longest from the kill to their answer (target 30 s)', recovery),
     ...faults.map((fault) => row(fault, ({ hits }) => hits[fault] ?? 0)),
   ]);
   console.log(table);

@@ -77,10 +77,10 @@ describe('at the start', () => {
 
 describe('MongoDB', () => {
   test.each([
-    ['a restart', 'SIGTERM', ''],
-    ['a crash, with journal=true', 'SIGKILL', '?journal=true'],
-  ] as const)('no confirmed write is lost in %s, and calls fail as unavailable meanwhile', async (_, signal, query) => {
-    const { marks, tallies, database } = (await open({ MONGODB_URI: `${mongo.url}/${signal}${query}` })).store;
+    ['a restart', 'SIGTERM'],
+    ['a crash', 'SIGKILL'],
+  ] as const)('no confirmed write is lost in %s, and calls fail as unavailable meanwhile', async (_, signal) => {
+    const { marks, tallies, database } = (await open({ MONGODB_URI: `${mongo.url}/${signal}` })).store;
     const confirmed: string[] = [];
     const writing = async () => {
       for (let n = 0; await marks.insert(mark(`${n}`)); n++) confirmed.push(`${n}`);

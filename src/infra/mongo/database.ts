@@ -16,6 +16,8 @@ interface Link {
 /** Each gives way to the same option in the address. */
 const DEFAULTS: ConnectOptions = {
   appName: 'coterie',
+  // Otherwise a lone server confirms a write up to 100 ms before it is safe, and a crash loses a saved message.
+  journal: true,
   serverSelectionTimeoutMS: 3 * SECOND,
   // A server that has gone silent is noticed after the sum of these two, which also ends the calls that wait on it.
   connectTimeoutMS: 3 * SECOND,
