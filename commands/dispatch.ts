@@ -100,8 +100,7 @@ async function complete(core: Core, call: CommandCall, name: string, sought: str
   if (!option?.suggest) return [];
   const context = await loadContext(core, call);
   if (refusal(context, command)) return [];
-  return option
-    .suggest(context.cast)
+  return (await option.suggest(context.cast, context))
     .filter(({ label, value }) => foldName(`${label} ${value}`).includes(foldName(sought)))
     .slice(0, MOST_SUGGESTIONS);
 }

@@ -1,3 +1,4 @@
+import { archetypes } from './archetypes.js';
 import { ask } from './ask.js';
 import { budget } from './budget.js';
 import { cast } from './cast.js';
@@ -6,7 +7,9 @@ import { dashboard } from './dashboard.js';
 import { exportChat } from './export.js';
 import { forget } from './forget.js';
 import { help } from './help.js';
+import { insights } from './insights.js';
 import type { Command } from './kit/command.js';
+import { memory } from './memory.js';
 import { startNew } from './new.js';
 import { addPersona } from './persona/add.js';
 import { aliasPersona } from './persona/aliases.js';
@@ -15,6 +18,10 @@ import { mutePersona } from './persona/mute.js';
 import { showPersona } from './persona/show.js';
 import { undoPersona } from './persona/undo.js';
 import { unmutePersona } from './persona/unmute.js';
+import { canaryPlaybook, playbookSwitches, rollBackPlaybook } from './playbook/control.js';
+import { addPlaybook, editPlaybook } from './playbook/edit.js';
+import { listPlaybooks, showHistory, showPlaybook } from './playbook/look.js';
+import { exportPlaybook } from './playbook/move.js';
 import { privacy } from './privacy.js';
 import { rate } from './rate.js';
 import { reset } from './reset.js';
@@ -22,6 +29,7 @@ import { retry } from './retry.js';
 import { roundtable } from './roundtable.js';
 import { space } from './space.js';
 import { stage } from './stage.js';
+import { stats } from './stats.js';
 import { style } from './style.js';
 import { why } from './why.js';
 
@@ -39,6 +47,7 @@ export const COMMANDS: readonly Command[] = [
   stage,
   rate,
   why,
+  memory,
   privacy,
   forget,
   channel,
@@ -49,6 +58,18 @@ export const COMMANDS: readonly Command[] = [
   unmutePersona,
   aliasPersona,
   undoPersona,
+  listPlaybooks,
+  showPlaybook,
+  addPlaybook,
+  editPlaybook,
+  ...playbookSwitches,
+  canaryPlaybook,
+  showHistory,
+  rollBackPlaybook,
+  exportPlaybook,
+  archetypes,
+  insights,
+  stats,
   budget,
   space,
   dashboard,

@@ -20,7 +20,7 @@ export interface Option extends Omit<OptionSpec, 'suggests'> {
   /** In a typed line it must be given by name, never by position. */
   byName?: boolean;
   /** Every value worth offering. They are narrowed to what has been typed. */
-  suggest?(cast: Cast): Suggestion[];
+  suggest?(cast: Cast, context: Context): Suggestion[] | Promise<Suggestion[]>;
 }
 
 type Value<Spec extends Option> = Spec extends { choices: readonly (infer Choice)[] }

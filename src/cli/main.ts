@@ -5,6 +5,7 @@ import { MODES } from '../domain/channel.js';
 import { CoterieError, UsageError } from '../domain/errors.js';
 import { VERSION } from '../package.js';
 import { loadSettings } from './environment.js';
+import { addKnowledgeCommands } from './knowledge-commands.js';
 
 const json = (): Option => new Option('--json', 'read and write JSON Lines');
 const mode = (): Option => new Option('--mode <mode>', 'when the cast answers (default: dedicated)').choices(MODES);
@@ -76,12 +77,38 @@ program
   .option('--name <name>', "in place of the card's name")
   .action(async (file, options) => (await import('./persona.js')).importPersona(file, options));
 
+addKnowledgeCommands(program);
+
 program
   .command('jobs')
   .description('work with queued jobs')
   .command('retry')
   .description('queue again the jobs that were set aside')
   .action(async () => (await import('./jobs.js')).retry(loadSettings()));
+
+const memory = program.command('memory').description("load and search a terminal channel's memory");
+const channel = (): Option => new Option('--channel <channel>', 'the terminal channel').default('main');
+
+memory
+  .command('import')
+  .description('load a transcript in JSON Lines; calls no chat model')
+  .argument('<file>')
+  .addOption(channel())
+  .action(async (file, options) => (await import('./memory.js')).importMemory(loadSettings(), file, options));
+
+memory
+  .command('search')
+  .description('show what the cast would recall for each question on standard input')
+  .addOption(channel())
+  .addOption(json())
+  .option('--limit <count>', 'the most messages for each question', '10')
+  .action(async (options) => (await import('./memory.js')).searchMemory(loadSettings(), options));
+
+program
+  .command('mcp')
+  .description("serve people's working context and recall to other programs, over MCP on stdio")
+  .option('--space <space>', 'the one space to serve', 'local')
+  .action(async (options) => (await import('./mcp.js')).mcp(loadSettings(), options));
 
 program
   .command('migrate')

@@ -1,5 +1,6 @@
-import { type Playbook, PlaybookContent, type PlaybookStep, type PlaybookVersion } from '../../domain/knowledge.js';
+import { type Playbook, PlaybookContent, type PlaybookVersion } from '../../domain/knowledge.js';
 import type { Library } from './scope.js';
+import { describeStep } from './steps.js';
 
 const VERSIONS_READ = 200;
 
@@ -15,11 +16,6 @@ export interface HistoryEntry extends PlaybookVersion {
   author: string;
   /** From the version before. The oldest has none. */
   differences: Difference[];
-}
-
-/** `coach + pragmatist (gentle)` */
-export function describeStep({ roles, tone }: PlaybookStep): string {
-  return `${roles.join(' + ')} (${tone})`;
 }
 
 function fieldsOf(content: PlaybookContent): Map<string, string | null> {

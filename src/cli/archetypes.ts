@@ -1,0 +1,24 @@
+import { mergeArchetype, renameArchetype, restoreArchetype, retireArchetype } from '../learning/admin/archetypes.js';
+import { archetypeRows } from '../learning/admin/overview.js';
+import type { Editing } from '../learning/admin/scope.js';
+import { describeArchetype } from '../learning/admin/wording.js';
+import { type Report, table } from './library.js';
+
+const CHANGES = { rename: renameArchetype, merge: mergeArchetype, retire: retireArchetype, restore: restoreArchetype };
+
+export async function list(editing: Editing): Promise<Report> {
+  const data = await archetypeRows(editing);
+  const rows = data.map((row) => [row.id, row.name, describeArchetype(row)]);
+  return { data, lines: table(['id', 'name', 'signs'], rows) };
+}
+
+export async function change(
+  editing: Editing,
+  action: keyof typeof CHANGES,
+  id: string,
+  to: string = '',
+): Promise<Report> {
+  const { key } = await CHANGES[action](editing, id, to);
+  const rows = (await archetypeRows(editing)).filter((row) => row.id === key);
+  return { data: rows[0], lines: rows.map((row) => `${row.name} (${key}): ${describeArchetype(row)}`) };
+}

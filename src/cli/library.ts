@@ -1,0 +1,56 @@
+import { harmless } from '../../adapters/terminal/text-screen.js';
+import { openBackend } from '../app/backend.js';
+import { createCasts, shelfOf } from '../app/casts.js';
+import type { Settings } from '../app/settings.js';
+import { suggest } from '../cast/values.js';
+import { UsageError } from '../domain/errors.js';
+import { createMonitor } from '../infra/monitor/monitor.js';
+import type { Editing } from '../learning/admin/scope.js';
+import { systemClock } from '../ports/clock.js';
+import { loadSpace } from '../records/spaces.js';
+
+export interface LibraryOptions {
+  space: string;
+  cast?: string;
+  json?: boolean;
+}
+
+/** What a command prints: `data` with `--json`, else `lines`. */
+export interface Report {
+  data: unknown;
+  lines: string[];
+}
+
+const OPERATOR = { id: 'operator', name: 'the command line' };
+
+/** Opens a space's knowledge, with no model, and prints what `work` reports. */
+export async function withLibrary(
+  settings: Settings,
+  { space, cast: castId, json }: LibraryOptions,
+  work: (editing: Editing) => Promise<Report>,
+): Promise<void> {
+  if (!/^[^\s/]+$/.test(space)) {
+    throw new UsageError('--space must be a space id, such as local, discord:<server id> or slack:<workspace id>.');
+  }
+  const shelf = await shelfOf(settings);
+  const offered = shelf.all().map(({ id }) => id);
+  if (castId !== undefined && !offered.includes(castId)) {
+    throw new UsageError(`There is no cast "${castId}". ${suggest(castId, offered)}`);
+  }
+  const { store, close } = await openBackend(settings, createMonitor({ level: 'error', format: 'plain' }));
+  try {
+    const cast = await createCasts(shelf, store).of(await loadSpace(store, space), castId ?? null);
+    const { data, lines } = await work({ core: { store, clock: systemClock }, space, cast, by: OPERATOR });
+    console.log(json ? JSON.stringify(data) : harmless(lines.join('\n')));
+  } finally {
+    await close();
+  }
+}
+
+/** Columns, each as wide as its widest cell. */
+export function table(head: string[], rows: string[][]): string[] {
+  const all = [head, ...rows];
+  const widths = head.map((_, column) => Math.max(...all.map((row) => row[column]?.length ?? 0)));
+  const line = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ');
+  return all.map((row) => line(row).trimEnd());
+}

@@ -1,0 +1,22 @@
+import { toId } from '../../cast/names.js';
+import { TONES } from '../../domain/cast.js';
+import type { PlaybookStep } from '../../domain/knowledge.js';
+
+/** `coach + pragmatist (gentle)` */
+export function describeStep({ roles, tone }: PlaybookStep): string {
+  return `${roles.join(' + ')} (${tone})`;
+}
+
+/** Reads what `describeStep` writes, with a comma, an arrow or a new line between steps. The tone may be left out. */
+export function readSteps(typed: string): PlaybookStep[] {
+  return typed
+    .split(/[\n,;>→]|\bthen\b/i)
+    .map((step) => step.replace(/^\s*\d+[.)]/, ''))
+    .filter((step) => toId(step) !== '')
+    .map((step) => {
+      const roles = step.split(/[+&]|\band\b/i).map(toId);
+      const last = roles.pop() ?? '';
+      const tone = TONES.find((candidate) => last.endsWith(`-${candidate}`));
+      return { roles: [...roles, tone ? last.slice(0, -tone.length - 1) : last], tone: tone ?? 'balanced' };
+    });
+}
