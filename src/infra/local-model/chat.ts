@@ -2,11 +2,14 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
 import type { ChatMessage, Completion, ModelRequest } from '../../ports/model.js';
+import { findEchoes } from './echoes.js';
 import { loadLlama } from './llama.js';
 import { CONTEXT_TOKENS, LlamaConfig } from './llama-config.js';
 import { sample } from './sample.js';
 
 const DEFAULT_TEMPERATURE = 0.6;
+/** Taken off the logit of a token that would go on copying an earlier reply. */
+const ECHO_PENALTY = 6;
 
 export type ChatRequest = Pick<ModelRequest, 'messages' | 'maxTokens' | 'temperature' | 'json'>;
 export type Chat = (request: ChatRequest, signal: AbortSignal) => Promise<Completion>;
@@ -34,9 +37,14 @@ export async function loadChat(folder: string): Promise<Chat> {
     const cap = Math.min(maxTokens, CONTEXT_TOKENS / 2);
     const opening = json ? '{' : '';
     const prompt = dropMiddle(tokenizer.encode(render(messages) + opening).ids, CONTEXT_TOKENS - cap);
+    // Figures are spelled a digit at a time, and must be repeated exactly.
+    const phrases = messages.flatMap(({ role, content }) => (role === 'assistant' ? content.split(/\d[\d.,]*/) : []));
+    const echoes = findEchoes(phrases.map((phrase) => tokenizer.encode(phrase).ids));
     const answer: number[] = [];
     while (answer.length < cap) {
-      const token = sample(await predict([...prompt, ...answer], signal), answer, temperature, Math.random);
+      const logits = await predict([...prompt, ...answer], signal);
+      for (const echo of echoes(answer)) logits[echo] = (logits[echo] as number) - ECHO_PENALTY;
+      const token = sample(logits, answer, temperature, Math.random);
       if (token === config.eos_token_id) break;
       answer.push(token);
     }

@@ -1,0 +1,12 @@
+import { expect, test } from 'vitest';
+import { findEchoes } from '../../src/infra/local-model/echoes.js';
+
+test('only a token that would extend three copied ones is an echo', () => {
+  const echoes = findEchoes([
+    [1, 2, 3, 4, 5],
+    [1, 2, 3, 9],
+  ]);
+  expect(echoes([7, 1, 2, 3])).toEqual([4, 9]);
+  expect(echoes([2, 3])).toEqual([]);
+  expect(echoes([3, 4, 5])).toEqual([]);
+});
