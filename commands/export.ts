@@ -1,4 +1,5 @@
 import { EXPORT_FORMATS, exportConversation } from '../src/export/conversation.js';
+import { requestStudy } from '../src/records/learning.js';
 import { defineCommand } from './kit/command.js';
 import { latestConversation } from './kit/conversation.js';
 import { counted } from './kit/wording.js';
@@ -17,6 +18,7 @@ export const exportChat = defineCommand({
     const { files, messages } = await exportConversation(core, subject);
     if (messages === 0) return { text: 'There is no conversation here to export.' };
     if (conversation) await core.store.conversations.patch({ id: conversation.id }, { exported: true });
+    if (conversation && !conversation.exported) await requestStudy(core.store, conversation.id);
     const split = files.length > 1 ? `, in ${files.length} files` : '';
     return { text: `Here is the conversation: ${counted(messages, 'message')}${split}.`, files };
   },

@@ -1,12 +1,14 @@
 import type { Answer } from '../src/domain/command.js';
 import { Bond } from '../src/domain/space.js';
 import { exportPerson } from '../src/export/personal.js';
+import { eraseMemory } from '../src/memory/erase.js';
+import { eraseExperiences } from '../src/records/learning.js';
 import { changeMember, loadMember } from '../src/records/spaces.js';
 import { type Context, defineCommand } from './kit/command.js';
 import { bullets, paragraphs, typed } from './kit/wording.js';
 
 const OPTED_OUT =
-  'Your messages and the replies to them are erased when a conversation ends, and the cast keeps no sense of how well it knows you.';
+  'Your messages and the replies to them are erased when a conversation ends, and the cast keeps no memories of you, and no sense of how well it knows you.';
 
 async function explain(context: Context): Promise<Answer> {
   const { core, space, actor } = context;
@@ -20,6 +22,7 @@ async function explain(context: Context): Promise<Answer> {
       '**What Coterie keeps in this space**',
       bullets([
         `Your messages to the cast, its replies, why it answered, and your ratings: ${kept}.`,
+        `What the cast recalls of those, and its notes on you, which ${typed(context, 'memory')} shows: no longer than that.`,
         'Other talk in a channel where the cast listens: for a day, as context.',
         'How well the cast knows you, and how gently it should speak to you: until you erase it.',
       ]),
@@ -53,8 +56,10 @@ export const privacy = defineCommand({
         return explain(context);
       case 'opt-out':
         await changeMember(core.store, space.id, actor.id, { optedOut: true, bond: Bond.parse({}) });
+        await eraseMemory(core.store, { space: space.id, person: actor.id });
+        await eraseExperiences(core.store, { space: space.id, person: actor.id });
         return {
-          text: `You have opted out in this space. ${OPTED_OUT} Conversations that have already ended are still kept: ${typed(context, 'forget')} erases those.`,
+          text: `You have opted out in this space. ${OPTED_OUT} Conversations that have already ended are still stored, though never recalled: ${typed(context, 'forget')} erases those.`,
         };
       case 'opt-in':
         await changeMember(core.store, space.id, actor.id, { optedOut: false });

@@ -1,7 +1,8 @@
 import { UsageError } from '../src/domain/errors.js';
+import { requestStudy } from '../src/records/learning.js';
 import { loadMember } from '../src/records/spaces.js';
 import { defineCommand } from './kit/command.js';
-import { latestConversation } from './kit/conversation.js';
+import { conversationToRate } from './kit/conversation.js';
 
 export const rate = defineCommand({
   name: 'rate',
@@ -22,7 +23,7 @@ export const rate = defineCommand({
   examples: ['rate 4'],
   async run(context, { score }) {
     const { core, space, actor } = context;
-    const conversation = await latestConversation(context);
+    const conversation = await conversationToRate(context);
     if (!conversation) throw new UsageError('There is no conversation here to rate.');
     const { optedOut } = await loadMember(core.store, space.id, actor.id);
     if (optedOut) throw new UsageError('You have opted out, so your ratings are not kept.');
@@ -35,6 +36,7 @@ export const rate = defineCommand({
       rating: score,
       storedAt: core.clock.now(),
     });
+    await requestStudy(core.store, conversation.id);
     return { text: `Thank you. You rated this conversation ${score} out of 5.` };
   },
 });

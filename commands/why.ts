@@ -15,6 +15,7 @@ const SETTLED_BY: Record<Source, string> = {
   'follow-up': 'who had just answered',
   command: 'a command',
   rule: "one of the cast's rules",
+  playbook: 'a playbook',
   bid: "the personas' bids",
   model: 'the router model',
   fallback: 'the fallback',
@@ -57,13 +58,26 @@ function lookingAhead(cast: Cast, prediction: Prediction): string[] {
   ];
 }
 
-function forTheAuthor(cast: Cast, { reason, source, speakers, tone, stage, bids, prediction }: Decision): string {
+function playbookLines(guidance: Decision['guidance']): string[] {
+  if (!guidance?.playbook) return [];
+  const { name, version, step, roles, avoidRoles } = guidance.playbook;
+  const where = roles.length > 0 ? `step ${step}` : 'past its last step';
+  const avoiding = avoidRoles.length > 0 ? `, avoiding the ${plain(listed(avoidRoles))}` : '';
+  const trial = guidance.arm === 'trial' ? '. This is a **trial**, to see whether it helps' : '';
+  return [`Playbook: ${plain(name)} (version ${version}), ${where}${avoiding}${trial}`];
+}
+
+function forTheAuthor(
+  cast: Cast,
+  { guidance, reason, source, speakers, tone, stage, bids, prediction }: Decision,
+): string {
   const scores = bids.map(({ persona, score }) => `${namesOf(cast, [persona])} ${score.toFixed(2)}`);
   return paragraphs(
     plain(reason),
     bullets([
       `Settled by: ${SETTLED_BY[source]}`,
       ...(speakers.length > 0 ? [`Tone: ${tone}`, `Stage: ${plain(stage)}`] : []),
+      ...(speakers.length > 0 ? playbookLines(guidance) : []),
       ...(scores.length > 0 ? [`Bids: ${scores.join(', ')}`] : []),
       ...(prediction ? lookingAhead(cast, prediction) : []),
     ]),

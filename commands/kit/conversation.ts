@@ -17,3 +17,12 @@ export async function upcomingConversation({ core, channel, place, cast, at }: C
   const last = await lastConversation(core.store, channel.id);
   return openAt(last, at) ?? beginConversation(core, { place, cast, at, last });
 }
+
+/** The latest, unless nothing has been said in it yet, as after `new career`: then the one before. */
+export async function conversationToRate(context: Context): Promise<Conversation | undefined> {
+  const { messages, conversations } = context.core.store;
+  const latest = await latestConversation(context);
+  if (!latest || (await messages.count({ conversation: latest.id }, 1)) > 0) return latest;
+  const [before] = await conversations.find({ channel: latest.channel, number: latest.number - 1 });
+  return before?.state === 'ended' ? before : latest;
+}

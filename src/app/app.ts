@@ -6,9 +6,13 @@ import type { Repeating } from '../jobs/every.js';
 import { keepHouse } from '../jobs/housekeeping.js';
 import type { JobKind } from '../jobs/kind.js';
 import { runJobs } from '../jobs/runner.js';
+import { createLearner, type Learner } from '../learning/learner.js';
+import { embeddingJobs } from '../memory/embedding.js';
+import { noteBeforeShutdown, noteJobs } from '../memory/notes/extraction.js';
+import { createIndexes } from '../memory/search/indexes.js';
 import { type Clock, type Random, systemClock } from '../ports/clock.js';
 import type { Inbox } from '../ports/inbox.js';
-import type { Progress } from '../ports/model.js';
+import type { Model, Progress } from '../ports/model.js';
 import type { Monitor } from '../ports/monitor.js';
 import type { Platform } from '../ports/platform.js';
 import { turnJobs } from '../turns/attend.js';
@@ -30,6 +34,8 @@ export interface AppParts {
   monitor: Monitor;
   progress?: Progress;
   policy?: Partial<Policy>;
+  /** In place of the one that the settings name. */
+  model?: Model;
   clock?: Clock;
   random?: Random;
 }
@@ -38,6 +44,7 @@ export interface App {
   core: Core;
   inbox: Inbox;
   jobKinds: JobKind[];
+  learner: Learner;
   /** Begins to run queued work in this process. */
   work(): void;
   /** Finishes the jobs that are running, and lets go of everything. */
@@ -61,7 +68,7 @@ export function policyOf(settings: Settings): Policy {
 /** Wires the core to a store, a queue, models and platforms. */
 export async function createApp(parts: AppParts): Promise<App> {
   const { settings, platforms, monitor, progress = () => {} } = parts;
-  const model = await createModel(settings, progress);
+  const model = parts.model ?? (await createModel(settings, progress));
   const signals = await openSignals(settings, monitor, progress);
   const backend = await openBackend(settings, monitor);
   const core: Core = {
@@ -70,6 +77,7 @@ export async function createApp(parts: AppParts): Promise<App> {
     jobs: backend.jobs,
     model,
     signals: signals.reader,
+    memory: { indexOf: createIndexes(backend.store, signals.embedder?.id), embedder: signals.embedder },
     casts: createCasts(parts.shelf, backend.store),
     platform(name) {
       const platform = platforms.find((candidate) => candidate.name === name);
@@ -82,18 +90,27 @@ export async function createApp(parts: AppParts): Promise<App> {
   };
   const turnsAtOnce = TURNS_PER_MODEL_CALL * settings.COTERIE_MODEL_CONCURRENCY;
   const queued = platforms.filter(({ inProcess }) => !inProcess);
-  const jobKinds = [...queued.map(({ name }) => turnJobs(core, name, turnsAtOnce)), summaryJobs(core)];
+  const learner = createLearner(core);
+  const jobKinds = [
+    ...queued.map(({ name }) => turnJobs(core, name, turnsAtOnce)),
+    summaryJobs(core),
+    noteJobs(core),
+    ...(signals.embedder ? [embeddingJobs(core, signals.embedder)] : []),
+    ...learner.jobKinds,
+  ];
   const repeating: Repeating[] = [];
 
   return {
     core,
     inbox: createInbox(core),
     jobKinds,
+    learner,
     work() {
       repeating.push(...jobKinds.map((kind) => runJobs(core, kind)), keepHouse(core));
     },
     async close() {
       await Promise.all(repeating.map((task) => task.stop()));
+      if (repeating.length > 0) await noteBeforeShutdown(core);
       await backend.close();
       await Promise.all([model.close(), signals.close()]);
     },

@@ -26,7 +26,11 @@ interface ChatOptions {
 }
 
 /** Each line is one turn, answered in full before the next is read. */
-async function answerLines({ core, inbox }: App, screen: Screen, { json = false, name }: ChatOptions): Promise<void> {
+async function answerLines(
+  { core, inbox, learner }: App,
+  screen: Screen,
+  { json = false, name }: ChatOptions,
+): Promise<void> {
   await eachLine({ json, screen }, async (message) => {
     const channel = channelKey(terminalPlace(message.channel));
     const known = message.id && (await core.store.messages.get(messageKey(channel, message.id)));
@@ -37,7 +41,9 @@ async function answerLines({ core, inbox }: App, screen: Screen, { json = false,
     await settle(core, channel, { waitForBursts: false });
     await submit(inbox, screen, { ...message, author: message.author ?? name });
     await settle(core, channel, { waitForBursts: false });
+    await learner.keepUp();
   });
+  await learner.finish();
 }
 
 export async function chat(settings: Settings, options: ChatOptions): Promise<void> {

@@ -21,6 +21,7 @@ export const FLAGS = {
   freshness: 'dropping a reply that a newer message has made stale',
   stages: 'conversation stages',
   lookahead: 'predicting the next move',
+  learning: 'learning from its conversations (off for a test channel)',
 } as const;
 export type Flag = keyof typeof FLAGS;
 export const Flag = z.enum(Object.keys(FLAGS) as [Flag, ...Flag[]]);

@@ -5,6 +5,24 @@ import { MINUTE } from './time.js';
 
 export const IDLE_LIMIT = 30 * MINUTE;
 
+/** What learning makes of one person so far in a conversation. It holds none of their words. */
+export const Portrait = z.object({
+  /** Hashes of their words and habits, and how many of each starter archetype's cues they have used. */
+  writing: z.string(),
+  cues: z.record(z.string(), z.number()),
+  messages: z.number(),
+  turns: z.number(),
+  /** The keys of the archetype that they are matched to now, and of the one that they were in earlier conversations. */
+  matched: z.string().nullable(),
+  remembered: z.string().nullable(),
+  /** From 0 up to 1. It settles whether they are in the control, a trial or a canary. */
+  lot: z.number(),
+  /** The key of the playbook that they last had, and its step then. */
+  playbook: z.string().nullable(),
+  step: z.number(),
+});
+export type Portrait = z.infer<typeof Portrait>;
+
 /** Where a conversation has got to. */
 export const Course = z.object({
   stage: z.string(),
@@ -24,6 +42,7 @@ export const Course = z.object({
         expected: Move.nullable(),
         /** Answered turns for which they are still treated gently after showing distress. */
         tender: z.number(),
+        portrait: Portrait.optional(),
       }),
     )
     .default([]),
@@ -51,6 +70,8 @@ export const Conversation = z.object({
   revision: z.string().default(''),
   /** It has outgrown the prompt since the summary was written. */
   summaryDue: z.boolean().default(false),
+  /** Enough has been said since a model last read it for notes. */
+  notesDue: z.boolean().default(false),
   /** Someone took a copy, which is a sign that it was of use. */
   exported: z.boolean().default(false),
   /** Set when it ends and when feedback follows, each time to a new value. Null once learning has seen that value. */

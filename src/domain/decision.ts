@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { TONES } from './cast.js';
+import { Arm } from './knowledge.js';
 import { Move, Signals } from './signals.js';
 
 export const Speaker = z.object({
@@ -28,6 +29,28 @@ export const Prediction = z.object({
 });
 export type Prediction = z.infer<typeof Prediction>;
 
+/** What the space has learned about people like this one, whether or not it settled who speaks. */
+export const Guidance = z.object({
+  /** The key of the archetype that they are matched to. */
+  archetype: z.string().nullable(),
+  arm: Arm,
+  playbook: z
+    .object({
+      key: z.string(),
+      name: z.string(),
+      version: z.number(),
+      /** From 1. Past the last step there are no roles and no tone, and only what to avoid still holds. */
+      step: z.number(),
+      roles: z.array(z.string()),
+      tone: z.enum(TONES).nullable(),
+      nextRoles: z.array(z.string()),
+      avoidRoles: z.array(z.string()),
+      avoid: z.array(z.string()),
+    })
+    .nullable(),
+});
+export type Guidance = z.infer<typeof Guidance>;
+
 /** The step that settled a decision. The last three always mean silence. */
 export const Source = z.enum([
   'crisis',
@@ -35,6 +58,7 @@ export const Source = z.enum([
   'follow-up',
   'command',
   'rule',
+  'playbook',
   'bid',
   'model',
   'fallback',
@@ -62,6 +86,7 @@ export const Decision = z.object({
   signals: Signals,
   /** Best first. Empty when an earlier step settled it. */
   bids: z.array(z.object({ persona: z.string(), score: z.number() })),
+  guidance: Guidance.nullable().default(null),
   prediction: Prediction.nullable(),
   /** Whether the previous prediction for this person came true. */
   predictionHit: z.boolean().nullable(),

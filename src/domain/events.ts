@@ -18,6 +18,11 @@ export const EVENTS = {
   predictionChecked: { code: 20623, level: 'debug', text: 'Prediction checked' },
   limitReached: { code: 20624, level: 'info', text: 'A limit stopped a turn' },
   wordsOnly: { code: 20625, level: 'warn', text: 'Embeddings are not available, so messages are matched by words' },
+  memoryWordsOnly: {
+    code: 20626,
+    level: 'warn',
+    text: 'Memories could not be embedded, and are found by words for now',
+  },
   modelCalled: { code: 20630, level: 'debug', text: 'Model called' },
   modelFailed: { code: 20631, level: 'warn', text: 'A model call failed' },
   replyPosted: { code: 20640, level: 'info', text: 'Reply posted' },
@@ -34,6 +39,9 @@ export const EVENTS = {
   expired: { code: 20680, level: 'info', text: 'Records past their retention were deleted' },
   alert: { code: 20690, level: 'error', text: 'Alert' },
   alertFailed: { code: 20691, level: 'warn', text: 'An alert could not be sent' },
+  conversationAnalysed: { code: 20700, level: 'info', text: 'Conversation analysed' },
+  archetypeFound: { code: 20800, level: 'info', text: 'An archetype was discovered' },
+  playbookJudged: { code: 20801, level: 'info', text: 'A playbook was promoted or demoted' },
 } as const satisfies Record<string, EventSpec>;
 
 export type EventName = keyof typeof EVENTS;

@@ -238,3 +238,9 @@ export const LearningDay = Scoped.extend({
   added: z.array(z.string()).default([]),
 });
 export type LearningDay = z.infer<typeof LearningDay>;
+
+/** Says whether a space's knowledge is behind its experiences. */
+export const Review = Scoped.extend({
+  /** Set to a new value at each change. Null once a review has seen that value. */
+  due: z.string().nullable(),
+});

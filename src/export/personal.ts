@@ -20,12 +20,24 @@ async function* recordsOf(store: Store, whose: Whose): AsyncGenerator<object> {
     const speakers = decision.speakers.map(({ persona }) => persona);
     yield { kind: 'decision', at: isoTime(at), channel, speakers, reason, tone, stage, signals };
   }
+  for await (const { at, channel, authorName: author, text, conversation } of rowsOf(store.memories, whose, [
+    'storedAt',
+  ])) {
+    // The others are copies of the messages above.
+    if (!conversation) yield { kind: 'memory', at: isoTime(at), channel, author, text };
+  }
+  for await (const { at, channel, kind, persona, text } of rowsOf(store.notes, whose, ['storedAt'])) {
+    yield { kind: 'note', at: isoTime(at), channel, type: kind, persona, text };
+  }
   for await (const { storedAt, rating, message } of rowsOf(store.feedback, whose, ['storedAt'])) {
     yield { kind: 'rating', at: isoTime(storedAt), rating, of: message ? 'reply' : 'conversation' };
   }
+  for await (const { at, archetype, playbook, arm, quality } of rowsOf(store.experiences, whose, ['storedAt'])) {
+    yield { kind: 'experience', at: isoTime(at), archetype, playbook, arm, quality };
+  }
 }
 
-/** What a space holds of one person: their messages, the replies to them, how they were read, and their ratings. */
+/** What a space holds of one person: their messages, the replies to them, how they were read, notes, and their ratings. */
 export async function exportPerson({ store, clock }: Core, whose: Whose, maxFileBytes: number): Promise<TextFile[]> {
   const { optedOut, bond } = await loadMember(store, whose.space, whose.person);
   const entries: string[] = [];

@@ -4,6 +4,7 @@ import { type Place, postKey } from '../domain/place.js';
 import type { Space } from '../domain/space.js';
 import type { Reaction } from '../ports/inbox.js';
 import { loadChannel, serves } from '../records/channels.js';
+import { requestStudy } from '../records/learning.js';
 import { isAdmin } from '../records/rights.js';
 import { loadMember, loadSpace } from '../records/spaces.js';
 import { removeReply, takeDown } from './remove-reply.js';
@@ -31,12 +32,13 @@ async function rate(core: Core, { actor, removed }: Reaction, target: Target, ra
   if (removed) {
     // Taking back a 👍 leaves a later 👎 alone.
     await store.feedback.delete({ id, rating });
-    return;
+    return requestStudy(store, reply.conversation);
   }
   const [member, { conduct }] = await Promise.all([loadMember(store, space.id, actor.id), loadChannel(core, place)]);
   if (member.optedOut || space.ignored.includes(actor.id) || conduct.mode === 'off') return;
   const about = { space: space.id, conversation: reply.conversation, message: reply.id };
   await store.feedback.put({ id, ...about, person: actor.id, rating, storedAt: clock.now() });
+  await requestStudy(store, reply.conversation);
 }
 
 async function remove(core: Core, { actor, removed }: Reaction, { link, reply, place, space }: Target): Promise<void> {

@@ -1,6 +1,8 @@
 import type { Core } from '../core.js';
 import { personKey } from '../domain/place.js';
 import { Bond, type Member } from '../domain/space.js';
+import { eraseMemory } from '../memory/erase.js';
+import { eraseExperiences } from '../records/learning.js';
 import { discardSummary } from '../records/summaries.js';
 import type { Store } from '../store/store.js';
 import { courseWithout, leaveRoom } from './traces.js';
@@ -55,9 +57,11 @@ export async function forgetPerson(core: Core, whose: Whose): Promise<number> {
   let erased = await dropUnanswered(store, whose);
   await store.turns.delete(whose);
   erased += await store.messages.delete(whose);
+  await eraseMemory(store, whose);
   for (const id of conversations) await clearConversation(core, id, whose.person);
   await store.posts.delete(whose);
   await store.feedback.delete(whose);
+  await eraseExperiences(store, whose);
   await store.passes.delete(whose);
   await clearRooms(store, whose);
 

@@ -1,7 +1,9 @@
 import type { Core } from '../core.js';
 import type { Cast } from '../domain/cast.js';
 import { channelKey, type Place } from '../domain/place.js';
+import { eraseMemory } from '../memory/erase.js';
 import { lastConversation } from '../records/conversations.js';
+import { eraseExperiences } from '../records/learning.js';
 import { discardSummary } from '../records/summaries.js';
 import { firstCourse } from '../routing/stages.js';
 import { reviseRoom } from './traces.js';
@@ -19,6 +21,7 @@ export async function resetChannel({ store, clock }: Core, place: Place, cast: C
   for (const conversation of conversations) await store.messages.delete({ channel, conversation });
 
   if (last) {
+    await eraseMemory(store, { conversation: last.id });
     await discardSummary(store, last.id);
     // The empty row stays, so that the next reset or export does not reach an older conversation.
     await store.conversations.patch(
@@ -26,6 +29,7 @@ export async function resetChannel({ store, clock }: Core, place: Place, cast: C
       { state: 'reset', course: firstCourse(cast), steeredAt: clock.now(), summaryDue: false, exported: false },
     );
     await store.feedback.delete({ conversation: last.id });
+    await eraseExperiences(store, { space: last.space, conversation: last.id });
   }
   await reviseRoom(store, channel, (room) => ({ ...room, recentAuthors: [], recentSpeakers: [], exchanges: [] }));
   // Otherwise catching up after a restart would fetch it all again.

@@ -2,6 +2,7 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Core } from '../core.js';
 import { Room } from '../domain/channel.js';
 import { DAY } from '../domain/time.js';
+import { eraseMemory, expireMemory } from '../memory/erase.js';
 import type { Keyed, Table, Where } from '../ports/database.js';
 import { loadSpace } from '../records/spaces.js';
 import { discardSummary } from '../records/summaries.js';
@@ -57,8 +58,10 @@ async function expireSpace(store: Store, space: string, cutoff: number): Promise
         await discardSummary(store, id);
       }
     }),
+    await eraseMemory(store, old),
     await drain(store.posts, old),
     await drain(store.feedback, old),
+    await drain(store.experiences, old),
     await drain(store.conversations, old, (conversations) =>
       store.feedback.delete({ conversation: { in: conversations.map(({ id }) => id) } }),
     ),
@@ -77,6 +80,7 @@ export async function expire({ store, clock, monitor }: Core): Promise<void> {
   const counts = [
     await drain(store.messages, { conversation: null, storedAt: stale, state: 'done' }),
     await drain(store.turns, { answered: false, storedAt: stale }),
+    await expireMemory(store, now),
   ];
   for await (const space of spacesInUse(store)) {
     const { retentionDays } = await loadSpace(store, space);

@@ -66,6 +66,12 @@ function circumstances({ decision: { signals } }: Cue): string {
   return signals.pushback ? 'They disagree: take their objection seriously instead of repeating the advice.' : '';
 }
 
+/** An admin or a cast's author wrote these, but they are quoted all the same, so that they stay a list of things to avoid. */
+function thingsToAvoid({ decision }: Cue): string {
+  const avoid = decision.guidance?.playbook?.avoid ?? [];
+  return avoid.length > 0 ? `With this person, avoid: ${avoid.map((thing) => JSON.stringify(thing)).join(', ')}.` : '';
+}
+
 /** What one speaker is told for one message. It goes last, after everything that can be cached. */
 export function directions(cue: Cue): string {
   const { cast, course, decision, persona, said } = cue;
@@ -79,6 +85,7 @@ export function directions(cue: Cue): string {
           ...(debating ? [] : stageDirections(cue)),
           course.style ? cast.styles[course.style].instructions : '',
           circumstances(cue),
+          thingsToAvoid(cue),
           TONE[decision.tone],
           question(cue),
         ];

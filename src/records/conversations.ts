@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Core } from '../core.js';
 import type { Cast } from '../domain/cast.js';
 import { Conversation, type Course, IDLE_LIMIT } from '../domain/conversation.js';
@@ -46,7 +47,10 @@ export async function endConversation(store: Store, conversation: Conversation):
   if (conversation.state !== 'open') return;
   // Erased first, so that being cut off leaves the conversation open and this is done again.
   await eraseOptedOut(store, conversation);
-  await store.conversations.patch({ id: conversation.id, state: 'open' }, { state: 'ended', summaryDue: false });
+  await store.conversations.patch(
+    { id: conversation.id, state: 'open' },
+    { state: 'ended', summaryDue: false, notesDue: true, learningDue: randomUUID() },
+  );
 }
 
 /** Sets the course by command. */

@@ -33,7 +33,7 @@ function nextRoom({ room, said, hearing }: Reading, { speakers }: Decision): Roo
   };
 }
 
-function nextCourse({ course, said, signals }: Reading, { move, prediction }: Decision): Course {
+function nextCourse({ course, said, signals, portrait }: Reading, { move, prediction }: Decision): Course {
   const before = trailOf(course, said.author.id);
   const shaken = signals.crisis ? TENDER_TURNS.crisis : signals.distress ? TENDER_TURNS.distress : 0;
   const trail: Trail = {
@@ -42,6 +42,7 @@ function nextCourse({ course, said, signals }: Reading, { move, prediction }: De
     lengths: [...before.lengths, said.text.length].slice(-KEPT.moves),
     expected: prediction?.move ?? null,
     tender: Math.max(shaken, before.tender - 1),
+    portrait: portrait ?? before.portrait,
   };
   const others = course.trails.filter(({ person }) => person !== trail.person);
   return { ...course, stageTurns: course.stageTurns + 1, trails: [...others, trail].slice(-KEPT.trails) };

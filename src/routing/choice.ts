@@ -1,5 +1,6 @@
 import type { Persona } from '../domain/cast.js';
-import type { Source, Speaker } from '../domain/decision.js';
+import type { Portrait } from '../domain/conversation.js';
+import type { Guidance, Source, Speaker } from '../domain/decision.js';
 import type { Signals } from '../domain/signals.js';
 import type { Bid } from './bids.js';
 import type { Hearing } from './hear.js';
@@ -13,6 +14,9 @@ export interface Reading extends Situation {
   tender: boolean;
   /** From those who may speak without being asked, best first. */
   bids: Bid[];
+  /** Added by learning, where the message concerns the cast. */
+  guidance?: Guidance;
+  portrait?: Portrait;
 }
 
 export interface Choice {

@@ -13,6 +13,7 @@ import { auction } from './steps/auction.js';
 import { crisis } from './steps/crisis.js';
 import { followUp } from './steps/follow-up.js';
 import { overheard } from './steps/overheard.js';
+import { playbook } from './steps/playbook.js';
 import { roundtable } from './steps/roundtable.js';
 import { rules } from './steps/rules.js';
 
@@ -32,12 +33,13 @@ function withdrawn({ said, conduct }: Reading): Choice | undefined {
 }
 
 /** The first to settle it wins. If none does, the bids decide. */
-const STEPS: Step[] = [notForTheCast, crisis, withdrawn, roundtable, address, overheard, rules, followUp];
+const STEPS: Step[] = [notForTheCast, crisis, withdrawn, roundtable, address, overheard, rules, playbook, followUp];
 
-function toneOf({ tender, signals, course, bond }: Reading): Tone {
+function toneOf({ tender, signals, course, bond, guidance }: Reading): Tone {
   if (tender) return 'gentle';
   if (signals.celebration) return 'celebratory';
   if (bond.vulnerability >= VULNERABLE) return 'gentle';
+  if (guidance?.playbook?.tone && !signals.confusion) return guidance.playbook.tone;
   if (signals.pushback || signals.confusion) return 'balanced';
   if (signals.commitment || signals.seeksAdvice) return 'direct';
   return course.style === 'deep-dive' || bond.depth >= TRUSTING_DEPTH ? 'challenging' : 'balanced';
@@ -80,6 +82,7 @@ export function decide(reading: Reading): Decision {
       choice.source === 'bid'
         ? bids.slice(0, 5).map(({ persona, score }) => ({ persona: persona.id, score: Math.round(score * 100) / 100 }))
         : [],
+    guidance: reading.guidance ?? null,
     prediction: looksAhead ? forecast(reading, move, choice.speakers.length) : null,
     predictionHit: looksAhead && expected ? expected === move : null,
   };

@@ -67,7 +67,8 @@ function outcomeOf(recent: Move[], path: Move[], momentum: Prediction['momentum'
 
 /** Looks ahead from the person's latest move. It costs no model call. */
 export function forecast(reading: Reading, move: Move, speakerCount: number): Prediction {
-  const { cast, course, said, bids, transitions, tender } = reading;
+  const { cast, course, said, bids, transitions, tender, guidance } = reading;
+  const planned = byRole(bids, guidance?.playbook?.nextRoles ?? []);
   const trail = trailOf(course, said.author.id);
   const recent = [...trail.moves, move].slice(-PATH_LENGTH);
   const [next, ...alternatives] = oddsAfter(move, transitions);
@@ -81,7 +82,9 @@ export function forecast(reading: Reading, move: Move, speakerCount: number): Pr
   if ([...recent, ...path].includes('pushback')) risks.push('resistance');
   return {
     ...next,
-    responders: byRole(bids, cast.rules.expected[next.move]).map(({ id }: Persona) => id),
+    responders: (planned.length > 0 ? planned : byRole(bids, cast.rules.expected[next.move])).map(
+      ({ id }: Persona) => id,
+    ),
     path: path.map((step) => ({ move: step, state: STATE[step] })),
     momentum,
     outcome: outcomeOf(recent, path, momentum),

@@ -42,7 +42,8 @@ export function withVerdict(decision: Decision, reading: Reading, answer: string
   const allowed = [...new Set(named)].filter((persona) => reading.bids.some((bid) => bid.persona === persona));
   const personas = allowed.slice(0, reading.tender ? 1 : LIMITS.speakers - 1);
   if (personas.length === 0) return undefined;
-  const tone: Tone = decision.tone === 'gentle' ? 'gentle' : (parsed?.tone ?? decision.tone);
+  const isSet = decision.tone === 'gentle' || decision.guidance?.playbook?.tone;
+  const tone: Tone = isSet ? decision.tone : (parsed?.tone ?? decision.tone);
   const reason = `It was a close call, and the router model chose ${names(personas)}.`;
   return { ...decision, source: 'model', reason, speakers: inOrder(personas), tone };
 }

@@ -23,5 +23,6 @@ export async function createKnowledgeTables(database: Database): Promise<void> {
     ['space', 'arm', 'rated', 'storedAt'],
   ]);
   await database.createTable('learningDays', [['space', 'day']]);
+  await database.createTable('reviews', [['due']]);
   await database.createTable('conversations', [['learningDue']]);
 }

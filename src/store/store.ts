@@ -11,7 +11,9 @@ import {
   LearningDay,
   Playbook,
   PlaybookVersion,
+  Review,
 } from '../domain/knowledge.js';
+import { Erasure, Memory, Note } from '../domain/memory.js';
 import { Message, PostLink } from '../domain/message.js';
 import { Pass } from '../domain/pass.js';
 import { Member, Space } from '../domain/space.js';
@@ -29,6 +31,9 @@ const ROWS = {
   posts: PostLink,
   turns: Turn,
   feedback: Feedback,
+  memories: Memory,
+  erasures: Erasure,
+  notes: Note,
   archetypes: Archetype,
   playbooks: Playbook,
   playbookVersions: PlaybookVersion,
@@ -36,6 +41,7 @@ const ROWS = {
   knowledgeEdits: KnowledgeEdit,
   experiences: Experience,
   learningDays: LearningDay,
+  reviews: Review,
   passes: Pass,
   tallies: Tally,
   marks: Mark,

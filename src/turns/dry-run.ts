@@ -2,7 +2,11 @@ import type { Cast } from '../domain/cast.js';
 import { type Conduct, Room } from '../domain/channel.js';
 import { IDLE_LIMIT } from '../domain/conversation.js';
 import type { Decision } from '../domain/decision.js';
+import { LOCAL_SPACE } from '../domain/place.js';
 import { Bond } from '../domain/space.js';
+import { withGuidance } from '../learning/guide.js';
+import { type Knowledge, knowledgeOf } from '../learning/knowledge.js';
+import { starterArchetypes, starterPlaybooks } from '../learning/starters.js';
 import { advance } from '../routing/advance.js';
 import { decide, read } from '../routing/decide.js';
 import { hear } from '../routing/hear.js';
@@ -17,17 +21,30 @@ interface DryRunOptions extends Pick<Situation, 'hasRouter' | 'random'> {
   cast: Cast;
   conduct: Conduct;
   signals: SignalReader;
+  /** What a space has learned. Without it, the cast's starters apply. */
+  knowledge?: Knowledge;
+  /** The key of an archetype to take everyone for from their first message, to preview its playbook. */
+  archetype?: string;
 }
 
 /** One channel's decisions, made by the code of a live turn, with its state in memory and no chat model. */
-export function dryRun({ signals, ...setting }: DryRunOptions): DryRun {
+export function dryRun({ signals, knowledge, archetype, ...setting }: DryRunOptions): DryRun {
+  const { cast } = setting;
+  const pupil = {
+    knowledge:
+      knowledge ?? knowledgeOf(cast, starterArchetypes(LOCAL_SPACE, cast), starterPlaybooks(LOCAL_SPACE, cast)),
+    messages: 1,
+    remembered: archetype ?? null,
+    optedOut: false,
+    experiments: false,
+  };
   const bonds = new Map<string, Bond>();
   let room = Room.parse({});
-  let course = firstCourse(setting.cast);
+  let course = firstCourse(cast);
   let answeredAt = Number.POSITIVE_INFINITY;
 
   return async (said) => {
-    if (said.at - answeredAt > IDLE_LIMIT) course = firstCourse(setting.cast);
+    if (said.at - answeredAt > IDLE_LIMIT) course = firstCourse(cast);
     const situation: Situation = {
       ...setting,
       room,
@@ -38,7 +55,7 @@ export function dryRun({ signals, ...setting }: DryRunOptions): DryRun {
       said: { ...said, repliesTo: null, mentionsBot: false, mentionsPeople: false, request: null },
     };
     const hearing = hear(situation);
-    const reading = read(situation, hearing, await sense(signals, situation, hearing));
+    const reading = withGuidance(read(situation, hearing, await sense(signals, situation, hearing)), pupil);
     const decision = decide(reading);
     const after = advance(situation, reading, decision);
     room = after.room;

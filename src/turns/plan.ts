@@ -2,6 +2,7 @@ import type { Core } from '../core.js';
 import type { Conversation } from '../domain/conversation.js';
 import type { Decision } from '../domain/decision.js';
 import { type Turn, turnKey } from '../domain/turn.js';
+import { guide } from '../learning/guide.js';
 import { beginConversation, openAt } from '../records/conversations.js';
 import { advance } from '../routing/advance.js';
 import { decide, read } from '../routing/decide.js';
@@ -46,7 +47,11 @@ export async function plan(core: Core, scene: Scene, signal: AbortSignal): Promi
   // A small model is too slow to waste a reply on.
   const sensing = senseInTime(core.signals, situation, hearing, !core.model.small);
   const [{ signals, misread }, limit] = await Promise.all([sensing, findLimit(core, scene)]);
-  const reading = read(situation, hearing, signals);
+  const reading = await guide(
+    core,
+    { member: scene.member, messages: burst.length },
+    read(situation, hearing, signals),
+  );
   let decision = decide(reading);
 
   const stopped = decision.speakers.length > 0 && decision.source !== 'crisis' ? limit : undefined;

@@ -6,10 +6,13 @@ import { type Choice, names, type Reading, silence } from '../choice.js';
 const CHIME = { turnsApart: 4, fit: 0.55, chance: 0.5 };
 
 /** Rarely, someone else knows the subject better than the persona who was asked. */
-function chimer({ conduct, room, signals, tender, bids, said, random }: Reading, asked: Persona): Persona | undefined {
+function chimer(reading: Reading, asked: Persona): Persona | undefined {
+  const { conduct, room, signals, tender, bids, said, random, guidance } = reading;
   const welcome = conduct.flags.chimes && conduct.pacing === 'natural' && !said.request;
   if (!welcome || tender || signals.confusion || room.sinceChime < CHIME.turnsApart) return undefined;
-  const best = bids.find(({ persona }) => persona !== asked);
+  const { roles = [], avoidRoles = [] } = guidance?.playbook ?? {};
+  const mayChime = (role: string): boolean => (roles.length > 0 ? roles.includes(role) : !avoidRoles.includes(role));
+  const best = bids.find(({ persona }) => persona !== asked && mayChime(persona.role));
   if (!best || best.fit < Math.max(CHIME.fit, signals.topics[asked.id] ?? 0)) return undefined;
   return random() < CHIME.chance * best.persona.talkativeness ? best.persona : undefined;
 }

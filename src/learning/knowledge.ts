@@ -1,0 +1,36 @@
+import { LRUCache } from 'lru-cache';
+import type { Cast } from '../domain/cast.js';
+import type { Archetype, Playbook } from '../domain/knowledge.js';
+import { MINUTE } from '../domain/time.js';
+import { knowledgeStamp, listArchetypes, listPlaybooks } from '../records/knowledge.js';
+import type { Store } from '../store/store.js';
+import { createMatcher, type Matcher } from './archetypes/match.js';
+
+/** What a turn needs of all that a space has learned. */
+export interface Knowledge {
+  archetypes: readonly Archetype[];
+  playbooks: readonly Playbook[];
+  matcher: Matcher;
+}
+
+export function knowledgeOf(cast: Cast, archetypes: readonly Archetype[], playbooks: readonly Playbook[]): Knowledge {
+  return { archetypes, playbooks, matcher: createMatcher(archetypes, cast) };
+}
+
+type Copies = LRUCache<string, { stamp: number; cast: Cast; knowledge: Knowledge }>;
+const copiesByStore = new WeakMap<Store, Copies>();
+
+/** One small read, unless something has changed. A copy also lapses, in case a writer died before moving the stamp. */
+export async function loadKnowledge(store: Store, space: string, cast: Cast): Promise<Knowledge> {
+  const copies: Copies = copiesByStore.get(store) ?? new LRUCache({ max: 200, ttl: 5 * MINUTE });
+  copiesByStore.set(store, copies);
+  const key = `${space}/${cast.id}`;
+  const stamp = await knowledgeStamp(store, space);
+  const copy = copies.get(key);
+  if (copy?.stamp === stamp && copy.cast === cast) return copy.knowledge;
+
+  const rows = await Promise.all([listArchetypes(store, space, cast), listPlaybooks(store, space, cast)]);
+  const knowledge = knowledgeOf(cast, ...rows);
+  copies.set(key, { stamp, cast, knowledge });
+  return knowledge;
+}
