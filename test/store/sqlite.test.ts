@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { UnavailableError, UsageError } from '../../src/domain/errors.js';
 import { connect } from '../../src/infra/sqlite/connection.js';
 import { snapshotSqlite, sqliteDatabase } from '../../src/infra/sqlite/database.js';
+import { explain } from '../../src/infra/sqlite/errors.js';
 import { scratchFolder } from '../support/stage.js';
 
 async function open(patienceMs?: number) {
@@ -92,6 +93,12 @@ test('a database that may not be written to is named', async () => {
   const { connection, notes } = await open();
   await connection.read((sql) => sql.run('PRAGMA query_only = ON'));
   await expect(notes.put({ id: 'a' })).rejects.toThrow(/cannot be opened for writing.*COTERIE_DATA_DIR/);
+});
+
+test('a read-only folder is named, though libsql has no name for its code', () => {
+  const SQLITE_READONLY_DIRECTORY = 1544;
+  const error = new Libsql.SqliteError('readonly', 'UNKNOWN_SQLITE_ERROR_1544', SQLITE_READONLY_DIRECTORY);
+  expect(String(explain(error, 'data/coterie.db'))).toMatch(/cannot be opened for writing/);
 });
 
 test('a place or a file that cannot hold a database gets advice', async () => {

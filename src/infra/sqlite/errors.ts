@@ -1,12 +1,25 @@
 import { dirname } from 'node:path';
 import { messageOf, UnavailableError, UsageError } from '../../domain/errors.js';
 
-/** "SQLITE_IOERR_WRITE" is of the kind "IOERR". */
+/** SQLite's primary result codes. */
+const KINDS: Record<number, string> = {
+  3: 'PERM',
+  5: 'BUSY',
+  6: 'LOCKED',
+  8: 'READONLY',
+  10: 'IOERR',
+  11: 'CORRUPT',
+  13: 'FULL',
+  14: 'CANTOPEN',
+  15: 'PROTOCOL',
+  26: 'NOTADB',
+};
+
+/** By number, because libsql has no name for some extended codes. Their low byte is the primary code. */
 function kindOf(error: unknown): string | undefined {
-  const code = (error as { code?: unknown } | null)?.code;
   // libsql reports a file that it cannot open with a message alone.
-  if (!code && messageOf(error).includes('Unable to open connection')) return 'CANTOPEN';
-  return typeof code === 'string' ? /^SQLITE_([A-Z]+)/.exec(code)?.[1] : undefined;
+  if (messageOf(error).includes('Unable to open connection')) return 'CANTOPEN';
+  return KINDS[((error as { rawCode?: number } | null)?.rawCode ?? 0) & 0xff];
 }
 
 export function isLocked(error: unknown): boolean {
