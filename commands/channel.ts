@@ -1,8 +1,11 @@
+import type { Cast } from '../src/domain/cast.js';
 import { type Channel, type Conduct, FLAGS, Flag, MODES, type Mode, PACINGS } from '../src/domain/channel.js';
+import { plain } from '../src/export/plain.js';
 import { changeChannel, loadChannel } from '../src/records/channels.js';
 import { tellChannel } from './kit/audience.js';
+import { CAST_OPTION, requireCast, seeCastOut } from './kit/casts.js';
 import { defineCommand } from './kit/command.js';
-import { bullets, paragraphs, typed } from './kit/wording.js';
+import { bullets, listed, paragraphs, typed } from './kit/wording.js';
 
 export const MODE_MEANING: Record<Mode, string> = {
   off: 'the cast never answers, and stores nothing',
@@ -22,10 +25,11 @@ const FLAG_OPTIONS = Flag.options.map(
     }) as const,
 );
 
-function describe({ mode, pacing, flags }: Conduct): string {
+function describe({ mode, pacing, flags }: Conduct, cast: Cast): string {
   const switched = (on: boolean): string => Flag.options.filter((flag) => flags[flag] === on).join(', ') || 'nothing';
   return bullets([
     `Mode: **${mode}**, so ${MODE_MEANING[mode]}`,
+    `Cast: **${plain(cast.id)}**`,
     `Pacing: **${pacing}**`,
     `On: ${switched(true)}`,
     `Off: ${switched(false)}`,
@@ -38,14 +42,22 @@ export const channel = defineCommand({
   details: paragraphs(
     bullets(MODES.map((mode) => `In \`${mode}\` mode ${MODE_MEANING[mode]}.`)),
     '`instant` pacing has no burst window, pauses, stage actions or chime-ins. A thread follows its channel in whatever has not been set for the thread.',
+    'A cast is a built-in one, or one that whoever runs this Coterie provides. Changing it ends the conversation.',
   ),
   access: 'admin',
   options: [
     { name: 'mode', description: 'When the cast answers', type: 'word', choices: MODES },
     { name: 'pacing', description: 'Whether it takes its time, as people do', type: 'word', choices: PACINGS },
+    CAST_OPTION,
     ...FLAG_OPTIONS,
   ],
-  examples: ['channel', 'channel dedicated', 'channel pacing instant', 'channel chimes:off actions:off'],
+  examples: [
+    'channel',
+    'channel dedicated',
+    'channel cast academy',
+    'channel pacing instant',
+    'channel chimes:off actions:off',
+  ],
   async run(context, args) {
     const { core, place, conduct, at } = context;
     const { mode, pacing } = args;
@@ -53,12 +65,20 @@ export const channel = defineCommand({
     if (mode) changes.mode = mode;
     if (mode && mode !== conduct.mode) changes.modeSetAt = at;
     if (pacing) changes.pacing = pacing;
+    if (args.cast) changes.cast = requireCast(context, args.cast);
     if (Flag.options.some((flag) => args[flag])) {
       changes.flagsOff = Flag.options.filter((flag) => (args[flag] ? args[flag] === 'off' : !conduct.flags[flag]));
     }
     if (Object.keys(changes).length === 0) {
       return {
-        text: paragraphs(describe(conduct), `${typed(context, 'help channel')} explains each, and how to change it.`),
+        text: paragraphs(
+          describe(conduct, context.cast),
+          `Casts on offer: ${core.casts
+            .all()
+            .map(({ id }) => plain(id))
+            .join(', ')}.`,
+          `${typed(context, 'help channel')} explains each, and how to change it.`,
+        ),
         buttons: MODES.filter((other) => other !== conduct.mode).map((other) => ({
           label: `Mode: ${other}`,
           line: `channel mode ${other}`,
@@ -67,12 +87,19 @@ export const channel = defineCommand({
     }
 
     await changeChannel(core.store, place, changes);
-    const now = (await loadChannel(core, place)).conduct;
-    if (now.mode !== conduct.mode) {
-      await tellChannel(context, `set this channel to **${now.mode}**, so ${MODE_MEANING[now.mode]}.`);
-    }
+    const { conduct: now, castName } = await loadChannel(core, place);
+    const cast = await core.casts.of(context.space, castName);
+    const recast = cast.id !== context.cast.id;
+    if (recast) await seeCastOut(context);
+    const here = listed(cast.personas.filter(({ muted }) => !muted).map(({ name }) => plain(name)));
+    const arrival = recast && `A new conversation begins, with ${here}. They are AI.`;
+    const deeds = [
+      now.mode !== conduct.mode && `set this channel to **${now.mode}**, so ${MODE_MEANING[now.mode]}`,
+      recast && `changed the cast to **${plain(cast.id)}**`,
+    ].filter(Boolean);
+    if (deeds.length > 0) await tellChannel(context, paragraphs(`${deeds.join(', and ')}.`, arrival));
     const overridden =
       mode && mode !== now.mode && 'This Coterie was started with `--mode`, which overrides that mode.';
-    return { text: paragraphs('Saved.', describe(now), overridden) };
+    return { text: paragraphs('Saved.', describe(now, cast), arrival, overridden) };
   },
 });

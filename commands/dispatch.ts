@@ -26,7 +26,7 @@ function specOf({ name, description, access, opensForm, options }: Command): Com
 
 export async function loadContext(
   core: Core,
-  { id, place, actor, at }: Omit<CommandCall, 'invocation'>,
+  { id, place, actor, at, upload }: Omit<CommandCall, 'invocation'>,
 ): Promise<Context> {
   const [space, { channel, conduct, castName }] = await Promise.all([
     loadSpace(core.store, place.space),
@@ -34,7 +34,7 @@ export async function loadContext(
   ]);
   const cast = await core.casts.of(space, castName);
   const here = { platform: core.platform(place.platform), space, channel, conduct, cast };
-  return { id, place, actor, at, core, ...here, admin: isAdmin(space, actor), commands: COMMANDS };
+  return { id, place, actor, at, upload, core, ...here, admin: isAdmin(space, actor), commands: COMMANDS };
 }
 
 /** Why this person may not run this command here, if they may not. */

@@ -14,6 +14,7 @@ import { startNew } from './new.js';
 import { addPersona } from './persona/add.js';
 import { aliasPersona } from './persona/aliases.js';
 import { editPersona } from './persona/edit.js';
+import { importPersona } from './persona/import.js';
 import { mutePersona } from './persona/mute.js';
 import { showPersona } from './persona/show.js';
 import { undoPersona } from './persona/undo.js';
@@ -53,6 +54,7 @@ export const COMMANDS: readonly Command[] = [
   channel,
   showPersona,
   addPersona,
+  importPersona,
   editPersona,
   mutePersona,
   unmutePersona,

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Answer, Form, Invocation } from '../../src/domain/command.js';
+import type { Attachment } from '../../src/domain/message.js';
 import { HOUR } from '../../src/domain/time.js';
 import { type Caller, openForm, sendFiles, show } from './answers.js';
 import type { Context } from './context.js';
@@ -11,8 +12,8 @@ import { readLine } from './wire-text.js';
 /** The four ways to run a command. Each has been acknowledged already. */
 export interface Commands {
   slash(command: SlashCommand): Promise<void>;
-  /** `@Coterie /export`, in the message `ts`. */
-  mention(caller: Caller, ts: string, line: string): Promise<void>;
+  /** `@Coterie /export`, in the message `ts`. It is the only way that can carry a file. */
+  mention(caller: Caller, ts: string, line: string, upload?: Attachment): Promise<void>;
   press(press: Press): Promise<void>;
   submit(submission: Submission): Promise<void>;
 }
@@ -36,7 +37,7 @@ export function createCommands(context: Context): Commands {
     await show(context, caller, lines.join('\n\n'), buttons);
   }
 
-  async function run(id: string, caller: Caller, invocation: Invocation): Promise<void> {
+  async function run(id: string, caller: Caller, invocation: Invocation, upload?: Attachment): Promise<void> {
     if (seen.has(id)) return;
     seen.set(id, true);
     const at = Date.now();
@@ -46,7 +47,8 @@ export function createCommands(context: Context): Commands {
       directory.actor(caller.user),
     ]);
     if (!actor) return;
-    await deliver(id, caller, await inbox.run({ id, place: within(channel, caller.root), actor, at, invocation }));
+    const place = within(channel, caller.root);
+    await deliver(id, caller, await inbox.run({ id, place, actor, at, invocation, upload }));
   }
 
   return {
@@ -55,7 +57,7 @@ export function createCommands(context: Context): Commands {
       return run(trigger_id, caller, { line: readLine(text) });
     },
 
-    mention: (caller, ts, line) => run(`${caller.channel}-${ts}`, caller, { line }),
+    mention: (caller, ts, line, upload) => run(`${caller.channel}-${ts}`, caller, { line }, upload),
 
     async press({ user, channel, actions: [action], response_url, trigger_id }: Press): Promise<void> {
       const { line, form: formId = '', root } = readButton(action.value);

@@ -2,7 +2,7 @@ import { createCatchUp } from './catch-up.js';
 import { createCommands } from './commands.js';
 import type { Context, Dispatch } from './context.js';
 import { saveMessageEvent, saveReaction } from './events.js';
-import { speakerOf } from './incoming.js';
+import { attachmentsOf, speakerOf } from './incoming.js';
 import { report } from './logger.js';
 import { Payload } from './payloads.js';
 import { rootOf } from './places.js';
@@ -42,7 +42,8 @@ export function createDispatcher(context: Context): Dispatcher {
     const user = speakerOf(event, botId);
     const line = mentionedCommand(event.text, botId);
     if (!user || line === undefined || event.edited) return saveMessageEvent(event, context, catchUp).then(ack);
-    return ackWith(commands.mention({ user, channel: event.channel, root: rootOf(event) }, event.ts, line));
+    const caller = { user, channel: event.channel, root: rootOf(event) };
+    return ackWith(commands.mention(caller, event.ts, line, attachmentsOf(event)[0]));
   };
 
   async function track(start: () => Promise<void>): Promise<void> {

@@ -1,3 +1,4 @@
+import type { Attachment } from '../../src/domain/message.js';
 import type { Place } from '../../src/domain/place.js';
 import { SECOND } from '../../src/domain/time.js';
 import type { Incoming } from '../../src/ports/inbox.js';
@@ -13,6 +14,15 @@ const MAX_NAMES = 25;
 /** Who said it, unless a bot or Slack itself did. */
 export function speakerOf({ subtype, bot_id, user }: Message, botId: string): string | undefined {
   return SPOKEN.has(subtype) && !bot_id && user !== botId ? user : undefined;
+}
+
+export function attachmentsOf({ files }: Message): Attachment[] {
+  return files.map(({ name, url_private, mimetype, size }) => ({
+    name: name ?? 'file',
+    url: url_private,
+    mediaType: mimetype,
+    size,
+  }));
 }
 
 /** The same however the message arrived: as an event, a mention, a retry or history. Undefined unless a person said it. */
@@ -40,11 +50,6 @@ export async function toIncoming(
     at: Math.floor(Number(message.ts) * SECOND),
     mentionsBot: mentioned.includes(botId),
     mentionsPeople: others.length > 0 || mentionsGroup(message.text),
-    attachments: message.files.map(({ name, url_private, mimetype, size }) => ({
-      name: name ?? 'file',
-      url: url_private,
-      mediaType: mimetype,
-      size,
-    })),
+    attachments: attachmentsOf(message),
   };
 }

@@ -50,6 +50,7 @@ export function createPlatform({ api, typing, botToken, publicUrl, monitor }: Pa
     maxFileBytes: MAX_FILE_BYTES,
     privateNotices: true,
     inProcess: false,
+    showsCardPictures: publicUrl !== undefined,
     announce,
 
     async post(place: Place, post: Post, signal?: AbortSignal): Promise<string> {

@@ -18,6 +18,7 @@ export function terminalPlatform(screen: Screen): Platform {
     maxFileBytes: Number.MAX_SAFE_INTEGER,
     privateNotices: true,
     inProcess: true,
+    readsLocalFiles: true,
 
     async post(_place, { kind, persona, text }) {
       screen[kind](persona, text);

@@ -30,6 +30,7 @@ function schemaOf(option: Option): z.ZodType<string | number> {
     case 'role':
       return mention(/^<(?:@&|!subteam\^)(\w+)(?:\|[^>]*)?>$/, 'must be a mention of a role, or its id.');
     case 'word':
+    case 'file':
       return word;
     case 'text':
       return z.string();

@@ -75,7 +75,7 @@ export function readOptions(options: readonly Option[], line: string): Record<st
     const word = takeWord(label?.rest ?? rest);
     const option = label?.option ?? nextInOrder(open, word.value);
     if (!option) {
-      if (last?.type !== 'word' || ++joined > MOST_JOINED) {
+      if ((last?.type !== 'word' && last?.type !== 'file') || ++joined > MOST_JOINED) {
         throw new UsageError(`"${word.value.slice(0, 40)}" is not an option here.`);
       }
       // Words with nowhere else to go belong to the last value: `style deep dive`.

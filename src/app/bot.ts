@@ -1,4 +1,7 @@
-import type { Cast } from '../domain/cast.js';
+import { createFeed } from '../../adapters/web/feed.js';
+import { webPlatform } from '../../adapters/web/platform.js';
+import { avatarFile } from '../cast/avatars.js';
+import type { Dashboard } from '../dashboard/server.js';
 import { CoterieError, UsageError } from '../domain/errors.js';
 import { startHttpServer } from '../infra/http/server.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
@@ -9,6 +12,7 @@ import { createAdapters, hasPlatform } from './adapters.js';
 import { alertSinks } from './alerts.js';
 import { type App, createApp } from './app.js';
 import { shelfOf, watchShelf } from './casts.js';
+import { dashboardOf } from './dashboard.js';
 import type { Settings } from './settings.js';
 
 export const ROLES = ['all', 'gateway', 'worker'] as const;
@@ -25,7 +29,7 @@ export interface Bot {
 function checkRole(settings: Settings, role: Role): void {
   if (!hasPlatform(settings)) {
     throw new UsageError(
-      'No platform is set up. Set DISCORD_TOKEN or SLACK_BOT_TOKEN, or run "coterie init". To talk in the terminal, run "coterie chat".',
+      'No platform is set up. Set DISCORD_TOKEN or SLACK_BOT_TOKEN, or run "coterie init". To talk in the terminal, run "coterie chat", or in a browser, "coterie web".',
     );
   }
   if (role !== 'all' && !settings.MONGODB_URI) {
@@ -35,21 +39,18 @@ function checkRole(settings: Settings, role: Role): void {
   }
 }
 
-function avatarFile(cast: Cast, personaId: string): string | undefined {
-  const avatar = cast.personas.find(({ id }) => id === personaId)?.avatar;
-  return avatar && 'file' in avatar ? avatar.file : undefined;
-}
-
 function readyWhen(isReady: () => boolean): () => Promise<void> {
   return async () => {
     if (!isReady()) throw new CoterieError('Not ready.');
   };
 }
 
-/** Runs Coterie on its platforms. A gateway receives and saves messages, a worker answers them, and `all` does both. */
-export async function startBot(settings: Settings, role: Role = 'all', progress?: Progress): Promise<Bot> {
-  checkRole(settings, role);
-  const monitor = createMonitor({ level: settings.COTERIE_LOG_LEVEL ?? 'info', format: 'json' });
+async function serve(settings: Settings, role: Role, progress?: Progress): Promise<Bot> {
+  const logs = hasPlatform(settings)
+    ? ({ level: 'info', format: 'json' } as const)
+    : ({ level: 'warn', format: 'plain' } as const);
+  const monitor = createMonitor({ ...logs, level: settings.COTERIE_LOG_LEVEL ?? logs.level });
+  const feed = createFeed();
   const shelf = await shelfOf(settings);
   const [cast] = shelf.all();
   const adapters = await createAdapters(settings, cast, monitor);
@@ -57,7 +58,7 @@ export async function startBot(settings: Settings, role: Role = 'all', progress?
   const app = await createApp({
     settings,
     shelf,
-    platforms: adapters.map(({ platform }) => platform),
+    platforms: [...adapters.map(({ platform }) => platform), webPlatform(feed)],
     monitor,
     progress,
   });
@@ -70,13 +71,14 @@ export async function startBot(settings: Settings, role: Role = 'all', progress?
   const listeners = new Map<string, Listener>();
   const middleware: Listener['http'][] = [];
   let running = false;
+  let dashboard: Dashboard | undefined;
   let closeServer = async (): Promise<void> => {};
 
   async function close(): Promise<void> {
     if (running) monitor.event('stopping');
     running = false;
     await watching.stop();
-    await Promise.allSettled([...listeners.values()].map((listener) => listener.close()));
+    await Promise.allSettled([dashboard, ...listeners.values()].map((listener) => listener?.close()));
     await monitor.flush();
     await app.close();
     await Promise.allSettled([closeServer(), ...adapters.map((adapter) => adapter.close())]);
@@ -97,10 +99,13 @@ export async function startBot(settings: Settings, role: Role = 'all', progress?
         ...Object.fromEntries(connections),
       },
       metrics: () => monitor.metrics({ store, jobs, queues: app.jobKinds.map(({ queue }) => queue) }),
-      avatarFile: (personaId) => avatarFile(cast, personaId),
+      avatarFile: (personaId, version) => avatarFile(shelf.all(), personaId, version),
+      cardPicture: async (id) => (await store.cards.get(id))?.picture,
       middleware,
     });
     closeServer = server.close;
+    if (role !== 'worker') dashboard = dashboardOf(app, { ...settings, PORT: server.port }, feed);
+    middleware.push(dashboard?.http);
 
     // Listening comes first: a wrong token is reported before any download, and messages are saved during one.
     for (const adapter of listening) {
@@ -120,4 +125,16 @@ export async function startBot(settings: Settings, role: Role = 'all', progress?
     await close();
     throw error;
   }
+}
+
+/** Runs Coterie on its platforms. A gateway receives and saves messages, a worker answers them, and `all` does both. */
+export async function startBot(settings: Settings, role: Role = 'all', progress?: Progress): Promise<Bot> {
+  checkRole(settings, role);
+  return serve(settings, role, progress);
+}
+
+/** The dashboard and the web chat alone, whatever tokens are set. */
+export function startWebOnly(settings: Settings, progress?: Progress): Promise<Bot> {
+  const unset = { DISCORD_TOKEN: undefined, SLACK_BOT_TOKEN: undefined, COTERIE_ALERT_CHANNEL: undefined };
+  return serve({ ...settings, ...unset }, 'all', progress);
 }

@@ -7,6 +7,7 @@ import type { Monitor } from '../ports/monitor.js';
 import { createAdapters } from './adapters.js';
 import { alertSinks } from './alerts.js';
 import { openBackend } from './backend.js';
+import { shelfOf } from './casts.js';
 import { createEmbedder, createModel } from './models.js';
 import type { Settings } from './settings.js';
 
@@ -87,8 +88,10 @@ async function checkPlatforms({ settings, monitor, sendAlert }: Examination, cas
 export async function* examine(examination: Examination): AsyncGenerator<Check[]> {
   let cast: Cast | undefined;
   yield attempt('Cast', async () => {
-    cast = await loadCast(examination.settings.COTERIE_CAST);
-    return [ok('Cast', `${cast.id}: ${cast.personas.map(({ name }) => name).join(', ')}`)];
+    const [first, ...others] = (await shelfOf(examination.settings)).all();
+    cast = first;
+    const also = others.map(({ id }) => id).join(', ');
+    return [ok('Cast', `${cast.id}: ${cast.personas.map(({ name }) => name).join(', ')}. Also on offer: ${also}`)];
   });
   yield attempt('Store', () => checkBackend(examination));
   yield attempt('Model', () => checkModel(examination));

@@ -1,10 +1,11 @@
+import type { Attachment } from './message.js';
 import type { Actor, Place } from './place.js';
 
 export interface OptionSpec {
   name: string;
   description: string;
-  /** `text` takes the rest of a typed line. `person` and `role` arrive as the platform's ids. */
-  type: 'word' | 'text' | 'integer' | 'person' | 'role';
+  /** `text` takes the rest of a typed line. `person` and `role` arrive as the platform's ids, a `file` as `upload`. */
+  type: 'word' | 'text' | 'integer' | 'person' | 'role' | 'file';
   required?: boolean;
   choices?: readonly string[];
   min?: number;
@@ -34,6 +35,8 @@ export interface CommandCall {
   actor: Actor;
   at: number;
   invocation: Invocation;
+  /** A file that came with it. */
+  upload?: Attachment;
 }
 
 /** Pressing it runs `line` as whoever pressed it, so permission is checked then. */

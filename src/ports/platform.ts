@@ -28,6 +28,10 @@ export interface Platform {
   readonly privateNotices: boolean;
   /** Its channels exist in this process alone, as a terminal's do, so their turns are not queued for other workers. */
   readonly inProcess: boolean;
+  /** Whoever types here is at this machine, and so may name a file on it. */
+  readonly readsLocalFiles?: boolean;
+  /** It can show the picture of a card that a space imported. */
+  readonly showsCardPictures?: boolean;
 
   /** Returns the platform's id for the post. It never sends again after an `unsure` failure: the caller looks first. */
   post(place: Place, post: Post, signal?: AbortSignal): Promise<string>;

@@ -46,7 +46,9 @@ describe('persona', () => {
     const { admin, run, submit, say, space, lastPrompt } = await asAdmin();
     const { form } = await run('persona edit kofi', { by: 'Admin' });
     await submit(form, { voice: 'Speaks only in sailing terms.', topics: '' });
-    expect((await space()).personas).toEqual([{ id: 'kofi', voice: 'Speaks only in sailing terms.', topics: [] }]);
+    expect((await space()).personas).toEqual([
+      { id: 'kofi', cast: 'friends', voice: 'Speaks only in sailing terms.', topics: [] },
+    ]);
     expect(await admin('persona show kofi')).toContain("this space's edit (topics, voice), over the built-in file");
     await say('Kofi, should I move?');
     expect(lastPrompt()).toContain('sailing terms');
@@ -110,8 +112,8 @@ describe('persona', () => {
     await Promise.all([admin('persona mute aris'), admin('persona aliases aris Doc'), admin('persona mute ben')]);
     const edits = (await space()).personas.toSorted((a, b) => a.id.localeCompare(b.id));
     expect(edits).toEqual([
-      { id: 'aris', muted: true, aliases: ['Doc'] },
-      { id: 'ben', muted: true },
+      { id: 'aris', cast: 'friends', muted: true, aliases: ['Doc'] },
+      { id: 'ben', cast: 'friends', muted: true },
     ]);
   });
 });

@@ -6,7 +6,13 @@ import { type HttpOptions, startHttpServer } from '../../src/infra/http/server.j
 import { scratchFolder } from '../support/stage.js';
 
 async function serve(options: Partial<HttpOptions> = {}) {
-  const defaults = { dependencies: {}, metrics: async () => 'up 1\n', avatarFile: () => undefined, middleware: [] };
+  const defaults = {
+    dependencies: {},
+    metrics: async () => 'up 1\n',
+    avatarFile: () => undefined,
+    cardPicture: async () => null,
+    middleware: [],
+  };
   const { port, close } = await startHttpServer({ host: '127.0.0.1', port: 0, ...defaults, ...options });
   onTestFinished(close);
   async function call(path: string, init?: RequestInit) {

@@ -2,11 +2,13 @@ import { type APIInteraction, type APIUser, ApplicationCommandOptionType, Intera
 import { LRUCache } from 'lru-cache';
 import type { Answer, CommandCall, Form, Invocation } from '../../../src/domain/command.js';
 import { messageOf } from '../../../src/domain/errors.js';
+import type { Attachment } from '../../../src/domain/message.js';
 import { HOUR, SECOND } from '../../../src/domain/time.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
 import { actorOf } from '../actors.js';
 import { type Context, reportProblem } from '../context.js';
 import { timeOf } from '../history.js';
+import { attachmentOf } from '../in/incoming.js';
 import type { Places } from '../places.js';
 import { within } from '../waiting.js';
 import { pressOf, submissionOf } from './components.js';
@@ -32,6 +34,12 @@ function parse({ name, options = [] }: { name: string; options?: Option[] }) {
   return { invocation, focused: given.find((option) => option.focused)?.name ?? '' };
 }
 
+function uploadOf({ type, data }: APIInteraction): Attachment | undefined {
+  const resolved = type === InteractionType.ApplicationCommand && 'resolved' in data ? data.resolved : undefined;
+  const [file] = Object.values((resolved && 'attachments' in resolved && resolved.attachments) || {});
+  return file && attachmentOf(file);
+}
+
 export function createInteractions(
   { api, monitor }: Context,
   places: Places,
@@ -44,7 +52,7 @@ export function createInteractions(
     const { id, guild_id, channel, member } = interaction;
     const user = (member?.user ?? interaction.user) as APIUser;
     const place = await places.of({ channel_id: channel?.id ?? '', guild_id }, user);
-    return { id, place, actor: actorOf(user, member), at: timeOf(id), invocation };
+    return { id, place, actor: actorOf(user, member), at: timeOf(id), invocation, upload: uploadOf(interaction) };
   }
 
   function opensForm(invocation: Invocation): boolean {

@@ -21,6 +21,7 @@ const OPTION_TYPES: Record<OptionSpec['type'], OptionType> = {
   integer: OptionType.Integer,
   person: OptionType.User,
   role: OptionType.Role,
+  file: OptionType.Attachment,
 };
 
 /** A command, subcommand or option. Parsing fills in what Discord leaves out and drops what it adds. */

@@ -45,7 +45,7 @@ function read(content: string, mentions: Mentioned[], { botId, guild }: Surround
   return { text: text.trim(), mentionsBot, users };
 }
 
-function attachmentOf({ filename, url, size, content_type }: APIAttachment): Attachment {
+export function attachmentOf({ filename, url, size, content_type }: APIAttachment): Attachment {
   return { name: filename, url, size, ...(content_type && { mediaType: content_type }) };
 }
 

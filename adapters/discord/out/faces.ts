@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { type APIEmoji, CDN, Routes } from 'discord.js';
-import { avatarUrl } from '../../../src/cast/avatars.js';
+import { avatarUrl, versionOf } from '../../../src/cast/avatars.js';
 import type { Persona } from '../../../src/domain/cast.js';
 import { CoterieError } from '../../../src/domain/errors.js';
 import { MINUTE } from '../../../src/domain/time.js';
@@ -13,21 +13,34 @@ const MAX_EMOJI_BYTES = 256 * 1024;
 const TRY_AGAIN_AFTER = 5 * MINUTE;
 
 export interface Faces {
+  /** Coterie serves the pictures itself. */
+  served: boolean;
   /** Starts the uploads unless they are done, and waits for none of them. */
-  prepare(): void;
+  prepare(speaker?: Persona): void;
   /** The best address known right now. */
   urlOf(persona: Persona): string;
 }
 
+interface Face {
+  personaId: string;
+  file: string;
+  version: string;
+}
+
+function faceOf({ id, avatar }: Persona): Face | undefined {
+  return avatar && 'file' in avatar ? { personaId: id, file: avatar.file, version: versionOf(avatar.file) } : undefined;
+}
+
 /**
  * A webhook takes an avatar only as a public address, and a self-hosted bot often has none. So each avatar file
- * becomes an emoji of the application, which Discord's CDN serves to anyone.
+ * becomes an emoji of the application, which Discord's CDN serves to anyone. A picture that a space uploaded never
+ * does: the operator would answer for it to Discord.
  */
 export function createFaces(context: Context, personas: readonly Persona[], publicUrl: string | undefined): Faces {
   const { api, monitor, application } = context;
-  const files = personas.flatMap(({ id, avatar }) => (avatar && 'file' in avatar ? [{ id, file: avatar.file }] : []));
+  const unsent = [...personas];
   const urls = new Map<string, string>();
-  let dueAt = publicUrl || files.length === 0 ? Number.POSITIVE_INFINITY : 0;
+  const dueAt = new Map<string, number>();
 
   const route = async () => Routes.applicationEmojis((await application()).id);
   const list = async (): Promise<APIEmoji[]> => (await api.bot.get<{ items: APIEmoji[] }>(await route())).items;
@@ -41,7 +54,7 @@ export function createFaces(context: Context, personas: readonly Persona[], publ
     }
   }
 
-  async function host(personaId: string, file: string, existing: APIEmoji[]): Promise<void> {
+  async function host({ personaId, file, version }: Face, existing: APIEmoji[]): Promise<void> {
     const bytes = await readFile(file);
     if (bytes.length > MAX_EMOJI_BYTES) {
       throw new CoterieError(`The avatar of ${personaId} is over 256 KB. Shrink it, or set COTERIE_PUBLIC_URL.`);
@@ -53,28 +66,33 @@ export function createFaces(context: Context, personas: readonly Persona[], publ
       existing.find((emoji) => emoji.name === name) ??
       (await upload(name, `data:image/${format};base64,${bytes.toString('base64')}`));
     // Every emoji is served as WebP, whatever it was uploaded as.
-    if (id) urls.set(file, new CDN().emoji(id, { extension: 'webp' }));
+    if (id) urls.set(version, new CDN().emoji(id, { extension: 'webp' }));
   }
 
-  function failed(error: unknown): void {
+  function failed(error: unknown, faces: Face[]): void {
     reportProblem(monitor, 'avatar upload', error);
-    if (isUnsure(error)) dueAt = Date.now() + TRY_AGAIN_AFTER;
+    if (isUnsure(error)) for (const { version } of faces) dueAt.set(version, Date.now() + TRY_AGAIN_AFTER);
   }
 
-  async function hostAll(): Promise<void> {
+  async function hostAll(faces: Face[]): Promise<void> {
     const existing = await list();
-    for (const { id, file } of files) await host(id, file, existing).catch(failed);
+    for (const face of faces) await host(face, existing).catch((error) => failed(error, [face]));
   }
 
   return {
-    prepare(): void {
-      if (Date.now() < dueAt) return;
-      dueAt = Number.POSITIVE_INFINITY;
-      hostAll().catch(failed);
+    served: publicUrl !== undefined,
+    prepare(speaker): void {
+      if (publicUrl) return;
+      // The default cast goes first. Any other face, or a changed one, follows when its persona is about to speak.
+      const wanted = [...unsent.splice(0), ...(speaker ? [speaker] : [])].flatMap((persona) => faceOf(persona) ?? []);
+      const due: Face[] = [];
+      for (const face of wanted) {
+        if (Date.now() < (dueAt.get(face.version) ?? 0)) continue;
+        dueAt.set(face.version, Number.POSITIVE_INFINITY);
+        due.push(face);
+      }
+      if (due.length > 0) hostAll(due).catch((error) => failed(error, due));
     },
-    urlOf(persona): string {
-      const { avatar } = persona;
-      return (avatar && 'file' in avatar && urls.get(avatar.file)) || avatarUrl(persona, publicUrl);
-    },
+    urlOf: (persona) => urls.get(faceOf(persona)?.version ?? '') ?? avatarUrl(persona, publicUrl),
   };
 }

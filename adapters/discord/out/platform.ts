@@ -52,12 +52,13 @@ export function createPlatform(context: Context, faces: Faces, echoes: Echoes): 
     maxFileBytes: 10 * 1024 * 1024,
     privateNotices: false,
     inProcess: false,
+    showsCardPictures: faces.served,
 
     post: (place, post, signal) => abortable(signal, (inner) => posts.send(place, post, inner)),
     findPosts: createFindPosts(context, posts, echoes),
     removePost: posts.remove,
-    showTyping(place): () => void {
-      posts.prepare(place);
+    showTyping(place, persona): () => void {
+      posts.prepare(place, persona);
       return showTyping(place.id);
     },
     async react(place, messageId, emoji): Promise<void> {

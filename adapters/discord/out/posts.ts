@@ -19,7 +19,7 @@ export interface Posts {
   /** One of the webhook's posts, which it may read though the bot may not read the channel's history. */
   read(place: Place, postId: string): Promise<APIMessage | undefined>;
   /** Gets the webhook ready while a reply is being written. */
-  prepare(place: Place): void;
+  prepare(place: Place, persona: Post['persona']): void;
 }
 
 /** For a few minutes, Discord answers a repeated `key` with the first message and posts nothing. */
@@ -88,7 +88,7 @@ export function createPosts({ api, monitor }: Context, webhooks: Webhooks, faces
 
   return {
     async send(place, post, signal): Promise<string> {
-      faces.prepare();
+      faces.prepare(post.persona);
       const sent = await sendAsPersona(place, post, signal);
       return sent?.id ?? sendAsBot(api.bot, place.id, { content: signedContentOf(post), key: post.key, signal });
     },
@@ -106,8 +106,8 @@ export function createPosts({ api, monitor }: Context, webhooks: Webhooks, faces
 
     read: (place, postId) => onPost('get', place, postId),
 
-    prepare(place): void {
-      faces.prepare();
+    prepare(place, persona): void {
+      faces.prepare(persona);
       // The post that follows asks again, and reports any failure.
       if (place.kind !== 'dm') webhooks.of(homeOf(place)).catch(() => undefined);
     },

@@ -11,7 +11,7 @@ function choose(count: number, seed: string): number {
 }
 
 /** Undefined for a macro that is not known, which stays as it was written. */
-function valueOf(macro: string, offset: number): string | undefined {
+function resolved(macro: string, offset: number): string | undefined {
   if (macro.trimStart().startsWith('//')) return '';
   const [head = '', name = ''] = /^\s*([a-z_]+)\s*(?:::|:|$)?/i.exec(macro) ?? [];
   const argument = macro.slice(head.length);
@@ -48,7 +48,7 @@ export function expandMacros(text: string, character: string): string {
     .replace(/<(?:bot|char)>/gi, CHAR)
     .replace(/<user>/gi, USER);
   for (let depth = 0; depth < DEEPEST && result.includes('{{'); depth++) {
-    result = result.replace(INNERMOST, (whole, macro: string, offset: number) => valueOf(macro, offset) ?? whole);
+    result = result.replace(INNERMOST, (whole, macro: string, offset: number) => resolved(macro, offset) ?? whole);
   }
   return result.replaceAll(CHAR, () => character).replaceAll(USER, '{{user}}');
 }

@@ -14,7 +14,9 @@ export interface HttpOptions {
   /** Each throws when it is not ready. */
   dependencies: Record<string, () => Promise<void>>;
   metrics: () => Promise<string>;
-  avatarFile: (personaId: string) => string | undefined;
+  avatarFile: (personaId: string, version: unknown) => string | undefined;
+  /** An imported card's PNG, in base64. */
+  cardPicture: (cardId: string) => Promise<string | null | undefined>;
   /** Read at each request, because platforms connect after the server has started. */
   middleware: Listener['http'][];
 }
@@ -58,7 +60,7 @@ const answerWithStatus: ErrorRequestHandler = (error, _request, response, _next)
   else response.sendStatus(error?.expose !== undefined || error instanceof URIError ? error.status : 500);
 };
 
-function createApp({ dependencies, metrics, avatarFile, middleware }: HttpOptions): Express {
+function createApp({ dependencies, metrics, avatarFile, cardPicture, middleware }: HttpOptions): Express {
   const app = express().disable('x-powered-by').disable('etag');
 
   app.get('/healthz', (_request, response) => {
@@ -76,8 +78,15 @@ function createApp({ dependencies, metrics, avatarFile, middleware }: HttpOption
     response.type('text/plain; version=0.0.4').send(text);
   });
 
+  app.get('/avatars/cards/:name', async (request, response, next) => {
+    const picture = await cardPicture(parse(request.params.name).name);
+    if (!picture) return next();
+    response.set({ 'x-content-type-options': 'nosniff', 'cache-control': 'public, max-age=3600' });
+    response.type('png').send(Buffer.from(picture, 'base64'));
+  });
+
   app.get('/avatars/:name', (request, response, next) => {
-    const file = avatarFile(parse(request.params.name).name);
+    const file = avatarFile(parse(request.params.name).name, request.query.v);
     if (!file) return next();
     const headers = { 'x-content-type-options': 'nosniff', 'content-security-policy': "default-src 'none'" };
     // The path is the cast's, not the caller's, and may well lead through a hidden folder.

@@ -134,6 +134,7 @@ export function createMessages(world: World, gateway: Gateway, origin: string) {
     get,
     history,
     uploads,
+    attach,
     create,
     edit,
     remove,

@@ -4,6 +4,7 @@ import { fail, type Json } from './rules.js';
 import type { Who, World } from './world.js';
 
 const USER_OPTION = 6;
+const FILE_OPTION = 11;
 
 interface From {
   user?: Who;
@@ -25,16 +26,25 @@ export function slashControls(world: World, messages: Messages, { raise }: Inter
     /** Runs a registered command, such as `persona show`. `focused` makes it a request for completions. */
     command({ name, options = {}, focused, ...rest }: From & { name: string; options?: Json; focused?: string }) {
       const [root, ...path] = name.split(' ');
+      const attachments: Json = {};
       function optionsOf(node: Json, [next, ...deeper]: string[]): Json[] {
         if (next) return [{ name: next, type: 1, options: optionsOf(pick(node.options, next), deeper) }];
         return Object.entries(options).map(([name, given]) => {
           const { type } = pick(node.options, name);
-          const value = type === USER_OPTION ? world.userOf(given).id : given;
+          const file = type === FILE_OPTION && messages.attach(given);
+          if (file) attachments[file.id] = file;
+          const value = type === USER_OPTION ? world.userOf(given).id : file ? file.id : given;
           return { name, type, value, focused: name === focused || undefined };
         });
       }
       const command = pick(commands, root!);
-      const data = { id: command.id, name: root, type: 1, options: optionsOf(command, path) };
+      const data = {
+        id: command.id,
+        name: root,
+        type: 1,
+        options: optionsOf(command, path),
+        resolved: { attachments },
+      };
       return raise(focused ? INTERACTION.AUTOCOMPLETE : INTERACTION.COMMAND, data, ...from(rest));
     },
 

@@ -1,0 +1,40 @@
+import { toId } from '../../src/cast/names.js';
+import { suggest } from '../../src/cast/values.js';
+import type { Cast } from '../../src/domain/cast.js';
+import type { Channel } from '../../src/domain/channel.js';
+import { UsageError } from '../../src/domain/errors.js';
+import { parentKey } from '../../src/domain/place.js';
+import { reviseRoom } from '../../src/privacy/traces.js';
+import { endConversation, lastConversation } from '../../src/records/conversations.js';
+import type { Context, Option } from './command.js';
+
+const INHERITED = 'default';
+
+export const CAST_OPTION = {
+  name: 'cast',
+  description: `Which cast is here, or "${INHERITED}"`,
+  type: 'word',
+  byName: true,
+  suggest: (_: Cast, { core }: Context) =>
+    [...core.casts.all().map(({ id }) => id), INHERITED].map((id) => ({ label: id, value: id })),
+} as const satisfies Option;
+
+/** Only ever one of the casts on offer, so nothing that an admin types is read as a path. Null inherits. */
+export function requireCast({ core }: Context, typed: string): string | null {
+  const ids = core.casts.all().map(({ id }) => id);
+  const wanted = /[/\\]/.test(typed) ? typed : toId(typed);
+  if (ids.includes(wanted)) return wanted;
+  if (wanted === INHERITED) return null;
+  throw new UsageError(`There is no such cast here. ${suggest(wanted, [...ids, INHERITED])}`);
+}
+
+/** Ends the conversation here and in the threads that follow this channel's cast, so that no cast inherits another's. */
+export async function seeCastOut({ core: { store }, channel }: Context): Promise<void> {
+  const follows = ({ place, cast }: Channel): boolean => cast === null && parentKey(place) === channel.id;
+  const threads = (await store.channels.find({ space: channel.space })).filter(follows);
+  for (const { id } of [channel, ...threads]) {
+    const last = await lastConversation(store, id);
+    if (last) await endConversation(store, last);
+    await reviseRoom(store, id, (room) => ({ ...room, exchanges: [], recentSpeakers: [] }));
+  }
+}
