@@ -1,6 +1,8 @@
 import type { Cast } from './domain/cast.js';
 import type { Mode, Pacing } from './domain/channel.js';
 import type { Space } from './domain/space.js';
+import type { SharedEmbedder } from './memory/embedder.js';
+import type { IndexOf } from './memory/search/indexes.js';
 import type { Clock, Random } from './ports/clock.js';
 import type { Jobs } from './ports/jobs.js';
 import type { Model } from './ports/model.js';
@@ -44,6 +46,8 @@ export interface Core {
   jobs: Jobs;
   model: Model;
   signals: SignalReader;
+  /** What this process holds for recall. */
+  memory: { indexOf: IndexOf; embedder: SharedEmbedder | undefined };
   casts: Casts;
   platform(name: string): Platform;
   clock: Clock;

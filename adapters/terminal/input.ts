@@ -53,12 +53,12 @@ export function parseTextLine(line: string): InputMessage {
   return { text: line.trim() };
 }
 
-function parseObject(line: string): Record<string, unknown> {
+export function parseObject(line: string, example = '{"text": "Hello"}'): Record<string, unknown> {
   try {
     const object = z.record(z.string(), z.unknown()).parse(JSON.parse(line.trim()));
     return Object.fromEntries(Object.entries(object).map(([key, value]) => [key.trim().toLowerCase(), value]));
   } catch {
-    throw new UsageError('That is not a JSON object. Give one on each line, in UTF-8, such as {"text": "Hello"}.');
+    throw new UsageError(`That is not a JSON object. Give one on each line, in UTF-8, such as ${example}.`);
   }
 }
 

@@ -38,6 +38,20 @@ program
   .action(async (options) => (await import('./chat.js')).chat(loadSettings(), options));
 
 program
+  .command('web')
+  .description('talk to the cast in a browser, and serve the dashboard; needs no platform')
+  .option('--name <name>', 'what the cast calls you', 'User')
+  .option('--no-open', 'print the sign-in link without opening it')
+  .action(async (options) => (await import('./web.js')).web(loadSettings(), options));
+
+program
+  .command('dashboard')
+  .description('print a single-use link that signs in to the dashboard of a running Coterie')
+  .option('--space <space>', 'local, discord:SERVER_ID or slack:WORKSPACE_ID', 'local')
+  .option('--name <name>', 'the name that your changes are recorded under')
+  .action(async (options) => (await import('./dashboard.js')).dashboard(loadSettings(), options));
+
+program
   .command('route')
   .description('show who would answer each line of input, and why; stores nothing and calls no chat model')
   .addOption(json())
@@ -78,6 +92,17 @@ program
   .action(async (file, options) => (await import('./persona.js')).importPersona(file, options));
 
 addKnowledgeCommands(program);
+
+program
+  .command('simulate')
+  .description('watch the cast learn from simulated people, in a scratch database')
+  .option('--world <name>', 'plain, sparse, indifferent, flip, crowd or dishonest', 'plain')
+  .option('--conversations <count>', 'how many', '300')
+  .option('--seed <number>', 'the same seed gives the same people', '1')
+  .option('--cast <cast>', "a built-in cast's name, or a folder (default: friends)")
+  .option('--keep <dir>', 'leave the scratch database in this new or empty folder')
+  .option('--json', 'print the result as JSON')
+  .action(async (options) => (await import('./simulate.js')).simulate(options));
 
 program
   .command('jobs')

@@ -9,7 +9,7 @@ export const STYLES = ['brainstorm', 'guided-discovery', 'deep-dive'] as const;
 export type Style = (typeof STYLES)[number];
 
 /** What a stage may let personas call. */
-export const TOOLS = ['change_stage'] as const;
+export const TOOLS = ['change_stage', 'get_context', 'set_focus', 'add_question', 'mark_accomplished'] as const;
 export type ToolName = (typeof TOOLS)[number];
 
 export interface Persona {

@@ -1,7 +1,9 @@
 import type { Message } from '../domain/message.js';
-import type { ChatMessage, Model } from '../ports/model.js';
+import type { Briefing } from '../memory/briefing.js';
+import type { ChatMessage, Model, ToolSpec } from '../ports/model.js';
 import { estimateTokens, trimToTokens } from '../text/tokens.js';
 import { type Cue, directions } from './directions.js';
+import { onReturn, remembered } from './memory.js';
 import { systemPrompt } from './persona.js';
 import { background } from './reference.js';
 import { plainLine, sampleTurns, shortDirections } from './small-model.js';
@@ -10,8 +12,9 @@ import { contentOf, quote } from './transcript.js';
 const ANSWER_TOKENS = { chat: 320, long: 1200, small: 90 };
 /** Shares of the window. What the person has just said may take all that the voice and the answer leave. */
 const SHARE = { answer: 0.3, voice: 0.35, summary: 0.15, oneLine: 0.25 };
-/** For the chat template, and the tools' descriptions. */
+/** For the chat template, and one tool's description. */
 const RESERVED_TOKENS = 200;
+const TOKENS_PER_FURTHER_TOOL = 70;
 const TOKENS_PER_MESSAGE = 6;
 const TOKENS_PER_IMAGE = 300;
 
@@ -20,6 +23,10 @@ const ASKS_FOR_MORE =
 
 export interface Brief extends Cue {
   history: { summary: string; messages: Message[]; quoted: Message | undefined };
+  memory: Briefing;
+  /** The speaker has asked for every note on the person. */
+  wholeContext?: boolean;
+  tools?: ToolSpec[];
   burst: Message[];
   images: string[];
   /** Replies of this turn that the speaker has read. */
@@ -51,6 +58,7 @@ export function replyPrompt(brief: Brief, model: Pick<Model, 'contextTokens' | '
   const usual = model.small ? ANSWER_TOKENS.small : ANSWER_TOKENS.chat;
   const maxTokens = Math.min(share('answer'), ASKS_FOR_MORE.test(said.text) ? ANSWER_TOKENS.long : usual);
   let room = model.contextTokens - maxTokens - RESERVED_TOKENS - TOKENS_PER_IMAGE * images.length;
+  room -= TOKENS_PER_FURTHER_TOOL * (brief.tools?.slice(1).length ?? 0);
 
   /** Takes up room, trimming to at most `most` tokens. */
   const fit = (text: string, most: number): string => {
@@ -80,6 +88,8 @@ export function replyPrompt(brief: Brief, model: Pick<Model, 'contextTokens' | '
   const repliedTo = quoted ? fit(`(in reply to) ${quote(quoted.authorName, contentOf(quoted))}`, room / 3) : '';
   const known = background(brief, model, room / 2);
   const notes = known && fit(known, Infinity);
+  const recollections = [remembered(brief, model, room / 2), model.small ? '' : onReturn(brief)];
+  const memories = recollections.filter(Boolean).map((text) => fit(text, room));
   const summary =
     history.summary && fit(quote('Summary of earlier talk', history.summary), Math.min(room, share('summary')));
   const past: ChatMessage[] = [];
@@ -94,6 +104,7 @@ export function replyPrompt(brief: Brief, model: Pick<Model, 'contextTokens' | '
     ...user(summary),
     ...past,
     ...user(notes),
+    ...memories.flatMap(user),
     ...user(repliedTo),
     ...user(question),
     ...replies,

@@ -1,5 +1,6 @@
 import type { Message } from '../domain/message.js';
 import { channelKey, messageKey, type Place, postKey } from '../domain/place.js';
+import { eraseMemoryOf } from '../memory/erase.js';
 import type { Store } from '../store/store.js';
 import { discardSummary } from './summaries.js';
 
@@ -22,8 +23,9 @@ export async function messageAt(store: Store, place: Place, externalId: string):
   return (await store.messages.get(messageKey(channelKey(place), externalId))) ?? replyOf(store, place, externalId);
 }
 
-/** Takes a message out of later prompts and exports. */
+/** Takes a message out of later prompts, exports and memory. */
 export async function eraseMessage(store: Store, message: Message): Promise<void> {
   await store.messages.delete({ id: message.id });
+  await eraseMemoryOf(store, message.id);
   if (message.conversation) await discardSummary(store, message.conversation);
 }

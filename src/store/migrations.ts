@@ -3,6 +3,7 @@ import { UsageError } from '../domain/errors.js';
 import type { Database } from '../ports/database.js';
 import { createDashboardTables } from './dashboard-tables.js';
 import { createKnowledgeTables } from './knowledge-tables.js';
+import { createMemoryTables } from './memory-tables.js';
 
 /** Runs on both databases. It may be cut off, or run by two processes at once, so it must be safe to repeat. */
 export type Migration = (database: Database) => Promise<void>;
@@ -45,7 +46,12 @@ async function createFirstTables(database: Database): Promise<void> {
 }
 
 /** A store's format version is the number of these that it has been through. Released ones never change. */
-const MIGRATIONS: readonly Migration[] = [createFirstTables, createKnowledgeTables, createDashboardTables];
+const MIGRATIONS: readonly Migration[] = [
+  createFirstTables,
+  createKnowledgeTables,
+  createDashboardTables,
+  createMemoryTables,
+];
 
 export const FORMAT_VERSION = MIGRATIONS.length;
 

@@ -1,6 +1,9 @@
 import type { Core } from '../core.js';
+import type { Cast } from '../domain/cast.js';
 import type { Course } from '../domain/conversation.js';
+import type { Jotting } from '../domain/memory.js';
 import type { Outcome } from '../domain/turn.js';
+import { consultMemory, NO_BRIEFING } from '../memory/briefing.js';
 import { openAttachments } from './attachments.js';
 import { lastOf } from './burst.js';
 import { readHistory } from './history.js';
@@ -15,6 +18,9 @@ export interface Delivery {
   outcomes: Outcome[];
   /** Set if a persona changed the course with a tool. */
   steered?: Course;
+  /** The cast that answered, and what it noted with its tools. */
+  cast?: Cast;
+  jottings?: Jotting[];
   /** The conversation has outgrown the prompt. */
   overflowed?: boolean;
   /** From the last message until the first reply was ready to post. */
@@ -43,7 +49,8 @@ export async function deliver(core: Core, lease: Lease, plan: Plan): Promise<Del
     readHistory(core, scene, plan.conversation),
     openAttachments(core, platform, scene.burst),
   ]);
-  const writer = createWriter(core, plan, { history, opened, signal: lease.signal });
+  const memory = turn.decision.source === 'crisis' ? NO_BRIEFING : await consultMemory(core, scene, history.messages);
+  const writer = createWriter(core, plan, { history, memory, opened, signal: lease.signal });
   const pace = createPace(core, plan, history.messages, lease.signal);
 
   const speaking = speakInOrder(core, lease, plan, { writer, pace });
@@ -58,5 +65,12 @@ export async function deliver(core: Core, lease: Lease, plan: Plan): Promise<Del
     await notify(core, place, turn.person, failureNotice(failure.fault, platform.commandPrefix));
   }
   const waitedMs = repliedAt && repliedAt - lastOf(scene.burst).storedAt;
-  return { outcomes, steered: writer.steered(), overflowed: writer.overflowed(), waitedMs };
+  return {
+    outcomes,
+    steered: writer.steered(),
+    overflowed: writer.overflowed(),
+    cast: scene.situation.cast,
+    jottings: writer.jottings(),
+    waitedMs,
+  };
 }

@@ -1,6 +1,7 @@
 import type { Core } from '../core.js';
 import type { Room } from '../domain/channel.js';
 import type { Turn } from '../domain/turn.js';
+import { remember } from '../memory/remember.js';
 import { countTurn } from '../records/activity.js';
 import { changeMember, loadMember } from '../records/spaces.js';
 import { countTransition } from '../records/transitions.js';
@@ -93,6 +94,9 @@ export async function finish(core: Core, lease: Lease, turn: Turn, delivery: Del
   const kept = await store.turns.patch({ id: turn.id }, { outcomes });
   if (kept) await Promise.all([updateConversation(core, kept, delivery, at), learn(core, kept)]);
   else await store.messages.delete({ id: { in: replyIds(turn) } });
+
+  if (kept)
+    await remember(core, kept, { ...delivery, ids: [...turn.messages, ...replyIds(turn)], place: lease.channel.place });
 
   const room = kept?.after ? answeredAt(kept.after.room, turn, at) : undefined;
   await lease.commit({ turns: turn.number, room, seenUntil: Math.max(lease.channel.seenUntil, turn.at) });

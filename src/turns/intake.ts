@@ -1,6 +1,8 @@
 import type { Core } from '../core.js';
 import { LIMITS } from '../domain/limits.js';
 import { channelKey, messageKey, type Place } from '../domain/place.js';
+import { changePlace } from '../memory/erase.js';
+import { reviseMemory } from '../memory/remember.js';
 import type { Incoming } from '../ports/inbox.js';
 import { loadChannel, serves } from '../records/channels.js';
 import { eraseMessage, messageAt } from '../records/messages.js';
@@ -25,7 +27,7 @@ export async function receive(core: Core, incoming: Incoming): Promise<void> {
 
   // A channel can be made private, or public, at any time.
   if (!stored) await store.channels.insert(channel);
-  else if (channel.place.kind !== place.kind) await store.channels.patch({ id: channel.id }, { place });
+  else if (channel.place.kind !== place.kind) await changePlace(store, place);
   if (incoming.reposts) await remove(core, place, incoming.reposts);
   if (await store.messages.insert(pendingMessage(incoming, core.clock.now()))) {
     monitor.event('messageSaved', { platform: place.platform, channel: channel.id });
@@ -34,12 +36,14 @@ export async function receive(core: Core, incoming: Incoming): Promise<void> {
   void wake(core, place);
 }
 
-/** Later prompts and exports follow an edit. It starts no turn. */
-export async function edit({ store }: Core, place: Place, messageId: string, text: string): Promise<void> {
+/** Later prompts, exports and memory follow an edit. It starts no turn. */
+export async function edit(core: Core, place: Place, messageId: string, text: string): Promise<void> {
+  const { store } = core;
   const id = messageKey(channelKey(place), messageId);
   const message = await store.messages.get(id);
   if (!message || message.text === text) return;
-  await store.messages.patch({ id }, { text: text.slice(0, LIMITS.messageCharacters) });
+  const edited = await store.messages.patch({ id }, { text: text.slice(0, LIMITS.messageCharacters) });
+  if (edited) await reviseMemory(core, edited);
   if (message.conversation) await discardSummary(store, message.conversation);
 }
 

@@ -3,10 +3,12 @@ import type { Persona } from '../domain/cast.js';
 import type { Course } from '../domain/conversation.js';
 import type { Speaker } from '../domain/decision.js';
 import { ModelError } from '../domain/errors.js';
+import type { Jotting } from '../domain/memory.js';
 import type { Message } from '../domain/message.js';
 import { SECOND } from '../domain/time.js';
+import type { Briefing } from '../memory/briefing.js';
 import type { Completion, ModelRequest } from '../ports/model.js';
-import { replyPrompt } from '../prompts/reply.js';
+import { type Brief, replyPrompt } from '../prompts/reply.js';
 import { offeredTools, runTools } from '../prompts/tools.js';
 import { cleanReply } from '../text/clean.js';
 import { askModel, askModelWithin } from './ask-model.js';
@@ -24,6 +26,8 @@ export interface Writer {
   write(speaker: Speaker, persona: Persona, earlier: Message[]): Promise<Draft>;
   /** The course for the next turn, if a persona changed it with a tool. */
   steered(): Course | undefined;
+  /** What a persona noted with its tools. It is saved when the turn is finished. */
+  jottings(): Jotting[];
   /** Some of the conversation did not fit in a prompt. */
   overflowed(): boolean;
 }
@@ -31,16 +35,22 @@ export interface Writer {
 export function createWriter(
   core: Core,
   { scene, turn }: Plan,
-  { history, opened, signal }: { history: History; opened: Opened; signal: AbortSignal },
+  { history, memory, opened, signal }: { history: History; memory: Briefing; opened: Opened; signal: AbortSignal },
 ): Writer {
   const { cast, conduct, room, said } = scene.situation;
   const about = { space: turn.space, turn: turn.id };
   const people = [said.author, ...room.people].map(({ name }) => name);
   let steered: Course | undefined;
+  let jottings: Jotting[] = [];
   let overflowed = history.truncated;
   const course = (): Course => steered ?? turn.after?.course ?? scene.situation.course;
 
-  function requestFor(speaker: Speaker, persona: Persona, earlier: Message[]): ModelRequest & { signal: AbortSignal } {
+  function requestFor(
+    speaker: Speaker,
+    persona: Persona,
+    earlier: Message[],
+    extras: Pick<Brief, 'tools' | 'wholeContext'> = {},
+  ): ModelRequest & { signal: AbortSignal } {
     const brief = {
       cast,
       conduct,
@@ -50,7 +60,9 @@ export function createWriter(
       course: course(),
       said,
       history,
+      memory,
       earlier,
+      ...extras,
     };
     const { messages, maxTokens, omitted } = replyPrompt(
       { ...brief, burst: opened.messages, images: opened.images },
@@ -58,7 +70,7 @@ export function createWriter(
     );
     overflowed ||= omitted;
     const [model, temperature] = [persona.model ?? undefined, persona.temperature ?? undefined];
-    return { purpose: 'reply', messages, maxTokens, model, temperature, signal };
+    return { purpose: 'reply', messages, maxTokens, model, temperature, tools: extras.tools, signal };
   }
 
   function spoken(completion: Completion | undefined, persona: Persona): string {
@@ -79,11 +91,15 @@ export function createWriter(
   async function writeReply(speaker: Speaker, persona: Persona, earlier: Message[]): Promise<Draft> {
     const leads = speaker === turn.decision.speakers[0] && conduct.flags.stages && !core.model.small;
     const tools = leads ? offeredTools(cast, course()) : undefined;
-    const first = await askModel(core, about, { ...requestFor(speaker, persona, earlier), tools });
-    if (tools) steered = runTools(cast, course(), first.toolCalls) ?? steered;
-    // A tool call with no words, or nothing but other speakers' lines, gets one more try.
+    const first = await askModel(core, about, requestFor(speaker, persona, earlier, { tools }));
+    const effects = tools && runTools(cast, course(), first.toolCalls);
+    steered = effects?.course ?? steered;
+    jottings = effects?.jottings ?? jottings;
+    const wholeContext = effects?.wantsContext;
+    // Asking for the context, a tool call with no words, or nothing but other speakers' lines, gets one more try.
     const text =
-      spoken(first, persona) || spoken(await askModel(core, about, requestFor(speaker, persona, earlier)), persona);
+      (!wholeContext && spoken(first, persona)) ||
+      spoken(await askModel(core, about, requestFor(speaker, persona, earlier, { wholeContext })), persona);
     if (!text) throw new ModelError('empty', 'The model wrote nothing in the voice of the persona.');
     return { text, prepared: false };
   }
@@ -98,6 +114,7 @@ export function createWriter(
       }
     },
     steered: () => steered,
+    jottings: () => jottings,
     overflowed: () => overflowed,
   };
 }

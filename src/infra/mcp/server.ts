@@ -1,0 +1,85 @@
+import { once } from 'node:events';
+import { setImmediate as nextTick } from 'node:timers/promises';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import type { Core } from '../../core.js';
+import { LIMITS } from '../../domain/limits.js';
+import type { Place } from '../../domain/place.js';
+import { addNote } from '../../memory/notes/by-hand.js';
+import { notesOn } from '../../memory/notes/notes.js';
+import { GET_CONTEXT, NOTE_TOOLS, NoteText } from '../../memory/notes/tools.js';
+import { lookUp } from '../../memory/recall.js';
+import { VERSION } from '../../package.js';
+
+/** Turns the names that a client gives into those of the space that is served. */
+export interface Directory {
+  place(channel: string): Promise<Place>;
+  person(name: string): string;
+}
+
+const Id = z.string().trim().min(1).max(200);
+const channel = Id.default('main').describe(
+  "The channel's id. It settles what may be read, and where a note may be used.",
+);
+const person = Id.default('user').describe("The person's id on the platform, or their name in the terminal.");
+const READS = { readOnlyHint: true };
+const iso = (at: number): string => new Date(at).toISOString();
+
+/** Serves until standard input ends, and the calls in progress are answered. */
+export async function serveMcp(core: Core, directory: Directory): Promise<void> {
+  const server = new McpServer({ name: 'coterie', version: VERSION });
+  const calls = new Set<Promise<unknown>>();
+
+  async function answer(work: Promise<Record<string, unknown>>): Promise<CallToolResult> {
+    calls.add(work);
+    const result = await work.finally(() => calls.delete(work));
+    return { content: [{ type: 'text', text: JSON.stringify(result) }], structuredContent: result };
+  }
+
+  async function contextOf(whose: { channel: string; person: string }): Promise<Record<string, unknown>> {
+    const notes = await notesOn(core, await directory.place(whose.channel), directory.person(whose.person));
+    return { notes: notes.map(({ kind, text, persona, at }) => ({ kind, text, persona, at: iso(at) })) };
+  }
+
+  async function search(asked: { channel: string; question: string; limit: number }): Promise<Record<string, unknown>> {
+    const found = await lookUp(core, await directory.place(asked.channel), asked.question, asked.limit);
+    return { messages: found.map(({ authorName, text, at }) => ({ author: authorName, text, at: iso(at) })) };
+  }
+
+  server.registerTool(
+    GET_CONTEXT.name,
+    { description: GET_CONTEXT.description, inputSchema: { channel, person }, annotations: READS },
+    (whose) => answer(contextOf(whose)),
+  );
+  for (const { name, kind, description } of NOTE_TOOLS) {
+    const write = async (note: { channel: string; person: string; text: string }): Promise<Record<string, unknown>> => {
+      const whose = { place: await directory.place(note.channel), person: directory.person(note.person) };
+      await addNote(core, { ...whose, at: core.clock.now() }, { kind, text: note.text });
+      return contextOf(note);
+    };
+    server.registerTool(name, { description, inputSchema: { text: NoteText, channel, person } }, (note) =>
+      answer(write(note)),
+    );
+  }
+  server.registerTool(
+    'search_memory',
+    {
+      description: 'Finds the earlier messages that the cast would recall for a question.',
+      inputSchema: {
+        question: z.string().max(LIMITS.messageCharacters),
+        channel,
+        limit: z.int().min(1).max(100).default(10),
+      },
+      annotations: READS,
+    },
+    (asked) => answer(search(asked)),
+  );
+
+  await Promise.all([once(process.stdin, 'end'), server.connect(new StdioServerTransport())]);
+  await nextTick();
+  await Promise.allSettled(calls);
+  await nextTick();
+  await server.close();
+}

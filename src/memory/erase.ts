@@ -1,0 +1,90 @@
+import { randomUUID } from 'node:crypto';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import type { Memory, Note } from '../domain/memory.js';
+import { channelKey, type Place } from '../domain/place.js';
+import { DAY } from '../domain/time.js';
+import type { Where } from '../ports/database.js';
+import type { Store } from '../store/store.js';
+import { FADES_AFTER, FADING_KINDS } from './notes/notes.js';
+import { nextStamp, STAMP_RATE } from './stamps.js';
+
+// Whatever writes memories or notes checks afterwards that their source still stands, and takes them back if not.
+// So erasing always goes from source to copy (messages, then memories, then notes), and no race leaves one behind.
+
+const BATCH = 500;
+/** Far longer than an index is held without being brought up to date. */
+const ERASURES_KEPT_FOR = DAY;
+
+/** Applies `change`, which must take them out of `where`, to memories in batches, and tells the indexes. */
+async function withdraw(
+  store: Store,
+  where: Where<Memory>,
+  change: (ids: string[]) => Promise<number>,
+): Promise<number> {
+  for (let count = 0; ; ) {
+    const rows = await store.memories.find(where, { limit: BATCH });
+    if (rows.length === 0) return count;
+    count += await change(rows.map(({ id }) => id));
+    const erasures = [...new Set(rows.map(({ scope }) => scope))].map((scope) => {
+      const memories = rows.filter((row) => row.scope === scope).map(({ id }) => id);
+      return { id: randomUUID(), scope, stamp: nextStamp(), memories };
+    });
+    await store.erasures.put(...erasures);
+    await letOthersRun();
+  }
+}
+
+/** Erases the memories and notes that match, and counts them. */
+export async function eraseMemory(store: Store, where: Where<Memory> & Where<Note>): Promise<number> {
+  const memories = await withdraw(store, where, (ids) => store.memories.delete({ id: { in: ids } }));
+  return memories + (await store.notes.delete(where));
+}
+
+/** Erases the notes that a message states, and all that a model wrote after reading it. The rest is read again. */
+export async function eraseNotesFrom(store: Store, { id, conversation, person, at }: Memory): Promise<void> {
+  await store.notes.delete({ source: id });
+  if (!conversation) return;
+  const written = { source: conversation, person };
+  if ((await store.notes.delete({ ...written, at: { gte: at } })) === 0) return;
+  const [last] = await store.notes.find(written, { orderBy: ['at'], descending: true, limit: 1 });
+  await store.memories.update({ conversation, noted: true, person, at: { gt: last?.at ?? -1 } }, { noted: false });
+  await store.conversations.patch({ id: conversation }, { notesDue: true });
+}
+
+/** Erases the memory of one message, and what was drawn from it. */
+export async function eraseMemoryOf(store: Store, id: string): Promise<void> {
+  const memory = await store.memories.get(id);
+  if (!memory) return;
+  await eraseMemory(store, { id });
+  await eraseNotesFrom(store, memory);
+}
+
+/** A channel that was public is so no longer: what was said in it, and in its threads, is now recalled only there. */
+export async function confineMemory(store: Store, place: Place): Promise<void> {
+  const { space } = place;
+  const threads = (await store.channels.find({ space })).filter((other) => other.place.thread?.parent === place.id);
+  for (const thread of threads)
+    await store.channels.patch({ id: thread.id }, { place: { ...thread.place, kind: 'private' } });
+  for (const channel of [channelKey(place), ...threads.map(({ id }) => id)]) {
+    const open = { scope: space, channel };
+    await withdraw(store, open, (ids) =>
+      store.memories.update({ id: { in: ids } }, { scope: channel, stamp: nextStamp() }),
+    );
+    await store.notes.update(open, { scope: channel });
+  }
+}
+
+/** Records that a channel has been made private, or public. What was said while it was private stays there. */
+export async function changePlace(store: Store, place: Place): Promise<void> {
+  const hidden = place.kind !== 'public';
+  // Before, in case this is cut off, and after, for a turn that finished in between.
+  if (hidden) await confineMemory(store, place);
+  await store.channels.patch({ id: channelKey(place) }, { place });
+  if (hidden) await confineMemory(store, place);
+}
+
+/** Deletes the notes that have faded, and the erasures that no index needs any more. */
+export async function expireMemory(store: Store, now: number): Promise<number> {
+  await store.erasures.delete({ stamp: { lt: (Date.now() - ERASURES_KEPT_FOR) * STAMP_RATE } });
+  return store.notes.delete({ kind: { in: FADING_KINDS }, usedAt: { lt: now - FADES_AFTER } });
+}

@@ -1,0 +1,102 @@
+import type { Core } from '../../core.js';
+import { type Jotting, LONGEST_NOTE, NOTE_KINDS, type Note, type NoteKind, scopesOpenTo } from '../../domain/memory.js';
+import type { Place } from '../../domain/place.js';
+import { DAY } from '../../domain/time.js';
+import { graphemeStart } from '../../text/segments.js';
+import { hash, overlap, termsOf } from '../search/terms.js';
+
+export const FADES_AFTER = 30 * DAY;
+export const FADING_KINDS: readonly NoteKind[] = NOTE_KINDS.filter((kind) => kind !== 'fact' && kind !== 'preference');
+/** For one person in one scope, and for advice and promises, one persona. The one used longest ago gives way. */
+const MOST: Partial<Record<NoteKind, number>> = { fact: 30, preference: 10, advice: 2, promise: 2 };
+const MOST_OF_OTHERS = 5;
+/** An accomplishment with this much in common with a goal, question or focus closes it. */
+const CLOSES = 0.6;
+const CLOSABLE: readonly NoteKind[] = ['focus', 'question', 'goal'];
+
+export type NoteOrigin = Pick<
+  Note,
+  'space' | 'channel' | 'scope' | 'conversation' | 'person' | 'source' | 'at' | 'storedAt'
+>;
+
+export function subjectOf({ kind, persona, topic }: Pick<Note, 'kind' | 'persona' | 'topic'>): string {
+  return `${kind}/${persona ?? ''}/${topic}`;
+}
+
+export function newNote(jotting: Jotting, origin: NoteOrigin): Note {
+  const { space, channel, scope, conversation, person, source, at, storedAt } = origin;
+  const { kind, persona = null } = jotting;
+  const line = jotting.text.replace(/\s+/g, ' ').trim();
+  const text = line.length > LONGEST_NOTE ? `${line.slice(0, graphemeStart(line, LONGEST_NOTE - 1))}…` : line;
+  // A person has one focus. A note with no topic replaces only one that says the same.
+  const topic = kind === 'focus' ? '' : jotting.topic?.toLowerCase() || `#${hash(termsOf(text).join() || text)}`;
+  const id = `${channel}/${person}/${subjectOf({ kind, persona, topic })}`;
+  return {
+    id,
+    space,
+    channel,
+    scope,
+    conversation,
+    person,
+    persona,
+    source,
+    at,
+    storedAt,
+    usedAt: storedAt,
+    kind,
+    topic,
+    text,
+  };
+}
+
+function latestOfEach(notes: Note[]): Note[] {
+  const oldestFirst = notes.toSorted((a, b) => a.at - b.at || a.storedAt - b.storedAt);
+  return [...new Map(oldestFirst.map((note) => [subjectOf(note), note])).values()];
+}
+
+/** What is known of a person that may be recalled in a place: by kind, and the latest first. */
+export async function notesOn({ store, clock }: Core, place: Place, person: string): Promise<Note[]> {
+  const notes = await store.notes.find({ scope: { in: scopesOpenTo(place) }, person });
+  const faded = ({ kind, usedAt }: Note): boolean => FADING_KINDS.includes(kind) && usedAt < clock.now() - FADES_AFTER;
+  return latestOfEach(notes)
+    .filter((note) => !faded(note))
+    .sort((a, b) => NOTE_KINDS.indexOf(a.kind) - NOTE_KINDS.indexOf(b.kind) || b.at - a.at || a.id.localeCompare(b.id));
+}
+
+function withinLimits(notes: Note[]): Note[] {
+  const counts = new Map<string, number>();
+  return notes
+    .toSorted((a, b) => b.usedAt - a.usedAt || b.at - a.at)
+    .filter(({ kind, persona }) => {
+      const count = (counts.get(kind + persona) ?? 0) + 1;
+      counts.set(kind + persona, count);
+      return count <= (MOST[kind] ?? MOST_OF_OTHERS);
+    });
+}
+
+/** Saves notes on one person in one scope, in place of those that they replace or close. Returns those it kept. */
+export async function saveNotes({ store }: Core, notes: Note[]): Promise<Note[]> {
+  if (!notes[0]) return [];
+  const { scope, person } = notes[0];
+  const old = await store.notes.find({ scope, person });
+  const done = notes.filter(({ kind }) => kind === 'accomplishment');
+  const isClosed = ({ kind, text, at }: Note): boolean =>
+    CLOSABLE.includes(kind) && done.some((deed) => deed.at >= at && overlap(deed.text, text) >= CLOSES);
+  const kept = withinLimits(latestOfEach([...old, ...notes]).filter((note) => !isClosed(note)));
+  const added = notes.filter((note) => kept.includes(note));
+  await store.notes.put(...added);
+
+  const gone = old.filter(({ id }) => !kept.some((note) => note.id === id));
+  if (gone.length > 0) await store.notes.delete({ id: { in: gone.map(({ id }) => id) } });
+  const contradicted = old.filter((note) =>
+    added.some((next) => next.kind === 'fact' && subjectOf(next) === subjectOf(note) && changes(note, next)),
+  );
+  for (const { source } of contradicted) if (source) await store.memories.patch({ id: source }, { outdated: true });
+  return added;
+}
+
+/** A model's wording of the same statement is no change. */
+function changes(old: Note, next: Note): boolean {
+  const reworded = next.source !== null && next.source === next.conversation;
+  return next.source !== old.source && overlap(old.text, next.text) < (reworded ? 0.5 : 1);
+}

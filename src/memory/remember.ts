@@ -1,0 +1,98 @@
+import type { Core } from '../core.js';
+import type { Cast } from '../domain/cast.js';
+import { type Jotting, Memory, personaKey, scopeOf } from '../domain/memory.js';
+import type { Message } from '../domain/message.js';
+import type { Place } from '../domain/place.js';
+import type { Turn } from '../domain/turn.js';
+import { contentOf } from '../prompts/transcript.js';
+import { loadChannel } from '../records/channels.js';
+import { loadMember } from '../records/spaces.js';
+import { confineMemory, eraseMemoryOf, eraseNotesFrom } from './erase.js';
+import { gistOf } from './gist.js';
+import { notesStatedIn, saveDrawn } from './notes/drawn.js';
+import { newNote } from './notes/notes.js';
+import { packVector } from './search/vectors.js';
+import { nextStamp } from './stamps.js';
+
+/** A model reads a conversation for notes once in this many turns, and when it ends. */
+const NOTES_EVERY = 10;
+
+interface Finished {
+  /** Of its messages and the replies. */
+  ids: string[];
+  place: Place;
+  /** Where the caller has it at hand. */
+  cast?: Cast;
+  /** What personas noted with their tools. */
+  jottings?: Jotting[];
+}
+
+/** A reply gets no vector: it is found by its words, and by the meaning of the message that it answers. */
+function memoryOf({ memory, model }: Core, message: Message, place: Place, cast: Cast): Memory {
+  const text = contentOf(message);
+  const vector = message.persona ? undefined : memory.embedder?.peek(gistOf(text, cast));
+  return Memory.parse({
+    ...message,
+    text,
+    scope: scopeOf(place),
+    persona: message.persona && personaKey(cast.id, message.persona),
+    order: message.arrival,
+    stamp: nextStamp(),
+    embedder: vector ? memory.embedder?.id : message.persona ? null : '',
+    vector: vector && packVector(vector),
+    noted: model.small,
+  });
+}
+
+/** Takes back or corrects what was erased, edited or made private while it was being written. True if nothing was. */
+async function confirm(core: Core, turn: Turn, memories: Memory[], { ids, place }: Finished): Promise<boolean> {
+  const { store } = core;
+  const [messages, { optedOut }, channel] = await Promise.all([
+    store.messages.find({ id: { in: ids } }),
+    loadMember(store, turn.space, turn.person),
+    place.kind === 'public' ? store.channels.get(turn.channel) : undefined,
+  ]);
+  const hidden = channel !== undefined && channel.place.kind !== 'public';
+  if (hidden) await confineMemory(store, channel.place);
+  let unchanged = !hidden;
+  for (const { id, text } of memories) {
+    const message = optedOut ? undefined : messages.find((candidate) => candidate.id === id);
+    if (message && contentOf(message) === text) continue;
+    unchanged = false;
+    await (message ? reviseMemory(core, message) : eraseMemoryOf(store, id));
+  }
+  return unchanged;
+}
+
+/** Makes a turn recallable at once. Nothing is kept of ambient talk, a crisis, or someone who has opted out. */
+export async function remember(core: Core, turn: Turn, finished: Finished): Promise<void> {
+  const { store } = core;
+  const { ids, place, jottings = [] } = finished;
+  const { conversation, space, person } = turn;
+  if (!conversation || turn.decision.signals.crisis) return;
+  const [messages, { optedOut }] = await Promise.all([
+    store.messages.find({ id: { in: ids }, state: 'done' }, { orderBy: ['arrival'] }),
+    loadMember(store, space, person),
+  ]);
+  const cast = finished.cast ?? core.casts.original((await loadChannel(core, place)).castName);
+  const memories = messages.map((message) => memoryOf(core, message, place, cast));
+  const last = memories.at(-1);
+  if (optedOut || !last) return;
+  await store.memories.put(...memories);
+  if (!(await confirm(core, turn, memories, finished))) return;
+
+  const jotted = jottings.map((jotting) => newNote(jotting, { ...last, source: conversation }));
+  const notes = [...notesStatedIn(memories), ...jotted];
+  if (notes.length > 0) await saveDrawn(core, notes, memories);
+  if (turn.number % NOTES_EVERY === 0 && !last.noted)
+    await store.conversations.patch({ id: conversation }, { notesDue: true });
+}
+
+/** Follows an edit. */
+export async function reviseMemory(core: Core, message: Message): Promise<void> {
+  const changes = { text: contentOf(message), stamp: nextStamp(), embedder: '', vector: null, outdated: false };
+  const memory = await core.store.memories.patch({ id: message.id }, changes);
+  if (!memory) return;
+  await eraseNotesFrom(core.store, memory);
+  await saveDrawn(core, notesStatedIn([memory]), [memory]);
+}

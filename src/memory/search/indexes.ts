@@ -1,0 +1,111 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
+import type { Memory } from '../../domain/memory.js';
+import { HOUR, SECOND } from '../../domain/time.js';
+import { rowsOf } from '../../export/pages.js';
+import type { Store } from '../../store/store.js';
+import { STAMP_RATE } from '../stamps.js';
+import { bytesOf, dropEntry, emptyIndex, putEntry, type ScopeIndex } from './scope-index.js';
+
+/** A scope's older memories are kept, and not searched. */
+const MOST_MEMORIES = 100_000;
+/** Over all scopes. The one used longest ago gives way, and is built again when it is next needed. */
+const MOST_BYTES = 80 * 1024 * 1024;
+const EMPTY_BYTES = 2000;
+/** A write can land after one with a later stamp, so this often, the stamps of this long before are read again. */
+const LOOK_BACK = { every: SECOND * STAMP_RATE, by: 2 * SECOND * STAMP_RATE };
+const ROWS_AT_A_TIME = 100;
+
+interface Followed {
+  index: ScopeIndex;
+  /** The highest stamps read. */
+  seen: { memory: number; erasure: number };
+  lookedBackAt: number;
+}
+
+/** The index of a scope, with all that the store held of it at the time of the call. */
+export type IndexOf = (scope: string) => Promise<ScopeIndex>;
+
+/** The order from which a scope has no more memories than an index takes. */
+async function firstOrder({ memories }: Store, scope: string): Promise<number> {
+  const fits = async (gte: number): Promise<boolean> =>
+    (await memories.count({ scope, order: { gte } }, MOST_MEMORIES + 1)) <= MOST_MEMORIES;
+  if (await fits(0)) return 0;
+  const [last] = await memories.find({ scope }, { orderBy: ['order'], descending: true, limit: 1 });
+  let [low, high] = [0, last?.order ?? 0];
+  while (high - low > 1) {
+    const middle = low + Math.floor((high - low) / 2);
+    [low, high] = (await fits(middle)) ? [low, middle] : [middle, high];
+    await letOthersRun();
+  }
+  return high;
+}
+
+function isWorn({ entries, byId }: ScopeIndex): boolean {
+  return entries.length > 1.2 * Math.min(MOST_MEMORIES, byId.size + 1000);
+}
+
+/** Keeps an index of each scope that is in use, and brings it up to date from the store whenever it is asked for. */
+export function createIndexes(store: Store, embedder: string | undefined): IndexOf {
+  const held = new LRUCache<string, Followed>({ maxSize: MOST_BYTES, ttl: HOUR, ttlAutopurge: true });
+  const underWay = new Map<string, Promise<ScopeIndex>>();
+
+  async function putAll(index: ScopeIndex, rows: AsyncIterable<Memory> | Memory[]): Promise<number> {
+    let [count, highest] = [0, 0];
+    for await (const memory of rows) {
+      putEntry(index, memory, embedder);
+      highest = Math.max(highest, memory.stamp);
+      if (++count % ROWS_AT_A_TIME === 0) await letOthersRun();
+    }
+    return highest;
+  }
+
+  async function build(scope: string, now: number): Promise<Followed> {
+    const index = emptyIndex();
+    const order = { gte: await firstOrder(store, scope) };
+    await putAll(index, rowsOf(store.memories, { scope, order }, ['order']));
+    return { index, seen: { memory: now - 1, erasure: now - 1 }, lookedBackAt: now };
+  }
+
+  async function follow(scope: string, { index, seen, lookedBackAt }: Followed, now: number): Promise<Followed> {
+    const looksBack = Math.abs(now - lookedBackAt) > LOOK_BACK.every;
+    const since = (stamp: number): { gt: number } => ({
+      gt: looksBack ? Math.min(lookedBackAt, now) - LOOK_BACK.by : stamp,
+    });
+    const [memory, erasures] = await Promise.all([
+      putAll(index, rowsOf(store.memories, { scope, stamp: since(seen.memory) }, ['stamp', 'order'])),
+      store.erasures.find({ scope, stamp: since(seen.erasure) }),
+    ]);
+    for (const { memories: ids } of erasures) {
+      // An id may have been used again since.
+      const kept = new Set(await store.memories.distinct('id', { id: { in: ids }, scope }));
+      for (const id of ids) if (!kept.has(id)) dropEntry(index, id);
+      await letOthersRun();
+    }
+    const erasure = erasures.reduce((highest, { stamp }) => Math.max(highest, stamp), seen.erasure);
+    return {
+      index,
+      seen: { memory: Math.max(memory, seen.memory), erasure },
+      lookedBackAt: looksBack ? now : lookedBackAt,
+    };
+  }
+
+  async function refresh(scope: string): Promise<ScopeIndex> {
+    const now = Date.now() * STAMP_RATE;
+    const before = held.get(scope);
+    const followed = before && !isWorn(before.index) ? await follow(scope, before, now) : await build(scope, now);
+    held.set(scope, followed, {
+      size: Math.min(MOST_BYTES - 100 * EMPTY_BYTES, EMPTY_BYTES + bytesOf(followed.index)),
+    });
+    return followed.index;
+  }
+
+  return (scope) => {
+    const again = (): Promise<ScopeIndex> => refresh(scope);
+    const work: Promise<ScopeIndex> = (underWay.get(scope)?.then(again, again) ?? again()).finally(() => {
+      if (underWay.get(scope) === work) underWay.delete(scope);
+    });
+    underWay.set(scope, work);
+    return work;
+  };
+}

@@ -1,0 +1,125 @@
+import { DAY } from '../../domain/time.js';
+import { matchMeaning, matchWords, type WordMatches } from './matches.js';
+import type { Question } from './question.js';
+import type { Entry, ScopeIndex } from './scope-index.js';
+import { type Clues, WEIGHTS } from './weights.js';
+
+/** How many entries each way of finding puts forward. Only they and their neighbours are weighed in full. */
+const SHORTLIST = { words: 50, roughly: 150, meaning: 40, period: 150 };
+/** People tell of a thing in the days after it. */
+const TOLD_WITHIN = 7 * DAY;
+/** With no word in common, a memory bears on the question only if it is this alike. */
+const ALIKE = 0.28;
+
+export interface Hit {
+  id: string;
+  score: number;
+  /** It shares words, meaning or a date with the question, and is not merely the best of what there is. */
+  related: boolean;
+  /** The answer to it, or the question that it answers. */
+  companion: string | undefined;
+}
+
+interface Search {
+  index: ScopeIndex;
+  question: Question;
+  query: Float32Array | undefined;
+  words: WordMatches;
+  meaning(entry: Entry | undefined): number;
+}
+
+function beside(entry: Entry | undefined, side: 'before' | 'after'): Entry | undefined {
+  const other = entry?.[side];
+  return other?.sitting === entry?.sitting ? other : undefined;
+}
+
+function companionOf(entry: Entry): Entry | undefined {
+  const before = beside(entry, 'before');
+  if (entry.endsAsking) return beside(entry, 'after');
+  return before?.asks ? before : undefined;
+}
+
+function best(entries: Entry[], count: number, score: (entry: Entry) => number): Entry[] {
+  const scores = entries.map(score);
+  const least = Float64Array.from(scores).sort().at(-count) ?? -Infinity;
+  const above = entries.filter((_, n) => (scores[n] ?? 0) > least);
+  const level = entries.filter((_, n) => scores[n] === least);
+  return [...above, ...level.slice(above.length - count)];
+}
+
+function shortlist({ index, question, query, words, meaning }: Search, skip: ReadonlySet<string>): Set<Entry> {
+  const { period, speakers } = question;
+  const wanted = (entry: Entry | undefined): entry is Entry => entry !== undefined && !skip.has(entry.id);
+  const byWords = (entry: Entry): number =>
+    (words.bySlot.get(entry.slot)?.score ?? 0) * (speakers[0]?.has(entry.speaker) ? 1.5 : 1);
+  const worded = [...words.bySlot.values()].map(({ entry }) => entry);
+  const near = query ? index.vectors.near(query, SHORTLIST.roughly).map((slot) => index.entries[slot]) : [];
+  const dated = period ? index.entries.filter((e) => e && e.at >= period.from && e.at < period.to + TOLD_WITHIN) : [];
+  const found = [
+    ...best(worded.filter(wanted), SHORTLIST.words, byWords),
+    ...best(near.filter(wanted), SHORTLIST.meaning, meaning),
+  ];
+  const around = found.flatMap((entry) => {
+    const after = beside(entry, 'after');
+    return [beside(entry, 'before'), after, beside(after, 'after')];
+  });
+  return new Set([...found, ...around.filter(wanted), ...best(dated.filter(wanted), SHORTLIST.period, byWords)]);
+}
+
+function cluesOf({ question, words, meaning }: Search, entry: Entry): Clues {
+  const { period, speakers } = question;
+  const [before, after] = [beside(entry, 'before'), beside(entry, 'after')];
+  const [earlier, later] = [beside(before, 'before'), beside(after, 'after')];
+  const score = (other: Entry | undefined): number => (other && words.bySlot.get(other.slot)?.score) ?? 0;
+  const mask = (other: Entry | undefined): number => (other && words.bySlot.get(other.slot)?.mask) ?? 0;
+  const asked = before?.asks ? before : undefined;
+  const sincePeriod = period && entry.at >= period.from ? Math.max(0, entry.at - period.to) : Infinity;
+  return {
+    words: score(entry),
+    wordsOfQuestion: score(asked),
+    wordsAround: words.share(mask(earlier) | mask(before) | mask(entry) | mask(after) | mask(later)),
+    wordsSoFar: words.share(mask(earlier) | mask(before) | mask(entry)),
+    wordsOfSitting: words.share(words.bySitting.get(entry.sitting) ?? 0),
+    meaning: meaning(entry),
+    meaningOfQuestion: meaning(asked),
+    meaningEarlier: meaning(earlier),
+    meaningAfter: meaning(after),
+    firstSpeaker: Number(speakers[0]?.has(entry.speaker) ?? false),
+    anySpeaker: Number(speakers.some((named) => named.has(entry.speaker))),
+    inPeriod: Math.exp(-sincePeriod / TOLD_WITHIN),
+    tellsTime: Number(entry.tellsTime),
+    tellsTimeAsked: Number(entry.tellsTime && question.asksTime),
+    length: Math.log(1 + Math.min(entry.terms, 40)),
+    personal: Number(entry.personal),
+    endsAsking: Number(entry.endsAsking),
+    opens: Number(earlier === undefined),
+  };
+}
+
+/** The entries of these indexes that may answer a question, best first. */
+export function rank(
+  indexes: ScopeIndex[],
+  question: Question,
+  query: Float32Array | undefined,
+  skip: ReadonlySet<string>,
+): Hit[] {
+  const standing = query && matchMeaning(indexes, query);
+  const weights = Object.entries(WEIGHTS).map(([clue, pair]) => [clue as keyof Clues, pair[query ? 0 : 1]] as const);
+  const hits = indexes.flatMap((index) => {
+    const meaning = (entry: Entry | undefined): number => (entry && standing?.(index, entry)) ?? 0;
+    const search = { index, question, query, words: matchWords(index, question), meaning };
+    return [...shortlist(search, skip)].map((entry) => ({ entry, index, clues: cluesOf(search, entry) }));
+  });
+  return hits
+    .map(({ entry, index, clues }) => ({
+      id: entry.id,
+      order: entry.order,
+      score: weights.reduce((sum, [clue, weight]) => sum + weight * clues[clue], 0),
+      related:
+        clues.words + clues.wordsOfQuestion > 0 ||
+        clues.inPeriod === 1 ||
+        ((query && index.vectors.similarity(entry.slot, query)) ?? 0) >= ALIKE,
+      companion: companionOf(entry)?.id,
+    }))
+    .sort((a, b) => b.score - a.score || b.order - a.order);
+}
