@@ -1,0 +1,113 @@
+import { mkdtemp, readdir, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import colours from 'picocolors';
+import { z } from 'zod';
+import { harmless } from '../../adapters/terminal/text-screen.js';
+import { openVenue, type SimulationOptions } from '../app/simulation.js';
+import { UsageError } from '../domain/errors.js';
+import type { Playbook } from '../domain/knowledge.js';
+import { LOCAL_SPACE } from '../domain/place.js';
+import { mean, rounded } from '../learning/numbers.js';
+import { listPlaybooks } from '../records/knowledge.js';
+import { plot } from '../simulation/plot.js';
+import { type Visit, visits } from '../simulation/visits.js';
+import { WORLDS, type WorldName } from '../simulation/worlds.js';
+import { progressBar } from './progress.js';
+
+const PLAYBOOKS_SHOWN = 6;
+
+function wholeNumber(flag: string, min: number, max: number) {
+  const expected = `${flag} must be a whole number from ${min} to ${max}.`;
+  return z.string().regex(/^\d+$/, expected).transform(Number).pipe(z.number().min(min, expected).max(max, expected));
+}
+
+const Options = z.object({
+  world: z.enum(Object.keys(WORLDS) as WorldName[], `--world must be one of ${Object.keys(WORLDS).join(', ')}.`),
+  conversations: wholeNumber('--conversations', 3, 10_000),
+  seed: wholeNumber('--seed', 0, 2 ** 31 - 1),
+  cast: z.string().optional(),
+  keep: z.string().optional(),
+  json: z.boolean().default(false),
+});
+
+interface Run {
+  visits: Visit[];
+  playbooks: Playbook[];
+}
+
+async function run(options: SimulationOptions): Promise<Run> {
+  const task = `Simulating with learning ${options.learning ? 'on' : 'off'}`;
+  const progress = progressBar();
+  const venue = await openVenue(options);
+  try {
+    const done: Visit[] = [];
+    for await (const visit of visits(venue, options)) progress(task, done.push(visit), options.conversations);
+    const { store, casts } = venue.core;
+    return { visits: done, playbooks: await listPlaybooks(store, LOCAL_SPACE, casts.original(null)) };
+  } finally {
+    await venue.close();
+  }
+}
+
+async function requireEmpty(folder: string): Promise<void> {
+  if ((await readdir(folder).catch(() => [])).length === 0) return;
+  throw new UsageError(`${folder} is not empty. Give --keep a new or empty folder, so that nothing real is mixed in.`);
+}
+
+/** Mean ratings over the last third. */
+function meansOf(on: Run, off: Run): { last: number; learning: number; off: number; ideal: number } {
+  const last = Math.floor(on.visits.length / 3);
+  const over = ({ visits: all }: Run, field: 'rating' | 'ideal'): number =>
+    rounded(mean(all.slice(-last).map((visit) => visit[field])));
+  return { last, learning: over(on, 'rating'), off: over(off, 'rating'), ideal: over(on, 'ideal') };
+}
+
+function describe({ name, maturity, uses, successRate, steps }: Playbook): string {
+  const order = steps.map(({ roles }) => roles.join('+')).filter((role, index, all) => role !== all[index - 1]);
+  const record = `${maturity}, ${uses} uses, ${Math.round(100 * (successRate ?? 0))}% success`;
+  return harmless(`  ${name}: ${order.join(' → ')}; ${steps[0]?.tone} (${record})`);
+}
+
+function report(title: string, on: Run, off: Run): string {
+  const means = meansOf(on, off);
+  const curves = [
+    { mark: colours.green('●'), ratings: on.visits.map(({ rating }) => rating) },
+    { mark: colours.yellow('○'), ratings: off.visits.map(({ rating }) => rating) },
+    { mark: colours.dim('·'), ratings: on.visits.map(({ ideal }) => ideal) },
+  ];
+  const [learning, without, ideal] = curves.map(({ mark }) => mark);
+  const learned = on.playbooks.filter(({ origin, uses }) => origin === 'learned' && uses > 0);
+  const shown = learned.sort((a, b) => b.uses - a.uses).slice(0, PLAYBOOKS_SHOWN);
+  return [
+    colours.bold(title),
+    'The people and their ratings are simulated. Replies are placeholders: no model was called.',
+    '',
+    ...plot(curves),
+    '',
+    `Mean simulated rating in the last ${means.last} conversations:`,
+    `  ${learning} ${means.learning.toFixed(2)} with learning`,
+    `  ${without} ${means.off.toFixed(2)} with learning off`,
+    `  ${ideal} ${means.ideal.toFixed(2)} if every reply had suited the hidden preferences`,
+    ...(shown.length > 0 ? ['', 'The most used learned playbooks:', ...shown.map(describe)] : []),
+  ].join('\n');
+}
+
+export async function simulate(given: unknown): Promise<void> {
+  const parsed = Options.safeParse(given);
+  if (!parsed.success) throw new UsageError(parsed.error.issues.map(({ message }) => message).join('\n'));
+  const { world, keep, json, ...rest } = parsed.data;
+  if (keep) await requireEmpty(keep);
+  const scratch = await mkdtemp(join(tmpdir(), 'coterie-simulation-'));
+  try {
+    const scenario = { ...rest, world: WORLDS[world] };
+    const on = await run({ ...scenario, folder: keep ?? join(scratch, 'on'), learning: true });
+    const off = await run({ ...scenario, folder: join(scratch, 'off'), learning: false });
+    const { seed, conversations } = rest;
+    if (json) console.log(JSON.stringify({ simulated: true, world, seed, conversations, ...meansOf(on, off) }));
+    else console.log(report(`Simulated: ${WORLDS[world].about} (seed ${seed})`, on, off));
+    if (keep) console.error(`The simulated store is in ${keep}. Set COTERIE_DATA_DIR to it to look inside.`);
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,57 @@
+import { PlatformError } from '../domain/errors.js';
+import type { Clock } from '../ports/clock.js';
+import type { Model } from '../ports/model.js';
+import type { Platform } from '../ports/platform.js';
+
+export const PLATFORM = 'simulation';
+
+/** Simulated people mind who answers and how, not what is said, so no model is called and every reply says so. */
+export function placeholderModel(): Model {
+  let written = 0;
+  return {
+    label: 'placeholders for a simulation (no model)',
+    contextTokens: 2048,
+    takesImages: false,
+    small: true,
+    prepare: async () => {},
+    complete: async () => ({ text: `Simulated placeholder ${++written}.`, toolCalls: [], cutOff: false, tokens: 0 }),
+    check: async () => [],
+    close: async () => {},
+  };
+}
+
+/** Takes every post and shows none. */
+export function silentPlatform(): Platform {
+  let posted = 0;
+  return {
+    name: PLATFORM,
+    commandPrefix: '/',
+    maxPostLength: Number.MAX_SAFE_INTEGER,
+    maxFileBytes: Number.MAX_SAFE_INTEGER,
+    privateNotices: true,
+    inProcess: true,
+    post: async () => `post-${++posted}`,
+    findPosts: async () => [],
+    removePost: async () => false,
+    showTyping: () => () => {},
+    react: async () => {},
+    notify: async () => {},
+    announce: async () => {},
+    openThread: async () => undefined,
+    async download() {
+      throw new PlatformError('refused', 'Simulated people attach no files.');
+    },
+  };
+}
+
+export interface SimulatedClock extends Clock {
+  pass(ms: number): void;
+}
+
+export function simulatedClock(start: number): SimulatedClock {
+  let time = start;
+  const pass = (ms: number): void => {
+    time += ms;
+  };
+  return { now: () => time, pass, sleep: async (ms) => pass(ms) };
+}
