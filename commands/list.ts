@@ -22,7 +22,7 @@ import { unmutePersona } from './persona/unmute.js';
 import { canaryPlaybook, playbookSwitches, rollBackPlaybook } from './playbook/control.js';
 import { addPlaybook, editPlaybook } from './playbook/edit.js';
 import { listPlaybooks, showHistory, showPlaybook } from './playbook/look.js';
-import { exportPlaybook } from './playbook/move.js';
+import { exportPlaybook, importPlaybook } from './playbook/move.js';
 import { privacy } from './privacy.js';
 import { rate } from './rate.js';
 import { reset } from './reset.js';
@@ -69,6 +69,7 @@ export const COMMANDS: readonly Command[] = [
   showHistory,
   rollBackPlaybook,
   exportPlaybook,
+  importPlaybook,
   archetypes,
   insights,
   stats,

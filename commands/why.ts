@@ -67,6 +67,10 @@ function playbookLines(guidance: Decision['guidance']): string[] {
   return [`Playbook: ${plain(name)} (version ${version}), ${where}${avoiding}${trial}`];
 }
 
+function insightLines(guidance: Decision['guidance']): string[] {
+  return (guidance?.insights ?? []).map(({ key, text }) => `Insight \`${key}\`: ${plain(text)}`);
+}
+
 function forTheAuthor(
   cast: Cast,
   { guidance, reason, source, speakers, tone, stage, bids, prediction }: Decision,
@@ -77,7 +81,7 @@ function forTheAuthor(
     bullets([
       `Settled by: ${SETTLED_BY[source]}`,
       ...(speakers.length > 0 ? [`Tone: ${tone}`, `Stage: ${plain(stage)}`] : []),
-      ...(speakers.length > 0 ? playbookLines(guidance) : []),
+      ...(speakers.length > 0 ? [...playbookLines(guidance), ...insightLines(guidance)] : []),
       ...(scores.length > 0 ? [`Bids: ${scores.join(', ')}`] : []),
       ...(prediction ? lookingAhead(cast, prediction) : []),
     ]),

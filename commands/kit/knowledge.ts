@@ -30,5 +30,5 @@ export function listing(rows: readonly { id: string; text: string }[]): string {
 }
 
 export function whileLearningIsOff({ core }: Context): string | false {
-  return !core.policy.learning && 'Whoever runs this Coterie has switched learning off, so none of this is in use.';
+  return !core.policy.learning && 'Whoever runs this Coterie has switched learning off, so nothing new is learned.';
 }

@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { readCardFile } from '../../src/cast/cards/file.js';
 import { type Card, checkCardSize, readCard } from '../../src/cast/cards/read.js';
 import { shortId } from '../../src/cast/names.js';
-import { PlatformError, UsageError } from '../../src/domain/errors.js';
+import { UsageError } from '../../src/domain/errors.js';
 import { plain } from '../../src/export/plain.js';
 import { type Context, defineCommand } from '../kit/command.js';
+import { download } from '../kit/upload.js';
 import { paragraphs, typed } from '../kit/wording.js';
 import { reviseEdit, uneditedCast } from './edits.js';
 
@@ -37,16 +38,11 @@ export async function importCard(context: Context, bytes: Buffer, name?: string)
   return { ...card, id };
 }
 
-async function bytesOf({ core, platform, upload }: Context, path: string | undefined): Promise<Buffer | undefined> {
+async function bytesOf(context: Context, path: string | undefined): Promise<Buffer | undefined> {
+  const { platform, upload } = context;
   if (!upload) return path && platform.readsLocalFiles ? readCardFile(path) : undefined;
   checkCardSize(upload);
-  try {
-    return Buffer.from(await platform.download(upload));
-  } catch (error) {
-    if (!(error instanceof PlatformError)) throw error;
-    core.monitor.event('platformProblem', { platform: platform.name, cause: error.message });
-    throw new UsageError('That file could not be fetched. Upload it again.');
-  }
+  return download(context, upload);
 }
 
 function aboutPicture(context: Context, { id, picture, pictureLost }: Card & { id: string }): string | undefined {

@@ -27,7 +27,7 @@ export async function readText(file: string): Promise<string> {
   return decodeText(file, await readFile(file).catch(unreadable(file)));
 }
 
-function checkSize(file: string, bytes: number): void {
+export function checkSize(file: string, bytes: number): void {
   if (bytes <= LIMITS.castFileBytes) return;
   throw new UsageError(`${file} is larger than the limit of ${LIMITS.castFileBytes / 1024} KB. Shorten it.`);
 }

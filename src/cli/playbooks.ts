@@ -1,7 +1,6 @@
-import { createReadStream } from 'node:fs';
-import { CoterieError, messageOf, UsageError } from '../domain/errors.js';
-import { LIMITS } from '../domain/limits.js';
+import { CoterieError, UsageError } from '../domain/errors.js';
 import { exportPlaybooks } from '../learning/admin/export.js';
+import { readBounded } from '../learning/admin/file.js';
 import { playbookHistory } from '../learning/admin/history.js';
 import { importPlaybooks } from '../learning/admin/import.js';
 import { playbookRows, requireRow } from '../learning/admin/overview.js';
@@ -50,25 +49,13 @@ export async function exportYaml(editing: Editing, id?: string): Promise<Report>
   return { data: { yaml }, lines: [yaml.trimEnd()] };
 }
 
-/** Stops just past the limit, so that an endless pipe is refused too. */
-async function readBounded(file: string): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > LIMITS.castFileBytes) break;
-    }
-  } catch (error) {
-    throw new UsageError(`${file} cannot be read (${messageOf(error)}). Check that it exists and its permissions.`);
-  }
-  return Buffer.concat(chunks);
-}
-
 export async function importYaml(editing: Editing, file: string = '-'): Promise<Report> {
   if (file === '-' && process.stdin.isTTY) throw new UsageError('Name the file to import, or pipe it in.');
-  const data = await importPlaybooks(editing, file === '-' ? 'the input' : file, await readBounded(file));
+  const data = await importPlaybooks(
+    editing,
+    file === '-' ? 'the input' : file,
+    await readBounded(file, file === '-' ? process.stdin : undefined),
+  );
   return { data, lines: [describeImport(data)] };
 }
 

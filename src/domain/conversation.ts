@@ -76,6 +76,8 @@ export const Conversation = z.object({
   exported: z.boolean().default(false),
   /** Set when it ends and when feedback follows, each time to a new value. Null once learning has seen that value. */
   learningDue: z.string().nullable().default(null),
+  /** Null until it has been analysed. */
+  insights: z.enum(['due', 'drawn']).nullable().default(null),
 });
 export type Conversation = z.infer<typeof Conversation>;
 

@@ -48,6 +48,8 @@ export const Guidance = z.object({
       avoid: z.array(z.string()),
     })
     .nullable(),
+  /** Those that weighed on the bids and went into the prompts. */
+  insights: z.array(z.object({ key: z.string(), text: z.string() })).optional(),
 });
 export type Guidance = z.infer<typeof Guidance>;
 

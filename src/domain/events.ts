@@ -40,8 +40,10 @@ export const EVENTS = {
   alert: { code: 20690, level: 'error', text: 'Alert' },
   alertFailed: { code: 20691, level: 'warn', text: 'An alert could not be sent' },
   conversationAnalysed: { code: 20700, level: 'info', text: 'Conversation analysed' },
+  insightsDrawn: { code: 20710, level: 'info', text: 'Insights drawn from a conversation' },
   archetypeFound: { code: 20800, level: 'info', text: 'An archetype was discovered' },
   playbookJudged: { code: 20801, level: 'info', text: 'A playbook was promoted or demoted' },
+  knowledgePruned: { code: 20810, level: 'info', text: 'Knowledge that was no longer worth keeping was deleted' },
 } as const satisfies Record<string, EventSpec>;
 
 export type EventName = keyof typeof EVENTS;

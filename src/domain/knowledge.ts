@@ -20,6 +20,8 @@ export const Archetype = Scoped.extend({
   name: z.string(),
   /** Learning keeps a discovered one's name and signs up to date until an admin names it. */
   namedByAdmin: z.boolean().default(false),
+  /** The name that the model last gave it. */
+  wordedName: z.string().nullable().default(null),
   /** For people: "asks many questions". */
   signs: z.array(z.string()),
   /** Words and phrases that such a person would write, as an admin typed them. A starter's are in the cast. */
@@ -124,6 +126,8 @@ export const INSIGHT_TYPES = ['pattern', 'archetype', 'transition', 'persona', '
 /** A lesson in words, with no names or quotations. */
 export const Insight = Scoped.extend({
   key: z.string(),
+  /** A hash of whom and what it is about. Only insights on one topic agree with or contradict each other. */
+  topic: z.string(),
   type: z.enum(INSIGHT_TYPES),
   text: z.string(),
   /** Who worded it. `statistics` is a fixed sentence about what was counted. */

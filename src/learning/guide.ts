@@ -10,6 +10,7 @@ import { trailOf } from '../routing/situation.js';
 import type { Store } from '../store/store.js';
 import { packWriting, unpackWriting, withMessage } from './archetypes/writing.js';
 import { assign } from './assign.js';
+import { withInsights } from './insights/advise.js';
 import { type Knowledge, loadKnowledge } from './knowledge.js';
 
 const MATCHED_FROM_MESSAGE = 3;
@@ -96,10 +97,11 @@ async function usualArchetype(store: Store, { space, person }: Member, cast: str
 
 /** The one place where what a space has learned enters a turn. */
 export async function guide(
-  { store, policy }: Core,
+  core: Core,
   { member, messages }: { member: Member; messages: number },
   reading: Reading,
 ): Promise<Reading> {
+  const { store, policy } = core;
   const { cast, conduct, course, hearing } = reading;
   if (!concernsCast(hearing)) return reading;
   const { optedOut } = member;
@@ -109,5 +111,6 @@ export async function guide(
     isFirst && !optedOut ? usualArchetype(store, member, cast.id) : null,
   ]);
   const experiments = policy.learning && conduct.flags.learning && !optedOut;
-  return withGuidance(reading, { knowledge, messages, remembered, optedOut, experiments });
+  const guided = withGuidance(reading, { knowledge, messages, remembered, optedOut, experiments });
+  return withInsights(core, member.space, guided);
 }

@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import type { Core } from '../core.js';
 import type { JobKind } from '../jobs/kind.js';
 import { requestStudy } from '../records/learning.js';
+import { insightJobs } from './insights/jobs.js';
 import { review } from './review.js';
 import { study } from './study.js';
 
@@ -16,6 +17,8 @@ export interface Learner {
   jobKinds: JobKind[];
   /** Does what is due here and now, for input that comes faster than a sweep. Reviews are batched. */
   keepUp(): Promise<void>;
+  /** Draws the insights that are due. Unlike the rest, it waits for the model. */
+  reflect(): Promise<void>;
   /** Leaves nothing due. */
   finish(): Promise<void>;
 }
@@ -51,6 +54,8 @@ export function createLearner(core: Core): Learner {
     restore: async (id) => void (await reviews.update({ id }, { due: randomUUID() })),
   };
 
+  const insights = insightJobs(core);
+
   async function drain(kind: JobKind): Promise<number> {
     const keys = await kind.due();
     for (const key of keys) await kind.run(key);
@@ -58,14 +63,16 @@ export function createLearner(core: Core): Learner {
   }
 
   return {
-    jobKinds: [studies, reviewing],
+    jobKinds: [studies, reviewing, insights],
     async keepUp() {
       studiedSince += await drain(studies);
       if (studiedSince > GROWTH * reviewed) await drain(reviewing);
     },
+    reflect: async () => void (await drain(insights)),
     async finish() {
       await drain(studies);
       await drain(reviewing);
+      await drain(insights);
     },
   };
 }

@@ -8,7 +8,7 @@ function rowFor(space: string, cast: Cast, key: string): object {
 
 export function starterArchetypes(space: string, cast: Cast): Archetype[] {
   return cast.starters.archetypes.map((starter) =>
-    Archetype.parse({ ...starter, ...rowFor(space, cast, starter.key) }),
+    Archetype.parse({ ...starter, cues: [], ...rowFor(space, cast, starter.key) }),
   );
 }
 
@@ -16,4 +16,9 @@ export function starterPlaybooks(space: string, cast: Cast): Playbook[] {
   return cast.starters.playbooks.map((starter) =>
     Playbook.parse({ ...starter, ...rowFor(space, cast, starter.key), version: 0 }),
   );
+}
+
+/** An admin's, or else the cast's, so that a starter follows its file. */
+export function cuesOf(cast: Cast, { key, cues }: Archetype): string[] {
+  return cues.length > 0 ? cues : (cast.starters.archetypes.find((starter) => starter.key === key)?.cues ?? []);
 }

@@ -8,6 +8,7 @@ import { loadMember, loadSpace } from '../records/spaces.js';
 import type { Store } from '../store/store.js';
 import { analyse, type Transcript } from './analysis.js';
 import { tallyDay } from './days.js';
+import { requestInsights } from './insights/jobs.js';
 import { successOf } from './quality.js';
 
 /** A conversation must have more human messages than this: at first, and once a space has had `after` analysed. */
@@ -61,6 +62,7 @@ async function experiencesIn(store: Store, transcript: Transcript, earlier: Expe
 
 /** The one call after each analysis. `fresh` are the experiences that no earlier analysis got as far as counting. */
 async function studied(core: Core, { conversation }: Transcript, fresh: Experience[]): Promise<void> {
+  await requestInsights(core.store, conversation.id);
   if (fresh.length > 0)
     core.monitor.event('conversationAnalysed', { conversation: conversation.id, people: fresh.length });
 }

@@ -16,7 +16,7 @@ export interface ToolSpec {
 
 export interface ModelRequest {
   /** `reply` goes to the main model; the others go to the router model. */
-  purpose: 'reply' | 'route' | 'summary' | 'notes';
+  purpose: 'reply' | 'route' | 'summary' | 'notes' | 'analysis';
   /** One system message, then `user` and `assistant` in turn, beginning and ending with `user`. */
   messages: ChatMessage[];
   /** The length of the visible answer. */

@@ -63,6 +63,9 @@ export async function forgetPerson(core: Core, whose: Whose): Promise<number> {
   await store.feedback.delete(whose);
   await eraseExperiences(store, whose);
   await store.passes.delete(whose);
+  // An admin's changes to the space's knowledge stay, without their name.
+  await store.playbookVersions.update(whose, { person: null, personName: null });
+  await store.knowledgeEdits.update(whose, { person: null, personName: null });
   await clearRooms(store, whose);
 
   // Their wish not to be remembered is the one thing to remember.

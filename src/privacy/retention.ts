@@ -13,7 +13,7 @@ const AMBIENT_KEPT_FOR = DAY;
 const BATCH = 500;
 
 /** Deletes in batches, because the embedded database works on the event loop. */
-async function drain<Row extends Keyed>(
+export async function drain<Row extends Keyed>(
   table: Table<Row>,
   where: Where<Row>,
   afterBatch?: (rows: Row[]) => Promise<unknown>,
@@ -29,7 +29,7 @@ async function drain<Row extends Keyed>(
 }
 
 /** Hops along an index, so that the cost is per space and not per channel. */
-async function* spacesInUse(store: Store): AsyncGenerator<string> {
+export async function* spacesInUse(store: Store): AsyncGenerator<string> {
   for (let space = ''; ; ) {
     const [channel] = await store.channels.find({ space: { gt: space } }, { orderBy: ['space'], limit: 1 });
     if (!channel) return;

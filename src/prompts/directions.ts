@@ -4,6 +4,7 @@ import type { Course } from '../domain/conversation.js';
 import type { Decision, Speaker } from '../domain/decision.js';
 import type { Utterance } from '../routing/situation.js';
 import { stageOf } from '../routing/stages.js';
+import { insightsNote } from './analysis.js';
 import { label } from './transcript.js';
 
 export interface Cue {
@@ -85,6 +86,7 @@ export function directions(cue: Cue): string {
           ...(debating ? [] : stageDirections(cue)),
           course.style ? cast.styles[course.style].instructions : '',
           circumstances(cue),
+          insightsNote(decision.guidance?.insights ?? []),
           thingsToAvoid(cue),
           TONE[decision.tone],
           question(cue),

@@ -1,5 +1,6 @@
 import type { Core } from '../core.js';
 import { DAY, dayOf } from '../domain/time.js';
+import { loadSpace } from './spaces.js';
 
 /** Stands for every space together. */
 export const ALL_SPACES = '*';
@@ -16,6 +17,14 @@ function usageKey(space: string, now: number): string {
 
 export async function tokensToday({ store, clock }: Core, space: string): Promise<number> {
   return (await store.tallies.get(usageKey(space, clock.now())))?.counts.tokens ?? 0;
+}
+
+/** Whether both the operator's and the space's budget have room for work that nobody is waiting for. */
+export async function withinBudget(core: Core, space: string): Promise<boolean> {
+  const { dailyTokens } = await loadSpace(core.store, space);
+  const under = async (whose: string, cap: number | null): Promise<boolean> =>
+    cap === null || (await tokensToday(core, whose)) < cap;
+  return (await under(ALL_SPACES, core.policy.dailyTokens)) && under(space, dailyTokens);
 }
 
 /** The tokens used on the day of each of these times. */

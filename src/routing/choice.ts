@@ -1,6 +1,7 @@
 import type { Persona } from '../domain/cast.js';
 import type { Portrait } from '../domain/conversation.js';
 import type { Guidance, Source, Speaker } from '../domain/decision.js';
+import type { Insight } from '../domain/knowledge.js';
 import type { Signals } from '../domain/signals.js';
 import type { Bid } from './bids.js';
 import type { Hearing } from './hear.js';
@@ -17,6 +18,8 @@ export interface Reading extends Situation {
   /** Added by learning, where the message concerns the cast. */
   guidance?: Guidance;
   portrait?: Portrait;
+  /** Best first. */
+  insights?: Insight[];
 }
 
 export interface Choice {

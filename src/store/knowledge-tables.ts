@@ -9,6 +9,9 @@ export async function createKnowledgeTables(database: Database): Promise<void> {
   ]);
   await database.createTable('insights', [
     ['space', 'cast', 'retired', 'confidence'],
+    ['space', 'cast', 'retired', 'archetype', 'confidence'],
+    ['space', 'cast', 'retired', 'archetype', 'category', 'confidence'],
+    ['space', 'cast', 'topic', 'confidence'],
     ['space', 'updatedAt'],
   ]);
   await database.createTable('knowledgeEdits', [
@@ -24,5 +27,5 @@ export async function createKnowledgeTables(database: Database): Promise<void> {
   ]);
   await database.createTable('learningDays', [['space', 'day']]);
   await database.createTable('reviews', [['due']]);
-  await database.createTable('conversations', [['learningDue']]);
+  await database.createTable('conversations', [['learningDue'], ['insights']]);
 }

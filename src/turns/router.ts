@@ -1,6 +1,7 @@
 import type { Core } from '../core.js';
 import type { Decision } from '../domain/decision.js';
 import { SECOND } from '../domain/time.js';
+import { precedentsFor } from '../learning/insights/advise.js';
 import { routerPrompt } from '../prompts/router.js';
 import { openAt } from '../records/conversations.js';
 import type { Reading } from '../routing/choice.js';
@@ -26,7 +27,7 @@ export async function askRouter(core: Core, { scene, reading, decision, turn, si
   const recent = conversation ? await latestIn(core.store, conversation, LINES_SHOWN) : [];
   const request = {
     purpose: 'route',
-    messages: routerPrompt(reading, recent),
+    messages: routerPrompt(reading, recent, await precedentsFor(core.store, scene.space.id, reading)),
     maxTokens: 60,
     json: true,
     signal,

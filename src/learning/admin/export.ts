@@ -3,14 +3,11 @@ import { FORMAT_VERSION } from '../../cast/playbooks.js';
 import { type Cast, TONES } from '../../domain/cast.js';
 import type { Archetype, Playbook } from '../../domain/knowledge.js';
 import { listArchetypes, listPlaybooks } from '../../records/knowledge.js';
+import { cuesOf } from '../starters.js';
 import { writeProfile } from './file.js';
 import { type Library, pick } from './scope.js';
 
 const ON_ONE_LINE = ['roles', 'avoid-roles', 'signs'];
-
-export function cuesOf(cast: Cast, { key, cues }: Archetype): string[] {
-  return cues.length > 0 ? cues : (cast.starters.archetypes.find((starter) => starter.key === key)?.cues ?? []);
-}
 
 function withoutBlanks(fields: Record<string, unknown>): object {
   const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));

@@ -1,7 +1,11 @@
+import { createReadStream } from 'node:fs';
+import type { Readable } from 'node:stream';
 import { z } from 'zod';
 import { ARCHETYPE_KEYS, PLAYBOOK_KEYS } from '../../cast/playbooks.js';
 import { Line, named, section, YesOrNo } from '../../cast/values.js';
+import { messageOf, UsageError } from '../../domain/errors.js';
 import type { Archetype } from '../../domain/knowledge.js';
+import { LIMITS } from '../../domain/limits.js';
 
 type Profile = Archetype['profile'];
 
@@ -29,3 +33,19 @@ export const SpaceYaml = section({
   playbooks: named(section({ ...PLAYBOOK_KEYS, pinned: YesOrNo, disabled: YesOrNo })),
 });
 export type SpaceYaml = z.output<typeof SpaceYaml>;
+
+/** Stops just past the limit, so that an endless pipe is refused too. */
+export async function readBounded(file: string, stream?: Readable): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of stream ?? createReadStream(file)) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > LIMITS.castFileBytes) break;
+    }
+  } catch (error) {
+    throw new UsageError(`${file} cannot be read (${messageOf(error)}). Check that it exists and its permissions.`);
+  }
+  return Buffer.concat(chunks);
+}

@@ -1,14 +1,15 @@
 import { toId } from '../../cast/names.js';
 import { UsageError } from '../../domain/errors.js';
 import { type Insight, knowledgeId } from '../../domain/knowledge.js';
-import { LONGEST_INSIGHT, reviseInsight, strongestInsights } from '../insights/records.js';
+import { LONGEST_INSIGHT, reviseInsight } from '../insights/records.js';
 import { type Editing, type Library, noteEdit, pick, requireLine } from './scope.js';
 
 const LISTED = 100;
 
 /** The hundred in which there is most confidence, best first. */
 export function listInsights({ core, space, cast }: Library, retired = false): Promise<Insight[]> {
-  return strongestInsights(core.store, { space, cast: cast.id }, { retired, limit: LISTED });
+  const strongest = { orderBy: ['confidence'], descending: true, limit: LISTED } as const;
+  return core.store.insights.find({ space, cast: cast.id, retired }, strongest);
 }
 
 async function requireInsight(library: Library, typed: string): Promise<Insight> {

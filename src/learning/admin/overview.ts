@@ -1,5 +1,6 @@
 import type { Archetype, Playbook, Script } from '../../domain/knowledge.js';
 import { activeArchetype, listArchetypes, listPlaybooks } from '../../records/knowledge.js';
+import { isInForce } from '../maturity.js';
 import { requirePlaybook } from './playbooks.js';
 import type { Library } from './scope.js';
 
@@ -31,7 +32,7 @@ function statusOf(playbook: Playbook, archetypes: readonly Archetype[]): Status 
   if (playbook.pinned) return 'pinned';
   if (playbook.demoted) return 'demoted';
   if (playbook.canary) return 'canary';
-  return playbook.origin === 'learned' && playbook.maturity === 'experimental' ? 'on trial' : 'in force';
+  return isInForce(playbook) ? 'in force' : 'on trial';
 }
 
 function playbookRow(playbook: Playbook, archetypes: readonly Archetype[]): PlaybookRow {

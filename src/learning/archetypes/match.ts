@@ -1,6 +1,7 @@
 import type { Cast } from '../../domain/cast.js';
 import type { Archetype } from '../../domain/knowledge.js';
 import { activeArchetype } from '../../records/knowledge.js';
+import { cuesOf } from '../starters.js';
 import { fitOf, weightsOf } from './profile.js';
 import { ownWords, type Writing, wordsIn } from './writing.js';
 
@@ -24,7 +25,7 @@ export interface Matcher {
 export function createMatcher(archetypes: readonly Archetype[], cast: Cast): Matcher {
   const profiles = archetypes.map(({ key, profile }) => ({ key, weights: weightsOf(profile) }));
   const spaced = (text: string): string => ` ${wordsIn(text).join(' ')} `;
-  const starters = cast.starters.archetypes.map(({ key, cues }) => ({ key, cues: cues.map(spaced) }));
+  const starters = archetypes.map((one) => ({ key: one.key, cues: cuesOf(cast, one).map(spaced) }));
   const standsFor = new Map(archetypes.map(({ key }) => [key, activeArchetype(archetypes, key)?.key ?? null]));
 
   /** A strength of 1 is a full match. Confidence falls as the runner-up draws level. */

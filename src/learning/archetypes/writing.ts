@@ -14,7 +14,7 @@ const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}]
 /** A capital in mid-sentence marks a name. */
 const NAME = /(?<=[\p{Ll},] )\p{Lu}\p{Ll}+|@\S+/gu;
 /** People must not be grouped by their health, faith, origin, sex, age or politics. */
-const PROTECTED =
+export const PROTECTED =
   /^(adhd|autis|bipolar|depress|ptsd|ocd|schizo|dyslex|anorex|bulimi|addict|alcoholi|diagnos|disorder|disab|wheelchair|deaf|blind|cancer|diabet|hiv|chronic|medicat|therap|psych|pregnan|gay|lesbian|bisexual|queer|trans(gender)?$|nonbinary|(wo)?m[ae]n$|(fe)?male|christian|catholic|muslim|islam|jew(s|ish)?$|hindu|sikh|buddh|atheis|church|mosque|synagog|pray|god$|allah|black$|white$|asian|latin[oax]|arab|african|immigra|refugee|teenage|elderly|democrat|republican|liberal|conservativ)/;
 
 function hashOf(feature: string): number {

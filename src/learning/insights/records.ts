@@ -1,18 +1,9 @@
 import type { Core } from '../../core.js';
-import type { Insight, Scope } from '../../domain/knowledge.js';
-import type { Store } from '../../store/store.js';
+import type { Insight } from '../../domain/knowledge.js';
 
 export const LONGEST_INSIGHT = 200;
-
-/** Best first. It reads `limit` rows from an index, however many there are. */
-export function strongestInsights(
-  store: Store,
-  { space, cast }: Scope,
-  { retired = false, over = -1, limit }: { retired?: boolean; over?: number; limit: number },
-): Promise<Insight[]> {
-  const where = { space, cast, retired, confidence: { gt: over } };
-  return store.insights.find(where, { orderBy: ['confidence'], descending: true, limit });
-}
+/** The confidence that an insight needs in order to be used. */
+export const USED_OVER = 0.7;
 
 /** Applies `changesOf` to the latest row, and again if someone got there first. Undefined if there is no such row. */
 export async function reviseInsight(

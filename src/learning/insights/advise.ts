@@ -1,0 +1,87 @@
+import type { Core } from '../../core.js';
+import type { Experience, Insight, Scope } from '../../domain/knowledge.js';
+import { DAY } from '../../domain/time.js';
+import type { Reading } from '../../routing/choice.js';
+import type { Store } from '../../store/store.js';
+import { sum } from '../numbers.js';
+import { USED_OVER } from './records.js';
+
+const BONUS = { category: 0.3, stage: 0.2, success: 0.2, young: 0.1 };
+const SUCCESSFUL = 0.8;
+const YOUNG = 30 * DAY;
+const TAKEN = { forRouter: 10, forBids: 3, precedents: 5 };
+/** Each query reads at most this many rows from an index, so a turn's cost does not grow with what a space knows. */
+const READ = { insights: 20, experiences: 50 };
+/** Enough to settle a close call, and too little to outweigh a subject that is clearly someone's. */
+const WEIGHT_ON_BID = 0.04;
+
+export interface Moment extends Scope {
+  archetype: string | null;
+  category: string;
+  stage: string;
+}
+
+function scoreOf(insight: Insight, { category, stage }: Moment, now: number): number {
+  return (
+    insight.confidence +
+    BONUS.category * Number(insight.category === category) +
+    BONUS.stage * Number(insight.stage === stage) +
+    BONUS.success * Number((insight.successRate ?? 0) > SUCCESSFUL) +
+    BONUS.young * Number(now - insight.createdAt < YOUNG)
+  );
+}
+
+/** The ten that best fit, of those that hold for everyone or for this archetype. */
+export async function rankInsights(
+  { store, clock }: Pick<Core, 'store' | 'clock'>,
+  moment: Moment,
+): Promise<Insight[]> {
+  const { space, cast, category } = moment;
+  const strongest = { orderBy: ['confidence'], descending: true, limit: READ.insights } as const;
+  const queries = [...new Set([null, moment.archetype])].flatMap((archetype) => {
+    const where = { space, cast, retired: false, archetype, confidence: { gt: USED_OVER } };
+    return [where, { ...where, category }];
+  });
+  const found = await Promise.all(queries.map((where) => store.insights.find(where, strongest)));
+  const now = clock.now();
+  return [...new Map(found.flat().map((insight) => [insight.id, insight])).values()]
+    .sort((a, b) => scoreOf(b, moment, now) - scoreOf(a, moment, now))
+    .slice(0, TAKEN.forRouter);
+}
+
+/** Undefined in the control, which must stay ordinary routing, and for someone in distress. */
+function momentOf(space: string, { cast, course, guidance, tender }: Reading): Moment | undefined {
+  if (!guidance || guidance.arm === 'control' || tender) return undefined;
+  const category = course.category ?? (cast.categories.at(-1) ?? cast.categories[0]).id;
+  return { space, cast: cast.id, archetype: guidance.archetype, category, stage: course.stage };
+}
+
+/** Adds the insights that fit to a guided reading, and lets the best three weigh on its bids. */
+export async function withInsights(core: Core, space: string, reading: Reading): Promise<Reading> {
+  const moment = momentOf(space, reading);
+  const insights = moment ? await rankInsights(core, moment) : [];
+  if (!reading.guidance || insights.length === 0) return reading;
+  const heeded = insights.slice(0, TAKEN.forBids);
+  const pull = ({ type, confidence }: Insight): number => WEIGHT_ON_BID * confidence * (type === 'mistake' ? -1 : 1);
+  const bids = reading.bids
+    .map((bid) => ({
+      ...bid,
+      score: bid.score + sum(heeded.filter(({ role }) => role === bid.persona.role).map(pull)),
+    }))
+    .sort((a, b) => b.score - a.score);
+  const guidance = { ...reading.guidance, insights: heeded.map(({ key, text }) => ({ key, text })) };
+  return { ...reading, bids, guidance, insights };
+}
+
+/** Recent conversations that went well with the same archetype or in the same category, the most alike first. */
+export async function precedentsFor(store: Store, space: string, reading: Reading): Promise<Experience[]> {
+  const moment = momentOf(space, reading);
+  if (!moment) return [];
+  const likeness = ({ archetype, category }: Experience): number =>
+    2 * Number(archetype !== null && archetype === moment.archetype) + Number(category === moment.category);
+  const latest = { orderBy: ['storedAt'], descending: true, limit: READ.experiences } as const;
+  return (await store.experiences.find({ space, cast: moment.cast }, latest))
+    .filter((experience) => experience.success === 1 && likeness(experience) > 0)
+    .sort((a, b) => likeness(b) - likeness(a))
+    .slice(0, TAKEN.precedents);
+}

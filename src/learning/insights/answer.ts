@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { oneLine, toId } from '../../cast/names.js';
+import type { Cast } from '../../domain/cast.js';
+import { INSIGHT_TYPES, type Insight } from '../../domain/knowledge.js';
+import { LESSONS, type Lesson } from './lesson.js';
+
+const LONGEST_ANSWER = 8000;
+/** A model's own confidence is a guess from one conversation, so it is believed only so far. */
+const CONFIDENCE = { unstated: 0.6, most: 0.8 };
+const PERSONAL: Insight['type'][] = ['archetype', 'persona', 'mistake'];
+
+const OptionalId = z.string().transform(toId).optional().catch(undefined);
+
+const Given = z.object({
+  type: z.string().transform((typed) => INSIGHT_TYPES.find((type) => toId(typed).includes(type))),
+  text: z.string().transform((text) =>
+    oneLine(text)
+      .replaceAll('’', "'")
+      .replace(/ ?[—–] ?/g, ', '),
+  ),
+  role: OptionalId,
+  stage: OptionalId,
+  confidence: z.number().min(0).max(1).catch(CONFIDENCE.unstated),
+});
+
+const Answer = z.object({
+  insights: z.array(Given.nullable().catch(null)).catch([]),
+  name: z.string().optional().catch(undefined),
+});
+
+function parseAnswer(text: string): z.infer<typeof Answer> {
+  try {
+    return Answer.parse(JSON.parse(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)));
+  } catch {
+    return { insights: [] };
+  }
+}
+
+/** What can be used of a model's analysis. One bad insight does not spoil the others. */
+export function readAnswer(
+  answer: string,
+  cast: Cast,
+  isSafe: (text: string) => boolean,
+): { lessons: Lesson[]; name: string | undefined } {
+  const { insights, name } = parseAnswer(answer.slice(0, LONGEST_ANSWER));
+  const lessons = insights.flatMap((given): Lesson[] => {
+    if (!given?.type || !isSafe(given.text)) return [];
+    const { type, text } = given;
+    const role = cast.personas.find((persona) => persona.role === given.role)?.role ?? null;
+    const stage = cast.stages.find(({ id }) => id === given.stage)?.id ?? null;
+    const confidence = Math.min(given.confidence, CONFIDENCE.most);
+    const about = { role, stage, subject: role && `role:${role}`, personal: PERSONAL.includes(type) };
+    return [{ type, text, ...about, confidence, source: 'model' }];
+  });
+  const distinct = new Map(lessons.map((lesson) => [lesson.text, lesson]));
+  return { lessons: [...distinct.values()].slice(0, LESSONS.most), name };
+}
