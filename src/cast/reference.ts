@@ -6,7 +6,6 @@ import { termsOf } from '../memory/search/terms.js';
 const LONGEST_PASSAGE = 800;
 const HEADING = /^ {0,3}(#{1,6}) +(\S.*)$/;
 const FENCE = /^ {0,3}(?:```|~~~)/;
-const SEARCHED_CHARACTERS = 600;
 /** A word of a heading counts as this many of the text. */
 const HEADING_WEIGHT = 3;
 /** A passage is kept if it scores at least this share of the best one's score. */
@@ -65,20 +64,25 @@ export function indexReference(passages: Passage[]): Index {
   return index;
 }
 
-/** The passages that a message is about, best first. One shared word of a passage's text is no evidence. */
+/** The passages that a message is about, best first. A word or two in common by chance is not enough. */
 export function searchReference(passages: Passage[], message: string): Passage[] {
   const index = indexReference(passages);
-  const found = new Map<Passage, { score: number; evidence: number }>();
-  for (const term of new Set(termsOf(message.slice(-SEARCHED_CHARACTERS)))) {
-    const counts = index.get(term) ?? new Map<Passage, number>();
-    const rarity = Math.log(1 + passages.length / counts.size);
-    for (const [passage, count] of counts) {
-      const { score, evidence } = found.get(passage) ?? { score: 0, evidence: 0 };
-      found.set(passage, { score: score + (rarity * count) / (count + 1), evidence: evidence + count });
+  const found = new Map<Passage, { score: number; uses: number; covered: number }>();
+  let asked = 0;
+  for (const term of new Set(termsOf(message))) {
+    const counts = index.get(term);
+    const rarity = Math.log(1 + passages.length / (counts?.size ?? 1));
+    asked += rarity;
+    for (const [passage, count] of counts ?? []) {
+      const match = found.get(passage) ?? { score: 0, uses: 0, covered: 0 };
+      match.score += (rarity * count) / (count + 1);
+      match.uses += count;
+      match.covered += rarity;
+      found.set(passage, match);
     }
   }
   const ranked = [...found]
-    .filter(([, { evidence }]) => evidence >= HEADING_WEIGHT)
+    .filter(([, { uses, covered }]) => uses >= HEADING_WEIGHT || covered >= asked / 2)
     .sort(([, a], [, b]) => b.score - a.score);
   const least = NEARLY_AS_GOOD * (ranked[0]?.[1].score ?? 0);
   return ranked.filter(([, { score }]) => score >= least).map(([passage]) => passage);

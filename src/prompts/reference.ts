@@ -2,6 +2,7 @@ import { loreFor } from '../cast/lore.js';
 import { searchReference } from '../cast/reference.js';
 import type { LoreEntry } from '../domain/card.js';
 import type { Passage } from '../domain/cast.js';
+import { termsOf } from '../memory/search/terms.js';
 import type { Model } from '../ports/model.js';
 import { withoutNames } from '../routing/signals/subjects.js';
 import { estimateTokens, trimToTokens } from '../text/tokens.js';
@@ -13,6 +14,9 @@ import { label, quote } from './transcript.js';
 const MOST_TOKENS = { usual: 900, small: 160 };
 const SHARE_OF_WINDOW = 0.2;
 const MOST_PASSAGES = 2;
+const LOOK_BACK = 3;
+const MOST_TERMS_IN_A_FOLLOW_UP = 2;
+const SEARCHED_CHARACTERS = 600;
 /** Less of a text than this says nothing. */
 const FEWEST_TOKENS = 40;
 const MOST_CHARACTERS_PER_TOKEN = 16;
@@ -52,11 +56,14 @@ function loreLines({ persona, history, said }: Brief, tokens: number): string[] 
 
 function referenceLines({ cast, history, said }: Brief, tokens: number): string[] {
   if (cast.reference.length === 0) return [];
-  const search = (text: string): Passage[] => searchReference(cast.reference, withoutNames(text, cast));
-  const direct = search(said.text);
-  // "Why is that?" and "is it 12?" are about whatever was said just before.
-  const found =
-    direct.length > 0 ? direct : search(history.messages.slice(-2).reduce((all, { text }) => `${all} ${text}`, ''));
+  const theirs = history.messages.filter(({ persona }) => !persona).slice(-LOOK_BACK);
+  let found: Passage[] = [];
+  for (const { text } of [said, ...theirs.toReversed()]) {
+    const words = withoutNames(text.slice(-SEARCHED_CHARACTERS), cast);
+    found = searchReference(cast.reference, words);
+    // "Why is that?" and "is it 12?" are about whatever came before. A longer message has a subject of its own.
+    if (found.length > 0 || termsOf(words).length > MOST_TERMS_IN_A_FOLLOW_UP) break;
+  }
   const write = ({ title, text }: Passage): string =>
     quote('Reference notes, quoted as background', `${title}\n${text}`);
   return [...take(found.slice(0, MOST_PASSAGES), tokens, write).values()];

@@ -65,6 +65,7 @@ describe("an operator's folder", () => {
     expect(findPersona(cast, 'aris')).toEqual({
       ...findPersona(friends, 'aris'),
       voice: 'You rhyme.',
+      samples: [],
       source: 'folder',
     });
     expect(findPersona(cast, 'ben')?.source).toBe('built-in');

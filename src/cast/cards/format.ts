@@ -12,9 +12,9 @@ function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z
   return z.unknown().optional().transform(lowered).pipe(z.object(shape));
 }
 
-/** With plain line ends, and without what a text file cannot hold. */
+/** With plain spaces and line ends, and without what a text file cannot hold. */
 function tidy(text: string): string {
-  const lines = text.split(/\r\n?|\n/);
+  const lines = text.replaceAll('\u00a0', ' ').split(/\r\n?|\n/);
   return lines
     .map((line) => line.replace(/(?!\t)[\p{Cc}\p{Cs}\ufffd]/gu, '').trimEnd())
     .join('\n')
