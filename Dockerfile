@@ -9,7 +9,8 @@ COPY tsconfig.json ./
 COPY src src
 COPY adapters adapters
 COPY commands commands
-RUN npx tsc --noCheck && npm prune --omit=dev --ignore-scripts
+COPY web web
+RUN npx tsc --noCheck && node web/build.js && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-slim
 ENV NODE_ENV=production HOST=0.0.0.0 XDG_CACHE_HOME=/data/cache

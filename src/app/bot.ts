@@ -14,6 +14,7 @@ import { type App, createApp } from './app.js';
 import { shelfOf, watchShelf } from './casts.js';
 import { dashboardOf } from './dashboard.js';
 import type { Settings } from './settings.js';
+import { warmUp } from './warm-up.js';
 
 export const ROLES = ['all', 'gateway', 'worker'] as const;
 export type Role = (typeof ROLES)[number];
@@ -115,7 +116,7 @@ async function serve(settings: Settings, role: Role, progress?: Progress): Promi
       middleware.push(listener.http);
     }
     if (role !== 'gateway') {
-      await Promise.all([core.model.prepare(), core.signals.prepare(cast)]);
+      await Promise.all([core.model.prepare(), warmUp(core.signals, cast)]);
       app.work();
     }
     running = true;

@@ -9,9 +9,13 @@ import { SMALL_MODEL } from './small-model.js';
 /** Under the 30 s that orchestrators usually allow. A turn that is cut off is finished by the next process. */
 const DRAIN_LIMIT = 25 * SECOND;
 
+export async function runUntilStopped(server: { close(): Promise<void> }): Promise<void> {
+  await Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
+  await within(DRAIN_LIMIT, server.close()).catch(() => {});
+}
+
 export async function start(settings: Settings, role: Role): Promise<void> {
   const bot = await startBot(settings, role, progressBar());
   if (bot.app.core.model.small && role !== 'gateway' && process.stderr.isTTY) console.error(SMALL_MODEL);
-  await Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
-  await within(DRAIN_LIMIT, bot.close()).catch(() => {});
+  await runUntilStopped(bot);
 }

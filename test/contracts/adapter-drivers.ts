@@ -4,6 +4,10 @@ import { createDiscordAdapter } from '../../adapters/discord/adapter.js';
 import { jsonScreen } from '../../adapters/terminal/json-screen.js';
 import { terminalPlatform } from '../../adapters/terminal/platform.js';
 import { submit } from '../../adapters/terminal/submit.js';
+import { createFeed, type Line } from '../../adapters/web/feed.js';
+import { webPlace, webPlatform } from '../../adapters/web/platform.js';
+import { Submission, submit as submitOnWeb } from '../../adapters/web/submit.js';
+import type { TextFile } from '../../src/domain/command.js';
 import type { Adapter, Listener } from '../../src/ports/adapter.js';
 import type { Platform } from '../../src/ports/platform.js';
 import { startFakeDiscord } from '../fakes/discord/index.js';
@@ -130,5 +134,34 @@ export async function terminalDriver(): Promise<Driver> {
     shown: printed,
     answers: printed,
     files: () => lines.filter((line) => line.type === 'file').map(({ name, content }) => ({ name, text: content })),
+  };
+}
+
+export async function webDriver(): Promise<Driver> {
+  const feed = createFeed();
+  const inbox = recordingInbox();
+  const lines: Partial<Line>[] = [];
+  const files: TextFile[] = [];
+  feed.follow(webPlace('alice'), (event) => event.type === 'line' && lines.push(event.line));
+  let typed = 0;
+  function type(text: string): string {
+    const id = `line-${++typed}`;
+    const actor = { id: 'alice', name: 'alice', managesSpace: true, roles: [] };
+    void submitOnWeb(inbox, actor, Submission.parse({ id, text }), Date.now()).then((answer) => {
+      if (answer) lines.push(answer);
+      files.push(...(answer?.files ?? []));
+    });
+    return id;
+  }
+  // A page has one reader, and no way to notify anyone.
+  const shown = () => lines.map(({ name, text }) => ({ name, text: text!, pings: false }));
+  return {
+    inbox,
+    platform: webPlatform(feed),
+    say: type,
+    command: (name) => void type(`/${name}`),
+    shown,
+    answers: shown,
+    files: () => files.map(({ name, content }) => ({ name, text: content })),
   };
 }

@@ -1,13 +1,17 @@
 import { describe, expect, it } from 'vitest';
 import { Place } from '../../src/domain/place.js';
 import type { Post } from '../../src/ports/platform.js';
-import { type Driver, discordDriver, slackDriver, terminalDriver } from './adapter-drivers.js';
+import { type Driver, discordDriver, slackDriver, terminalDriver, webDriver } from './adapter-drivers.js';
 import { persona } from './adapter-support.js';
 
 const SERVICES = [
   { name: 'Discord', start: discordDriver },
   { name: 'Slack in Socket Mode', start: () => slackDriver('socket') },
   { name: 'Slack over HTTP', start: () => slackDriver('http') },
+];
+const IN_PROCESS = [
+  { name: 'the terminal', start: terminalDriver },
+  { name: 'the web', start: webDriver },
 ];
 const PINGS = '@everyone picnic at noon, <@&4242> bring cups <!channel> <@U0BOB>';
 
@@ -27,7 +31,7 @@ async function inConversation<Kind extends Driver>(start: () => Promise<Kind>) {
   return { driver, ...driver, ...(await heard(driver, driver.say('Hello'))) };
 }
 
-describe.each([...SERVICES, { name: 'the terminal', start: terminalDriver }])('any adapter: $name', ({ start }) => {
+describe.each([...SERVICES, ...IN_PROCESS])('any adapter: $name', ({ start }) => {
   it('hands over what a person typed, with who, where and when', async () => {
     const driver = await start();
     const text = 'Лена, is 1 < 2 & *this* 陈 fine? 🙂';

@@ -1,0 +1,82 @@
+import type { Core } from '../../src/core.js';
+import type { Answer } from '../../src/domain/command.js';
+import { messageOf } from '../../src/domain/errors.js';
+import type { Message } from '../../src/domain/message.js';
+import { type Actor, channelKey, type Place } from '../../src/domain/place.js';
+import type { Inbox } from '../../src/ports/inbox.js';
+import { CHRONOLOGICAL, pendingMessages } from '../../src/records/messages.js';
+import { settle } from '../../src/turns/attend.js';
+import type { ChatEvent, Feed, Line } from './feed.js';
+import { WEB, webPlace } from './platform.js';
+import { type Submission, submit } from './submit.js';
+
+const HISTORY = 100;
+const STUCK = 'That could not be answered just now. Your message is kept, and is answered when you write or reload.';
+
+export interface WebChat {
+  submit(actor: Actor, submission: Submission): Promise<Answer | null>;
+  /** Oldest first. */
+  history(actor: Actor): Promise<Line[]>;
+  /** Also answers whatever an earlier run left unanswered. Returns what ends it. */
+  follow(actor: Actor, onEvent: (event: ChatEvent) => void): () => void;
+  /** Stops the turns in progress, which the next run finishes. */
+  close(): Promise<void>;
+}
+
+function lineOf({ externalId, postIds, persona, authorName: name, text, storedAt: at }: Message): Line[] {
+  const id = externalId ?? postIds[0];
+  return id ? [{ id, kind: persona ? 'reply' : 'said', at, persona, name, text }] : [];
+}
+
+/** The web's turns are taken in the process that serves the page, and not queued. */
+export function createWebChat(core: Core, inbox: Inbox, feed: Feed): WebChat {
+  const closing = new AbortController();
+  const answering = new Map<string, Promise<void>>();
+
+  async function takeTurns(place: Place): Promise<void> {
+    try {
+      await settle(core, channelKey(place), { waitForBursts: true, interrupt: closing.signal });
+    } catch (error) {
+      if (closing.signal.aborted) return;
+      core.monitor.event('jobFailed', { platform: WEB, cause: messageOf(error) });
+      await core.platform(WEB).announce(place, STUCK);
+    }
+    feed.send(place, { type: 'changed' });
+  }
+
+  function answer(place: Place): void {
+    const earlier = answering.get(place.id) ?? Promise.resolve();
+    answering.set(
+      place.id,
+      earlier.then(() => takeTurns(place)),
+    );
+  }
+
+  return {
+    async submit(actor, submission) {
+      const result = await submit(inbox, actor, submission, core.clock.now());
+      const place = webPlace(actor.id);
+      feed.send(place, { type: 'changed' });
+      answer(place);
+      return result;
+    },
+    async history(actor) {
+      const channel = channelKey(webPlace(actor.id));
+      // Pending ones are read first, so that a message whose turn ends meanwhile is found twice and not missed.
+      const pending = await pendingMessages(core.store, channel);
+      const latest = { orderBy: CHRONOLOGICAL, descending: true, limit: HISTORY };
+      const done = await core.store.messages.find({ channel, state: 'done' }, latest);
+      const lines = new Map([...pending, ...done].flatMap(lineOf).map((line) => [line.id, line]));
+      return [...lines.values()].sort((a, b) => a.at - b.at);
+    },
+    follow(actor, onEvent) {
+      const place = webPlace(actor.id);
+      answer(place);
+      return feed.follow(place, onEvent);
+    },
+    async close() {
+      closing.abort();
+      await Promise.all(answering.values());
+    },
+  };
+}

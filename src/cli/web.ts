@@ -1,0 +1,34 @@
+import open from 'open';
+import type { App } from '../app/app.js';
+import { startWebOnly } from '../app/bot.js';
+import { serveSimulated } from '../app/dashboard.js';
+import { dashboardUrl, type Settings } from '../app/settings.js';
+import { LOCAL_SPACE } from '../domain/place.js';
+import { issueLink } from '../records/passes.js';
+import { operator } from './dashboard.js';
+import { progressBar } from './progress.js';
+import { SMALL_MODEL } from './small-model.js';
+import { runUntilStopped } from './start.js';
+
+async function offer(link: string, inBrowser: boolean): Promise<void> {
+  console.log(link);
+  console.error('That link signs in one browser, once. Ctrl-C stops the server.');
+  // Where there is no browser to open, the printed link is enough.
+  if (inBrowser && process.stdout.isTTY) await open(link).catch(() => undefined);
+}
+
+export async function web(settings: Settings, options: { name: string; open: boolean }): Promise<void> {
+  const actor = operator(options.name);
+  const bot = await startWebOnly(settings, progressBar());
+  const { core } = bot.app;
+  if (core.model.small) console.error(SMALL_MODEL);
+  const link = await issueLink(core, dashboardUrl({ ...settings, PORT: bot.port }), LOCAL_SPACE, actor);
+  await Promise.all([runUntilStopped(bot), offer(`${link}/chat`, options.open)]);
+}
+
+/** Shows the results of a simulation until Ctrl-C. */
+export async function showSimulated(app: App, settings: Settings, space: string): Promise<void> {
+  const server = await serveSimulated(app, settings);
+  const link = await issueLink(app.core, server.url, space, operator('Operator'));
+  await Promise.all([runUntilStopped(server), offer(link, true)]);
+}

@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import type { WebChat } from '../../../adapters/web/chat.js';
+import type { Line } from '../../../adapters/web/feed.js';
+import { webPlace } from '../../../adapters/web/platform.js';
+import { Submission } from '../../../adapters/web/submit.js';
+import { usageOf } from '../../../commands/kit/wording.js';
+import { COMMANDS } from '../../../commands/list.js';
+import { LIMITS } from '../../domain/limits.js';
+import { LOCAL_SPACE } from '../../domain/place.js';
+import { loadChannel } from '../../records/channels.js';
+import { lastConversation, openAt } from '../../records/conversations.js';
+import { TOO_LONG } from '../../turns/notices.js';
+import { endpoint, Refusal, type Visit } from '../endpoint.js';
+import { type Face, facesOf } from '../faces.js';
+
+export interface ChatView {
+  purpose: string;
+  faces: Face[];
+  /** Empty where stages are switched off. */
+  stages: string[];
+  stage: string;
+  lines: Line[];
+  readAt: number;
+  commands: { name: string; usage: string; description: string }[];
+  smallModel: boolean;
+}
+
+/** Only the command line signs anyone in to the local space, so only the operator spends the model from here. */
+export function mayChat({ chat, space }: Visit): boolean {
+  return chat !== null && space.id === LOCAL_SPACE;
+}
+
+export function chatOf(visit: Visit): WebChat {
+  if (visit.chat && mayChat(visit)) return visit.chat;
+  throw new Refusal(403, 'The web chat is for whoever runs this Coterie. Talk to the cast in your own space.');
+}
+
+export const chat = endpoint(z.object({}), async (visit): Promise<ChatView> => {
+  const { core, actor, space } = visit;
+  const readAt = core.clock.now();
+  const lines = await chatOf(visit).history(actor);
+  const { channel, conduct, castName } = await loadChannel(core, webPlace(actor.id));
+  const cast = await core.casts.of(space, castName);
+  const open = openAt(await lastConversation(core.store, channel.id), core.clock.now());
+  return {
+    purpose: cast.purpose,
+    faces: facesOf(cast),
+    stages: conduct.flags.stages ? cast.stages.map(({ id }) => id) : [],
+    stage: open?.course.stage ?? cast.stages[0].id,
+    lines,
+    readAt,
+    commands: COMMANDS.map((command) => ({
+      name: command.name,
+      usage: usageOf(command),
+      description: command.description,
+    })),
+    smallModel: core.model.small,
+  };
+});
+
+export const say = endpoint(Submission, async (visit, submission) => {
+  const chat = chatOf(visit);
+  // Refused here, so that the page keeps the text for the person to shorten.
+  if ('text' in submission && submission.text.length > LIMITS.messageCharacters) throw new Refusal(413, TOO_LONG);
+  return { answer: await chat.submit(visit.actor, submission), at: visit.core.clock.now() };
+});

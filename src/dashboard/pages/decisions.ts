@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import type { Channel } from '../../domain/channel.js';
+import type { Decision } from '../../domain/decision.js';
+import type { Message } from '../../domain/message.js';
+import { LOCAL_SPACE, parentKey, personKey } from '../../domain/place.js';
+import type { Outcome, Turn } from '../../domain/turn.js';
+import type { Keyed, Table, Where } from '../../ports/database.js';
+import { castNameOf } from '../../records/channels.js';
+import { channelName } from '../channel-names.js';
+import { endpoint, type Visit } from '../endpoint.js';
+import { type Face, facesOf } from '../faces.js';
+
+const PAGE = 30;
+const LONGEST_TEXT = 600;
+
+export interface DecisionView {
+  id: string;
+  at: number;
+  channel: string;
+  cast: string;
+  /** Null outside public channels, and once the message is deleted. Its author is never named. */
+  said: string | null;
+  private: boolean;
+  decision: Decision;
+  outcomes: Outcome[];
+}
+
+export interface DecisionsView {
+  decisions: DecisionView[];
+  /** By cast. */
+  faces: Record<string, Face[]>;
+  /** The `before` of the next page, if there may be one. */
+  next: number | null;
+}
+
+async function byId<Row extends Keyed>(table: Table<Row>, ids: string[]): Promise<Map<string, Row>> {
+  const rows = await table.find({ id: { in: [...new Set(ids)] } } as Where<Row>);
+  return new Map(rows.map((row) => [row.id, row]));
+}
+
+/** A page ends between two instants, so that the next can begin before the last one and skip nothing. */
+function wholeInstants(turns: Turn[]): Turn[] {
+  const whole = turns.filter(({ storedAt }) => storedAt !== turns[PAGE]?.storedAt);
+  return whole.length > 0 ? whole : turns;
+}
+
+function isPublic(channel: Channel, parent: Channel | undefined): boolean {
+  return channel.place.kind === 'public' && (parent?.place.kind ?? 'public') === 'public';
+}
+
+function saidIn(turn: Turn, messages: Map<string, Message>): string | null {
+  const burst = turn.messages.flatMap((id) => messages.get(id) ?? []);
+  const text = burst.map((message) => message.text).join('\n');
+  if (burst.length === 0) return null;
+  return text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
+}
+
+/**
+ * In a shared space, turns in private places are left out altogether. Without words or a name, their time, tone and
+ * speakers would still tell an admin that a colleague had been in distress.
+ */
+function seesPrivateTurns({ space, actor }: Visit): boolean {
+  return space.id === LOCAL_SPACE || space.id.endsWith(`:dm:${actor.id}`);
+}
+
+async function viewsOf(visit: Visit, turns: Turn[]): Promise<DecisionView[]> {
+  const { core, space } = visit;
+  const { store } = core;
+  const channelIds = turns.map(({ channel }) => channel);
+  const memberIds = turns.map(({ person }) => personKey(space.id, person));
+  const messageIds = turns.flatMap(({ messages }) => messages);
+  const [channels, members, messages] = await Promise.all([
+    byId(store.channels, channelIds),
+    byId(store.members, memberIds),
+    byId(store.messages, messageIds),
+  ]);
+  const parentIds = [...channels.values()].flatMap(({ place }) => parentKey(place) ?? []);
+  const parents = await byId(store.channels, parentIds);
+
+  const views = turns.map(async (turn): Promise<DecisionView[]> => {
+    const channel = channels.get(turn.channel);
+    if (!channel || members.get(personKey(space.id, turn.person))?.optedOut) return [];
+    const parent = parents.get(parentKey(channel.place) ?? '');
+    const open = isPublic(channel, parent) && turn.public;
+    if (!open && !seesPrivateTurns(visit)) return [];
+    const { id, at, decision, outcomes } = turn;
+    const where = {
+      channel: channel.place.kind === 'dm' ? 'Direct message' : await channelName(core, channel.place),
+      cast: core.casts.original(castNameOf(channel, parent)).id,
+    };
+    return [{ id, at, ...where, private: !open, said: open ? saidIn(turn, messages) : null, decision, outcomes }];
+  });
+  return (await Promise.all(views)).flat();
+}
+
+export const decisions = endpoint(
+  z.object({ before: z.coerce.number<number>().default(Number.MAX_SAFE_INTEGER) }),
+  async (visit, { before }): Promise<DecisionsView> => {
+    const { core, space } = visit;
+    const latest = { orderBy: ['storedAt'], descending: true, limit: PAGE + 1 } as const;
+    const where = { space: space.id, storedAt: { lt: before }, ...(!seesPrivateTurns(visit) && { public: true }) };
+    const found = await core.store.turns.find(where, latest);
+    const turns = wholeInstants(found);
+    const views = await viewsOf(visit, turns);
+    const casts = await Promise.all([...new Set(views.map(({ cast }) => cast))].map((id) => core.casts.of(space, id)));
+    return {
+      decisions: views,
+      faces: Object.fromEntries(casts.map((cast) => [cast.id, facesOf(cast)])),
+      next: found.length > PAGE ? (turns.at(-1)?.storedAt ?? null) : null,
+    };
+  },
+);

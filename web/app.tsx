@@ -1,0 +1,40 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { SessionView } from '../src/dashboard/pages/session.js';
+import { messageOf } from '../src/domain/errors.js';
+import { ApiError, holdToSpace, read, SIGNED_OUT } from './api.js';
+import { useRoute } from './hooks.js';
+import { SignedOut, SignIn } from './pages/sign-in.js';
+import { Shell } from './shell.js';
+
+type State = { session: SessionView } | { problem?: string } | undefined;
+
+async function loadSession(): Promise<State> {
+  holdToSpace('');
+  try {
+    const session = await read('session', {});
+    holdToSpace(session.space);
+    return { session };
+  } catch (error) {
+    return { problem: error instanceof ApiError && error.status === 401 ? undefined : messageOf(error) };
+  }
+}
+
+export function App(): JSX.Element | null {
+  const route = useRoute();
+  const [state, setState] = useState<State>();
+  const [page, token = '', landing = ''] = route;
+  const signingIn = page === 'sign-in';
+
+  useEffect(() => {
+    setState(undefined);
+    if (!signingIn) void loadSession().then(setState);
+    const forget = (): void => setState({});
+    addEventListener(SIGNED_OUT, forget);
+    return () => removeEventListener(SIGNED_OUT, forget);
+  }, [signingIn]);
+
+  if (signingIn) return <SignIn key={token} token={token} landing={landing} />;
+  if (!state) return null;
+  return 'session' in state ? <Shell session={state.session} route={route} /> : <SignedOut problem={state.problem} />;
+}

@@ -1,0 +1,9 @@
+import type { TextFile } from '../src/domain/command.js';
+
+export function download({ name, content }: TextFile): void {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

@@ -1,0 +1,68 @@
+import type { JSX } from 'preact';
+import type { Face } from '../../../src/dashboard/faces.js';
+import { download } from '../../download.js';
+import { time } from '../../format.js';
+import { Avatar, findFace } from '../../parts/avatar.js';
+import { Icon } from '../../parts/icon.js';
+import { Markdown } from '../../parts/markdown.js';
+import type { Entry } from './use-chat.js';
+
+interface EntryProps {
+  entry: Entry;
+  faces: Face[];
+  onCommand(line: string): void;
+}
+
+function Notice({ entry: { text, answer }, onCommand }: EntryProps): JSX.Element {
+  return (
+    <div class="notice">
+      <Markdown text={text} />
+      <div class="row">
+        {answer?.files?.map((file) => (
+          <button key={file.name} type="button" onClick={() => download(file)}>
+            <Icon name="download" />
+            {file.name}
+          </button>
+        ))}
+        {answer?.buttons?.map(({ label, line, danger }) => (
+          <button key={line} type="button" class={danger ? 'danger' : ''} onClick={() => onCommand(line)}>
+            {label}
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+export function ChatEntry(props: EntryProps): JSX.Element {
+  const { kind, persona, name, text, at } = props.entry;
+  const face = findFace(props.faces, persona ?? '', name);
+  if (kind === 'notice') return <Notice {...props} />;
+  if (kind === 'action') {
+    return (
+      <p class="action">
+        <bdi>{name}</bdi> {text}
+      </p>
+    );
+  }
+  if (kind === 'said') {
+    return (
+      <p class="said" dir="auto">
+        <span class="unseen">You: </span>
+        {text}
+      </p>
+    );
+  }
+  return (
+    <div class="reply">
+      <Avatar face={face} />
+      <div>
+        <p class="byline">
+          <strong>{name}</strong>
+          <small>{[face.role, time(at)].filter(Boolean).join(' · ')}</small>
+        </p>
+        <Markdown text={text} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { Script } from '../../../src/domain/knowledge.js';
+
+const FIELDS = ['name', 'archetype', 'category', 'stage', 'steps', 'avoidRoles', 'avoid'] as const;
+
+type Versioned = Script & { version: number };
+
+/** Only the fields that were touched, so that someone else's changes to the others come through. */
+interface Unsaved {
+  changes: Partial<Script>;
+  /** The playbook that the admin has seen. */
+  seen: Versioned;
+}
+
+export interface Draft {
+  script: Script;
+  dirty: boolean;
+  /** The version that a save may replace. */
+  version: number;
+  change(changes: Partial<Script>): void;
+  /** The admin has been shown this version. */
+  acknowledge(playbook: Versioned): void;
+  discard(): void;
+}
+
+/** Outlives the editor, so that a look at another page loses nothing. */
+const drafts = new Map<string, Unsaved>();
+
+function sameScript(a: Script, b: Script): boolean {
+  return FIELDS.every((field) => JSON.stringify(a[field]) === JSON.stringify(b[field]));
+}
+
+/** `id` tells the playbook from those of every other space and cast. */
+export function useDraft(id: string, playbook: Versioned): Draft {
+  const [unsaved, setUnsaved] = useState(drafts.get(id));
+  const { changes, seen } = unsaved ?? { changes: {}, seen: playbook };
+  const script = { ...playbook, ...changes };
+  const dirty = !sameScript(script, playbook);
+
+  useEffect(() => {
+    const warn = (event: Event): void => void (dirty && event.preventDefault());
+    addEventListener('beforeunload', warn);
+    return () => removeEventListener('beforeunload', warn);
+  }, [dirty]);
+
+  function keep(next: Unsaved | undefined): void {
+    if (next) drafts.set(id, next);
+    else drafts.delete(id);
+    setUnsaved(next);
+  }
+
+  return {
+    script,
+    dirty,
+    // Pinning makes a version too, and is no reason to refuse an edit.
+    version: sameScript(seen, playbook) ? playbook.version : seen.version,
+    change: (more) => keep({ changes: { ...changes, ...more }, seen }),
+    acknowledge: (latest) => keep({ changes, seen: latest }),
+    discard: () => keep(undefined),
+  };
+}

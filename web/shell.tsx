@@ -1,0 +1,82 @@
+import type { JSX } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { SessionView } from '../src/dashboard/pages/session.js';
+import { SIGNED_OUT, signOut } from './api.js';
+import { useAction } from './hooks.js';
+import { Channels } from './pages/channels.js';
+import { Chat } from './pages/chat/chat.js';
+import { Decisions } from './pages/decisions.js';
+import { Knowledge } from './pages/knowledge.js';
+import { Overview } from './pages/overview/overview.js';
+import { Personas } from './pages/personas.js';
+import { Playbooks } from './pages/playbooks/playbooks.js';
+import { Select } from './parts/fields.js';
+import { Icon } from './parts/icon.js';
+import { Outcome, type PageProps } from './parts/page.js';
+
+const PAGES = [
+  { id: 'overview', label: 'Overview', View: Overview },
+  { id: 'playbooks', label: 'Playbooks', View: Playbooks },
+  { id: 'archetypes', label: 'Archetypes', View: Knowledge },
+  { id: 'personas', label: 'Personas', View: Personas },
+  { id: 'channels', label: 'Channels', View: Channels },
+  { id: 'decisions', label: 'Decisions', View: Decisions },
+  { id: 'chat', label: 'Chat', View: Chat },
+] as const satisfies { id: string; label: string; View(props: PageProps): JSX.Element }[];
+
+export function Shell({ session, route: [id, item] }: { session: SessionView; route: string[] }): JSX.Element {
+  const pages = PAGES.filter((page) => page.id !== 'chat' || session.chat);
+  const current = pages.find((page) => page.id === id) ?? PAGES[0];
+  const [cast, setCast] = useState(session.cast);
+  const main = useRef<HTMLElement>(null);
+  const leaving = useAction();
+
+  // The keyboard and a screen reader go on from the new page, as they would after a page load.
+  useEffect(() => {
+    document.title = [item, current.label, 'Coterie'].filter(Boolean).join(' · ');
+    if (!main.current?.contains(document.activeElement)) main.current?.focus();
+    main.current?.scrollTo(0, 0);
+  }, [current, item]);
+
+  return (
+    <div class="shell">
+      <header class="side">
+        <p class="brand">
+          <img src="assets/icon.svg" alt="" width={26} height={26} />
+          Coterie
+        </p>
+        <nav aria-label="Pages">
+          {pages.map((page) => (
+            <a key={page.id} href={`#/${page.id}`} aria-current={page === current ? 'page' : undefined}>
+              <Icon name={page.id} />
+              {page.label}
+            </a>
+          ))}
+        </nav>
+        {session.casts.length > 1 && <Select label="Cast" value={cast} options={session.casts} onChange={setCast} />}
+        <div class="who">
+          <p>
+            <strong>{session.name}</strong>
+            <small>{session.space}</small>
+          </p>
+          <button
+            type="button"
+            class="quiet"
+            onClick={() => leaving.run(() => signOut().then(() => dispatchEvent(new Event(SIGNED_OUT))))}
+          >
+            Sign out
+          </button>
+        </div>
+      </header>
+      <main ref={main} tabIndex={-1} class={current.id}>
+        {session.simulated && (
+          <p class="banner">
+            <strong>Simulated.</strong> These figures come from simulated people, in a scratch database.
+          </p>
+        )}
+        {leaving.outcome && <Outcome action={leaving} />}
+        <current.View key={cast} cast={cast} item={item} />
+      </main>
+    </div>
+  );
+}
