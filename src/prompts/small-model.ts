@@ -26,11 +26,18 @@ function withoutCall(text: string, cast: Cast): string {
   return callsCast ? text.slice(call.length) : text;
 }
 
-/** The person being answered goes unlabelled, and of another persona's reply only its start is quoted. */
-export function plainLine({ cast, said }: Cue, name: string, content: string, byPersona: boolean): string {
-  if (byPersona)
-    return `(${label(firstName(name))} said: ${JSON.stringify(sentencesOf(content)[0]?.text.trim() ?? '')})`;
-  return name === said.author.name ? withoutCall(content, cast) : quote(name, withoutCall(content, cast));
+/** Only the start of another persona's reply is quoted, and under their name only where it is being talked about. */
+function hearsay({ said, speaker }: Cue, name: string, content: string): string {
+  const first = label(firstName(name));
+  const discussed = speaker.part === 'debate' || said.text.toLowerCase().includes(first.toLowerCase());
+  return `(${discussed ? first : 'Another friend'} said: ${JSON.stringify(sentencesOf(content)[0]?.text.trim() ?? '')})`;
+}
+
+/** The person being answered goes unlabelled. */
+export function plainLine(cue: Cue, name: string, content: string, byPersona: boolean): string {
+  if (byPersona) return hearsay(cue, name, content);
+  const words = withoutCall(content, cue.cast);
+  return name === cue.said.author.name ? words : quote(name, words);
 }
 
 function task({ said, speaker, decision, course }: Cue): string {

@@ -20,7 +20,7 @@ test("a small model is shown the persona's samples, and no name that it could mi
     content: expect.stringContaining('Perhaps you have already decided'),
   });
   expect(messages.at(-1)!.content).toMatch(
-    /^should I move to Porto\?\n\(Ben said: "Count the rent\."\)\nKim: Well, Sam, I would\nand you\?\n\n\(Answer as Kofi/,
+    /^should I move to Porto\?\n\(Another friend said: "Count the rent\."\)\nKim: Well, Sam, I would\nand you\?\n\n\(Answer as Kofi/,
   );
   expect(tools).toBeUndefined();
 });
