@@ -8,6 +8,7 @@ import { CoterieError, UsageError } from '../../src/domain/errors.js';
 import { createMonitor } from '../../src/infra/monitor/monitor.js';
 import { evaluateAddress } from './address.js';
 import type { Finding } from './data.js';
+import { evaluateRecall } from './recall.js';
 import { evaluateRouting } from './routing.js';
 import { evaluateSignals } from './signals.js';
 
@@ -27,6 +28,7 @@ const PARTS: Record<string, () => Promise<Finding[]>> = {
   address: () => evaluateAddress(directory, cast),
   signals: () => evaluateSignals(directory, cast, signals.reader),
   routing: () => evaluateRouting(directory, cast, signals.reader),
+  recall: () => evaluateRecall(directory),
 };
 
 function print(findings: Finding[]): void {

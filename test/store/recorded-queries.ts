@@ -39,6 +39,11 @@ export async function recordQueries(env: Record<string, string> = {}) {
 
   await say('Lunch, anyone?', { by: 'Eli' });
   await say('Kofi, should I move?');
+  await say('Kofi, I live in Lisbon.', { id: 'edited' });
+  await stage.inbox.edit(GENERAL, 'edited', 'Kofi, I live in Porto.');
+  for (const line of ['memory goal Sail', 'memory remove 1']) await run(line);
+  for (const kind of ['public', 'private'] as const)
+    await say('Ben, Porto?', { place: { ...GENERAL, id: 'hidden', kind } });
   for (let n = 0; n < 25; n++) await say(`Ben, what about option ${n}?`, { place: DM });
   for (const line of ['why', 'retry', 'export', 'privacy', 'privacy download', 'privacy opt-out', 'new'])
     await run(line);

@@ -4,29 +4,21 @@ import type { Memory } from '../../domain/memory.js';
 import { DAY, SECOND } from '../../domain/time.js';
 import type { JobKind } from '../../jobs/kind.js';
 import { extractionPrompt, readExtraction } from '../../prompts/extraction.js';
-import { loadSpace } from '../../records/spaces.js';
-import { ALL_SPACES, tokensToday } from '../../records/usage.js';
+import { withinBudget } from '../../records/usage.js';
 import { askModel } from '../../turns/ask-model.js';
 import { saveDrawn } from './drawn.js';
-import { newNote } from './notes.js';
+import { newNote, repeats } from './notes.js';
 
 /** A model call is spent on no fewer of one person's messages than this. What fewer state is noted by patterns. */
 const FEWEST = { open: 8, ending: 4 };
 const PAGE = 60;
 const AT_SHUTDOWN = { conversations: 8, wait: 3 * SECOND };
 
-async function hasBudget(core: Core, space: string): Promise<boolean> {
-  const { dailyTokens } = await loadSpace(core.store, space);
-  const under = async (whose: string, cap: number | null): Promise<boolean> =>
-    cap === null || (await tokensToday(core, whose)) < cap;
-  return (await under(ALL_SPACES, core.policy.dailyTokens)) && under(space, dailyTokens);
-}
-
 /** One model call, on what was said by and to one person in one scope. False if there is no point in another now. */
 async function extractOnce(core: Core, unread: [Memory, ...Memory[]], signal?: AbortSignal): Promise<boolean> {
   const { store, model } = core;
   const { space, scope, person, conversation, storedAt } = unread[0];
-  if (!(await hasBudget(core, space))) return false;
+  if (!(await withinBudget(core, space))) return false;
   // Only this channel's notes are shown, so nothing from another can be copied into a note that outlives it.
   const known = await store.notes.find({ scope, person, channel: unread[0].channel, persona: null });
   const inScope = unread.filter((memory) => memory.scope === scope);
@@ -34,7 +26,9 @@ async function extractOnce(core: Core, unread: [Memory, ...Memory[]], signal?: A
   const { text } = await askModel(core, { space }, { purpose: 'notes', messages, maxTokens, json: true, signal });
 
   const origin = { ...unread[0], source: conversation, at: Math.max(...read.map(({ at }) => at)), storedAt };
-  const notes = readExtraction(text, read).map((jotting) => newNote(jotting, origin));
+  const notes = readExtraction(text, read)
+    .map((jotting) => ({ ...newNote(jotting, origin), usedAt: core.clock.now() }))
+    .filter((note) => !known.some((old) => repeats(old, note)));
   if (!(await saveDrawn(core, notes, read))) return false;
   await store.memories.update({ id: { in: read.map(({ id }) => id) } }, { noted: true });
   return true;

@@ -12,6 +12,7 @@ const MOST: Partial<Record<NoteKind, number>> = { fact: 30, preference: 10, advi
 const MOST_OF_OTHERS = 5;
 /** An accomplishment with this much in common with a goal, question or focus closes it. */
 const CLOSES = 0.6;
+const DENIAL = /\b(?:not?|never)\b|n['’]t\b/i;
 const CLOSABLE: readonly NoteKind[] = ['focus', 'question', 'goal'];
 
 export type NoteOrigin = Pick<
@@ -95,8 +96,15 @@ export async function saveNotes({ store }: Core, notes: Note[]): Promise<Note[]>
   return added;
 }
 
-/** A model's wording of the same statement is no change. */
+/** A model words a statement in its own way, so it must differ more before it counts as another. */
 function changes(old: Note, next: Note): boolean {
   const reworded = next.source !== null && next.source === next.conversation;
-  return next.source !== old.source && overlap(old.text, next.text) < (reworded ? 0.5 : 1);
+  return next.source !== old.source && !repeats(old, next) && (!reworded || overlap(old.text, next.text) < 0.5);
+}
+
+/** It says nothing that the older note does not. */
+export function repeats(old: Note, next: Note): boolean {
+  const known = new Set(termsOf(old.text));
+  const agrees = DENIAL.test(old.text) === DENIAL.test(next.text);
+  return old.kind === next.kind && agrees && termsOf(next.text).every((term) => known.has(term));
 }

@@ -1,0 +1,114 @@
+import { mkdtemp, readdir, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { terminalPlace } from '../../adapters/terminal/platform.js';
+import { terminalPerson } from '../../adapters/terminal/submit.js';
+import { readSettings, type Settings } from '../../src/app/settings.js';
+import { withCore } from '../../src/cli/headless.js';
+import { UsageError } from '../../src/domain/errors.js';
+import { channelKey, messageKey } from '../../src/domain/place.js';
+import { eraseMemory } from '../../src/memory/erase.js';
+import { importMessages } from '../../src/memory/import.js';
+import { recall } from '../../src/memory/recall.js';
+import { type Finding, readRows } from './data.js';
+
+const Said = z.object({ id: z.string(), author: z.string(), text: z.string(), at: z.iso.datetime() });
+const Question = z.object({ question: z.string(), evidence: z.array(z.string()).min(1) });
+type Said = z.infer<typeof Said>;
+
+/** The conversations that the ranking's weights were fitted on. */
+const TUNED_ON = ['locomo-26', 'locomo-44', 'locomo-47'];
+const TOP = 10;
+const BATCH = 200;
+
+/** The share of a question's evidence that each method had in its top ten. */
+interface Scored {
+  conversation: string;
+  question: string;
+  both: number;
+  words: number;
+  bm25: number;
+}
+
+/** The baseline: plain BM25 over "author: text". */
+function bm25(messages: Said[]): (question: string) => string[] {
+  const words = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const documents = messages.map(({ author, text }) => words(`${author}: ${text}`));
+  const usual = documents.flat().length / documents.length;
+  return (question) => {
+    const scores = documents.map(() => 0);
+    for (const word of words(question)) {
+      const counts = documents.map((document) => document.filter((other) => other === word).length);
+      const holders = counts.filter(Boolean).length;
+      const rarity = Math.log(1 + (documents.length - holders + 0.5) / (holders + 0.5));
+      counts.forEach((count, n) => {
+        scores[n] += (rarity * count * 2.2) / (count + 1.2 * (0.25 + (0.75 * documents[n].length) / usual));
+      });
+    }
+    const ranked = messages.map(({ id }, n) => ({ id, score: scores[n] })).sort((a, b) => b.score - a.score);
+    return ranked.slice(0, TOP).map(({ id }) => id);
+  };
+}
+
+async function score(settings: Settings, directory: string, conversations: string[]): Promise<Scored[]> {
+  const scored: Scored[] = [];
+  await withCore(settings, async (core) => {
+    for (const conversation of conversations) {
+      const messages = await readRows(join(directory, `${conversation}.messages.jsonl`), Said);
+      const place = terminalPlace(`evaluation of ${conversation}`);
+      const imported = messages.map(({ author, at, ...said }) => ({
+        ...said,
+        author: terminalPerson(author),
+        at: Date.parse(at),
+      }));
+      while (imported.length > 0) await importMessages(core, place, imported.splice(0, BATCH));
+
+      const channel = channelKey(place);
+      const baseline = bm25(messages);
+      for (const { question, evidence } of await readRows(
+        join(directory, `${conversation}.questions.jsonl`),
+        Question,
+      )) {
+        const wanted = [...new Set(evidence)].map((id) => messageKey(channel, id));
+        const share = (ids: string[]): number => wanted.filter((id) => ids.includes(id)).length / wanted.length;
+        const search = { place, cast: core.casts.original(null), text: question, at: Date.now(), limit: TOP };
+        const recalled = async (patience: number): Promise<number> =>
+          share((await recall(core, { ...search, patience })).map(({ memory }) => memory.id));
+        const plain = share(baseline(question).map((id) => messageKey(channel, id)));
+        scored.push({ conversation, question, both: await recalled(60_000), words: await recalled(0), bm25: plain });
+      }
+      await eraseMemory(core.store, { scope: channel });
+    }
+  });
+  return scored;
+}
+
+/** Uses a scratch database, or the MongoDB that the environment names, in channels of its own that it empties again. */
+export async function evaluateRecall(directory: string): Promise<Finding[]> {
+  const files = await readdir(directory).catch(() => []);
+  const conversations = files.flatMap((file) => /^(locomo-\d+)\.messages\.jsonl$/.exec(file)?.[1] ?? []);
+  if (conversations.length === 0) throw new UsageError(`There is no locomo-N.messages.jsonl in ${directory}.`);
+  const scratch = await mkdtemp(join(tmpdir(), 'coterie-recall-'));
+  const settings = readSettings({ ...process.env, COTERIE_DATA_DIR: scratch });
+  const scored = await score(settings, directory, conversations).finally(() => rm(scratch, { recursive: true }));
+
+  const groups = {
+    'tuned on': scored.filter(({ conversation }) => TUNED_ON.includes(conversation)),
+    'held out': scored.filter(({ conversation }) => !TUNED_ON.includes(conversation)),
+    all: scored,
+  };
+  return Object.entries(groups)
+    .filter(([, rows]) => rows.length > 0)
+    .map(([name, rows]) => {
+      const mean = (method: 'both' | 'words' | 'bm25'): string =>
+        (rows.reduce((sum, row) => sum + row[method], 0) / rows.length).toFixed(3);
+      return {
+        measure: `Recall, evidence in the top ${TOP}, ${name} (${rows.length} questions)`,
+        result: `${mean('both')} (${mean('words')} by words alone)`,
+        baseline: `${mean('bm25')} (BM25)`,
+        target: name === 'held out' ? '0.75' : '0.73',
+        misses: name === 'tuned on' ? rows.filter(({ both }) => both === 0).map(({ question }) => question) : [],
+      };
+    });
+}
