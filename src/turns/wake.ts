@@ -10,13 +10,19 @@ export function turnQueue(platform: string): string {
   return `turns-${platform}`;
 }
 
+/** It never fails: in doubt, the space is not busy. */
+export function isBusy({ store }: Core, { platform, space }: Place): Promise<boolean> {
+  return store.messages.count({ state: 'pending', platform, space }, BUSY_SPACE + 1).then(
+    (waiting) => waiting > BUSY_SPACE,
+    () => false,
+  );
+}
+
 /** Asks a worker to attend to a channel. It never fails: if the queue is down, the sweep finds the channel later. */
-export async function wake(core: Core, place: Place): Promise<void> {
-  const { platform, space } = place;
-  if (core.platform(platform).inProcess) return;
+export async function wake(core: Core, place: Place, busy?: boolean): Promise<void> {
+  if (core.platform(place.platform).inProcess) return;
   try {
-    const waiting = await core.store.messages.count({ state: 'pending', platform, space }, BUSY_SPACE + 1);
-    await core.jobs.add(turnQueue(platform), channelKey(place), { backlog: waiting > BUSY_SPACE });
+    await core.jobs.add(turnQueue(place.platform), channelKey(place), { backlog: busy ?? (await isBusy(core, place)) });
   } catch (error) {
     core.monitor.event('dependencyDown', { cause: messageOf(error) });
   }
