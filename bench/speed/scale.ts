@@ -1,6 +1,6 @@
 import { createApp } from '../../src/app/app.js';
 import { shelfOf } from '../../src/app/casts.js';
-import { readSettings } from '../../src/app/settings.js';
+import { readSettings, type Settings } from '../../src/app/settings.js';
 import { channelKey, type Place } from '../../src/domain/place.js';
 import { createMonitor } from '../../src/infra/monitor/monitor.js';
 import type { Keyed, Table } from '../../src/ports/database.js';
@@ -23,8 +23,8 @@ const LARGER: Record<string, Size> = {
   channels: { ...BASE, channels: 10 * BASE.channels },
   history: { ...BASE, turns: 10 * BASE.turns },
 };
-const WARM_UP = 30;
-const ROUNDS = 150;
+const WARM_UP = 15;
+const ROUNDS = 90;
 
 function placeOf(channel: number): Place {
   return { platform: 'test', space: 'test:space', id: `room-${String(channel).padStart(4, '0')}`, kind: 'public' };
@@ -42,27 +42,34 @@ async function copyFirstChannel(store: Store, channels: number): Promise<void> {
   }
 }
 
-/** Fills a store to a size. The function that it returns times one more turn there, from the message to the last write. */
-async function filled({ channels, turns }: Size, env: Env, defer: Defer): Promise<() => Promise<number>> {
-  const settings = readSettings({ ...env, ...FLAT_OUT, COTERIE_DATA_DIR: scratchFolder(defer) });
+/** `turnIn` asks the `n`th question, and runs its turn to the last write. */
+async function open(settings: Settings) {
   const { platform, posts } = recordingPlatform(Date.now);
   const monitor = createMonitor({ level: 'warn', format: 'plain' });
   const app = await createApp({ settings, shelf: await shelfOf(settings), platforms: [platform], monitor });
-  defer(app.close);
   const [turnJob] = app.jobKinds;
-  let asked = 0;
 
-  async function turnIn(place: Place): Promise<void> {
-    const [n, before] = [asked++, posts.length];
-    const name = PEOPLE[n % PEOPLE.length]!;
+  async function turnIn(place: Place, n: number): Promise<void> {
+    const [name, before] = [PEOPLE[n % PEOPLE.length]!, posts.length];
     await app.inbox.receive({ place, id: `m${n}`, author: { id: name, name }, text: question(n), at: Date.now() });
     await turnJob!.run(channelKey(place));
     if (posts.length === before) throw new Error('A question went unanswered, so its time would mean nothing.');
   }
+  return { store: app.core.store, turnIn, close: app.close };
+}
 
-  for (let turn = 0; turn < turns; turn++) await turnIn(placeOf(0));
-  await copyFirstChannel(app.core.store, channels);
-  return () => timed(() => turnIn(placeOf((asked * 7) % channels)));
+/** Fills a store to a size, and gives the trial that times one more turn there. */
+async function filled({ channels, turns }: Size, env: Env, defer: Defer): Promise<() => Promise<number>> {
+  const settings = readSettings({ ...env, ...FLAT_OUT, COTERIE_DATA_DIR: scratchFolder(defer) });
+  let asked = 0;
+  const filling = await open(settings);
+  while (asked < turns) await filling.turnIn(placeOf(0), asked++);
+  await copyFirstChannel(filling.store, channels);
+  // Opened again, so that what the app keeps in memory takes in the copies too.
+  await filling.close();
+  const { turnIn, close } = await open(settings);
+  defer(close);
+  return () => timed(() => turnIn(placeOf((asked * 7) % channels), asked++));
 }
 
 function scaleOn(backend: BackendName): Promise<Figure[]> {
