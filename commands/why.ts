@@ -98,7 +98,7 @@ function forABystander(cast: Cast, { reason, speakers, addressed, stage }: Decis
   return paragraphs(
     `The last message was someone else's, and it went to ${namesOf(cast, chosen)}.`,
     bullets([`Spoken to by name: ${namesOf(cast, addressed) || 'nobody'}`, `Stage: ${plain(stage)}`]),
-    'How a message was read is shown only to the person who wrote it.',
+    'Here, how a message was read is shown only to the person who wrote it.',
   );
 }
 
@@ -127,7 +127,8 @@ async function record({ core, space }: Context): Promise<string | undefined> {
 export const why = defineCommand({
   name: 'why',
   description: 'Explain why the cast spoke, or why it did not',
-  details: 'How a message was read, and what is expected next, are shown only to the person who wrote it.',
+  details:
+    'How a message was read, and what is expected next, are shown only to the person who wrote it. For public channels, admins also see them in the dashboard.',
   access: 'anyone',
   options: [],
   examples: [],

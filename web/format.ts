@@ -30,9 +30,13 @@ export function shortDay(day: string): string {
   return DAY.format(new Date(day));
 }
 
+export function sentence(phrase: string): string {
+  return phrase.replace(/^./, (first) => first.toUpperCase());
+}
+
 /** `deep-dive` is "Deep dive". */
 export function titled(id: string): string {
-  return id.replaceAll('-', ' ').replace(/^./, (first) => first.toUpperCase());
+  return sentence(id.replaceAll('-', ' '));
 }
 
 export function signed(value: number): string {

@@ -15,14 +15,14 @@ import { Icon } from './parts/icon.js';
 import { Outcome, type PageProps } from './parts/page.js';
 
 const PAGES = [
-  { id: 'overview', label: 'Overview', View: Overview },
-  { id: 'playbooks', label: 'Playbooks', View: Playbooks },
-  { id: 'archetypes', label: 'Archetypes', View: Knowledge },
-  { id: 'personas', label: 'Personas', View: Personas },
-  { id: 'channels', label: 'Channels', View: Channels },
-  { id: 'decisions', label: 'Decisions', View: Decisions },
-  { id: 'chat', label: 'Chat', View: Chat },
-] as const satisfies { id: string; label: string; View(props: PageProps): JSX.Element }[];
+  { id: 'overview', label: 'Overview', View: Overview, byCast: true },
+  { id: 'playbooks', label: 'Playbooks', View: Playbooks, byCast: true },
+  { id: 'archetypes', label: 'Archetypes', View: Knowledge, byCast: true },
+  { id: 'personas', label: 'Personas', View: Personas, byCast: true },
+  { id: 'channels', label: 'Channels', View: Channels, byCast: false },
+  { id: 'decisions', label: 'Decisions', View: Decisions, byCast: false },
+  { id: 'chat', label: 'Chat', View: Chat, byCast: false },
+] as const satisfies { id: string; label: string; View(props: PageProps): JSX.Element; byCast: boolean }[];
 
 export function Shell({ session, route: [id, item] }: { session: SessionView; route: string[] }): JSX.Element {
   const pages = PAGES.filter((page) => page.id !== 'chat' || session.chat);
@@ -53,7 +53,9 @@ export function Shell({ session, route: [id, item] }: { session: SessionView; ro
             </a>
           ))}
         </nav>
-        {session.casts.length > 1 && <Select label="Cast" value={cast} options={session.casts} onChange={setCast} />}
+        {current.byCast && session.casts.length > 1 && (
+          <Select label="Cast" value={cast} options={session.casts} onChange={setCast} />
+        )}
         <div class="who">
           <p>
             <strong>{session.name}</strong>

@@ -1,13 +1,17 @@
 import { createWebChat } from '../../adapters/web/chat.js';
 import { createFeed, type Feed } from '../../adapters/web/feed.js';
-import { WEB, webPlatform } from '../../adapters/web/platform.js';
+import { webPlatform } from '../../adapters/web/platform.js';
+import type { Core } from '../core.js';
 import { createDashboard, type Dashboard } from '../dashboard/server.js';
 import { startHttpServer } from '../infra/http/server.js';
+import { createMonitor } from '../infra/monitor/monitor.js';
 import type { Listener } from '../ports/adapter.js';
-import type { App } from './app.js';
-import { dashboardUrl, type Settings } from './settings.js';
+import { placeholderModel } from '../simulation/stand-ins.js';
+import { type App, createApp } from './app.js';
+import { shelfOf } from './casts.js';
+import { dashboardUrl, readSettings, type Settings } from './settings.js';
 
-/** `feed` is where the app's web platform posts. */
+/** `feed` is where the app's web platform posts. Without one there is no chat. */
 export function dashboardOf({ core, inbox, jobKinds }: App, settings: Settings, feed: Feed | null): Dashboard {
   const chat = feed && createWebChat(core, inbox, feed);
   return createDashboard(
@@ -16,19 +20,22 @@ export function dashboardOf({ core, inbox, jobKinds }: App, settings: Settings, 
   );
 }
 
-/** On a free loopback port, so that it can run beside the real thing. */
-export async function serveSimulated(app: App, settings: Settings): Promise<{ url: string; close(): Promise<void> }> {
+/** Takes a free loopback port and none of the operator's settings, so that it can run beside the real thing. */
+export async function serveSimulated(
+  folder: string,
+  cast: string | undefined,
+): Promise<{ core: Core; url: string; close(): Promise<void> }> {
+  const settings = readSettings({ COTERIE_DATA_DIR: folder, COTERIE_CAST: cast, COTERIE_EMBEDDINGS: 'off' });
+  const app = await createApp({
+    settings,
+    shelf: await shelfOf(settings),
+    platforms: [webPlatform(createFeed())],
+    model: placeholderModel(),
+    monitor: createMonitor({ level: 'error', format: 'plain' }),
+  });
   const middleware: Listener['http'][] = [];
-  const nothingElse = {
-    dependencies: {},
-    metrics: async () => '',
-    avatarFile: () => undefined,
-    cardPicture: async () => null,
-  };
-  const server = await startHttpServer({ host: '127.0.0.1', port: 0, middleware, ...nothingElse });
-  const here = { ...settings, HOST: '127.0.0.1', PORT: server.port, COTERIE_PUBLIC_URL: undefined };
-  const web = webPlatform(createFeed());
-  const core = { ...app.core, platform: (name: string) => (name === WEB ? web : app.core.platform(name)) };
-  middleware.push(dashboardOf({ ...app, core }, here, null).http);
-  return { url: dashboardUrl(here), close: server.close };
+  const server = await startHttpServer({ host: settings.HOST, port: 0, middleware });
+  const here = { ...settings, PORT: server.port };
+  middleware.push(dashboardOf(app, here, null).http);
+  return { core: app.core, url: dashboardUrl(here), close: () => server.close().then(app.close) };
 }

@@ -102,6 +102,7 @@ program
   .option('--cast <cast>', "a built-in cast's name, or a folder (default: friends)")
   .option('--keep <dir>', 'leave the scratch database in this new or empty folder')
   .option('--json', 'print the result as JSON')
+  .addOption(new Option('--dashboard', 'then show the results in a browser, until Ctrl-C').conflicts('json'))
   .action(async (options) => (await import('./simulate.js')).simulate(options));
 
 program

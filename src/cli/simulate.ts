@@ -29,6 +29,7 @@ const Options = z.object({
   cast: z.string().optional(),
   keep: z.string().optional(),
   json: z.boolean().default(false),
+  dashboard: z.boolean().default(false),
 });
 
 interface Run {
@@ -96,17 +97,19 @@ function report(title: string, on: Run, off: Run): string {
 export async function simulate(given: unknown): Promise<void> {
   const parsed = Options.safeParse(given);
   if (!parsed.success) throw new UsageError(parsed.error.issues.map(({ message }) => message).join('\n'));
-  const { world, keep, json, ...rest } = parsed.data;
+  const { world, keep, json, dashboard, ...rest } = parsed.data;
   if (keep) await requireEmpty(keep);
   const scratch = await mkdtemp(join(tmpdir(), 'coterie-simulation-'));
   try {
     const scenario = { ...rest, world: WORLDS[world] };
-    const on = await run({ ...scenario, folder: keep ?? join(scratch, 'on'), learning: true });
+    const folder = keep ?? join(scratch, 'on');
+    const on = await run({ ...scenario, folder, learning: true });
     const off = await run({ ...scenario, folder: join(scratch, 'off'), learning: false });
     const { seed, conversations } = rest;
     if (json) console.log(JSON.stringify({ simulated: true, world, seed, conversations, ...meansOf(on, off) }));
     else console.log(report(`Simulated: ${WORLDS[world].about} (seed ${seed})`, on, off));
     if (keep) console.error(`The simulated store is in ${keep}. Set COTERIE_DATA_DIR to it to look inside.`);
+    if (dashboard) await (await import('./web.js')).showSimulated(folder, rest.cast);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

@@ -1,5 +1,4 @@
 import open from 'open';
-import type { App } from '../app/app.js';
 import { startWebOnly } from '../app/bot.js';
 import { serveSimulated } from '../app/dashboard.js';
 import { dashboardUrl, type Settings } from '../app/settings.js';
@@ -27,8 +26,8 @@ export async function web(settings: Settings, options: { name: string; open: boo
 }
 
 /** Shows the results of a simulation until Ctrl-C. */
-export async function showSimulated(app: App, settings: Settings, space: string): Promise<void> {
-  const server = await serveSimulated(app, settings);
-  const link = await issueLink(app.core, server.url, space, operator('Operator'));
+export async function showSimulated(folder: string, cast: string | undefined): Promise<void> {
+  const server = await serveSimulated(folder, cast);
+  const link = await issueLink(server.core, server.url, LOCAL_SPACE, operator('Operator'));
   await Promise.all([runUntilStopped(server), offer(link, true)]);
 }

@@ -11,7 +11,7 @@ import type { Editing } from '../learning/admin/scope.js';
 export interface Site {
   core: Core;
   queues: readonly string[];
-  /** Null where the people are simulated, and there is no model to talk to. */
+  /** Null after a simulation, where there is no model to talk to. */
   chat: WebChat | null;
 }
 

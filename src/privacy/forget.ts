@@ -1,5 +1,5 @@
 import type { Core } from '../core.js';
-import { personKey } from '../domain/place.js';
+import { LOCAL_SPACE, personKey } from '../domain/place.js';
 import { Bond, type Member } from '../domain/space.js';
 import { eraseMemory } from '../memory/erase.js';
 import { eraseExperiences } from '../records/learning.js';
@@ -38,9 +38,10 @@ async function dropUnanswered(store: Store, whose: Whose): Promise<number> {
 }
 
 async function clearRooms(store: Store, { space, person }: Whose): Promise<void> {
-  for (const { id, room } of await store.channels.find({ space })) {
+  for (const { id, room, leaseOwner } of await store.channels.find({ space })) {
     const wasHere = room.people.some((other) => other.id === person) || room.exchanges.some((e) => e.person === person);
-    if (wasHere) await leaveRoom(store, id, [person]);
+    // A turn in progress may be about to put them there.
+    if (wasHere || leaseOwner) await leaveRoom(store, id, [person]);
   }
 }
 
@@ -62,7 +63,8 @@ export async function forgetPerson(core: Core, whose: Whose): Promise<number> {
   await store.posts.delete(whose);
   await store.feedback.delete(whose);
   await eraseExperiences(store, whose);
-  await store.passes.delete(whose);
+  // In the web chat, that would sign them out before they had read the answer.
+  if (whose.space !== LOCAL_SPACE) await store.passes.delete(whose);
   // An admin's changes to the space's knowledge stay, without their name.
   await store.playbookVersions.update(whose, { person: null, personName: null });
   await store.knowledgeEdits.update(whose, { person: null, personName: null });

@@ -155,7 +155,15 @@ describe('playbooks', () => {
 test('archetypes and insights are renamed, merged, retired and restored', async () => {
   const { signIn, store } = await setDashboard();
   const scope = { space: GENERAL.space, cast };
-  const lesson = { ...scope, type: 'pattern', topic: 'order', source: 'statistics', confidence: 0.8, createdAt: 0, updatedAt: 0 };
+  const lesson = {
+    ...scope,
+    type: 'pattern',
+    topic: 'order',
+    source: 'statistics',
+    confidence: 0.8,
+    createdAt: 0,
+    updatedAt: 0,
+  };
   await store.insights.put(
     ...['a', 'b'].map((key) => Insight.parse({ ...lesson, key, text: key, id: knowledgeId(scope, key) })),
   );

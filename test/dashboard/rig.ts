@@ -53,10 +53,6 @@ export async function serve(stage: Stage, env: Record<string, string> = {}) {
   const { port, close } = await startHttpServer({
     host: '127.0.0.1',
     port: 0,
-    dependencies: {},
-    metrics: async () => '',
-    avatarFile: () => undefined,
-    cardPicture: async () => undefined,
     middleware: [dashboard.http],
   });
   onTestFinished(() => dashboard.close().then(close));

@@ -23,7 +23,7 @@ function Turn({ turn, faces }: { turn: DecisionView; faces: Face[] }): JSX.Eleme
         <Speakers decision={decision} faces={faces} />
       </summary>
       <Reasoning decision={decision} faces={faces} />
-      <p class="row">
+      <p class="row mishaps">
         {mishaps.map(({ persona, result }) => (
           <Badge key={persona} kind="warn">
             {findFace(faces, persona).name}'s reply was not posted: {result}

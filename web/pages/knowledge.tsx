@@ -105,7 +105,7 @@ function Archetypes({ view: { archetypes }, apply }: SectionProps): JSX.Element 
   );
 }
 
-function Insights({ view: { insights }, apply }: SectionProps): JSX.Element {
+function Insights({ view: { insights, archetypes }, apply }: SectionProps): JSX.Element {
   const [retiredToo, setRetiredToo] = useState(false);
   const [all, setAll] = useState(false);
   const items = insights.map(({ key, text, retired }) => ({ value: key, label: text, active: !retired }));
@@ -129,6 +129,9 @@ function Insights({ view: { insights }, apply }: SectionProps): JSX.Element {
               <small>
                 {[
                   insight.type,
+                  archetypes.find(({ key }) => key === insight.archetype)?.name,
+                  insight.category,
+                  insight.stage,
                   `${percent(insight.confidence)} confidence`,
                   counted(insight.evidence, 'conversation'),
                   insight.uses > 0 && `${percent(insight.successRate)} success in ${counted(insight.uses, 'use')}`,

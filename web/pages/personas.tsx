@@ -109,8 +109,8 @@ function Persona({ cast, persona, reload }: Omit<Editing, 'onClose'> & { persona
         </dd>
         <dt>Talkative</dt>
         <dd>{percent(talkativeness)}</dd>
-        <dt>In distress</dt>
-        <dd>{safe ? 'may speak unasked' : 'speaks only if asked'}</dd>
+        <dt>Distress</dt>
+        <dd>{safe ? 'may answer it unasked' : 'answers it only if asked'}</dd>
       </dl>
       <Outcome action={action} />
       <div class="row foot">

@@ -20,6 +20,6 @@ export const session = endpoint(
     casts: visit.core.casts.all().map(({ id }) => id),
     cast: visit.core.casts.original(null).id,
     chat: mayChat(visit),
-    simulated: visit.chat === null,
+    simulated: (await visit.core.store.marks.get('simulated')) !== undefined,
   }),
 );

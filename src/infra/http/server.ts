@@ -12,11 +12,11 @@ export interface HttpOptions {
   host: string;
   port: number;
   /** Each throws when it is not ready. */
-  dependencies: Record<string, () => Promise<void>>;
-  metrics: () => Promise<string>;
-  avatarFile: (personaId: string, version: unknown) => string | undefined;
+  dependencies?: Record<string, () => Promise<void>>;
+  metrics?: () => Promise<string>;
+  avatarFile?: (personaId: string, version: unknown) => string | undefined;
   /** An imported card's PNG, in base64. */
-  cardPicture: (cardId: string) => Promise<string | null | undefined>;
+  cardPicture?: (cardId: string) => Promise<string | null | undefined>;
   /** Read at each request, because platforms connect after the server has started. */
   middleware: Listener['http'][];
 }
@@ -30,7 +30,9 @@ const CHECK_TIMEOUT_MS = 2 * SECOND;
 const CLOSE_TIMEOUT_MS = 3 * SECOND;
 
 /** The route may be public, so it says what is not ready and leaves the why to the log and to `coterie doctor`. */
-async function readiness(dependencies: HttpOptions['dependencies']): Promise<Record<string, 'ok' | 'unavailable'>> {
+async function readiness(
+  dependencies: HttpOptions['dependencies'] = {},
+): Promise<Record<string, 'ok' | 'unavailable'>> {
   const states = Object.entries(dependencies).map(async ([name, check]) => {
     try {
       await within(CHECK_TIMEOUT_MS, check());
@@ -74,19 +76,19 @@ function createApp({ dependencies, metrics, avatarFile, cardPicture, middleware 
   });
 
   app.get('/metrics', async (_request, response) => {
-    const text = await metrics();
+    const text = (await metrics?.()) ?? '';
     response.type('text/plain; version=0.0.4').send(text);
   });
 
   app.get('/avatars/cards/:name', async (request, response, next) => {
-    const picture = await cardPicture(parse(request.params.name).name);
+    const picture = await cardPicture?.(parse(request.params.name).name);
     if (!picture) return next();
     response.set({ 'x-content-type-options': 'nosniff', 'cache-control': 'public, max-age=3600' });
     response.type('png').send(Buffer.from(picture, 'base64'));
   });
 
   app.get('/avatars/:name', (request, response, next) => {
-    const file = avatarFile(parse(request.params.name).name, request.query.v);
+    const file = avatarFile?.(parse(request.params.name).name, request.query.v);
     if (!file) return next();
     const headers = { 'x-content-type-options': 'nosniff', 'content-security-policy': "default-src 'none'" };
     // The path is the cast's, not the caller's, and may well lead through a hidden folder.

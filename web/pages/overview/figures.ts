@@ -4,11 +4,11 @@ import { estimated, number, shortDay } from '../../format.js';
 import type { Drawing, Figure } from '../../parts/chart.js';
 
 const PLAYBOOKS_SHOWN = 7;
-const LONGEST_LABEL = 22;
+const LONGEST_LABEL = 26;
 const BAR = { borderRadius: 4, maxBarThickness: 28 };
 const NO_LEGEND = { legend: { display: false } };
 const NAMES = { grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 12 } };
-const AMOUNTS = { border: { display: false }, ticks: { maxTicksLimit: 5 } };
+const AMOUNTS = { border: { display: false }, ticks: { maxTicksLimit: 6 } };
 const COUNTS = {
   ...AMOUNTS,
   beginAtZero: true,
@@ -94,7 +94,7 @@ export function qualityByDay({ days, stats }: OverviewView): Figure {
 export function againstControl({ stats, names }: OverviewView): Figure {
   const control = { name: 'Control', ...stats.arms.control };
   const playbooks = stats.playbooks.map((playbook) => ({ name: names[playbook.key] ?? playbook.key, ...playbook }));
-  const rows = [control, ...playbooks.slice(0, PLAYBOOKS_SHOWN)];
+  const rows = [control, ...playbooks.slice(0, PLAYBOOKS_SHOWN)].filter(({ quality }) => quality);
   const clipped = (name: string): string =>
     name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
   return {

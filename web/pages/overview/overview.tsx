@@ -45,12 +45,12 @@ function Tiles({ view }: { view: OverviewView }): JSX.Element {
         note={`${number(all.outcomes)} analysed${rating}`}
       />
       <Tile
-        label="Gain from playbooks"
+        label="Playbooks’ gain"
         value={gain ? signed(gain.mean) : '–'}
         note={gain ? `95% interval ${signed(gain.low)} to ${signed(gain.high)}` : 'too few to compare yet'}
       />
       <Tile
-        label="Predictions that came true"
+        label="Predictions right"
         value={percent(made > 0 ? hit / made : null)}
         note={`of ${counted(made, 'next move')}`}
       />

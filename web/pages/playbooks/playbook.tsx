@@ -49,9 +49,9 @@ function ScriptForm({ script, vocabulary, onChange, onSave, onDiscard }: ScriptP
         <Outcome action={action} />
         <div class="row end">
           <Select
-            label="Canary"
+            label="Save as a canary"
             value={share}
-            options={[{ value: '', label: 'as it is' }, ...SHARES]}
+            options={[{ value: '', label: 'no change' }, ...SHARES]}
             onChange={setShare}
           />
           {onDiscard && (

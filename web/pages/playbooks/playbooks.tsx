@@ -3,20 +3,19 @@ import type { Vocabulary } from '../../../src/dashboard/pages/playbooks.js';
 import type { PlaybookRow } from '../../../src/learning/admin/overview.js';
 import { read, upload } from '../../api.js';
 import { download } from '../../download.js';
-import { counted, percent } from '../../format.js';
 import { useAction, useRead } from '../../hooks.js';
 import { Avatar } from '../../parts/avatar.js';
 import { FileButton } from '../../parts/fields.js';
 import { Empty, Loaded, Outcome, Page, type PageProps } from '../../parts/page.js';
 import { NewPlaybook, OnePlaybook } from './playbook.js';
-import { audienceOf, faceOfRole, Standing } from './summary.js';
+import { audienceOf, faceOfRole, recordOf, Standing } from './summary.js';
 
 /** No key can be this. */
 const NEW = '*';
 const STEPS_SHOWN = 4;
 
 function Entry({ playbook, vocabulary }: { playbook: PlaybookRow; vocabulary: Vocabulary }): JSX.Element {
-  const { id: key, name, steps, uses, successRate, disabled } = playbook;
+  const { id: key, name, steps, successRate, disabled } = playbook;
   return (
     <section class={disabled ? 'card playbook silent' : 'card playbook'}>
       <div>
@@ -41,7 +40,7 @@ function Entry({ playbook, vocabulary }: { playbook: PlaybookRow; vocabulary: Vo
       </ol>
       <p class="foot muted">
         <span class="bar" style={{ '--share': successRate ?? 0 }} />
-        {successRate === null ? 'No evidence yet' : `${percent(successRate)} success, ${counted(uses, 'conversation')}`}
+        {recordOf(playbook)}
         {steps.length > STEPS_SHOWN && ` · ${steps.length} steps`}
       </p>
     </section>

@@ -4,16 +4,17 @@ import type { PlaybookView } from '../../../src/dashboard/pages/playbooks.js';
 import type { HistoryEntry } from '../../../src/learning/admin/history.js';
 import { read, write } from '../../api.js';
 import { download } from '../../download.js';
-import { estimated, moment, number, percent, signed, titled } from '../../format.js';
+import { estimated, moment, percent, signed, titled } from '../../format.js';
 import { useAction } from '../../hooks.js';
 import { Select } from '../../parts/fields.js';
 import { Badge, Card, Outcome } from '../../parts/page.js';
+import { recordOf } from './summary.js';
 
 const VERSIONS_AT_FIRST = 5;
 
 const shareOption = (share: number): { value: string; label: string } => ({
   value: String(share),
-  label: share === 1 ? 'off' : `${percent(share)} of conversations`,
+  label: share === 1 ? 'off' : percent(share),
 });
 
 export const SHARES = [1, 0.1, 0.25, 0.5].map(shareOption);
@@ -25,19 +26,22 @@ interface RecordProps {
 }
 
 export function Evidence({ cast, view: { playbook, evidence, days }, reload }: RecordProps): JSX.Element {
-  const { id: key, pinned, disabled, canary, uses, successRate } = playbook;
+  const { id: key, pinned, disabled, canary } = playbook;
   const action = useAction();
+  const [picked, setPicked] = useState<string>();
   const current = shareOption(canary ?? 1);
   const shares = SHARES.some(({ value }) => value === current.value) ? SHARES : [...SHARES, current];
   const change = (what: { change: 'pin' | 'disable'; on: boolean } | { change: 'canary'; share: number }): unknown =>
-    action.run(() => write('changePlaybook', { cast, key, ...what }).then(reload));
+    action.run(() =>
+      write('changePlaybook', { cast, key, ...what })
+        .then(reload)
+        .then(() => setPicked(undefined)),
+    );
   return (
-    <Card title="Evidence" note={`Quality is over the last ${days} days, with 95% intervals.`}>
+    <Card title="Evidence" note={`Quality is over all versions in the last ${days} days, with 95% intervals.`}>
       <dl class="facts">
-        <dt>Conversations</dt>
-        <dd>{number(uses)}</dd>
-        <dt>Success</dt>
-        <dd>{percent(successRate)}</dd>
+        <dt>Record</dt>
+        <dd>{recordOf(playbook)}</dd>
         <dt>Quality</dt>
         <dd>{estimated(evidence?.quality)}</dd>
         <dt>Against the control</dt>
@@ -54,13 +58,13 @@ export function Evidence({ cast, view: { playbook, evidence, days }, reload }: R
           Export
         </button>
       </div>
-      <Select
-        label="Canary for this version"
-        hint="The other conversations get the script before it."
-        value={current.value}
-        options={shares}
-        onChange={(share) => change({ change: 'canary', share: Number(share) })}
-      />
+      <div class="row">
+        <Select label="Canary" value={picked ?? current.value} options={shares} onChange={setPicked} />
+        <button type="button" onClick={() => change({ change: 'canary', share: Number(picked ?? current.value) })}>
+          Set
+        </button>
+      </div>
+      <small>In a canary, the other conversations get the script before this one.</small>
       <Outcome action={action} />
     </Card>
   );

@@ -3,7 +3,7 @@ import type { Face } from '../../../src/dashboard/faces.js';
 import type { Vocabulary } from '../../../src/dashboard/pages/playbooks.js';
 import type { Script } from '../../../src/domain/knowledge.js';
 import type { PlaybookRow, Status } from '../../../src/learning/admin/overview.js';
-import { percent } from '../../format.js';
+import { counted, percent } from '../../format.js';
 import { findFace } from '../../parts/avatar.js';
 import { Badge, type BadgeKind } from '../../parts/page.js';
 
@@ -23,8 +23,14 @@ export function faceOfRole(faces: Face[], role: string): Face {
 }
 
 export function audienceOf({ archetype, category, stage }: Script, { archetypes }: Vocabulary): string {
-  const whom = archetypes.find(({ key }) => key === archetype)?.name ?? archetype ?? 'anyone without one of their own';
+  const whom = archetypes.find(({ key }) => key === archetype)?.name ?? archetype ?? 'anyone else';
   return [`For ${whom}`, category && `about ${category}`, stage && `in ${stage}`].filter(Boolean).join(', ');
+}
+
+export function recordOf({ uses, successRate }: PlaybookRow): string {
+  return successRate === null
+    ? 'No evidence yet'
+    : `${percent(successRate)} success in ${counted(uses, 'conversation')}`;
 }
 
 export function Standing({ playbook }: { playbook: PlaybookRow }): JSX.Element {
