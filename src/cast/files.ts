@@ -40,6 +40,7 @@ export function decodeText(file: string, bytes: Uint8Array): string {
     throw new UsageError(`${file} is not UTF-8 text. Save it again with the encoding UTF-8.`);
   }
   return text
+    .replaceAll('\u00a0', ' ')
     .split(/\r\n?|\n/)
     .map((line) => line.trimEnd())
     .join('\n');

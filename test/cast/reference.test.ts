@@ -16,6 +16,11 @@ it('splits notes by heading, outside code, and long sections further', () => {
   expect(passages[2]!.text).toMatch(/it\.$/);
 });
 
+it('reads notes the same however they are saved', async () => {
+  const read = async (notes: string) => (await loadCast(folderOf({ 'Reference/Tea.MD': notes }))).reference;
+  expect(await read('\ufeff#\u00a0Tea \r\n\r\n\r\nSteep it.\r\n')).toEqual([{ title: 'Tea', text: 'Steep it.' }]);
+});
+
 it.each([
   ['how do I add two fractions?', 'Adding and subtracting fractions'],
   ['what is the discriminant', 'Quadratic equations'],

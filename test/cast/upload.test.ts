@@ -5,7 +5,7 @@ import { readSettings } from '../../src/app/settings.js';
 import { LIMITS } from '../../src/domain/limits.js';
 import { startFake } from '../discord/rig.js';
 import { startFakeModel } from '../fakes/model.js';
-import { startFakeSlack } from '../fakes/slack/index.js';
+import { DEFAULT_SCOPES, startFakeSlack } from '../fakes/slack/index.js';
 import { BOT } from '../slack/harness.js';
 import { actor, GENERAL, scratchFolder, setStage } from '../support/stage.js';
 import { json, png, v2 } from './card-files.js';
@@ -82,7 +82,7 @@ test("on Discord a card is an attachment, and a channel's cast gets its faces", 
 });
 
 test('on Slack a card is shared with a mention, and its picture is served', async () => {
-  const slack = await startFakeSlack();
+  const slack = await startFakeSlack({ scopes: [...DEFAULT_SCOPES, 'files:read'] });
   onTestFinished(slack.close);
   const publicUrl = 'https://bot.example';
   const tokens = { SLACK_BOT_TOKEN: slack.botToken, SLACK_APP_TOKEN: slack.appToken, SLACK_API_URL: slack.url };

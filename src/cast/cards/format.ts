@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 
 // Cards come from many editors, and few follow the specifications. A field of the wrong type counts as missing.
@@ -14,7 +15,9 @@ function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z
 
 /** With plain spaces and line ends, and without what a text file cannot hold. */
 function tidy(text: string): string {
-  const lines = text.replaceAll('\u00a0', ' ').split(/\r\n?|\n/);
+  const lines = stripVTControlCharacters(text)
+    .replaceAll('\u00a0', ' ')
+    .split(/\r\n?|\n/);
   return lines
     .map((line) => line.replace(/(?!\t)[\p{Cc}\p{Cs}\ufffd]/gu, '').trimEnd())
     .join('\n')
