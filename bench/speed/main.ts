@@ -4,13 +4,14 @@ import { Argument, Command } from 'commander';
 import build from '../../test/support/build.js';
 import { markdownTable } from '../support/table.js';
 import { type Figure, HEADING, holds, rowOf, timed } from './figures.js';
+import { knowledge } from './knowledge.js';
 import { latency } from './latency.js';
 import { memory } from './memory.js';
 import { routing } from './routing.js';
 import { scale } from './scale.js';
 import { workers } from './workers.js';
 
-const QUICK = { latency, scale, workers, routing };
+const QUICK = { latency, scale, workers, routing, knowledge };
 const MEASURES: Record<string, () => Promise<Figure[]>> = {
   ...QUICK,
   memory: () => memory('embedded'),

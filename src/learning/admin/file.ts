@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { z } from 'zod';
-import { ARCHETYPE_KEYS, PLAYBOOK_KEYS } from '../../cast/playbooks.js';
+import { ARCHETYPE_KEYS, FORMAT_VERSION, PLAYBOOK_KEYS } from '../../cast/playbooks.js';
 import { Line, named, section, YesOrNo } from '../../cast/values.js';
 import { messageOf, UsageError } from '../../domain/errors.js';
 import type { Archetype } from '../../domain/knowledge.js';
@@ -27,11 +27,17 @@ const ProfileLine = Line.transform((line, context): Profile => {
 });
 
 /** A cast's playbooks.yaml, with the three keys that only a space has. */
-export const SpaceYaml = section({
+const CurrentYaml = section({
   version: Line,
   archetypes: named(section({ ...ARCHETYPE_KEYS, profile: ProfileLine })),
   playbooks: named(section({ ...PLAYBOOK_KEYS, pinned: YesOrNo, disabled: YesOrNo })),
 });
+
+/** Of a file in another format only the version is kept, so that the version is what it is refused for. */
+export const SpaceYaml = z.preprocess((file) => {
+  const { data } = z.object({ version: z.string() }).safeParse(file);
+  return data && Number(data.version) !== FORMAT_VERSION ? data : file;
+}, CurrentYaml);
 export type SpaceYaml = z.output<typeof SpaceYaml>;
 
 /** Stops just past the limit, so that an endless pipe is refused too. */

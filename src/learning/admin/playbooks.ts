@@ -99,7 +99,7 @@ export async function setCanary(editing: Editing, key: string, share: number): P
     if (share === 1) return { change: 'canary ended', canary: null };
     const earlier = (await versionsOf(editing, playbook)).find(({ content }) => !sameScript(content, playbook));
     const previous = playbook.canary ? playbook.canary.previous : earlier && Script.parse(earlier.content);
-    // Learning would otherwise rewrite the script that is being tried.
+    // Only as the admin's is a learned script used before it has earned its place.
     const origin = playbook.origin === 'learned' ? 'admin' : playbook.origin;
     return { change: `canary at ${Math.round(100 * share)}%`, origin, ...canaryOf(share, previous ?? null) };
   });
