@@ -59,6 +59,8 @@ export const Channel = z.object({
   /** The cursor: how many turns are finished. */
   turns: z.number().default(0),
   room: Room.prefault({}),
+  /** How often a command has changed the room, so that a turn planned on an older one does not undo that. */
+  roomRevision: z.number().default(0),
   leaseOwner: z.string().nullable().default(null),
   leaseUntil: z.number().default(0),
   /** Messages up to this time are dealt with, so catching up after an outage starts here. */

@@ -22,7 +22,7 @@ export const Turn = z.object({
   answered: z.boolean(),
   decision: Decision,
   /** What the turn leaves behind, so that finishing it twice is the same as finishing it once. Null once finished. */
-  after: z.object({ room: Room, course: Course, bond: Bond }).nullable(),
+  after: z.object({ room: Room, course: Course, bond: Bond, roomRevision: z.number().default(0) }).nullable(),
   /** What became of each speaker's reply. Empty until the turn is finished. */
   outcomes: z
     .array(z.object({ persona: z.string(), result: z.enum(['posted', 'repeated', 'stale', 'failed', 'refused']) }))

@@ -19,11 +19,14 @@ export async function reviseRoom(
     const channel = await store.channels.get(id);
     if (!channel) return;
     const turn = await store.turns.get(turnKey(id, channel.turns + 1));
+    const { turns, roomRevision } = channel;
     if (turn?.after) {
-      const after = { ...turn.after, room: change(turn.after.room), course: changeCourse(turn.after.course) };
+      const revised = { room: change(turn.after.room), course: changeCourse(turn.after.course) };
+      const after = { ...turn.after, ...revised, roomRevision: turn.after.roomRevision + 1 };
       await store.turns.patch({ id: turn.id }, { after });
     }
-    if (await store.channels.patch({ id, turns: channel.turns }, { room: change(channel.room) })) return;
+    const changes = { room: change(channel.room), roomRevision: roomRevision + 1 };
+    if (await store.channels.patch({ id, turns, roomRevision }, changes)) return;
   }
 }
 

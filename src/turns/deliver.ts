@@ -8,6 +8,7 @@ import { openAttachments } from './attachments.js';
 import { lastOf } from './burst.js';
 import { readHistory } from './history.js';
 import type { Lease } from './lease.js';
+import { wasErased } from './news.js';
 import { bestEffort, failureNotice, notify, TOO_LONG, welcome } from './notices.js';
 import { createPace } from './pacing.js';
 import type { Plan } from './plan.js';
@@ -27,11 +28,12 @@ export interface Delivery {
   waitedMs?: number;
 }
 
-async function stayQuiet(core: Core, { scene, turn, notice, misread }: Plan): Promise<Delivery | 'overtaken'> {
+async function stayQuiet(core: Core, plan: Plan): Promise<Delivery | 'overtaken'> {
+  const { scene, turn, notice, misread } = plan;
   const { place } = scene.channel;
   const { reaction } = turn.decision;
   const { externalId } = lastOf(scene.burst);
-  if (await misread) return 'overtaken';
+  if ((await misread) || (await wasErased(core, plan))) return 'overtaken';
   if (notice) await notify(core, place, turn.person, notice);
   if (reaction && externalId)
     await bestEffort(core, place, core.platform(place.platform).react(place, externalId, reaction));
@@ -59,9 +61,11 @@ export async function deliver(core: Core, lease: Lease, plan: Plan): Promise<Del
   if (spoken === 'overtaken') return spoken;
 
   const { outcomes, failure, repliedAt } = spoken;
+  const unanswered = !outcomes.some(({ result }) => result === 'posted');
+  if (unanswered && (await wasErased(core, plan))) return 'overtaken';
   const owed = turn.decision.speakers[0]?.part !== 'volunteer';
   if (opened.tooLong) await notify(core, place, turn.person, TOO_LONG);
-  if (failure && owed && !outcomes.some(({ result }) => result === 'posted')) {
+  if (failure && owed && unanswered) {
     await notify(core, place, turn.person, failureNotice(failure.fault, platform.commandPrefix));
   }
   const waitedMs = repliedAt && repliedAt - lastOf(scene.burst).storedAt;

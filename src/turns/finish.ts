@@ -17,12 +17,20 @@ function replyIds({ id, decision }: Turn): string[] {
   return decision.speakers.map((_, index) => `${id}/${index}`);
 }
 
+/** Clears what a turn wrote after `reset` or `forget` had erased its row. */
+async function leaveNothing({ store }: Core, turn: Turn): Promise<void> {
+  const { space, person, channel, storedAt } = turn;
+  await store.messages.delete({ id: { in: replyIds(turn) } });
+  await store.posts.delete({ space, person, channel, storedAt: { gte: storedAt } });
+}
+
 /** Drops a plan of which nothing was posted, so that its messages are planned again. */
-export async function discard({ store }: Core, lease: Lease, turn: Turn): Promise<void> {
+export async function discard(core: Core, lease: Lease, turn: Turn): Promise<void> {
+  const { store } = core;
   // Messages also stop being pending when another worker has taken over and answered them.
   await lease.commit({ turns: turn.number - 1 });
   await store.messages.delete({ id: { in: replyIds(turn) } });
-  await store.turns.delete({ id: turn.id });
+  if ((await store.turns.delete({ id: turn.id })) === 0) await leaveNothing(core, turn);
 }
 
 /** A reply that was partly posted stays in history; one that never was does not. */
@@ -77,6 +85,16 @@ function answeredAt(room: Room, turn: Turn, at: number): Room {
   return { ...room, exchanges: room.exchanges.map(renew) };
 }
 
+/** The turn's room is saved with the cursor, unless a command has since changed the room without finding this turn. */
+async function moveCursor(lease: Lease, turn: Turn, after: Turn['after'] | undefined, at: number): Promise<void> {
+  const cursor = { turns: turn.number, seenUntil: Math.max(lease.channel.seenUntil, turn.at) };
+  if (after) {
+    const current = { roomRevision: { lte: after.roomRevision } };
+    if (await lease.commitIf(current, { ...cursor, room: answeredAt(after.room, turn, at) })) return;
+  }
+  await lease.commit(cursor);
+}
+
 /** Records a turn and advances the channel's cursor. Every write before the cursor's can safely be made twice. */
 export async function finish(core: Core, lease: Lease, turn: Turn, delivery: Delivery): Promise<void> {
   const { store, clock } = core;
@@ -93,13 +111,12 @@ export async function finish(core: Core, lease: Lease, turn: Turn, delivery: Del
   // Read again, because `reset` and `forget` may have changed it meanwhile. If it is gone, it must leave nothing behind.
   const kept = await store.turns.patch({ id: turn.id }, { outcomes });
   if (kept) await Promise.all([updateConversation(core, kept, delivery, at), learn(core, kept)]);
-  else await store.messages.delete({ id: { in: replyIds(turn) } });
+  else await leaveNothing(core, turn);
 
   if (kept)
     await remember(core, kept, { ...delivery, ids: [...turn.messages, ...replyIds(turn)], place: lease.channel.place });
 
-  const room = kept?.after ? answeredAt(kept.after.room, turn, at) : undefined;
-  await lease.commit({ turns: turn.number, room, seenUntil: Math.max(lease.channel.seenUntil, turn.at) });
+  await moveCursor(lease, turn, kept?.after, at);
   await store.turns.patch({ id: turn.id }, { after: null });
   if (kept) await countTurn(core, kept, delivery.waitedMs);
   if (!turn.conversation || turn.number % ROLLING_TURNS === 0) await dropOldTalk(core, turn);

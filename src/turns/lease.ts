@@ -3,6 +3,7 @@ import type { Core } from '../core.js';
 import type { Channel } from '../domain/channel.js';
 import { UnavailableError } from '../domain/errors.js';
 import { SECOND } from '../domain/time.js';
+import type { Where } from '../ports/database.js';
 
 const LEASE_MS = 10 * SECOND;
 const HEARTBEAT_MS = 2 * SECOND;
@@ -19,6 +20,8 @@ export interface Lease {
   assertHeld(): void;
   /** Changes the channel only if the lease is still ours. */
   commit(changes: Partial<Channel>): Promise<void>;
+  /** Like `commit`, if the channel also matches `where`. False if it changed nothing. */
+  commitIf(where: Where<Channel>, changes: Partial<Channel>): Promise<boolean>;
 }
 
 async function acquire({ store, clock }: Core, id: string, leaseOwner: string): Promise<Channel | undefined> {
@@ -72,6 +75,7 @@ export async function withLease<Result>(
         lose();
         over.signal.throwIfAborted();
       },
+      commitIf: async (where, changes) => Boolean(await core.store.channels.patch({ ...where, ...ours }, changes)),
     });
   } finally {
     clearInterval(heartbeat);

@@ -10,6 +10,10 @@ import type { Plan } from './plan.js';
  */
 export type News = 'erased' | 'changed' | 'urgent' | 'more' | 'none';
 
+export async function wasErased({ store }: Core, { turn }: Plan): Promise<boolean> {
+  return (await store.messages.count({ id: { in: turn.messages } }, 1)) === 0;
+}
+
 export async function checkNews({ store }: Core, { scene, turn }: Plan): Promise<News> {
   const { conduct, bond, cast, said } = scene.situation;
   const pending = await pendingMessages(store, turn.channel);

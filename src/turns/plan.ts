@@ -80,11 +80,11 @@ export async function plan(core: Core, scene: Scene, signal: AbortSignal): Promi
     person: situation.said.author.id,
     messages: burst.map((message) => message.id),
     at: situation.said.at,
-    storedAt: core.clock.now(),
+    storedAt: scene.readAt,
     public: channel.place.kind === 'public',
     answered: decision.speakers.length > 0,
     decision,
-    after: { ...after, bond: learnRhythm(after.bond, burst) },
+    after: { ...after, bond: learnRhythm(after.bond, burst), roomRevision: channel.roomRevision },
     outcomes: [],
   };
   if (!(await core.store.turns.insert(turn))) return resume(scene, (await core.store.turns.get(id)) ?? turn);

@@ -23,6 +23,8 @@ const SHORTEST_QUESTION = 12;
 
 /** What a turn knows before it decides. */
 export interface Scene {
+  /** The turn counts as begun then, so a command given later is not overwritten by it. */
+  readAt: number;
   channel: Channel;
   space: Space;
   member: Member;
@@ -55,6 +57,7 @@ function isAlone(place: Place): boolean {
 /** Reads what is new in a channel, and the turn that was in progress there, if any. */
 export async function readScene(core: Core, channel: Channel): Promise<{ scene?: Scene; unfinished?: Turn }> {
   const { store, policy } = core;
+  const readAt = core.clock.now();
   const [pending, unfinished, space, parent, last, transitions] = await Promise.all([
     pendingMessages(store, channel.id),
     store.turns.get(turnKey(channel.id, channel.turns + 1)),
@@ -91,8 +94,11 @@ export async function readScene(core: Core, channel: Channel): Promise<{ scene?:
       request: first.request,
     },
   };
-  const scene = { channel, space, member, last, burst, waiting: pending.length, situation, hearing: hear(situation) };
-  return { scene, unfinished };
+  const hearing = hear(situation);
+  return {
+    scene: { readAt, channel, space, member, last, burst, waiting: pending.length, situation, hearing },
+    unfinished,
+  };
 }
 
 /** How much of the burst window is left. A complete question to a persona, a command and a crisis do not wait. */

@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
+import type { Table } from '../../src/ports/database.js';
 import { queueSummary, summaryJobs } from '../../src/turns/summary.js';
 import { actor, DM, GENERAL, type Stage } from '../support/stage.js';
 
@@ -100,6 +101,27 @@ export function itForgets(set: () => Promise<Setting>) {
     held.release();
     expect(await turn).toHaveLength(1);
     expect(tracesIn(await raw())).toEqual([]);
+  });
+
+  it.each([
+    ['their reply is saved', 'messages', ZOE, 'Kofi, and the Larkfield salary?'],
+    ['their silent turn is saved', 'turns', ZOE, '@eli, Larkfield called'],
+    ['someone else’s turn is saved', 'turns', 'Eli', 'Ben, is the Quenby lease fair?'],
+  ] as const)('is not undone when it lands just before %s', async (_, table, by, text) => {
+    const { stage, raw } = await set();
+    await stage.say('Kofi, shall I take the Larkfield job?', { by: ZOE });
+    await stage.send(text, { by, mentionsPeople: text.startsWith('@') });
+    const rows: Table<any> = stage.store[table];
+    const forgetFirst = vi.spyOn(rows, 'insert').mockImplementationOnce(async (row) => {
+      forgetFirst.mockRestore();
+      await expect.poll(Date.now, { interval: 1 }).toBeGreaterThan(row.storedAt);
+      await runNow(stage, 'forget confirm', ZOE);
+      return rows.insert(row);
+    });
+    await stage.answer();
+    await stage.store.database.scrub();
+    expect(tracesIn(await raw())).toEqual([]);
+    expect(await stage.say('Kofi, are you there?')).toHaveLength(1);
   });
 
   it('drops a summary that is being written', async () => {
