@@ -3,7 +3,13 @@ import { plain } from '../../src/export/plain.js';
 import { playbookHistory } from '../../src/learning/admin/history.js';
 import { type PlaybookRow, playbookRows, requireRow } from '../../src/learning/admin/overview.js';
 import { requirePlaybook } from '../../src/learning/admin/playbooks.js';
-import { describeDifference, describeVersion, playbookLines, standing } from '../../src/learning/admin/wording.js';
+import {
+  describeDifference,
+  describeOrder,
+  describeVersion,
+  playbookLines,
+  standing,
+} from '../../src/learning/admin/wording.js';
 import { defineCommand } from '../kit/command.js';
 import { editingOf, listing, whileLearningIsOff } from '../kit/knowledge.js';
 import { bullets, paragraphs, typed } from '../kit/wording.js';
@@ -20,7 +26,7 @@ export const listPlaybooks = defineCommand({
   async run(context) {
     const rows = (await playbookRows(editingOf(context))).map((row) => ({
       id: row.id,
-      text: `${row.name}: ${row.order.join(' → ')} (${standing(row)})`,
+      text: `${row.name}: ${describeOrder(row)} (${standing(row)})`,
     }));
     const next = rows[0]
       ? `To see one: ${typed(context, `playbook show ${rows[0].id}`)}`

@@ -11,6 +11,7 @@ import {
   describeCanary,
   describeDifference,
   describeImport,
+  describeOrder,
   describeSaved,
   describeVersion,
   percent,
@@ -20,9 +21,10 @@ import { type Report, table } from './library.js';
 
 export async function list(editing: Editing): Promise<Report> {
   const data = await playbookRows(editing);
-  const rows = data.map(({ id, archetype, order, origin, status, maturity, uses, successRate }) => {
+  const rows = data.map((row) => {
+    const { id, archetype, origin, status, maturity, uses, successRate } = row;
     const success = successRate === null ? '-' : percent(successRate);
-    return [id, archetype ?? 'any', origin, status, maturity, String(uses), success, order.join(' > ')];
+    return [id, archetype ?? 'any', origin, status, maturity, String(uses), success, describeOrder(row)];
   });
   return { data, lines: table(['id', 'archetype', 'origin', 'status', 'maturity', 'uses', 'success', 'order'], rows) };
 }

@@ -114,6 +114,12 @@ it.each([
   expect(await store.playbooks.count({ space: SPACE })).toBe(0);
 });
 
+it('lists a run of one role once', async () => {
+  const { admin } = await setUp();
+  await admin(`playbook edit ${KEY} steps:coach, coach, coach, guru, coach`);
+  expect(await admin('playbook list')).toContain('coach ×3 → guru → coach (admin, in force');
+});
+
 it('reads steps however they are typed', () => {
   const steps = [
     { roles: ['study-partner', 'tutor'], tone: 'gentle' },

@@ -26,7 +26,7 @@ async function checked({ core, space, cast }: Library, script: Script): Promise<
 }
 
 /** Writes the next version of `from`, unless nothing would change or someone else already has. */
-export async function amend(editing: Editing, from: Playbook, { change, ...changes }: Change): Promise<Saved> {
+async function amend(editing: Editing, from: Playbook, { change, ...changes }: Change): Promise<Saved> {
   const { core, space, cast, by } = editing;
   const content = PlaybookContent.parse({ ...from, ...changes });
   if (isDeepStrictEqual(content, PlaybookContent.parse(from))) return { result: 'unchanged', playbook: from };

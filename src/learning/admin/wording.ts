@@ -23,6 +23,16 @@ function usage({ uses, successRate }: Pick<Insight, 'uses' | 'successRate'>): st
   return successRate === null ? 'not used yet' : `${counted(uses, 'use')}, ${percent(successRate)} success`;
 }
 
+/** `coach ×3 → guru` */
+export function describeOrder({ order }: PlaybookRow): string {
+  const starts = [...order.keys()].filter((step) => order[step] !== order[step - 1]);
+  const runs = starts.map((start, index) => ({
+    role: order[start],
+    times: (starts[index + 1] ?? order.length) - start,
+  }));
+  return runs.map(({ role, times }) => (times > 1 ? `${role} ×${times}` : role)).join(' → ');
+}
+
 /** `starter, in force, experimental, 12 uses, 75% success` */
 export function standing(row: PlaybookRow): string {
   const status = row.status === 'canary' ? `canary at ${percent(row.canary ?? 0)}` : row.status;
