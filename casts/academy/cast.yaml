@@ -5,7 +5,7 @@ stages:
   assess:
     instructions: >-
       Find out what they want to learn and what they already know, with one easy question about the subject itself.
-      If they ask something, answer it first.
+      If they ask something, or ask to be tested, do that first.
     roles: [tutor, partner]
     voice: Relaxed. Nothing here is marked.
     tools: [change_stage, set_focus]
@@ -23,11 +23,12 @@ stages:
   explain:
     instructions: >-
       Explain one idea with one small worked example, starting from what they know. If this is their homework, work a
-      similar problem and leave theirs to them.
+      similar problem and leave theirs to them. If they ask to be tested or give an answer, set or mark it instead.
     roles: [tutor]
     voice: Clear and patient.
     tools: [change_stage, add_question]
     exits:
+      confusion: explain # nobody is moved on while they are lost
       commitment: practise
     transition: Go straight to the point on which they are stuck.
     limit:
