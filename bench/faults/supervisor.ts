@@ -1,10 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Role } from '../../src/app/bot.js';
 import { type Env, type Running, startCoterie } from '../support/processes.js';
 
 /** One of the bot's processes, started again whenever it ends, as Docker or systemd would. */
 export interface Supervised {
   role: Role;
-  /** Resolves when a process has started that has not been signalled. Rejects if several in a row do not start. */
+  /** Resolves when a process that has not been signalled is at work. Rejects if several in a row do not start. */
   up(): Promise<void>;
   /** Different for each start. It is sent to the model as the API key, which tells whose turn a call belongs to. */
   id(): string;
@@ -23,11 +24,14 @@ interface Supervision {
 }
 
 const FAILED_STARTS = 6;
+/** A process that is killed the moment it starts has nothing in hand to lose. */
+const GETTING_BUSY_MS = 2000;
 
 export function supervise(role: Role, { name, cwd, env, log, onExit }: Supervision): Supervised {
   const signalled = new WeakSet<Running>();
   let starts = 0;
   let stopped = false;
+  let busy: Promise<unknown>;
   const id = (): string => `${name}.${starts}`;
 
   function launch(): Running {
@@ -38,6 +42,8 @@ export function supervise(role: Role, { name, cwd, env, log, onExit }: Supervisi
       env: { ...env, OPENAI_API_KEY: own },
       onLine: (line) => log(`${own} ${line}`),
     });
+    busy = running.ready.then(() => sleep(GETTING_BUSY_MS));
+    busy.catch(() => {});
     void running.exited.then(async () => {
       if (stopped) return;
       current = launch();
@@ -59,9 +65,9 @@ export function supervise(role: Role, { name, cwd, env, log, onExit }: Supervisi
     async up() {
       for (let failures = 1; ; failures++) {
         if (signalled.has(current)) await current.exited;
-        const { ready, exited } = current;
+        const { exited } = current;
         try {
-          return void (await ready);
+          return void (await busy);
         } catch (error) {
           if (failures === FAILED_STARTS) throw error;
           await exited;
