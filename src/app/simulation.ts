@@ -1,6 +1,7 @@
 import { seeded } from '../learning/chance.js';
 import { placeholderModel, silentPlatform, simulatedClock } from '../simulation/stand-ins.js';
 import { type Scenario, type Venue, VISIT_EVERY } from '../simulation/visits.js';
+import { settle } from '../turns/attend.js';
 import { createApp } from './app.js';
 import { shelfOf } from './casts.js';
 import { readSettings } from './settings.js';
@@ -30,5 +31,5 @@ export async function openVenue(options: SimulationOptions): Promise<Venue & { c
     random: seeded(~seed),
   });
   await core.store.marks.put({ id: 'simulated', at: clock.now(), expiresAt: null });
-  return { core, inbox, learner, clock, close };
+  return { core, inbox, learner, clock, close, answer: (channel) => settle(core, channel, { waitForBursts: false }) };
 }

@@ -2,12 +2,17 @@ import type { Cast } from '../domain/cast.js';
 import type { Archetype, Playbook, Script } from '../domain/knowledge.js';
 import type { Random } from '../ports/clock.js';
 import type { Beliefs } from './bandit/beliefs.js';
-import type { Audience } from './bandit/effects.js';
-import { asAnswers, type Judge, judge, type Plan } from './bandit/plans.js';
+import { type Audience, effectsOf } from './bandit/effects.js';
+import { effectsOfSteps, type Plan, planner } from './bandit/plans.js';
+import { predict, type Weights } from './bandit/regression.js';
 import { groupBy, mean } from './numbers.js';
 
 const FEWEST_CONVERSATIONS = 3;
-const TRIALS = 8;
+/**
+ * How far each trial strays from the likeliest weights, where 1 is plain Thompson sampling. With dozens of weights and
+ * a few hundred conversations, that would still be exploring when it should long have been helping.
+ */
+const BOLDNESS = [0.15, 0.2, 0.25, 0.3, 0.3, 0.4, 0.5, 0.9];
 /** In points of a rating: what a plan must promise to be tried over ordinary routing, and to replace a playbook's. */
 const WORTH = { trying: 0.15, rewriting: 0.05 };
 const ORDINARY_SAMPLE = 10;
@@ -39,11 +44,14 @@ export function draftPlaybooks(
   { cast, archetypes, playbooks }: { cast: Cast; archetypes: readonly Archetype[]; playbooks: readonly Playbook[] },
   random: Random,
 ): Draft[] {
-  const { regression, scales, current } = beliefs;
+  const { regression, current } = beliefs;
   const roles = [...new Set(cast.personas.filter(({ muted }) => !muted).map(({ role }) => role))];
   if (roles.length < 2) return [];
   const likeliest = regression.mean();
-  const draws = Array.from({ length: TRIALS }, () => regression.draw(random));
+  const draws = BOLDNESS.map((boldness): Weights => {
+    const drawn = regression.draw(random);
+    return (feature) => likeliest(feature) + boldness * (drawn(feature) - likeliest(feature));
+  });
   const learned = playbooks.filter(({ origin }) => origin === 'learned');
   const standing = learned.flatMap(({ archetype, category }) =>
     category && current.some((one) => archetype === null || one.archetype === archetype) ? { archetype, category } : [],
@@ -55,26 +63,27 @@ export function draftPlaybooks(
       .filter(({ arm, archetype }) => arm === 'control' && (archetype === audience.archetype || !audience.archetype))
       .slice(-ORDINARY_SAMPLE)
       .map(({ turns }) => turns.filter(({ by }) => by === 'routing'))
-      .filter((turns) => turns.length > 0);
-    const trialBy = (drawn: Judge): Plan | null => {
-      const plan = drawn.bestPlan();
-      const gain = drawn.valueOf(asAnswers(plan.steps)) - mean(ordinary.map(drawn.valueOf));
+      .flatMap((turns) => (turns.length > 0 ? [effectsOf(audience, turns)] : []));
+    const bestBy = planner(audience, roles);
+    const worthOf = ({ steps }: Plan, weights: Weights): number => predict(weights, effectsOfSteps(audience, steps));
+    const trialBy = (drawn: Weights): Plan | null => {
+      const plan = bestBy(drawn);
+      const gain = worthOf(plan, drawn) - mean(ordinary.map((effects) => predict(drawn, effects)));
       return gain >= WORTH.trying ? plan : null;
     };
 
-    const expected = judge(likeliest, audience, roles, scales);
-    const plan = expected.bestPlan();
+    const plan = bestBy(likeliest);
     const old = learned.find((playbook) => playbook.key === key);
     const holds =
       old?.steps.every((step) => step.roles.every((role) => roles.includes(role))) &&
-      expected.valueOf(asAnswers(plan.steps)) - expected.valueOf(asAnswers(old.steps)) < WORTH.rewriting;
+      worthOf(plan, likeliest) - worthOf(old, likeliest) < WORTH.rewriting;
     const whom = archetypes.find((archetype) => archetype.key === audience.archetype)?.name ?? 'Anyone';
     const steps = old && holds ? old.steps : plan.steps;
     const avoidRoles = plan.avoidRoles.filter((role) => !steps.some((step) => step.roles.includes(role)));
     return {
       key,
       script: { name: `${whom}, ${audience.category}`, ...audience, stage: null, steps, avoidRoles, avoid: [] },
-      trials: draws.map((weights) => trialBy(judge(weights, audience, roles, scales))),
+      trials: draws.map(trialBy),
     };
   });
 }

@@ -39,9 +39,7 @@ function portraitAfter({ course, said, cast, random }: Reading, pupil: Pupil): P
   const writing = withMessage(unpackWriting(before.writing), said.text, cast);
   const cues = matcher.withCuesOf(before.cues, said.text);
   const matched =
-    counts.messages < MATCHED_FROM_MESSAGE
-      ? null
-      : (matcher.byWriting(writing) ?? before.matched ?? matcher.byCues(cues, counts.messages));
+    counts.messages < MATCHED_FROM_MESSAGE ? null : (matcher.match(writing, cues, counts.messages) ?? before.matched);
   return { ...before, ...counts, writing: packWriting(writing), cues, matched };
 }
 

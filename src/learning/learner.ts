@@ -10,7 +10,7 @@ import { study } from './study.js';
 const ANY_MARK = { gt: '' };
 const PAGE = 200;
 /** In a replay, a review waits until there is this much more to review than the last one saw. */
-const GROWTH = 0.04;
+const GROWTH = 0.05;
 
 export interface Learner {
   /** Analysis of each conversation, and review of each space. */

@@ -12,8 +12,9 @@ const NEEDS = {
 };
 /** A success rate is over this many of the latest uses, so that it falls when a playbook stops working. */
 const RATED_OVER = 30;
+const COMPARED_OVER = 60;
 /** Odds against chance: to be promoted, for each comparison that a space makes; to stay so; and to be demoted. */
-const ODDS = { promotion: 40, staying: 3, demotion: 20 };
+const ODDS = { promotion: 30, staying: 3, demotion: 20 };
 const FEWEST_COMPARED = 3;
 /** Outcomes that happen to be all alike are not taken for certain. */
 const LEAST_VARIANCE = 0.01;
@@ -39,7 +40,8 @@ export function oddsOfBetter(these: readonly number[], those: readonly number[])
   const squares = sum(these.map((value) => (value - ours) ** 2)) + sum(those.map((value) => (value - theirs) ** 2));
   const size = 1 / (1 / these.length + 1 / those.length);
   const effect = (size * (ours - theirs) ** 2) / Math.max(squares, LEAST_VARIANCE * freedom);
-  return ((1 + effect) / (1 + effect / (1 + size))) ** ((freedom + 1) / 2) / Math.sqrt(1 + size);
+  // Doubled, because only a difference in one direction is asked about.
+  return (2 * ((1 + effect) / (1 + effect / (1 + size))) ** ((freedom + 1) / 2)) / Math.sqrt(1 + size);
 }
 
 /** Ratings are compared with ratings, and the engagement of those who gave none with its like. */
@@ -87,7 +89,7 @@ export function recordOf(
   const validated =
     meets(NEEDS.validated) &&
     fair.filter(({ storedAt }) => storedAt >= now - NEEDS.recent.within).length >= NEEDS.recent.uses &&
-    soundOdds(guided, controls, several) >= needed;
+    soundOdds(guided.slice(-COMPARED_OVER), controls, several) >= needed;
 
   // A starter is only a first guess, so it also gives way to trials that beat it.
   const rivals = playbook.origin === 'starter' ? [controls, peers.filter(({ arm }) => arm === 'trial')] : [controls];

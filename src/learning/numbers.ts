@@ -41,17 +41,3 @@ export function best<Item>(items: Iterable<Item>, scoreOf: (item: Item) => numbe
   }
   return found;
 }
-
-/** The dot product of every pair of sparse vectors: row `i` holds those with vectors 0 to `i`. */
-export function gramOf<Key>(vectors: readonly ReadonlyMap<Key, number>[]): Float64Array[] {
-  const holders = new Map<Key, { index: number; value: number }[]>();
-  return vectors.map((vector, index) => {
-    const row = new Float64Array(index + 1);
-    for (const [key, value] of vector) {
-      const others = holders.get(key) ?? [];
-      if (others.push({ index, value }) === 1) holders.set(key, others);
-      for (const other of others) row[other.index] = (row[other.index] ?? 0) + value * other.value;
-    }
-    return row;
-  });
-}

@@ -7,7 +7,6 @@ import { normal, pick, seeded, shuffled } from '../learning/chance.js';
 import type { Learner } from '../learning/learner.js';
 import { mean } from '../learning/numbers.js';
 import type { Inbox } from '../ports/inbox.js';
-import { settle } from '../turns/attend.js';
 import { loadPhrasebook, type Mood, speaker } from './people.js';
 import { PLATFORM, type SimulatedClock } from './stand-ins.js';
 import { drawTaste, flipped, ratingFor, satisfactionWith, type Taste } from './tastes.js';
@@ -23,6 +22,8 @@ export interface Venue {
   inbox: Inbox;
   learner: Learner;
   clock: SimulatedClock;
+  /** Takes the turn that is waiting in a channel. */
+  answer(channel: string): Promise<void>;
 }
 
 export interface Scenario {
@@ -38,15 +39,22 @@ export interface Visit {
   /** What they thought of it, whether or not they said, and what they would have thought had every reply suited them. */
   rating: number;
   ideal: number;
+  /** The same, but with the turns that a rule settled, such as distress, left as they were. */
+  withinRules: number;
   decisions: Decision[];
 }
 
 /** Says one thing, waits for the replies, and returns the decision behind them. */
-async function say({ core, inbox, clock }: Venue, author: Person, text: string, turn: number): Promise<Decision> {
+async function say(
+  { core, inbox, clock, answer }: Venue,
+  author: Person,
+  text: string,
+  turn: number,
+): Promise<Decision> {
   const channel = channelKey(PLACE);
   clock.pass(MINUTE);
   await inbox.receive({ place: PLACE, id: `message-${turn}`, author, text, at: clock.now() });
-  await settle(core, channel, { waitForBursts: false });
+  await answer(channel);
   const taken = await core.store.turns.get(turnKey(channel, turn));
   if (!taken) throw new Error(`Turn ${turn} of the simulation was not taken.`);
   return taken.decision;
@@ -95,9 +103,12 @@ export async function* visits(venue: Venue, { world, seed, conversations }: Scen
     if (rates) await run(venue, person, `rate ${rating}`);
     await run(venue, person, 'new');
     await venue.learner.keepUp();
+    await venue.learner.reflect();
     venue.clock.pass(VISIT_EVERY - length * MINUTE);
     const ideal = world.indifferent ? rating : ratingFor(taste, 1, chance);
-    yield { voice: kind.voice, taste, rating, ideal, decisions };
+    const allowed = felt.map((satisfaction, turn) => (decisions[turn]?.source === 'rule' ? satisfaction : 1));
+    const withinRules = world.indifferent ? rating : ratingFor(taste, mean(allowed), chance);
+    yield { voice: kind.voice, taste, rating, ideal, withinRules, decisions };
   }
   await venue.learner.finish();
 }

@@ -1,4 +1,5 @@
-import { add, best, gramOf, sum } from '../numbers.js';
+import { add, best, sum } from '../numbers.js';
+import { columnsOf, gramOf } from '../sparse.js';
 import type { Writing } from './writing.js';
 
 /** Indexes of writings, and the mean likeness of two of them, from 0 to 1. */
@@ -7,12 +8,14 @@ export interface Cluster {
   cohesion: number;
 }
 
-const SMALLEST = { members: 3, share: 0.02, cohesion: 0.06 };
+/** Below this cohesion, a kind may be no more than people who speak the same language. */
+export const LOOSE = 0.04;
+const SMALLEST = { members: 3, share: 0.035, cohesion: 0.02, mass: 0.45 };
 /**
  * Two groups are one kind if their members are nearly as like the other's as they are like their own. Being a ratio,
  * this holds alike for people who repeat themselves and people who never do.
  */
-const SAME_KIND = Number(process.env.SK ?? 0.6);
+const SAME_KIND = 0.63;
 
 export function countFeatures(writings: readonly Writing[]): Map<number, number> {
   const counts = new Map<number, number>();
@@ -32,8 +35,9 @@ function likenessOf(writings: readonly Writing[]): Float64Array[] {
     const length = Math.hypot(...weights);
     return new Map(writing.map((feature, index) => [feature, (weights[index] ?? 0) / length]));
   });
-  const gram = gramOf(vectors);
-  return gram.map((row, i) => Float64Array.from(gram, (other, j) => (j === i ? 0 : (row[j] ?? other[i] ?? 0))));
+  const gram = gramOf(columnsOf(vectors), vectors.length, () => 1);
+  const blank = new Float64Array(gram.length);
+  return gram.map((row, i) => blank.map((_, j) => (j < i ? row[j] : j > i ? gram[j]?.[i] : 0) as number));
 }
 
 /** `links` holds the summed likeness to each other group, by its index, and `inner` that of its own pairs. */
@@ -114,8 +118,10 @@ function reassign(groups: Group[], likeness: Float64Array[]): number[][] {
 /** The kinds of writing among these, largest first. One that is like no others belongs to none. */
 export function cluster(writings: readonly Writing[]): Cluster[] {
   const likeness = likenessOf(writings);
-  const isKind = ({ members }: Group): boolean =>
-    members.length >= Math.max(SMALLEST.members, SMALLEST.share * writings.length);
+  const fewest = Math.max(SMALLEST.members, SMALLEST.share * writings.length);
+  // The fewer they are, the more alike they must be, or any three strangers would make a kind.
+  const isKind = (group: Group): boolean =>
+    group.members.length >= fewest && cohesionOf(group) * group.members.length >= SMALLEST.mass;
   const singles = likeness.map((row, index) => ({ index, members: [index], inner: 0, links: row.slice() }));
   let groups = agglomerate(singles).filter(isKind);
   for (let pass = 0; pass < 2; pass++) {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { Archetype, type Experience, knowledgeId, type Scope } from '../../domain/knowledge.js';
 import { activeArchetype } from '../../records/knowledge.js';
 import { best, mean, rounded } from '../numbers.js';
-import { cluster, countFeatures } from './cluster.js';
+import { cluster, countFeatures, LOOSE } from './cluster.js';
 import { type Background, describe, fitOf, profileOf, weightsOf } from './profile.js';
 import { unpackWriting, type Writing } from './writing.js';
 
@@ -29,7 +29,8 @@ export interface Discovery {
 /** A starter has no profile at first, so it goes to the kind whose people its cues picked out. */
 function fitBetween(archetype: Archetype, { samples, writings }: Kind): number {
   if (archetype.profile.features.length === 0) {
-    return archetype.state === 'active' ? mean(samples.map((one) => Number(one.archetype === archetype.key))) : 0;
+    const pickedOut = mean(samples.map((one) => Number(one.archetype === archetype.key)));
+    return archetype.state === 'active' && pickedOut > 0.5 ? pickedOut : 0;
   }
   const weights = weightsOf(archetype.profile);
   return mean(writings.map((writing) => fitOf(weights, writing)));
@@ -88,6 +89,7 @@ export function discover(scope: Scope, experiences: readonly Sample[], known: Ar
   }
 
   const taken = new Set(known.filter((archetype) => !isLearnings(archetype)).map(({ name }) => name));
+  const cued = new Set<string | null>(known.filter(({ origin }) => origin !== 'learned').map(({ key }) => key));
   const discovery: Discovery = { changes: [], keyOf: new Map() };
   for (const kind of kinds) {
     let revived = {};
@@ -101,7 +103,8 @@ export function discover(scope: Scope, experiences: readonly Sample[], known: Ar
     }
     discovery.changes.push({ archetype, changes: { ...refreshed(archetype, kind, background, taken), ...revived } });
     const key = activeArchetype([archetype, ...known], archetype.key)?.key;
-    if (key) for (const { id } of kind.samples) discovery.keyOf.set(id, key);
+    const members = kind.samples.filter((sample) => kind.cohesion >= LOOSE || !cued.has(sample.archetype));
+    if (key) for (const { id } of members) discovery.keyOf.set(id, key);
   }
 
   for (const archetype of known.filter((one) => !isCarried(one) && one.profile.features.length > 0)) {

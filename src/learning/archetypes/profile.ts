@@ -7,6 +7,8 @@ import { habitFeature, type Writing } from './writing.js';
 const FEATURES_KEPT = 250;
 /** A habit is a sign when this many more of the kind have it than of everyone else. */
 const TELLING = 0.25;
+/** A handful of other people does not yet show what everyone else writes. */
+const UNSEEN = 5;
 
 /** How often each feature occurs in all of a space's writing. */
 export interface Background {
@@ -16,7 +18,7 @@ export interface Background {
 
 /** The share of a kind's members who have a feature, less the share of everyone else. */
 function excess(feature: number, holders: number, members: number, { counts, total }: Background): number {
-  return holders / members - ((counts.get(feature) ?? 0) - holders) / (total - members + 1);
+  return holders / members - ((counts.get(feature) ?? 0) - holders) / (total - members + UNSEEN);
 }
 
 /** What sets these writings apart, scaled so that one more of the same kind fits it by about 1. */
@@ -31,7 +33,7 @@ export function profileOf(members: readonly Writing[], background: Background): 
     .sort((a, b) => b.weight - a.weight)
     .slice(0, FEATURES_KEPT);
   // Each member is measured without itself, or a small kind would seem to fit better than any newcomer can.
-  const unbiased = new Map(kept.map(({ feature, holders }) => [feature, Math.max(0, weightOf(feature, holders - 1))]));
+  const unbiased = new Map(kept.map(({ feature, holders, weight }) => [feature, (weight * (holders - 1)) / holders]));
   const typical = mean(members.map((writing) => fitOf(unbiased, writing))) || 1;
   return {
     features: kept.map(({ feature }) => feature),

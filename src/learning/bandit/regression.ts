@@ -1,8 +1,8 @@
 import type { Random } from '../../ports/clock.js';
 import { normal } from '../chance.js';
-import { add, gramOf } from '../numbers.js';
+import { sum } from '../numbers.js';
+import { columnsOf, gramOf } from '../sparse.js';
 
-/** Sparse, and scaled so that each feature's weight is expected to be about 1 either way. */
 export type Features = ReadonlyMap<string, number>;
 
 export interface Observation {
@@ -55,38 +55,47 @@ function backward(rows: Float64Array[], solved: Float64Array): Float64Array {
   return solved;
 }
 
-export function regress(observations: readonly Observation[]): Regression {
-  const rows = gramOf(observations.map(({ features }) => features));
+/** `spreadOf` says how large each feature's weight is expected to be, either way, before anything is seen. */
+export function regress(observations: readonly Observation[], spreadOf: Weights): Regression {
+  const columns = columnsOf(observations.map(({ features }) => features));
+  const rows = gramOf(columns, observations.length, spreadOf);
   for (const [i, row] of rows.entries()) row[i] = (row[i] as number) + (observations[i]?.variance ?? 0);
   factor(rows);
 
-  function explain(values: number[]): Weights {
+  /** The weights that best explain `values`, as a change to `start`. */
+  function explain(values: number[], start: Weights): Weights {
     const shares = backward(rows, forward(rows, values));
-    const weights = new Map<string, number>();
-    for (const [i, { features }] of observations.entries()) {
-      for (const [feature, value] of features) add(weights, feature, value * (shares[i] as number));
-    }
-    return (feature) => weights.get(feature) ?? 0;
+    return remembering((feature) => {
+      const { holders = [], amounts = [] } = columns.get(feature) ?? {};
+      const pull = sum(holders.map((holder, at) => (amounts[at] as number) * (shares[holder] as number)));
+      return start(feature) + spreadOf(feature) ** 2 * pull;
+    });
   }
 
   const values = observations.map(({ value }) => value);
   return {
     surprises: [...forward(rows, values)].map((error, i) => -(error ** 2) / 2 - Math.log(rows[i]?.[i] ?? 1)),
-    mean: () => explain(values),
+    mean: () => explain(values, () => 0),
     // Matheron's rule: draw from the prior, then correct the draw by how far it misses what was seen.
     draw(random) {
-      const drawn = new Map<string, number>();
-      const prior: Weights = (feature) => {
-        if (!drawn.has(feature)) drawn.set(feature, normal(random));
-        return drawn.get(feature) ?? 0;
-      };
-      const correction = explain(
-        observations.map(
-          ({ features, value, variance }) => value - predict(prior, features) - Math.sqrt(variance) * normal(random),
-        ),
+      const prior = remembering((feature) => spreadOf(feature) * normal(random));
+      const misses = observations.map(
+        ({ features, value, variance }) => value - predict(prior, features) - Math.sqrt(variance) * normal(random),
       );
-      return (feature) => prior(feature) + correction(feature);
+      return explain(misses, prior);
     },
+  };
+}
+
+function remembering(weights: Weights): Weights {
+  const known = new Map<string, number>();
+  return (feature) => {
+    let weight = known.get(feature);
+    if (weight === undefined) {
+      weight = weights(feature);
+      known.set(feature, weight);
+    }
+    return weight;
   };
 }
 

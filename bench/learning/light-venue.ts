@@ -1,0 +1,90 @@
+import { createInbox } from '../../src/app/inbox.js';
+import { openVenue, type SimulationOptions } from '../../src/app/simulation.js';
+import type { Core } from '../../src/core.js';
+import { createLearner } from '../../src/learning/learner.js';
+import type { Keyed, Table } from '../../src/ports/database.js';
+import { type Store, TABLE_NAMES } from '../../src/store/store.js';
+import { finish } from '../../src/turns/finish.js';
+import { withLease } from '../../src/turns/lease.js';
+import { plan } from '../../src/turns/plan.js';
+import { readScene } from '../../src/turns/scene.js';
+import { newReply, slotsOf } from '../../src/turns/slots.js';
+
+function holds(value: any, condition: any): boolean {
+  if (typeof condition !== 'object' || condition === null) return (value ?? null) === condition;
+  if (condition.in) return condition.in.includes(value ?? null);
+  const { gt, gte, lt, lte } = condition;
+  return value != null && !(value <= gt) && !(value < gte) && !(value >= lt) && !(value > lte);
+}
+
+function tableInMemory(): Table<any> {
+  const rows = new Map<string, any>();
+  function matching(where: any): any[] {
+    const conditions = Object.entries(where);
+    const candidates = typeof where.id === 'string' ? [rows.get(where.id)] : [...rows.values()];
+    return candidates.filter((row) => row && conditions.every(([field, condition]) => holds(row[field], condition)));
+  }
+  function change(where: any, changes: object): Keyed[] {
+    const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
+    return matching(where).map((row) => rows.set(row.id, { ...row, ...given }).get(row.id));
+  }
+  return {
+    get: async (id) => rows.get(id),
+    async find(where, { orderBy = [], descending, limit } = {}) {
+      const found = matching(where).sort((a, b) => orderBy.reduce((order, field) => order || a[field] - b[field], 0));
+      return (descending ? found.reverse() : found).slice(0, limit);
+    },
+    count: async (where, limit = Number.POSITIVE_INFINITY) => Math.min(limit, matching(where).length),
+    distinct: async (field, where) => [...new Set(matching(where).map((row) => row[field]))],
+    insert: async (row) => !rows.has(row.id) && Boolean(rows.set(row.id, row)),
+    put: async (...all) => void all.map((row) => rows.set(row.id, row)),
+    patch: async (where, changes) => change(where, changes)[0],
+    update: async (where, changes) => change(where, changes).length,
+    async tally(row, amounts) {
+      const counts = { ...rows.get(row.id)?.counts };
+      for (const [key, amount] of Object.entries(amounts)) counts[key] = (counts[key] ?? 0) + amount;
+      rows.set(row.id, { ...row, counts });
+    },
+    delete: async (where) => matching(where).filter(({ id }) => rows.delete(id)).length,
+  };
+}
+
+/** The live code plans and finishes the turn. Its replies are saved without being prompted for or posted. */
+async function answer(core: Core, channel: string): Promise<void> {
+  await withLease(core, { channel }, async (lease) => {
+    const planned = await plan(core, (await readScene(core, lease.channel)).scene!, lease.signal);
+    const slots = slotsOf(planned);
+    const replies = slots.map((slot) => newReply(planned, slot, { text: '', prepared: true }, core.clock.now()));
+    await core.store.messages.put(...replies.map((reply) => ({ ...reply, state: 'done' as const })));
+    const outcomes = slots.map(({ persona }) => ({ persona: persona.id, result: 'posted' as const }));
+    await finish(core, lease, planned.turn, { outcomes });
+  });
+}
+
+/**
+ * The simulator's venue at a fraction of the cost: the same intake, routing, commands and learning, with tables in
+ * memory and no prompts. test/learning/simulation.test.ts holds it to the same decisions as the whole app.
+ */
+export async function openLightVenue(options: SimulationOptions): ReturnType<typeof openVenue> {
+  const whole = await openVenue(options);
+  const tables = Object.fromEntries(TABLE_NAMES.map((name) => [name, tableInMemory()]));
+  const store = { ...tables, database: whole.core.store.database } as Store;
+  const core: Core = { ...whole.core, store, jobs: { ...whole.core.jobs, add: async () => {} } };
+  const learner = createLearner(core);
+  return {
+    ...whole,
+    core,
+    inbox: createInbox(core),
+    answer: (channel) => answer(core, channel),
+    learner: {
+      ...learner,
+      // These tables have no indexes, so what has been learned from is cleared away.
+      async reflect() {
+        await learner.reflect();
+        const cutoff = { storedAt: { lt: core.clock.now() } };
+        await Promise.all([store.messages.delete({}), store.turns.delete({}), store.feedback.delete({})]);
+        await store.conversations.delete(cutoff);
+      },
+    },
+  };
+}

@@ -1,0 +1,144 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { best, groupBy, mean, sum } from '../../src/learning/numbers.js';
+import type { WorldName } from '../../src/simulation/worlds.js';
+import { markdownTable } from '../support/table.js';
+import { queryCost } from './query-cost.js';
+import { type Run, run } from './runs.js';
+
+const { values: flags, positionals: wanted } = parseArgs({
+  allowPositionals: true,
+  options: {
+    'first-seed': { type: 'string', default: '1' },
+    seeds: { type: 'string', default: '10' },
+    whole: { type: 'boolean', default: false },
+    // A folder that keeps each run, so that the benchmark can be stopped and taken up again.
+    cache: { type: 'string' },
+  },
+});
+const seedsFor = (count: number): number[] => Array.from({ length: count }, (_, n) => Number(flags['first-seed']) + n);
+const SEEDS = seedsFor(Number(flags.seeds));
+/** Student's t for a 95% interval, by degrees of freedom from 1. */
+const T = [12.71, 4.3, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23];
+
+async function runs(world: WorldName, conversations: number, { learning = true, seeds = SEEDS } = {}): Promise<Run[]> {
+  const results: Run[] = [];
+  for (const seed of seeds) {
+    const name = `${world}-${conversations}-${learning ? 'on' : 'off'}-${seed}`;
+    const file = flags.cache && join(flags.cache, `${name}.json`);
+    const kept = file && existsSync(file);
+    if (!kept) console.error(`Simulating ${name}`);
+    const plan = { world, seed, conversations, learning, whole: flags.whole };
+    results.push(kept ? JSON.parse(readFileSync(file, 'utf8')) : await run(plan));
+    if (file && !kept) writeFileSync(file, JSON.stringify(results.at(-1)));
+  }
+  return results;
+}
+
+function interval(values: number[], show: (value: number) => string): string {
+  const centre = mean(values);
+  if (values.length < 2) return show(centre);
+  const error = Math.sqrt(sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1) / values.length);
+  const reach = (T[values.length - 2] ?? 2.2) * error;
+  return `${show(centre)} (${show(centre - reach)} to ${show(centre + reach)})`;
+}
+
+const percent = (values: number[]): string => interval(values, (value) => `${Math.round(100 * value)}%`);
+const figure = (values: number[], places = 1): string => interval(values, (value) => value.toFixed(places));
+
+/** With Wilson's upper bound. */
+function howMany(hits: boolean[]): string {
+  const [count, total] = [hits.filter(Boolean).length, hits.length];
+  const upper = (count + 1.92 + 1.96 * Math.sqrt((count * (total - count)) / total + 0.96)) / (total + 3.84);
+  return `${count} of ${total} (at most ${Math.round(100 * upper)}%)`;
+}
+
+type Span = [from: number, to: number];
+type Field = 'rating' | 'ideal' | 'withinRules';
+const over = ({ visits }: Run, span: Span, field: Field = 'rating'): number =>
+  mean(visits.slice(...span).map((visit) => visit[field]));
+
+/** For each seed, the share of the possible gain over learning off. */
+function shares(on: Run[], off: number[], span: Span, ceiling: Field = 'ideal'): number[] {
+  return on.map((one, seed) => (over(one, span) - off[seed]!) / (over(one, span, ceiling) - off[seed]!));
+}
+
+/** With learning off nothing changes over time, so a short run of the same people stands for any part of a long one. */
+let plainOff: Promise<Run[]> | undefined;
+async function baseline(): Promise<number[]> {
+  plainOff ??= runs('plain', 200, { learning: false });
+  return (await plainOff).map((one) => over(one, [0, 200]));
+}
+
+/** The share of people who, by their fifth message, are matched to the archetype that is most their kind's. */
+function matchedRightly({ visits }: Run): number {
+  const later = visits.slice(150);
+  const rightly = [...groupBy(later, ({ matchedByFifth }) => matchedByFifth)].flatMap(([archetype, group]) =>
+    archetype ? best(groupBy(group, ({ voice }) => voice).values(), ({ length }) => length)! : [],
+  );
+  return rightly.length / later.length;
+}
+
+const LAST: Span = [400, 600];
+const MEASURES: Record<string, () => Promise<string[][]>> = {
+  async plain() {
+    const [on, off] = [await runs('plain', 600), await baseline()];
+    const ratings = on.map((one) => over(one, LAST));
+    return [
+      ['Mean rating in the last 200 of 600', '', `${figure(ratings, 2)}; off ${figure(off, 2)}`],
+      ['Gain over learning off', '15%', percent(ratings.map((rating, seed) => rating / off[seed]! - 1))],
+      ['Share of the possible gain', '70%', percent(shares(on, off, LAST))],
+      ['The same, if rules still outrank preferences', '', percent(shares(on, off, LAST, 'withinRules'))],
+      ['Of three kinds in one channel, those with their own playbook', '3', figure(on.map((one) => one.kindsServed))],
+      ['Worlds with a playbook promoted', '', `${on.filter((one) => one.promoted).length} of ${on.length}`],
+    ];
+  },
+  async sparse() {
+    const [on, off] = [await runs('sparse', 600), await baseline()];
+    return [['Share of the possible gain, one in five rated', '40%', percent(shares(on, off, LAST))]];
+  },
+  async flip() {
+    const [on, before] = [await runs('flip', 600), await baseline()];
+    const after = (await runs('flip', 200, { learning: false })).map((one) => over(one, [100, 200]));
+    return [
+      ['Share of the possible gain in the 100 before a flip', '', percent(shares(on, before, [200, 300]))],
+      ['The same, 200 to 300 conversations after it', 'as before', percent(shares(on, after, [500, 600]))],
+    ];
+  },
+  async crowd() {
+    const on = await runs('crowd', 300);
+    return [
+      ['Ten kinds: archetypes after 150 conversations', '10', figure(on.map((one) => one.archetypesAt150))],
+      ['Ten kinds: matched rightly by the fifth message', '80%', percent(on.map(matchedRightly))],
+      ['Ten kinds: learned playbooks after 300', '20', figure(on.map((one) => one.learnedPlaybooks))],
+    ];
+  },
+  async indifferent() {
+    const on = await runs('indifferent', 300, { seeds: seedsFor(2 * SEEDS.length) });
+    return [['Promoted in 300 conversations that ignore who spoke', '1 in 20', howMany(on.map((one) => one.promoted))]];
+  },
+  async dishonest() {
+    const on = await runs('dishonest', 300);
+    return [
+      ['Promoted in 300 conversations, half by one dishonest rater', 'none', howMany(on.map((one) => one.promoted))],
+    ];
+  },
+  async query() {
+    const { small, large } = await queryCost(SEEDS.length);
+    const ratios = large.map((ms, round) => ms / small[round]!);
+    return [
+      ['Knowledge in a turn, at 1,000 experiences (ms)', '', figure(small, 2)],
+      ['At ten times the records, as a ratio', '2', figure(ratios, 2)],
+    ];
+  },
+};
+
+if (flags.cache) mkdirSync(flags.cache, { recursive: true });
+const rows = [['Simulated', 'Target', 'Result (95% interval)']];
+for (const name of wanted.length > 0 ? wanted : Object.keys(MEASURES)) {
+  const measure = MEASURES[name];
+  if (!measure) throw new Error(`There is no measure "${name}". They are: ${Object.keys(MEASURES).join(', ')}.`);
+  rows.push(...(await measure()));
+}
+console.log(markdownTable(rows));

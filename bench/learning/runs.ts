@@ -1,0 +1,82 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { openVenue } from '../../src/app/simulation.js';
+import { LOCAL_SPACE } from '../../src/domain/place.js';
+import { best, groupBy } from '../../src/learning/numbers.js';
+import { listArchetypes, listPlaybooks } from '../../src/records/knowledge.js';
+import { type Visit, visits } from '../../src/simulation/visits.js';
+import { WORLDS, type WorldName } from '../../src/simulation/worlds.js';
+import { openLightVenue } from './light-venue.js';
+
+export interface RunPlan {
+  world: WorldName;
+  seed: number;
+  conversations: number;
+  learning: boolean;
+  /** The whole app on SQLite, which gives the same decisions at several times the cost. */
+  whole: boolean;
+}
+
+export interface Run {
+  visits: (Pick<Visit, 'voice' | 'rating' | 'ideal' | 'withinRules'> & { matchedByFifth: string | null })[];
+  /** Active archetypes that had been found in conversations by the 150th. */
+  archetypesAt150: number;
+  learnedPlaybooks: number;
+  /** Whether any learned playbook was validated or proven at any time. */
+  promoted: boolean;
+  /** Kinds with an archetype that no other has, whose most used playbook mostly calls on whom they like. */
+  kindsServed: number;
+}
+
+function commonest<Item>(items: Item[]): Item | undefined {
+  return best(
+    groupBy(items, (item) => item),
+    ([, group]) => group.length,
+  )?.[0];
+}
+
+export async function run({ whole, ...plan }: RunPlan): Promise<Run> {
+  const folder = mkdtempSync(join(tmpdir(), 'coterie-bench-'));
+  const options = { ...plan, world: WORLDS[plan.world], folder };
+  const venue = await (whole ? openVenue : openLightVenue)(options);
+  const { store, casts } = venue.core;
+  const cast = casts.original(null);
+  const seen: (Visit & { matchedByFifth: string | null })[] = [];
+  let [archetypesAt150, promoted] = [0, false];
+  try {
+    for await (const visit of visits(venue, options)) {
+      seen.push({ ...visit, matchedByFifth: visit.decisions.slice(0, 5).at(-1)?.guidance?.archetype ?? null });
+      const where = { space: LOCAL_SPACE, origin: 'learned', maturity: { in: ['validated', 'proven'] } } as const;
+      promoted ||= (await store.playbooks.count(where, 1)) > 0;
+      if (seen.length !== 150) continue;
+      const archetypes = await listArchetypes(store, LOCAL_SPACE, cast);
+      archetypesAt150 = archetypes.filter(({ state, evidence }) => state === 'active' && evidence.conversations).length;
+    }
+
+    const learned = (await listPlaybooks(store, LOCAL_SPACE, cast)).filter(({ origin }) => origin === 'learned');
+    const kinds = [...groupBy(seen.slice(-200), ({ voice }) => voice).values()].map((theirs) => ({
+      taste: theirs.at(-1)!.taste,
+      archetype: commonest(theirs.map(({ matchedByFifth }) => matchedByFifth)),
+    }));
+    const served = kinds.filter(({ taste, archetype }) => {
+      if (!archetype || kinds.filter((other) => other.archetype === archetype).length > 1) return false;
+      const playbook = best(
+        learned.filter((one) => one.archetype === archetype),
+        ({ uses }) => uses,
+      );
+      const leader = commonest(playbook?.steps.flatMap(({ roles }) => roles) ?? []);
+      return leader === taste.opening || leader === taste.later;
+    });
+    return {
+      visits: seen.map(({ decisions, taste, ...visit }) => visit),
+      archetypesAt150,
+      learnedPlaybooks: learned.length,
+      promoted: promoted || learned.some(({ maturity }) => maturity !== 'experimental'),
+      kindsServed: served.length,
+    };
+  } finally {
+    await venue.close();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
