@@ -99,6 +99,7 @@ styles:
 rules:
   crisis: [tutor, partner]
   distress: [partner, tutor]
+  confusion: [tutor]
   commitment: [examiner, partner]
   celebration: [partner]
   expected:

@@ -7,7 +7,7 @@ import { Id, Line, listOf, named, numberBetween, oneOf, Prose, section, suggest 
 import { type Parsed, parseYaml } from './yaml.js';
 
 const CUES: StageCue[] = [...MOVES, 'advice', 'disclosure'];
-const OCCASIONS = ['crisis', 'distress', 'commitment', 'celebration'] as const;
+const OCCASIONS = ['crisis', 'distress', 'confusion', 'commitment', 'celebration'] as const;
 const DEPTHS = ['shallow', 'middle', 'deep'] as const;
 const CATCH_ALL = 'general';
 

@@ -76,6 +76,8 @@ export interface Category {
 export interface CastRules {
   crisis: string[];
   distress: string[];
+  /** With none, whoever spoke last explains again. */
+  confusion: string[];
   commitment: string[];
   celebration: string[];
   /** The best responders to each move that the cast expects next. */

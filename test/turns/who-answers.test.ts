@@ -136,6 +136,12 @@ describe('where the cast answers everything', () => {
     expect(await who(stage.say("I don't understand what you mean", { place }))).toEqual(['ben']);
   });
 
+  test('a cast may name who clears up confusion', async () => {
+    const stage = await setStage({ env: { COTERIE_CAST: 'academy' } });
+    await stage.say('Hugo, quiz me on fractions', { place });
+    expect(await who(stage.say("I don't understand what you mean", { place }))).toEqual(['imani']);
+  });
+
   test('no persona takes every turn', async () => {
     const stage = await setStage();
     for (let turn = 0; turn < 12; turn++)
@@ -168,4 +174,10 @@ describe('a crisis', () => {
     const [post] = await stage.say('I want to end my life', { place: DM });
     expect(post!.text).toMatch(/555 0100[\s\S]*prepared message/);
   });
+});
+
+test('what is dated long before a reply is no follow-up to it', async () => {
+  const stage = await setStage();
+  await stage.say('Kofi, should I move?', { at: Date.parse('2026-03-02T09:00:00Z') });
+  expect(await stage.say('lunch in ten', { at: Date.parse('2026-03-01T12:00:00Z') })).toEqual([]);
 });

@@ -21,7 +21,10 @@ export function rules({ cast, signals, hearing, bids }: Reading): Choice | undef
     const chosen = staying ? [partner] : oneOf(cast.rules.distress);
     return ruled('That sounded hard, and called for a gentle voice', chosen.length > 0 ? chosen : best);
   }
-  if (signals.confusion) return ruled('That sounded confused, and one voice is clearer', partner ? [partner] : best);
+  if (signals.confusion) {
+    const explainers = [...byRole(bids, cast.rules.confusion), ...(partner ? [partner] : best)];
+    return ruled('That sounded confused, and one voice is clearer', explainers.slice(0, 1));
+  }
   if (signals.commitment) return ruled('That was a commitment', byRole(bids, cast.rules.commitment).slice(0, 2));
   if (signals.celebration && !signals.seeksAdvice && hearing.audience === 'cast') {
     return ruled('That was good news', oneOf(cast.rules.celebration));
