@@ -11,15 +11,10 @@ import { pendingMessages } from '../records/messages.js';
 import { loadMember, loadSpace } from '../records/spaces.js';
 import { loadTransitions } from '../records/transitions.js';
 import { type Hearing, hear } from '../routing/hear.js';
-import { signalsByWords } from '../routing/signals/words.js';
 import type { Situation, Utterance } from '../routing/situation.js';
 import { firstCourse } from '../routing/stages.js';
 import type { Store } from '../store/store.js';
-import { type Burst, burstWindow, gatherBurst, lastOf, textOf } from './burst.js';
-
-const ENDS_IN_A_QUESTION = /[?？؟]\s*$/;
-/** "Kofi?" calls him; the question is still to come. */
-const SHORTEST_QUESTION = 12;
+import { type Burst, gatherBurst, lastOf, textOf } from './burst.js';
 
 /** What a turn knows before it decides. */
 export interface Scene {
@@ -31,8 +26,8 @@ export interface Scene {
   /** The channel's latest conversation, open or not. */
   last: Conversation | undefined;
   burst: Burst;
-  /** How many messages were pending, the burst's included. */
-  waiting: number;
+  /** The other pending messages. */
+  behind: Message[];
   situation: Situation;
   hearing: Hearing;
 }
@@ -95,20 +90,9 @@ export async function readScene(core: Core, channel: Channel): Promise<{ scene?:
     },
   };
   const hearing = hear(situation);
+  const behind = pending.filter((message) => !burst.includes(message));
   return {
-    scene: { readAt, channel, space, member, last, burst, waiting: pending.length, situation, hearing },
+    scene: { readAt, channel, space, member, last, burst, behind, situation, hearing },
     unfinished,
   };
-}
-
-/** How much of the burst window is left. A complete question to a persona, a command and a crisis do not wait. */
-export function timeToWait({ burst, situation, hearing }: Scene, now: number): number {
-  const { said, conduct, bond, cast } = situation;
-  const window = burstWindow(conduct, bond);
-  const left = lastOf(burst).storedAt + window - now;
-  // More than two windows left means that a clock has been put back.
-  if (left <= 0 || left > 2 * window || said.request) return 0;
-  const called = hearing.audience === 'personas' || said.mentionsBot;
-  const complete = called && said.text.length >= SHORTEST_QUESTION && ENDS_IN_A_QUESTION.test(said.text.slice(-16));
-  return complete || signalsByWords(said.text, cast).crisis ? 0 : left;
 }

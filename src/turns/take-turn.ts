@@ -4,7 +4,8 @@ import { discard, finish } from './finish.js';
 import type { Lease } from './lease.js';
 import { plan, resume } from './plan.js';
 import { absorbRepost } from './reposts.js';
-import { readScene, timeToWait } from './scene.js';
+import { readScene } from './scene.js';
+import { timeToWait } from './waiting.js';
 
 /** When the channel next needs attention. Undefined if nothing there awaits a turn. */
 export type Next = { inMs: number } | undefined;
@@ -41,5 +42,5 @@ export async function takeTurn(core: Core, lease: Lease, options: { waitForBurst
   }
 
   await finish(core, lease, planned.turn, delivery);
-  return scene.waiting > planned.turn.messages.length ? AT_ONCE : undefined;
+  return scene.behind.length > 0 ? AT_ONCE : undefined;
 }

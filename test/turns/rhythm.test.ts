@@ -37,6 +37,14 @@ describe('bursts', () => {
     expect(await stage.waitFor('Kofi, so')).toBe(2500);
   });
 
+  test("nor does it wait for the window of other people's talk", async () => {
+    const stage = await naturalStage();
+    const askedAt = stage.clock.time;
+    await stage.send('lunch in ten', { by: 'Sam' });
+    await stage.send('on my way', { by: 'Eli' });
+    expect(await stage.say('Kofi, should I move to Porto?')).toMatchObject([{ persona: 'kofi', at: askedAt }]);
+  });
+
   test('the window shrinks for someone who sends whole thoughts, and grows for someone who types slowly', async () => {
     const stage = await naturalStage();
     for (let turn = 0; turn < 4; turn++) await stage.waitFor('Kofi, here is a whole thought');
