@@ -16,7 +16,10 @@ export const ask = defineCommand({
     const { persona, text } = personaAndText(context.cast, args.persona, args.message);
     if (persona.muted) throw new UsageError(`An admin has muted ${persona.name}. Ask someone else.`);
     if (!text) throw new UsageError(`Add what you want to ask ${persona.name}.`);
-    await putToCast(context, `asked ${plain(persona.name)}`, text, { kind: 'ask', personas: [persona.id] });
-    return { text: `Asked ${plain(persona.name)}.` };
+    const problem = await putToCast(context, `asked ${plain(persona.name)}`, text, {
+      kind: 'ask',
+      personas: [persona.id],
+    });
+    return { text: `Asked ${plain(persona.name)}.${problem}` };
   },
 });

@@ -6,6 +6,7 @@ import { wake } from '../src/turns/wake.js';
 import { once } from './kit/audience.js';
 import { type Context, defineCommand } from './kit/command.js';
 import { latestConversation } from './kit/conversation.js';
+import { requireAllowance } from './kit/question.js';
 
 const UNDER_WAY = 'A reply is on its way. Wait for it, and then try again.';
 
@@ -55,6 +56,7 @@ export const retry = defineCommand({
     }
     const question = await questionOf(context, turn);
     const request = requestFor(context, turn, question);
+    await requireAllowance(context, question.text);
     if (!(await once(context, 'retry'))) return { text: 'That has been asked again already.' };
 
     let allGone = true;

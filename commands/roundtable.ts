@@ -14,7 +14,7 @@ export const roundtable = defineCommand({
     if (context.cast.personas.filter(({ muted }) => !muted).length < 2) {
       throw new UsageError('A roundtable needs at least two personas who are not muted.');
     }
-    await putToCast(context, 'called a roundtable', topic, { kind: 'roundtable' });
-    return { text: 'The roundtable is starting. Say anything to interrupt it.' };
+    const problem = await putToCast(context, 'called a roundtable', topic, { kind: 'roundtable' });
+    return { text: `The roundtable is starting. Say anything to interrupt it.${problem}` };
   },
 });

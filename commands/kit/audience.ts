@@ -1,5 +1,5 @@
 import type { Conversation } from '../../src/domain/conversation.js';
-import { UsageError } from '../../src/domain/errors.js';
+import { PlatformError, UsageError } from '../../src/domain/errors.js';
 import { HOUR } from '../../src/domain/time.js';
 import { plain } from '../../src/export/plain.js';
 import { firstTo } from '../../src/records/marks.js';
@@ -15,11 +15,16 @@ export async function once({ core, platform, channel, id }: Context, step: strin
   return platform.inProcess || firstTo(core, `command/${channel.id}/${id}/${step}`, core.clock.now() + HOUR);
 }
 
-/** Tells the others in the channel what the caller did, in Markdown. A failure to tell them does not undo it. */
-export async function tellChannel(context: Context, deed: string): Promise<void> {
+/** Tells the others in the channel what the caller did, in Markdown. A failure does not undo it, and its cause is returned. */
+export async function tellChannel(context: Context, deed: string): Promise<string | undefined> {
   const { core, platform, place, actor } = context;
-  if (isAlone(context) || !(await once(context, 'announce'))) return;
-  await bestEffort(core, place, platform.announce(place, `${plain(actor.name)} ${deed}`));
+  if (isAlone(context) || !(await once(context, 'announce'))) return undefined;
+  const announcing = platform.announce(place, `${plain(actor.name)} ${deed}`);
+  await bestEffort(core, place, announcing);
+  return announcing.then(
+    () => undefined,
+    (error) => (error instanceof PlatformError ? error.message : undefined),
+  );
 }
 
 /** In a shared channel, a conversation belongs to those who took part in it, and to admins. */

@@ -2,7 +2,9 @@ import { UsageError } from '../../src/domain/errors.js';
 import { LIMITS } from '../../src/domain/limits.js';
 import type { Request } from '../../src/domain/message.js';
 import { plain } from '../../src/export/plain.js';
+import { loadMember } from '../../src/records/spaces.js';
 import { graphemeStart } from '../../src/text/segments.js';
+import { findLimit } from '../../src/turns/limits.js';
 import { TOO_LONG } from '../../src/turns/notices.js';
 import { requestTurn } from '../../src/turns/requests.js';
 import { tellChannel } from './audience.js';
@@ -15,10 +17,21 @@ function excerpt(text: string): string {
   return text.length > LONGEST_SHOWN ? `${text.slice(0, graphemeStart(text, LONGEST_SHOWN))}…` : text;
 }
 
-/** Queues a turn. Others cannot see what was typed into a command, so the channel is shown it first. */
-export async function putToCast(context: Context, deed: string, text: string, request: Request): Promise<void> {
+/** Refuses a question that a budget or the rate limit would leave unanswered. A crisis is answered whatever they say. */
+export async function requireAllowance({ core, space, channel, cast, actor }: Context, text: string): Promise<void> {
+  const limit = await findLimit(core, { space, channel, member: await loadMember(core.store, space.id, actor.id) });
+  if (limit && !(await core.signals.read(text, cast)).crisis) throw new UsageError(limit.reason);
+}
+
+/**
+ * Queues a turn. Others cannot see what was typed into a command, so the channel is shown it first. Returns a sentence
+ * for the caller if that failed, since the answer may then not arrive either.
+ */
+export async function putToCast(context: Context, deed: string, text: string, request: Request): Promise<string> {
   const { core, id, place, actor, at } = context;
   if (text.length > LIMITS.messageCharacters) throw new UsageError(TOO_LONG);
-  await tellChannel(context, `${deed}:\n> ${plain(excerpt(text))}`);
+  await requireAllowance(context, text);
+  const problem = await tellChannel(context, `${deed}:\n> ${plain(excerpt(text))}`);
   await requestTurn(core, { id, place, author: { id: actor.id, name: actor.name }, text, at, request });
+  return problem ? ` Coterie could not post here. ${plain(problem)}` : '';
 }

@@ -3,8 +3,9 @@ import { personKey } from '../domain/place.js';
 import { HOUR, MINUTE } from '../domain/time.js';
 import { firstTo } from '../records/marks.js';
 import { ALL_SPACES, nextReset, tokensToday } from '../records/usage.js';
-import { concernsCast } from '../routing/hear.js';
 import type { Scene } from './scene.js';
+
+type Asker = Pick<Scene, 'space' | 'channel' | 'member'>;
 
 export interface Limit {
   /** Names the limit, and when it lifts. */
@@ -13,13 +14,13 @@ export interface Limit {
   isNews(): Promise<boolean>;
 }
 
-async function spentBudget(core: Core, scene: Scene, whose: string, cap: number | null): Promise<Limit | undefined> {
+async function spentBudget(core: Core, asker: Asker, whose: string, cap: number | null): Promise<Limit | undefined> {
   if (cap === null || (await tokensToday(core, whose)) < cap) return undefined;
   const now = core.clock.now();
   const reset = nextReset(now);
   const budget = whose === ALL_SPACES ? "The operator's daily token budget" : 'The daily token budget here';
   const wait = reset - now > HOUR ? `about ${Math.round((reset - now) / HOUR)} h` : 'under an hour';
-  const { channel, member } = scene;
+  const { channel, member } = asker;
   // Where only one person sees a notice, each of them needs their own.
   const audience = core.platform(channel.platform).privateNotices ? member.id : channel.id;
   return {
@@ -32,7 +33,7 @@ async function spentBudget(core: Core, scene: Scene, whose: string, cap: number 
   };
 }
 
-async function tooFast(core: Core, { space, member }: Scene): Promise<Limit | undefined> {
+async function tooFast(core: Core, { space, member }: Asker): Promise<Limit | undefined> {
   const allowed = Math.min(core.policy.turnsPerMinute ?? Infinity, space.turnsPerMinute ?? Infinity);
   if (core.policy.turnsPerMinute === null) return undefined;
   const now = core.clock.now();
@@ -53,12 +54,11 @@ async function tooFast(core: Core, { space, member }: Scene): Promise<Limit | un
 }
 
 /** What would stop the cast from answering this person now. */
-export async function findLimit(core: Core, scene: Scene): Promise<Limit | undefined> {
-  if (!concernsCast(scene.hearing)) return undefined;
+export async function findLimit(core: Core, asker: Asker): Promise<Limit | undefined> {
   const limits = await Promise.all([
-    spentBudget(core, scene, ALL_SPACES, core.policy.dailyTokens),
-    spentBudget(core, scene, scene.space.id, scene.space.dailyTokens),
-    tooFast(core, scene),
+    spentBudget(core, asker, ALL_SPACES, core.policy.dailyTokens),
+    spentBudget(core, asker, asker.space.id, asker.space.dailyTokens),
+    tooFast(core, asker),
   ]);
   return limits.find(Boolean);
 }

@@ -6,6 +6,7 @@ import { guide } from '../learning/guide.js';
 import { beginConversation, openAt } from '../records/conversations.js';
 import { advance } from '../routing/advance.js';
 import { decide, read } from '../routing/decide.js';
+import { concernsCast } from '../routing/hear.js';
 import { learnRhythm } from './burst.js';
 import { findLimit } from './limits.js';
 import { askRouter } from './router.js';
@@ -46,7 +47,10 @@ export async function plan(core: Core, scene: Scene, signal: AbortSignal): Promi
 
   // A small model is too slow to waste a reply on.
   const sensing = senseInTime(core.signals, situation, hearing, !core.model.small);
-  const [{ signals, misread }, limit] = await Promise.all([sensing, findLimit(core, scene)]);
+  const [{ signals, misread }, limit] = await Promise.all([
+    sensing,
+    concernsCast(hearing) ? findLimit(core, scene) : undefined,
+  ]);
   const reading = await guide(
     core,
     { member: scene.member, messages: burst.length },

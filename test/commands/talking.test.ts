@@ -87,6 +87,38 @@ describe('retry', () => {
   });
 });
 
+describe('with the budget spent', () => {
+  async function spent() {
+    const stage = await setStage();
+    await stage.say('Kofi, should I move?');
+    await stage.run('budget 1', { by: 'Admin' });
+    return stage;
+  }
+
+  it.each(['retry', 'ask ben and the cost?', 'roundtable rent or buy?'])(
+    '/%s says so, and changes nothing',
+    async (line) => {
+      const { run, chat, store } = await spent();
+      const before = await store.messages.find({});
+      expect((await run(line)).text).toMatch(/budget here is spent.*resets/);
+      expect(await store.messages.find({})).toEqual(before);
+      expect([...chat.removed, ...chat.announcements]).toEqual([]);
+    },
+  );
+
+  it('a crisis put by /ask is still answered', async () => {
+    const { run, chat } = await spent();
+    await run('ask kofi I want to kill myself');
+    expect(chat.posts.at(-1)!.text).toContain('emergency');
+  });
+});
+
+it('tells whoever asks where Coterie cannot post', async () => {
+  const announce = () => Promise.reject(new PlatformError('refused', 'Invite the app first.'));
+  const { run } = await setStage({ platform: { announce } });
+  expect((await run('ask kofi should I move?')).text).toContain('could not post here. Invite the app first.');
+});
+
 describe('new', () => {
   it('opens a dedicated thread in a shared channel, and ends the exchange there', async () => {
     const { run, say, chat, store, lastPrompt } = await setStage();
