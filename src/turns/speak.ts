@@ -83,7 +83,10 @@ async function speak(floor: Floor, slot: Slot, begun: Promise<Draft> | undefined
   const stopTyping = core.platform(channel.platform).showTyping(channel.place, slot.persona, lastOf(burst).externalId);
   try {
     if (slot.index === 0 && owesAnswer(slot) && !plan.resumed) await pace.fillWait(slot.persona, draft);
-    return await postDraft(floor, slot, await draft);
+    const result = await postDraft(floor, slot, await draft);
+    // Someone who was asked by name gets one more try, having now read what they would have repeated.
+    if (result !== 'repeated' || slot.speaker.part !== 'asked') return result;
+    return await postDraft(floor, slot, await writer.write(slot.speaker, slot.persona, [...posted]));
   } finally {
     stopTyping();
   }

@@ -9,6 +9,7 @@ import { askModel } from './ask-model.js';
 import { HISTORY_LIMIT, latestIn } from './history.js';
 
 const QUEUE = 'summaries';
+const PAGE = 3 * HISTORY_LIMIT;
 /** How much stays word for word: at most this many messages, and this share of the model's window. */
 const VERBATIM = { messages: 10, share: 0.2 };
 
@@ -37,10 +38,7 @@ async function summarise(core: Core, id: string): Promise<void> {
     const { summary, summaryTurn, revision, space } = conversation;
     const latest = await latestIn(store, conversation, VERBATIM.messages);
     const turn = { gt: summaryTurn, lt: firstVerbatimTurn(latest, model.contextTokens * VERBATIM.share) };
-    const old = await store.messages.find(
-      { conversation: id, turn },
-      { orderBy: CHRONOLOGICAL, limit: 3 * HISTORY_LIMIT },
-    );
+    const old = await store.messages.find({ conversation: id, turn }, { orderBy: CHRONOLOGICAL, limit: PAGE });
     if (old.length === 0 || conversation.state !== 'open') break;
 
     const { messages, maxTokens, throughTurn } = summaryPrompt(summary, old, model);
@@ -48,6 +46,8 @@ async function summarise(core: Core, id: string): Promise<void> {
     // Nothing is written back if any of it was edited or erased meanwhile.
     const unchanged = { id, state: 'open', revision, summaryTurn } as const;
     if (!(await store.conversations.patch(unchanged, { summary: text, summaryTurn: throughTurn }))) break;
+    // Turns that have grown old meanwhile wait for the next overflow, or a lively chat would cost a call for each.
+    if (old.length < PAGE && throughTurn === old.at(-1)?.turn) break;
   }
   await store.conversations.patch({ id }, { summaryDue: false });
 }

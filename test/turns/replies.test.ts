@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { estimateTokens } from '../../src/text/tokens.js';
+import { summaryJobs } from '../../src/turns/summary.js';
 import { DM, GENERAL, promptText, setStage, speakerOf } from '../support/stage.js';
 
 describe('prompts', () => {
@@ -32,6 +33,19 @@ describe('prompts', () => {
     expect(promptText(request)).toContain('Aris, summarise this');
     expect(request.max_tokens).toBeGreaterThan(300);
     expect(estimateTokens(promptText(request)) + request.max_tokens).toBeLessThanOrEqual(4096);
+  });
+
+  test('are summarised once, even if the talk goes on meanwhile', async () => {
+    const stage = await setStage();
+    for (let turn = 0; turn < 17; turn++) await stage.say(`Ben, here is point ${turn}.`);
+    let summaries = 0;
+    stage.model.reply = async (request) => {
+      if (promptText(request).includes('running summary') && ++summaries < 5) await stage.say('Ben, one more point.');
+      return 'Noted.';
+    };
+    const [conversation] = await stage.store.conversations.find({});
+    await summaryJobs(stage.core).run(conversation!.id);
+    expect(summaries).toBe(1);
   });
 
   test('give way to a running summary, which an edit discards', async () => {
@@ -89,6 +103,15 @@ describe('what is posted', () => {
     const posts = await stage.say('Maya, Lena and Ben, a bakery?');
     expect(posts.map(({ text }) => text)).toEqual([replies.Maya, 'Count the rent first.']);
     expect((await stage.lastTurn()).outcomes).toContainEqual({ persona: 'lena', result: 'repeated' });
+  });
+
+  test('is written again if a persona who was asked would only repeat another', async () => {
+    const stage = await setStage();
+    stage.model.reply = (request) => (promptText(request).includes('Kofi Mensah: Go.') ? 'Save up first.' : 'Go.');
+    expect(await stage.say('Kofi and Ben, go or stay?')).toMatchObject([
+      { persona: 'kofi', text: 'Go.' },
+      { persona: 'ben', text: 'Save up first.' },
+    ]);
   });
 
   test('is split to fit, in order, and stored whole', async () => {
