@@ -1,3 +1,4 @@
+import { IDLE_LIMIT } from '../domain/conversation.js';
 import type { Address } from '../domain/signals.js';
 import { MINUTE } from '../domain/time.js';
 import { readAddress } from './address/read.js';
@@ -18,11 +19,16 @@ export interface Hearing {
   partners: string[];
 }
 
+/** A message can be older than a slow reply. Much older, and a replay's clock has been put back. */
+function follows(saidAt: number, answeredAt: number): boolean {
+  return saidAt - answeredAt <= FOLLOW_UP_WINDOW && answeredAt - saidAt <= IDLE_LIMIT;
+}
+
 export function hear({ cast, conduct, room, said, alone }: Situation): Hearing {
   const others = room.people.filter((person) => person.id !== said.author.id).map((person) => person.name);
   const address = readAddress(said.text, cast.personas, others);
   const exchange = room.exchanges.find(({ person }) => person === said.author.id);
-  const lasts = exchange && (conduct.mode === 'dedicated' || said.at - exchange.at <= FOLLOW_UP_WINDOW);
+  const lasts = exchange && (conduct.mode === 'dedicated' || follows(said.at, exchange.at));
   const partners = lasts ? exchange.personas : [];
   const heard = (audience: Hearing['audience'], addressed: string[] = []): Hearing => ({
     audience,
