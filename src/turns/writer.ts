@@ -16,7 +16,8 @@ import type { Opened } from './attachments.js';
 import type { History } from './history.js';
 import type { Plan } from './plan.js';
 
-const CRISIS_DEADLINE = 6 * SECOND;
+/** Short enough for the prepared text to arrive as soon as any first reply should: within 5 s. */
+const CRISIS_DEADLINE = 4 * SECOND;
 
 export type Draft = { text: string; prepared: boolean } | { failure: ModelError };
 
