@@ -74,16 +74,23 @@ async function askForDiscord(current: Answers): Promise<Answers> {
   return { DISCORD_TOKEN: await askSecret('The bot token', current.DISCORD_TOKEN) };
 }
 
+/** Where Slack is to send its events. Undefined for Socket Mode, which an app token selects. */
+export function slackPublicUrl({ COTERIE_PUBLIC_URL, SLACK_APP_TOKEN }: Answers): string | undefined {
+  return (!SLACK_APP_TOKEN?.trim() && COTERIE_PUBLIC_URL?.trim()) || undefined;
+}
+
 async function askForSlack(current: Answers): Promise<Answers> {
   if (!(await answered(confirm({ message: 'Use Slack?', initialValue: Boolean(current.SLACK_BOT_TOKEN) })))) return {};
   log.info('At https://api.slack.com/apps choose Create New App, From a manifest, and paste this:');
-  console.log(`\n${slackManifest({})}\n`);
-  log.info(
-    'Install the app to your workspace. Under Basic Information, generate an app-level token with connections:write.',
-  );
+  const publicUrl = slackPublicUrl(current);
+  console.log(`\n${slackManifest({ publicUrl })}\n`);
+  const next = publicUrl ? 'copy the signing secret' : 'generate an app-level token with connections:write';
+  log.info(`Install the app to your workspace. Under Basic Information, ${next}.`);
   return {
     SLACK_BOT_TOKEN: await askSecret('The bot token (xoxb-…)', current.SLACK_BOT_TOKEN),
-    SLACK_APP_TOKEN: await askSecret('The app-level token (xapp-…)', current.SLACK_APP_TOKEN),
+    ...(publicUrl
+      ? { SLACK_SIGNING_SECRET: await askSecret('The signing secret', current.SLACK_SIGNING_SECRET) }
+      : { SLACK_APP_TOKEN: await askSecret('The app-level token (xapp-…)', current.SLACK_APP_TOKEN) }),
   };
 }
 

@@ -5,7 +5,7 @@ import { readSettings } from '../app/settings.js';
 import { packagePath } from '../package.js';
 import { doctor } from './doctor.js';
 import { ENV_FILE, parseEnvFile, readEnvFile } from './environment.js';
-import { type Answers, askForSettings } from './init-questions.js';
+import { type Answers, askForSettings, slackPublicUrl } from './init-questions.js';
 
 /** Sets each name where the file already has it, and leaves every other line as it is. */
 export function withAnswers(file: string, answers: Answers): string {
@@ -29,7 +29,7 @@ async function initUnattended(file: string, exists: boolean): Promise<void> {
     `${exists ? 'Kept' : 'Wrote'} ${ENV_FILE}. Fill it in, or run "coterie init" in a terminal to be guided.`,
   );
   console.error('"coterie doctor" checks it and prints the Discord invite link. The Slack manifest follows.');
-  console.log(slackManifest({}));
+  console.log(slackManifest({ publicUrl: slackPublicUrl({ ...parseEnvFile(file), ...process.env }) }));
 }
 
 export async function init(): Promise<void> {
@@ -37,8 +37,12 @@ export async function init(): Promise<void> {
   const file = existing ?? (await readFile(packagePath('.env.example'), 'utf8'));
   if (!process.stdin.isTTY) return initUnattended(file, existing !== undefined);
 
+  const { COTERIE_PUBLIC_URL } = process.env;
   intro('Set up Coterie');
-  const updated = withAnswers(file, await askForSettings(parseEnvFile(file)));
+  const updated = withAnswers(
+    file,
+    await askForSettings({ ...parseEnvFile(file), ...(COTERIE_PUBLIC_URL && { COTERIE_PUBLIC_URL }) }),
+  );
   await saveEnvFile(updated);
   log.success(`Wrote ${ENV_FILE}. Checking it:`);
   await doctor(readSettings({ ...parseEnvFile(updated), ...process.env }), {});

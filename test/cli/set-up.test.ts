@@ -122,3 +122,14 @@ describe('start', () => {
     expect(stderr).not.toMatch(/\n\s+at /);
   });
 });
+
+test('init prints the manifest for HTTP given a public address, unless an app token selects Socket Mode', async () => {
+  const cli = await setUpCli();
+  writeFileSync(join(cli.cwd, '.env'), 'COTERIE_PUBLIC_URL=https://coterie.example.com/\n');
+  expect(JSON.parse((await cli.run(['init'])).stdout).settings).toMatchObject({
+    socket_mode_enabled: false,
+    event_subscriptions: { request_url: 'https://coterie.example.com/slack/events' },
+  });
+  const { stdout } = await cli.run(['init'], [], { SLACK_APP_TOKEN: 'xapp-1' });
+  expect(JSON.parse(stdout).settings.socket_mode_enabled).toBe(true);
+});
