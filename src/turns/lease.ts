@@ -45,8 +45,11 @@ export async function withLease<Result>(
   if (!channel) return 'taken';
 
   const over = new AbortController();
-  const lose = (): void =>
+  let lost = false;
+  const lose = (): void => {
+    lost = true;
     over.abort(new UnavailableError('The lease on a channel ran out; its turn will be resumed.'));
+  };
   const stop = (): void => over.abort(interrupt?.reason);
   const checkTime = (): void => {
     if (performance.now() - renewedAt > LEASE_MS - SAFETY_MS) lose();
@@ -82,7 +85,8 @@ export async function withLease<Result>(
     interrupt?.removeEventListener('abort', stop);
     // Stops any model call that the turn no longer needs.
     over.abort();
-    // If the store is down, the lease simply runs out.
-    await core.store.channels.patch(ours, { leaseOwner: null, leaseUntil: 0 }).catch(() => undefined);
+    // A lost lease is left to run out, so that a post that was cut off has landed before anyone looks for it.
+    // If the store is down, it runs out too.
+    if (!lost) await core.store.channels.patch(ours, { leaseOwner: null, leaseUntil: 0 }).catch(() => undefined);
   }
 }
