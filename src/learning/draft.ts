@@ -9,10 +9,10 @@ import { groupBy, mean } from './numbers.js';
 
 const FEWEST_CONVERSATIONS = 3;
 /**
- * How far each trial strays from the likeliest weights, where 1 is plain Thompson sampling. With dozens of weights and
- * a few hundred conversations, that would still be exploring when it should long have been helping.
+ * How far each trial strays from the likeliest weights, where 1 is plain Thompson sampling. There are few roles, so
+ * they are explored boldly. There are many orders, and exploring those as boldly would outlast a few hundred conversations.
  */
-const BOLDNESS = [0.15, 0.2, 0.25, 0.3, 0.3, 0.4, 0.5, 0.9];
+const BOLDNESS = { roles: 0.75, order: [0, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.6] };
 /** In points of a rating: what a plan must promise to be tried over ordinary routing, and to replace a playbook's. */
 const WORTH = { trying: 0.15, rewriting: 0.05 };
 const ORDINARY_SAMPLE = 10;
@@ -38,6 +38,10 @@ function keyFor({ archetype, category }: Audience): string {
   return `${archetype ?? 'anyone'}-in-${category}`;
 }
 
+function partWay(from: Weights, to: Weights, share: number): Weights {
+  return (feature) => (1 - share) * from(feature) + share * to(feature);
+}
+
 /** Thompson sampling: each trial is the best plan if things were as one draw from the beliefs has them. */
 export function draftPlaybooks(
   beliefs: Beliefs,
@@ -48,9 +52,9 @@ export function draftPlaybooks(
   const roles = [...new Set(cast.personas.filter(({ muted }) => !muted).map(({ role }) => role))];
   if (roles.length < 2) return [];
   const likeliest = regression.mean();
-  const draws = BOLDNESS.map((boldness): Weights => {
+  const draws = BOLDNESS.order.map((boldness) => {
     const drawn = regression.draw(random);
-    return (feature) => likeliest(feature) + boldness * (drawn(feature) - likeliest(feature));
+    return { weights: partWay(likeliest, drawn, BOLDNESS.roles), timing: partWay(likeliest, drawn, boldness) };
   });
   const learned = playbooks.filter(({ origin }) => origin === 'learned');
   const standing = learned.flatMap(({ archetype, category }) =>
@@ -66,8 +70,8 @@ export function draftPlaybooks(
       .flatMap((turns) => (turns.length > 0 ? [effectsOf(audience, turns)] : []));
     const bestBy = planner(audience, roles);
     const worthOf = ({ steps }: Plan, weights: Weights): number => predict(weights, effectsOfSteps(audience, steps));
-    const trialBy = (drawn: Weights): Plan | null => {
-      const plan = bestBy(drawn);
+    const trialBy = ({ weights: drawn, timing }: (typeof draws)[number]): Plan | null => {
+      const plan = bestBy(drawn, timing);
       const gain = worthOf(plan, drawn) - mean(ordinary.map((effects) => predict(drawn, effects)));
       return gain >= WORTH.trying ? plan : null;
     };

@@ -26,9 +26,7 @@ export interface Matcher {
 export function createMatcher(archetypes: readonly Archetype[], cast: Cast): Matcher {
   const profiles = archetypes.map(({ key, profile }) => ({ key, weights: weightsOf(profile) }));
   const spaced = (text: string): string => ` ${wordsIn(text).join(' ')} `;
-  const cued = [...cast.starters.archetypes, ...archetypes.filter(({ origin }) => origin === 'admin')].map(
-    ({ key, cues }) => ({ key, cues: cues.map(spaced).filter((cue) => cue.trim()) }),
-  );
+  const cued = archetypes.map((archetype) => ({ key: archetype.key, cues: cuesOf(cast, archetype).map(spaced) }));
   const loose = new Set(archetypes.filter(({ evidence }) => evidence.cohesion < LOOSE).map(({ key }) => key));
   const standsFor = new Map(archetypes.map(({ key }) => [key, activeArchetype(archetypes, key)?.key ?? null]));
 

@@ -8,10 +8,9 @@ import { type Case, type Reward, rewardsOf } from './rewards.js';
 const CHOICES: [keyof Scales, number[]][] = [
   ['noise', [0.7, 0.35, 1.2]],
   ['order', [0.9, 0.25, 1.8]],
-  ['role', [1.3, 0.3]],
-  ['tone', [0.7, 0.15]],
+  ['tone', [0.7, 0.3]],
 ];
-const FIRST_SCALES: Scales = { noise: 0.7, order: 0.9, role: 1.3, tone: 0.7 };
+const FIRST_SCALES: Scales = { noise: 0.7, order: 0.9, role: 1.2, tone: 0.7 };
 /** In log likelihood: what it takes to give up a first choice, and to believe that preferences have changed. */
 const CONVINCING = { scale: 1.5, change: 6 };
 const TUNED_ON = 150;
@@ -38,7 +37,7 @@ function see(cases: readonly Case[]): Seen[] {
   return rewardsOf(cases).map((reward) => ({ ...reward, features: featuresOf(reward.of) }));
 }
 
-/** Finds what matters in this space: who speaks, in what order, in what tone, or none of it. */
+/** Finds what matters in this space: the order, the tone, both or neither. Who speaks is never ruled out. */
 function tune(rewards: readonly Seen[]): Scales {
   const telling = rewards.toSorted((a, b) => b.doubt - a.doubt).slice(-TUNED_ON);
   const likelihoodOf = (scales: Scales): number => sum(fit(telling, scales).surprises);

@@ -20,8 +20,8 @@ export function effectsOfSteps(audience: Audience, steps: readonly PlaybookStep[
   );
 }
 
-/** Gives the best plan for an audience by any set of weights. */
-export function planner(audience: Audience, roles: readonly string[]): (weights: Weights) => Plan {
+/** Gives the best plan for an audience: whom to favour and in what tone by `weights`, and when by `timing`. */
+export function planner(audience: Audience, roles: readonly string[]): (weights: Weights, timing?: Weights) => Plan {
   const turns = Array.from({ length: TURNS_PLANNED }, (_, turn) => turn);
   const tones = TONES_TRIED.map((tone) => ({ tone, effects: effectsOfSteps(audience, [{ roles: [], tone }]) }));
   const options = roles.map((role) => ({
@@ -29,12 +29,16 @@ export function planner(audience: Audience, roles: readonly string[]): (weights:
     effects: turns.map((turn) => effectsOf(audience, [{ roles: [role], tone: 'balanced', by: 'playbook' }], turn)),
   }));
 
-  return (weights) => {
+  return (weights, timing = weights) => {
     const chosen = best(
       tones,
       ({ tone, effects }) => predict(weights, effects) + (tone === 'balanced' ? MARGIN.tone : 0),
     );
-    const table = options.map(({ role, effects }) => ({ role, values: effects.map((one) => predict(weights, one)) }));
+    const table = options.map(({ role, effects }) => {
+      const overall = mean(effects.map((one) => predict(weights, one)));
+      const byTurn = effects.map((one) => predict(timing, one));
+      return { role, values: byTurn.map((value) => overall + value - mean(byTurn)) };
+    });
     const favourite = best(table, ({ values }) => mean(values));
     const order = turns.flatMap(
       (turn) => best(table, (row) => (row.values[turn] ?? 0) + (row === favourite ? MARGIN.order : 0))?.role ?? [],
