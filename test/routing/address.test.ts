@@ -46,6 +46,16 @@ const ADDRESSES: Record<string, Record<string, string[]>> = {
     kofi: ['hey kofi can you help', 'what do you think kofi', 'kofi is this wise', 'i feel stuck kofi'],
     lena: ['thanks Lena!', 'lena tell me more', "that's fair lena I'll try", 'what are you looking at lena'],
   },
+  'terse replies': {
+    kofi: [
+      'kofi got it',
+      "kofi doesn't work either",
+      'kofi sounds good thanks',
+      'kofi same file again?',
+      'where is the file kofi',
+    ],
+    'ben maya': ['Ben what does it cost and Maya what could it be'],
+  },
   'pings and Markdown': {
     ben: ['@ben', 'any view @Ben?', '@BenCarter hi', '**Ben**, how much?', '_Ben_ how much is it', 'Ben 👋 you there?'],
   },
@@ -266,3 +276,8 @@ describe('for any text and any name', () => {
     );
   });
 });
+
+it.each(['Kofi got it.', 'kofi got it wrong', "kofi doesn't work on Sundays", 'kofi sounds like my dad'])(
+  'takes %j for talk about him, and no terse reply',
+  (text) => expect(read(text)).toMatchObject({ addressed: [], mentioned: ['kofi'] }),
+);

@@ -6,12 +6,14 @@ import { LEAD_INS, PARTICLES, STRANDED } from './words/formulas.js';
 import * as grammar from './words/grammar.js';
 import * as verbs from './words/verbs.js';
 
+const THING_QUESTION = /^(?:where|what) (?:'s|is|are|was) (?:the|that|this|those|these|it) [a-z]+$/;
+
 /** "talk to …", "I asked …", "my friend …". Some words are complete only if nothing follows the name. */
 export function expectsName(words: Words, nameIsLast: boolean): boolean {
   const last = words.at(-1);
   const rest = words.slice(0, -1);
   if (last === undefined || PARTICLES.closes(words)) return false;
-  if (nameIsLast && (hasFrontedObject(words) || grammar.ELLIPSES.closes(words))) return false;
+  if (nameIsLast && (hasFrontedObject(words) || asksAboutThing(words) || grammar.ELLIPSES.closes(words))) return false;
   if (grammar.MODIFIERS.closes(words)) return true;
   if (grammar.EPITHETS.has(last)) return !(nameIsLast && grammar.BEFORE_ADJECTIVE.closes(rest));
   if (grammar.PERSON_NOUNS.has(last)) return !rest.slice(-2).includes('a');
@@ -36,6 +38,11 @@ function hasFrontedObject(words: Words): boolean {
   const predicate = question.slice(subject + 1);
   const secondClause = [grammar.SUBORDINATORS, grammar.COORDINATORS].some((link) => link.occursIn(predicate));
   return subject > 1 && !secondClause && !verbs.TWO_OBJECTS.closes(question) && !grammar.PERSON_NOUNS.closes(question);
+}
+
+/** "where's the baby", "what is that called": the question has its subject already. */
+function asksAboutThing(words: Words): boolean {
+  return THING_QUESTION.test(LEAD_INS.trimStart(words).join(' ')) && !grammar.PREPOSITIONS.closes(words);
 }
 
 function endsInTransitiveVerb(words: Words): boolean {

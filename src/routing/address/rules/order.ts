@@ -7,7 +7,9 @@ import {
   isPossessive,
   isSomeoneElse,
   isSubject,
+  opensNextQuestion,
   opensSentence,
+  opensTerseReply,
   standsBetweenClauses,
 } from './position.js';
 import {
@@ -38,9 +40,11 @@ const RULES: [applies: (site: Site) => boolean, reading: Reading][] = [
   [precedesItsTitle, 'mentioned'],
   [isPartedFromItsVerb, 'mentioned'],
   [isSetOff, 'addressed'],
+  [opensTerseReply, 'addressed'],
   [isSubject, 'mentioned'],
   [isGreeted, 'addressed'],
   [opensSentence, 'addressed'],
+  [opensNextQuestion, 'addressed'],
   [isObject, 'mentioned'],
   [closesSentence, 'addressed'],
   [standsBetweenClauses, 'addressed'],

@@ -4,7 +4,15 @@ import { expectsName } from '../preceding.js';
 import type { Site } from '../sites.js';
 import { isEnglish, withoutLeadingAdverbs } from '../words/classify.js';
 import { canBeVerb } from '../words/dictionary.js';
-import { APPEALS, FOREIGN_CLOSERS, GREETINGS, INVITATIONS, LEAD_INS } from '../words/formulas.js';
+import {
+  AFTER_REPORTS,
+  APPEALS,
+  FOREIGN_CLOSERS,
+  GREETINGS,
+  INVITATIONS,
+  LEAD_INS,
+  REPORTS,
+} from '../words/formulas.js';
 import * as grammar from '../words/grammar.js';
 
 /** "Ben Franklin". */
@@ -16,6 +24,15 @@ export function isSomeoneElse({ capitalised, bearers, after }: Site): boolean {
 /** "Maya's idea", "Ben's here". */
 export function isPossessive({ after }: Site): boolean {
   return after.words[0] === "'s";
+}
+
+/** "lena got it", "kofi doesn't work", "ben same file again?": a hurried answer, typed without even a capital. */
+export function opensTerseReply({ before, after, capitalised, doubtful, plural, kind }: Site): boolean {
+  if (before.words.length > 0 || before.marks !== '' || capitalised || doubtful || plural || kind !== 'given')
+    return false;
+  if (REPORTS.opens(after.words)) return !after.question && AFTER_REPORTS.covers(REPORTS.trimStart(after.words));
+  if (isPredicate(after) || grammar.COORDINATORS.opens(after.words) || after.words[0] === 'from') return false;
+  return after.question && after.words.length > 2 && isEnglish(after.words);
 }
 
 /** "Ben said", "Maya and Lena disagree". */
@@ -47,6 +64,12 @@ export function opensSentence({ earlier, before, after, opens, doubtful, kind }:
   if (isClause(after) || APPEALS.opens(after.words)) return true;
   const continuesList = before.words.at(-1) === 'and' || (before.marks === ',' && !LEAD_INS.covers(earlier.words));
   return !doubtful && !continuesList && isUtterance(after);
+}
+
+/** "… and Maya what do you say": the second of two questions, each with its own listener. */
+export function opensNextQuestion({ before, after, doubtful }: Site): boolean {
+  const asks = grammar.QUESTION_WORDS.opens(after.words) && after.words[0] !== 'who' && isAsking(after);
+  return !doubtful && asks && before.words.at(-1) === 'and' && grammar.QUESTION_WORDS.occursIn(before.words);
 }
 
 /** "what do you think kofi", "that's not fair Ben". */

@@ -148,3 +148,13 @@ export const VERB_NAMES = lexicon(`
 `);
 /** A capital does not make these a person. */
 export const MONTHS = lexicon('april may june august');
+
+/** Reports on someone's advice, from which chat drops the "I" or "it". */
+export const REPORTS = lexicon(`
+  got_it will_do no_luck tried|did_it|that|this already_tried|did works worked that|it_helped|worked
+  doesn't|didn't|won't|doesnt|didnt|wont_work|help sounds|looks|seems_good|fine|great|ok|okay|right
+  makes_sense
+`);
+export const AFTER_REPORTS = lexicon(`
+  now great fine perfectly either already too again though here thanks thx thank_you for|to_me it that
+`);
