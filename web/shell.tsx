@@ -27,9 +27,11 @@ const PAGES = [
 export function Shell({ session, route: [id, item] }: { session: SessionView; route: string[] }): JSX.Element {
   const pages = PAGES.filter((page) => page.id !== 'chat' || session.chat);
   const current = pages.find((page) => page.id === id) ?? PAGES[0];
-  const [cast, setCast] = useState(session.cast);
+  const [cast, setCast] = useState(session.casts.find((id) => id === sessionStorage.cast) ?? session.cast);
   const main = useRef<HTMLElement>(null);
   const leaving = useAction();
+
+  useEffect(() => sessionStorage.setItem('cast', cast), [cast]);
 
   // The keyboard and a screen reader go on from the new page, as they would after a page load.
   useEffect(() => {

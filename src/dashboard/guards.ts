@@ -7,6 +7,9 @@ import { MINUTE } from '../domain/time.js';
 import type { Monitor } from '../ports/monitor.js';
 import { Refusal } from './endpoint.js';
 
+const KB = 1024;
+const MB = 1024 * KB;
+
 /** Nothing inline and nothing from elsewhere. With Trusted Types, the browser refuses to parse any string as HTML. */
 export const securityHeaders: RequestHandler = helmet({
   contentSecurityPolicy: {
@@ -70,7 +73,8 @@ function refusalFor(error: unknown): Refusal | undefined {
   if (error instanceof UsageError) return new Refusal(400, error.message);
   // Express's own errors about a request.
   const { status, limit } = error as { status?: number; limit?: number };
-  if (limit) return new Refusal(413, `That is over the limit of ${(limit / 1024).toLocaleString('en')} KB.`);
+  if (limit)
+    return new Refusal(413, `That is over the limit of ${limit < MB ? `${limit / KB} KB` : `${limit / MB} MB`}.`);
   return status && status < 500 ? new Refusal(status, 'That request could not be understood.') : undefined;
 }
 

@@ -1,10 +1,12 @@
 import { expect, vi } from 'vitest';
+import { READS } from '../../src/dashboard/api.js';
 import { DAY } from '../../src/domain/time.js';
 import { comparisonsOf } from '../../src/infra/conditions.js';
 import { retrySetAside } from '../../src/jobs/failures.js';
 import { tidy } from '../../src/jobs/housekeeping.js';
 import { TABLE_NAMES } from '../../src/store/store.js';
 import { recentPlaces } from '../../src/turns/catch-up.js';
+import { serve } from '../dashboard/rig.js';
 import { DM, GENERAL, setStage, virtualClock } from '../support/stage.js';
 
 export interface Recorded {
@@ -47,6 +49,8 @@ export async function recordQueries(env: Record<string, string> = {}) {
   for (let n = 0; n < 25; n++) await say(`Ben, what about option ${n}?`, { place: DM });
   for (const line of ['why', 'retry', 'export', 'privacy', 'privacy download', 'privacy opt-out', 'new'])
     await run(line);
+  const admin = await (await serve(stage)).signIn();
+  for (const page of Object.keys(READS)) await admin.get(page, { key: 'anxious-planner' });
   await run('reset', { place: DM });
   await say('Lena, and me?', { by: 'Eli', place: GENERAL });
   await run('forget confirm', { by: 'Eli' });

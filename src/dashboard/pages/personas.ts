@@ -25,7 +25,7 @@ const Change = InCast.extend({
   fields: z
     .partialRecord(
       z.enum(['name', 'aliases', 'role', 'brings', 'topics', 'voice', 'talkativeness', 'safe']),
-      z.string().max(LIMITS.messageCharacters),
+      z.string().trim().max(LIMITS.messageCharacters),
     )
     .default({}),
 });
