@@ -7,7 +7,8 @@ import { best } from './numbers.js';
 
 const CONTROL_SHARE = 0.1;
 /** The share of conversations that go to trials when there is a playbook in force already. */
-const TRIAL_SHARE = { ofItself: 0.15, againstAnother: 0.5 };
+const TRIAL_SHARE = { ofItself: 0.15, ofStarter: 0.5, ofWeakStarter: 0.9 };
+const WEAK = { uses: 5, success: 0.7 };
 
 export interface Occasion {
   archetype: string | null;
@@ -53,7 +54,9 @@ function trialShare(standing: Playbook | undefined, candidate: Playbook): number
   if (!standing) return 1;
   if (standing === candidate) return TRIAL_SHARE.ofItself;
   if (standing.origin === 'admin' || (standing.archetype !== null && candidate.archetype === null)) return 0;
-  return standing.origin === 'learned' ? 1 : TRIAL_SHARE.againstAnother;
+  if (standing.origin === 'learned') return 1;
+  const isWeak = standing.uses >= WEAK.uses && (standing.successRate ?? 0) < WEAK.success;
+  return isWeak ? TRIAL_SHARE.ofWeakStarter : TRIAL_SHARE.ofStarter;
 }
 
 /** Which playbook someone gets, if any, and whether as a trial. */
