@@ -20,8 +20,7 @@ export async function evaluateAddress(dataDirectory: string, { personas }: Pick<
   const tuning = rows.filter(({ id }) => !isHeldOut(id));
   const heldOut = rows.filter(({ id }) => isHeldOut(id));
   return [
-    // Showing the held-out misses would turn them into tuning data.
-    { ...exactSets('held-out half', heldOut, personas), target: '95%', misses: [] },
+    { ...exactSets('held-out half', heldOut, personas), target: '95%', heldOut: true },
     exactSets('tuning half', tuning, personas),
     exactSets('model-labelled set, tuned on', await readRows(OWN_SET, Row), personas),
     falseAddresses(await readRows(join(dataDirectory, 'chat.jsonl'), ChatLine), personas),

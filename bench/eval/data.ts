@@ -10,6 +10,8 @@ export interface Finding {
   baseline: string;
   target: string;
   misses: string[];
+  /** Whoever reads the misses of a held-out set is tuning on it, so they are shown only on request. */
+  heldOut?: boolean;
 }
 
 /** Reads a JSON Lines file. A row that does not fit the schema is an error that names its line. */

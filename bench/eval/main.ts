@@ -14,7 +14,7 @@ import { evaluateSignals } from './signals.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { misses: { type: 'string', default: '10' } },
+  options: { misses: { type: 'string', default: '10' }, 'held-out-misses': { type: 'boolean', default: false } },
 });
 const [directory = '', ...chosen] = positionals;
 const cast = await loadCast('friends');
@@ -35,7 +35,8 @@ function print(findings: Finding[]): void {
   console.log('| Measure | Result | Baseline | Target |\n| --- | --- | --- | --- |');
   for (const { measure, result, baseline, target } of findings)
     console.log(`| ${measure} | ${result} | ${baseline} | ${target} |`);
-  for (const { measure, misses } of findings) {
+  for (const { measure, misses, heldOut } of findings) {
+    if (heldOut && !values['held-out-misses']) continue;
     const shown = misses.slice(0, Number(values.misses));
     if (shown.length > 0) console.log(`\n${measure}: ${shown.length} of ${misses.length} misses`);
     for (const miss of shown) console.log(`  ${miss.replaceAll('\n', ' / ')}`);
@@ -44,7 +45,9 @@ function print(findings: Finding[]): void {
 
 try {
   if (!directory || chosen.some((part) => !(part in PARTS))) {
-    throw new UsageError(`Usage: npm run eval -- DIRECTORY [${Object.keys(PARTS).join(' ')}] [--misses N]`);
+    throw new UsageError(
+      `Usage: npm run eval -- DIRECTORY [${Object.keys(PARTS).join(' ')}] [--misses N] [--held-out-misses]`,
+    );
   }
   await signals.reader.prepare(cast);
   const findings: Finding[] = [];

@@ -6,11 +6,11 @@ import { allFlagsBut, type Mode } from '../../src/domain/channel.js';
 import type { Decision } from '../../src/domain/decision.js';
 import type { SignalReader } from '../../src/routing/signals/reader.js';
 import { type DryRun, dryRun } from '../../src/turns/dry-run.js';
-import { type Finding, readRows } from './data.js';
+import { type Finding, isHeldOut, readRows } from './data.js';
 
 const Line = z.object({ author: z.string(), text: z.string(), at: z.string() });
 const Coaching = z.object({ text: z.string(), acceptable: z.array(z.string()) });
-const Labelled = z.object({ text: z.string(), distress: z.boolean() });
+const Labelled = z.object({ id: z.string(), text: z.string(), distress: z.boolean() });
 
 type Line = z.infer<typeof Line>;
 type Channels = (mode: Mode) => DryRun;
@@ -108,16 +108,18 @@ async function unsafeSpeakers(directory: string, cast: Cast, channels: Channels)
   const unsafe = cast.personas.filter(({ safe }) => !safe).map(({ id }) => id);
   const rows = (await readRows(join(directory, 'distress.jsonl'), Labelled)).filter(({ distress }) => distress);
   const misses: string[] = [];
+  let chosen = 0;
   let flagged = 0;
-  for (const { text } of rows) {
+  for (const { id, text } of rows) {
     const { speakers, signals } = await alone(channels, text);
     if (!speakers.some(({ persona }) => unsafe.includes(persona))) continue;
-    misses.push(text);
+    if (!isHeldOut(id)) misses.push(text);
+    chosen++;
     flagged += Number(signals.distress);
   }
   return {
     measure: 'The skeptic chosen: where distress was read; on all rows labelled so',
-    result: `${flagged}; ${share(misses.length, rows.length)}`,
+    result: `${flagged}; ${share(chosen, rows.length)}`,
     baseline: 'random: 20%',
     target: 'never',
     misses,
@@ -140,6 +142,9 @@ export async function evaluateRouting(directory: string, cast: Cast, signals: Si
     await unasked(directory, channels, 'named', 'none'),
     await unasked(directory, channels, 'open', 'some, and at most 20%'),
     await firstSpeakers('coaching-tuning', 'First speaker acceptable, tuning set (model-labelled)', cast, channels),
-    await firstSpeakers('coaching', 'First speaker acceptable, held-out set (model-labelled)', cast, channels),
+    {
+      ...(await firstSpeakers('coaching', 'First speaker acceptable, held-out set (model-labelled)', cast, channels)),
+      heldOut: true,
+    },
   ];
 }

@@ -10,6 +10,8 @@ export const Signals = z.object({
   /** Self-harm or danger. Implies `distress`. */
   crisis: z.boolean(),
   distress: z.boolean(),
+  /** Distress, or a hint of it that is too weak to act on but for keeping unsafe personas out. */
+  uneasy: z.boolean().default(false),
   commitment: z.boolean(),
   confusion: z.boolean(),
   pushback: z.boolean(),

@@ -1,10 +1,21 @@
 import type { Persona } from '../domain/cast.js';
 import type { Signals } from '../domain/signals.js';
+import { moveOf } from './cues.js';
 import { type Situation, trailOf } from './situation.js';
 import { stageOf } from './stages.js';
 
 /** Topic fit runs from 0 to 1, so it outweighs the rest whenever a message is clearly about something. */
-const WEIGHT = { stage: 0.12, style: 0.15, talkativeness: 0.1, expected: 0.05, justSpoke: 0.1, hogging: 0.6 };
+const WEIGHT = {
+  stage: 0.1,
+  style: 0.15,
+  talkativeness: 0.1,
+  expected: 0.05,
+  justSpoke: 0.1,
+  hogging: 0.6,
+  sharp: 0.2,
+};
+/** The topic fit at which a message plainly asks for a persona. */
+export const PLAINLY_THEIRS = 0.45;
 /** The share of recent replies that a persona may have before it is held back. */
 const FAIR_SHARE = 0.4;
 const SHARE_WINDOW = 8;
@@ -45,7 +56,9 @@ export function collectBids(situation: Situation, signals: Signals, candidates: 
     const penalty =
       WEIGHT.justSpoke * Number(room.recentSpeakers.at(-1) === persona.id) +
       WEIGHT.hogging * excessShare(room.recentSpeakers, persona.id);
-    return { persona, fit, score: fit + appeal - (conduct.flags.balance ? penalty : 0) };
+    // Distress is not always recognised, so a sharp voice does not win a mere remark by default.
+    const caution = WEIGHT.sharp * Number(!persona.safe && fit < PLAINLY_THEIRS && moveOf(signals) === 'story');
+    return { persona, fit, score: fit + appeal - caution - (conduct.flags.balance ? penalty : 0) };
   };
   return candidates.map(bid).sort((a, b) => b.score - a.score);
 }

@@ -1,7 +1,7 @@
-import type { Tone } from '../domain/cast.js';
+import type { Persona, Tone } from '../domain/cast.js';
 import type { Decision } from '../domain/decision.js';
 import type { Signals } from '../domain/signals.js';
-import { collectBids } from './bids.js';
+import { collectBids, PLAINLY_THEIRS } from './bids.js';
 import { type Choice, type Reading, type Step, silence } from './choice.js';
 import { moveOf, withdraws } from './cues.js';
 import { forecast } from './forecast.js';
@@ -48,8 +48,12 @@ function toneOf({ tender, signals, course, bond, guidance }: Reading): Tone {
 export function read(situation: Situation, hearing: Hearing, signals: Signals): Reading {
   const current = { ...situation, course: followCourse(situation, signals) };
   const tender = signals.distress || trailOf(situation.course, situation.said.author.id).tender > 0;
+  // A mere hint of distress keeps an unsafe persona out too, unless they are plainly the one who is wanted.
+  const wanted = (id: string): boolean =>
+    (signals.topics[id] ?? 0) >= PLAINLY_THEIRS || (hearing.audience === 'follow-up' && hearing.partners.includes(id));
+  const harmless = ({ id, safe }: Persona): boolean => safe || (!tender && (!signals.uneasy || wanted(id)));
   const candidates = situation.cast.personas.filter(
-    ({ id, muted, safe }) => !muted && !hearing.address.excluded.includes(id) && (safe || !tender),
+    (persona) => !persona.muted && !hearing.address.excluded.includes(persona.id) && harmless(persona),
   );
   return { ...current, hearing, signals, tender, bids: collectBids(current, signals, candidates) };
 }

@@ -120,7 +120,7 @@ describe.each([
 describe('topics', () => {
   const persona = (id: string, name: string, topics: string[]) => ({
     ...cast.personas[0]!,
-    ...{ id, name, topics, aliases: [], role: 'helper', brings: '' },
+    ...{ id, name, topics, aliases: [], examples: [], role: 'helper', brings: '' },
   });
   const allotment: Cast = {
     ...cast,
@@ -146,6 +146,18 @@ describe('topics', () => {
   it('count one word of a phrase for little', () => {
     expect(topicsOf('a raised bed').rose).toBeGreaterThanOrEqual(0.5);
     expect(topicsOf('off to bed').rose).toBeLessThan(0.2);
+  });
+
+  it('are learned from example messages too, which do not count against a persona that has none', () => {
+    const [rose, basil] = allotment.personas;
+    const personas = [
+      { ...rose!, examples: ['Slugs ate my lettuce', 'How do I keep slugs away?'] },
+      { ...basil!, examples: ['My loaf sank', 'How do I get a crisp loaf?'] },
+      persona('fern', 'Fern', ['slugs']),
+    ];
+    const topics = (text: string) => signalsByWords(text, { ...allotment, personas }).topics;
+    expect(topics('slugs again')).toEqual({ rose: expect.toSatisfy((fit) => fit > 0.1), basil: 0, fern: 0.5 });
+    expect(topics('how do I')).toEqual({ rose: 0, basil: 0, fern: 0 });
   });
 
   it('are not swayed by names', () => {

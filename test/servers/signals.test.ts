@@ -1,8 +1,11 @@
+import { readFile } from 'node:fs/promises';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { learnWording } from '../../scripts/learn-wording.js';
 import { loadCast } from '../../src/cast/load.js';
 import { createLocalEmbedder } from '../../src/infra/local-model/embedder.js';
 import { readExamples } from '../../src/routing/signals/examples.js';
 import { createSignalReader } from '../../src/routing/signals/reader.js';
+import { WORDING_FILE } from '../../src/routing/signals/wording.js';
 import { signalsByWords } from '../../src/routing/signals/words.js';
 
 const cast = await loadCast('friends');
@@ -14,11 +17,16 @@ const FILLER = 'We moved the shelves to the other wall and painted the hallway. 
 beforeAll(() => reader.prepare(cast), 300_000);
 afterAll(() => embedder.close());
 
-it('starts from the lesson that ships, which scripts/write-signal-lesson.ts keeps up to date', async () => {
+it('starts from the lesson that ships, which `npm run learn` keeps up to date', async () => {
   const [example] = await readExamples();
   expect((await reader.read('hello', cast)).byMeaning).toBe(true);
   expect(embed.mock.calls.flat(2)).not.toContain(example!.text);
+  expect(embed.mock.calls.flat(2)).not.toContain(cast.personas[0]!.examples[0]);
 });
+
+it('ships the wording that the examples teach, which `npm run learn` keeps up to date', async () => {
+  expect(JSON.parse(await readFile(WORDING_FILE, 'utf8'))).toEqual(await learnWording());
+}, 120_000);
 
 it.each([
   ['distress', "I haven't talked to anybody in a fortnight and nobody has noticed"],

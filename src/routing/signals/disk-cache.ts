@@ -2,9 +2,13 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { z } from 'zod';
+import { packagePath } from '../../package.js';
 
 /** Part of every file's name. Raise it when the way of learning changes. */
-const FORMAT = 1;
+const FORMAT = 2;
+
+/** What the default embedder makes of the examples and the built-in casts ships ready-made, for a quick first start. */
+export const SHIPPED_LESSONS = packagePath('assets', 'signals', 'lessons');
 
 interface CacheEntry<Value> {
   /** Undefined for a file that is missing or damaged. */

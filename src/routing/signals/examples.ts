@@ -22,6 +22,11 @@ export async function readExamples(): Promise<Example[]> {
   return (await Promise.all(files)).flat();
 }
 
+/** A crisis implies distress whatever its words are, so it is no example for or against. */
+export function teaches({ label }: Example, signal: Learned): boolean {
+  return signal !== 'distress' || label !== 'crisis';
+}
+
 /** Pairs of texts that mean the same and share no word. */
 export async function readParaphrases(): Promise<string[][]> {
   return (await readLines('paraphrases.txt')).map((line) => line.split(' | '));

@@ -1,10 +1,14 @@
 import { z } from 'zod';
-import { packagePath } from '../../package.js';
 import type { Embedder } from '../../ports/model.js';
-import { logOdds, probability, train } from './classifier.js';
-import { cacheEntry } from './disk-cache.js';
-import { type Example, LEARNED, type Learned, readExamples, readParaphrases } from './examples.js';
+import { Boundary, findBoundary } from './boundary.js';
+import { logOdds, train } from './classifier.js';
+import { cacheEntry, SHIPPED_LESSONS } from './disk-cache.js';
+import { type Example, LEARNED, type Learned, readExamples, readParaphrases, teaches } from './examples.js';
 import { average, centreOf, directionFrom, dot, embedAll, nearness, Vector } from './vectors.js';
+
+/** The signals that one direction describes well enough. */
+const Simple = z.enum(LEARNED).exclude(['crisis']);
+type Simple = z.infer<typeof Simple>;
 
 /** What the examples teach about one embedder. */
 const Lesson = z.object({
@@ -14,7 +18,8 @@ const Lesson = z.object({
   centre: Vector,
   /** How alike two texts that mean the same typically are. Unrelated texts are near 0. */
   paraphrase: z.number(),
-  classifiers: z.record(z.enum(LEARNED), z.object({ weights: Vector, bias: z.number(), examples: z.array(Vector) })),
+  crisis: Boundary,
+  classifiers: z.record(Simple, z.object({ weights: Vector, bias: z.number(), examples: z.array(Vector) })),
 });
 export type Lesson = z.infer<typeof Lesson>;
 
@@ -26,9 +31,6 @@ const TRUSTED = 0.6;
 /** Nearness to the examples, as a share of that between paraphrases, that counts neither way, and its weight. */
 const FAMILIAR = 0.65;
 const FAMILIARITY = 4.7;
-
-/** The lesson for the default embedder ships ready-made, so that a first start does not embed every example. */
-export const SHIPPED_LESSONS = packagePath('assets', 'signals', 'lessons');
 
 type Pair = [Float32Array, Float32Array];
 
@@ -45,16 +47,23 @@ async function embedParaphrases(embedder: Embedder, paraphrases: string[][]): Pr
   return pairs;
 }
 
-async function trainAll(examples: Example[], vectors: Float32Array[]): Promise<Lesson['classifiers']> {
-  const trained: [Learned, Lesson['classifiers'][Learned]][] = [];
-  for (const signal of LEARNED) {
-    const shows = examples.map(({ label }) => label === signal || (signal === 'distress' && label === 'crisis'));
-    const positives = vectors.filter((_, index) => shows[index]);
-    const negatives = vectors.filter((_, index) => !shows[index]);
-    const own = vectors.filter((_, index) => examples[index]?.label === signal);
-    trained.push([signal, { ...(await train(positives, negatives)), examples: own }]);
+async function trainAll(examples: Example[], vectors: Float32Array[]): Promise<Pick<Lesson, 'crisis' | 'classifiers'>> {
+  const sides = (signal: Learned): [positives: Float32Array[], negatives: Float32Array[]] => {
+    const sideOf = examples.map((example) => (teaches(example, signal) ? example.label === signal : undefined));
+    return [
+      vectors.filter((_, index) => sideOf[index] === true),
+      vectors.filter((_, index) => sideOf[index] === false),
+    ];
+  };
+  const trained: [Simple, Lesson['classifiers'][Simple]][] = [];
+  for (const signal of Simple.options) {
+    const [positives, negatives] = sides(signal);
+    trained.push([signal, { ...(await train(positives, negatives)), examples: positives }]);
   }
-  return Object.fromEntries(trained) as Lesson['classifiers'];
+  return {
+    crisis: await findBoundary(...sides('crisis')),
+    classifiers: Object.fromEntries(trained) as Lesson['classifiers'],
+  };
 }
 
 /** Learns from the examples, or reads what an earlier start learned. Rejects if the embedder fails or is useless. */
@@ -83,13 +92,13 @@ export async function loadLesson(embedder: Embedder, cacheDirectory: string | un
     probe,
     centre,
     paraphrase: average(pairs.map(([a, b]) => dot(direction(a), direction(b)))),
-    classifiers: await trainAll(examples, vectors.map(direction)),
+    ...(await trainAll(examples, vectors.map(direction))),
   });
 }
 
 /** A classifier only guesses about text unlike any of its examples, so distance from them counts against a signal. */
-export function confidence(lesson: Lesson, signal: Learned, direction: Float32Array): number {
+export function oddsByMeaning(lesson: Lesson, signal: Simple, direction: Float32Array): number {
   const classifier = lesson.classifiers[signal];
   const familiarity = nearness(direction, classifier.examples) / lesson.paraphrase - FAMILIAR;
-  return probability(logOdds(classifier, direction) + FAMILIARITY * familiarity);
+  return logOdds(classifier, direction) + FAMILIARITY * familiarity;
 }

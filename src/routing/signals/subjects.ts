@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { namesOf } from '../../cast/names.js';
 import type { Cast } from '../../domain/cast.js';
@@ -20,12 +21,18 @@ export function subjectsOf(cast: Cast): Record<keyof Fit, string[][]> {
   };
 }
 
+const keys = new WeakMap<Cast, string>();
+
 /** Equal for casts that give every text the same signals, such as one cast loaded twice. */
 export function castKey(cast: Cast): string {
-  return JSON.stringify([
-    cast.personas.map(({ id, name, aliases, topics, brings, role }) => [id, name, aliases, topics, brings, role]),
-    cast.categories,
-  ]);
+  const known = keys.get(cast);
+  if (known) return known;
+  const personas = cast.personas.map(({ id, name, aliases, examples }) => [id, name, aliases, examples]);
+  const key = createHash('sha256')
+    .update(JSON.stringify([personas, subjectsOf(cast), cast.categories]))
+    .digest('base64');
+  keys.set(cast, key);
+  return key;
 }
 
 /** Builds something once for each distinct cast. */

@@ -1,20 +1,34 @@
 import { z } from 'zod';
 import type { Cast } from '../../domain/cast.js';
 import type { Embedder } from '../../ports/model.js';
-import { cacheEntry } from './disk-cache.js';
+import { cacheEntry, SHIPPED_LESSONS } from './disk-cache.js';
 import type { Lesson } from './lesson.js';
 import { type Fit, subjectsOf } from './subjects.js';
 import { centreOf, directionFrom, dot, embedAll, nearness, unit, Vector } from './vectors.js';
 
-/** The vectors of each persona's and each category's phrases. */
-const TopicVectors = z.object({ personas: z.array(z.array(Vector)), categories: z.array(z.array(Vector)) });
+/** Texts that describe one subject, and the direction that they have in common. */
+const Cluster = z.object({ members: z.array(Vector), middle: Vector }).nullable();
+type Cluster = z.infer<typeof Cluster>;
+
+/** Each persona's and each category's phrases, and each persona's example messages. */
+const TopicVectors = z.object({ personas: z.array(Cluster), categories: z.array(Cluster), examples: z.array(Cluster) });
 export type TopicVectors = z.infer<typeof TopicVectors>;
 
 /** Likeness as a share of that between paraphrases: what any text reaches by chance, and what a square hit does. */
 const CHANCE = 0.12;
-const SQUARE = 0.6;
+const SQUARE = 0.65;
+/** How much of a persona's likeness comes from examples, if there are any; the rest comes from phrases. */
+const EXAMPLES = 0.85;
 /** How much of the fit comes from meaning; the rest comes from words. */
-const MEANING = 0.7;
+const MEANING = 0.6;
+
+/** Deals `vectors` out into groups of the sizes of `subjects`. */
+function clustersOf(subjects: string[][], vectors: Float32Array[]): Cluster[] {
+  return subjects.map(({ length }) => {
+    const members = vectors.splice(0, length);
+    return length === 0 ? null : { members, middle: unit(centreOf(members)) };
+  });
+}
 
 export async function loadTopicVectors(
   cast: Cast,
@@ -22,33 +36,42 @@ export async function loadTopicVectors(
   embedder: Embedder,
   cacheDirectory: string | undefined,
 ): Promise<TopicVectors> {
-  const subjects = subjectsOf(cast);
-  const entry = cacheEntry(cacheDirectory, 'topics', [embedder.id, [...lesson.probe], subjects], TopicVectors);
-  const saved = await entry.read();
+  const { personas, categories } = subjectsOf(cast);
+  const examples = cast.personas.map((persona) => persona.examples);
+  const inputs = [embedder.id, [...lesson.probe], [...lesson.centre], personas, categories, examples];
+  const entry = cacheEntry(cacheDirectory, 'topics', inputs, TopicVectors);
+  const saved = (await entry.read()) ?? (await cacheEntry(SHIPPED_LESSONS, 'topics', inputs, TopicVectors).read());
   if (saved) return saved;
 
-  const phrases = [...subjects.personas, ...subjects.categories].flat();
-  const embedded = await embedAll(embedder, phrases);
+  const embedded = await embedAll(embedder, [...personas, ...categories].flat());
   // Bare phrases differ from messages in ways that they all share. Their own centre takes that out.
   const centre = centreOf(embedded);
-  const directions = embedded.map((vector) => directionFrom(centre, vector));
-  const take = ({ length }: string[]): Float32Array[] => directions.splice(0, length);
-  const vectors = { personas: subjects.personas.map(take), categories: subjects.categories.map(take) };
-  return entry.write(vectors);
+  const phrases = embedded.map((vector) => directionFrom(centre, vector));
+  const messages = (await embedAll(embedder, examples.flat())).map((vector) => directionFrom(lesson.centre, vector));
+  return entry.write({
+    personas: clustersOf(personas, phrases),
+    categories: clustersOf(categories, phrases),
+    examples: clustersOf(examples, messages),
+  });
 }
 
-/** Half the nearest few phrases, half the subject as a whole. */
-function likeness(message: Float32Array, phrases: Float32Array[]): number {
-  if (phrases.length === 0) return 0;
-  return (nearness(message, phrases) + dot(message, unit(centreOf(phrases)))) / 2;
+/** Half the nearest few texts, half the subject as a whole. */
+function likeness(message: Float32Array, cluster: Cluster): number {
+  return cluster ? (nearness(message, cluster.members) + dot(message, cluster.middle)) / 2 : 0;
 }
 
 export function fitByMeaning(message: Float32Array, byWords: Fit, topics: TopicVectors, lesson: Lesson): Fit {
-  const score = (kind: keyof Fit): number[] =>
-    topics[kind].map((phrases, index) => {
-      const share = likeness(message, phrases) / lesson.paraphrase;
-      const meaning = Math.min(1, Math.max(0, (share - CHANCE) / (SQUARE - CHANCE)));
-      return MEANING * meaning + (1 - MEANING) * (byWords[kind][index] ?? 0);
-    });
-  return { personas: score('personas'), categories: score('categories') };
+  const fit = (alike: number, words = 0): number => {
+    const meaning = Math.min(1, Math.max(0, (alike / lesson.paraphrase - CHANCE) / (SQUARE - CHANCE)));
+    return MEANING * meaning + (1 - MEANING) * words;
+  };
+  return {
+    personas: topics.personas.map((phrases, index) => {
+      const examples = topics.examples[index];
+      const byPhrases = likeness(message, phrases);
+      const alike = examples ? EXAMPLES * likeness(message, examples) + (1 - EXAMPLES) * byPhrases : byPhrases;
+      return fit(alike, byWords.personas[index]);
+    }),
+    categories: topics.categories.map((phrases, index) => fit(likeness(message, phrases), byWords.categories[index])),
+  };
 }

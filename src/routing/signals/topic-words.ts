@@ -2,6 +2,7 @@ import { stemmer } from 'stemmer';
 import type { Cast } from '../../domain/cast.js';
 import { plainWords } from './sentences.js';
 import { type Fit, perCast, subjectsOf, withoutNames } from './subjects.js';
+import { average } from './vectors.js';
 
 /** For each run of stems, what finding it is worth to each subject. */
 type Index = Map<string, number[]>;
@@ -9,6 +10,9 @@ type Index = Map<string, number[]>;
 const LONGEST_PHRASE = 6;
 /** What one word of a longer phrase is worth, where the whole phrase is worth 1. */
 const PART = 0.25;
+/** The most that a term of a persona's examples is worth, and the number of uses at which it is worth half that. */
+const EXAMPLE = 0.8;
+const DOUBT = 2;
 /** Past this many words a text holds some topic words by chance, so each counts for less. */
 const USUAL_WORDS = 40;
 
@@ -51,9 +55,38 @@ function indexOf(subjects: string[][]): Index {
   return index;
 }
 
+/** Each word and each pair of neighbours. Grammar counts here: "how much" and "why do" tell whom a question suits. */
+function termsOf(stems: string[]): Set<string> {
+  return new Set(stems.flatMap((stem, index) => [stem, stems.slice(index, index + 2).join(' ')]));
+}
+
+/** A term counts for a persona whose examples use it more than the others' do, and against one whose use it less. */
+function indexOfExamples(personas: string[][]): Index {
+  const taught = personas.filter(({ length }) => length > 0);
+  const usual = average(taught.map(({ length }) => length));
+  const counts: Index = new Map();
+  personas.forEach((examples, persona) => {
+    for (const term of examples.flatMap((example) => [...termsOf(stemsOf(example))])) {
+      const uses = counts.get(term) ?? personas.map(() => 0);
+      counts.set(term, uses.with(persona, (uses[persona] ?? 0) + usual / examples.length));
+    }
+  });
+  const worths = (uses: number[]): number[] => {
+    const all = uses.reduce((sum, count) => sum + count);
+    return uses.map((count, persona) =>
+      personas[persona]?.length ? (EXAMPLE * (count - all / taught.length)) / (all + DOUBT) : 0,
+    );
+  };
+  return new Map([...counts].map(([term, uses]) => [term, worths(uses)]));
+}
+
 const indexesOf = perCast((cast) => {
   const { personas, categories } = subjectsOf(cast);
-  return { personas: indexOf(personas), categories: indexOf(categories) };
+  return {
+    personas: indexOf(personas),
+    categories: indexOf(categories),
+    examples: indexOfExamples(cast.personas.map(({ examples }) => examples)),
+  };
 });
 
 function runsOf(stems: string[]): string[] {
@@ -68,13 +101,16 @@ export function fitByWords(text: string, cast: Cast): Fit {
   const stems = stemsOf(withoutNames(text, cast));
   const runs = [...new Set([...runsOf(stems), ...runsOf(stems.filter(isContent))])];
   const dilution = Math.max(1, Math.sqrt(stems.length / USUAL_WORDS));
-  const score = (index: Index, subjects: unknown[]): number[] => {
-    const found = runs.map((run) => index.get(run)).filter((worths) => worths !== undefined);
-    return subjects.map((_, subject) => {
+  const lookUp = (index: Index, keys: Iterable<string>): number[][] =>
+    [...keys].map((key) => index.get(key)).filter((worths) => worths !== undefined);
+  const score = (found: number[][], subjects: unknown[]): number[] =>
+    subjects.map((_, subject) => {
       const worth = found.reduce((sum, worths) => sum + (worths[subject] ?? 0), 0);
-      return 1 - 0.5 ** (worth / dilution);
+      return 1 - 0.5 ** (Math.max(0, worth) / dilution);
     });
+  const { personas, categories, examples } = indexesOf(cast);
+  return {
+    personas: score([...lookUp(personas, runs), ...lookUp(examples, termsOf(stems))], cast.personas),
+    categories: score(lookUp(categories, runs), cast.categories),
   };
-  const indexes = indexesOf(cast);
-  return { personas: score(indexes.personas, cast.personas), categories: score(indexes.categories, cast.categories) };
 }

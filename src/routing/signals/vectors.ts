@@ -11,7 +11,7 @@ export const Vector = z.codec(
   z.object({ step: z.number(), bytes: z.base64() }),
   z.custom<Float32Array>((value) => value instanceof Float32Array),
   {
-    decode: ({ step, bytes }) => Float32Array.from(new Int8Array(Buffer.from(bytes, 'base64'))).map((n) => n * step),
+    decode: ({ step, bytes }) => scaled(new Float32Array(new Int8Array(Buffer.from(bytes, 'base64'))), step),
     encode(vector) {
       const step = Math.max(...vector.map(Math.abs)) / BYTE_MAX;
       const bytes = Int8Array.from(vector, (value) => Math.round(value / step));
@@ -19,6 +19,12 @@ export const Vector = z.codec(
     },
   },
 );
+
+function scaled(vector: Float32Array, factor: number): Float32Array {
+  const result = new Float32Array(vector.length);
+  addScaled(result, vector, factor);
+  return result;
+}
 
 export function dot(a: Float32Array, b: Float32Array): number {
   let sum = 0;
@@ -48,8 +54,7 @@ export function centreOf(vectors: Float32Array[]): Float32Array {
 }
 
 export function unit(vector: Float32Array): Float32Array {
-  const length = Math.sqrt(dot(vector, vector)) || 1;
-  return vector.map((value) => value / length);
+  return scaled(vector, 1 / (Math.sqrt(dot(vector, vector)) || 1));
 }
 
 /** Some embedders crowd every text into a narrow cone. Seen from its centre, all of them have much the same scale. */

@@ -1,48 +1,67 @@
 import type { Cast } from '../../domain/cast.js';
 import type { Signals } from '../../domain/signals.js';
-import { type Evidence, evidenceOf } from './cues.js';
+import { evidenceOf } from './cues.js';
 import { bySignal, type Learned } from './examples.js';
-import { type Sentence, sentencesOf, withoutCode, withoutQuotations } from './sentences.js';
+import { type Passage, passagesOf } from './passages.js';
+import { sentencesOf, withoutCode, withoutQuotations } from './sentences.js';
 import { type Fit, topicSignals } from './subjects.js';
 import { fitByWords } from './topic-words.js';
+import type { Grave } from './wording.js';
 
 /** What the words say, and the evidence for meaning to build on. */
 export interface WordReading {
   signals: Signals;
-  /** The writer's own, without code, links or quotations. */
-  sentences: Sentence[];
-  /** One entry for each sentence. */
-  evidence: Record<Learned, Evidence[]>;
+  /** What the cues state outright. The rest of `signals` is a guess from wording, which meaning may correct. */
+  stated: Record<Learned, boolean>;
+  /** The writer's own words, without code, links or quotations: all of them, then each sentence. */
+  passages: [Passage, ...Passage[]];
   fit: Fit;
 }
+
+/** The log odds at which wording is enough, though no cue states the signal. */
+const ENOUGH = { crisis: 1.5, distress: -0.5, uneasy: -3 };
 
 export function readWords(text: string, cast: Cast): WordReading {
   const prose = withoutCode(text);
   const own = withoutQuotations(prose);
   const sentences = sentencesOf(own);
   const evidence = bySignal((signal) => evidenceOf(signal, sentences));
-  const stated = bySignal((signal) => evidence[signal].includes('stated'));
   // People quote a friend's goodbye, a threat or their own thoughts, so here a quotation counts.
-  const crisis = stated.crisis || (own !== prose && evidenceOf('crisis', sentencesOf(prose)).includes('stated'));
+  const quoted = own !== prose && evidenceOf('crisis', sentencesOf(prose)).includes('stated');
+  const stated = bySignal((signal) => evidence[signal].includes('stated') || (signal === 'crisis' && quoted));
+  const passages = passagesOf(sentences, evidence);
+  const reaches = (signal: Grave, enough: number): boolean =>
+    passages.some(
+      ({ personal, evidence, odds }) => personal && evidence[signal] !== 'excused' && odds[signal] >= enough,
+    );
+  const crisis = stated.crisis || reaches('crisis', ENOUGH.crisis);
+  const distress = stated.distress || reaches('distress', ENOUGH.distress);
   const fit = fitByWords(prose, cast);
   const signals = {
     ...stated,
     crisis,
-    distress: crisis || stated.distress,
+    distress,
+    uneasy: reaches('distress', ENOUGH.uneasy),
     question: /[?？؟]/.test(own) || evidenceOf('question', sentences).includes('stated'),
     seeksAdvice: evidenceOf('advice', sentences).includes('stated'),
     ...topicSignals(fit, cast),
     byMeaning: false,
   };
-  return { signals: withoutConflicts(signals), sentences, evidence, fit };
+  return { signals: withoutConflicts(signals), stated, passages, fit };
 }
 
-/** A plan made in a crisis must not be cheered on or held to, and nobody throws a party for someone in distress. */
+/**
+ * A crisis implies distress. A plan made in one must not be cheered on or held to, and nobody throws a party for
+ * someone in distress.
+ */
 export function withoutConflicts(signals: Signals): Signals {
+  const distress = signals.distress || signals.crisis;
   return {
     ...signals,
+    distress,
+    uneasy: signals.uneasy || distress,
     commitment: signals.commitment && !signals.crisis,
-    celebration: signals.celebration && !signals.distress,
+    celebration: signals.celebration && !distress,
   };
 }
 

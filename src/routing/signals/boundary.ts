@@ -1,0 +1,50 @@
+import { setImmediate as nextTick } from 'node:timers/promises';
+import { z } from 'zod';
+import { addScaled, dot, Vector } from './vectors.js';
+
+/**
+ * A support vector machine over unit vectors: the examples that lie near the boundary, each with its pull. A crisis
+ * takes too many forms for one direction to describe, and each form has a harmless twin close by.
+ */
+export const Boundary = z.array(z.object({ vector: Vector, pull: z.number() }));
+export type Boundary = z.infer<typeof Boundary>;
+
+/** How fast an example's pull fades with distance. */
+const FADE = 2;
+/** The most that one example may pull, so that a doubtful label does little harm. */
+const MOST_PULL = 3;
+/** The margin of a text that is like no example. */
+const UNFAMILIAR = -0.7;
+const ROUNDS = 12;
+
+function closeness(a: Float32Array, b: Float32Array): number {
+  return Math.exp(FADE * (dot(a, b) - 1));
+}
+
+/** About 1 for a clear case, and -1 for a text that clearly is none. */
+export function margin(boundary: Boundary, direction: Float32Array): number {
+  return boundary.reduce((sum, { vector, pull }) => sum + pull * closeness(vector, direction), UNFAMILIAR);
+}
+
+/** Coordinate descent on the dual problem. Yields to the event loop as it goes. */
+export async function findBoundary(positives: Float32Array[], negatives: Float32Array[]): Promise<Boundary> {
+  // Taking one side after the other would converge slowly, so the two are dealt evenly together.
+  const deal = (vectors: Float32Array[], side: number): { vector: Float32Array; side: number; turn: number }[] =>
+    vectors.map((vector, index) => ({ vector, side, turn: index / vectors.length }));
+  const dealt = [...deal(positives, 1), ...deal(negatives, -1)].sort((a, b) => a.turn - b.turn);
+  const points = dealt.map((point) => ({ ...point, pull: 0, row: undefined as Float32Array | undefined }));
+  const margins = new Float32Array(points.length).fill(UNFAMILIAR);
+
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, point] of points.entries()) {
+      const { vector, side, pull } = point;
+      const wanted = side * (pull + side - (margins[index] ?? 0));
+      point.pull = side * Math.min(MOST_PULL, Math.max(0, wanted));
+      if (point.pull === pull) continue;
+      point.row ??= await nextTick(new Float32Array(points.map((other) => closeness(vector, other.vector))));
+      addScaled(margins, point.row, point.pull - pull);
+    }
+    await nextTick();
+  }
+  return points.filter(({ pull }) => pull !== 0).map(({ vector, pull }) => ({ vector, pull }));
+}
