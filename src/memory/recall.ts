@@ -39,7 +39,7 @@ export async function recall({ store, memory }: Core, search: Search): Promise<R
   const question = readQuestion({ ...search, gist: gistOf(text, cast) }, indexes);
   const byMeaning = patience > 0 && question.subject !== '' && indexes.some(({ vectors }) => vectors.bytes() > 0);
   const query = byMeaning ? await memory.embedder?.within(patience, question.subject) : undefined;
-  const hits = rank(indexes, question, query, skip).slice(0, limit);
+  const hits = rank(indexes, question, query, { skip, limit });
   if (hits.length === 0) return [];
 
   // An index only suggests. What is recalled is what the store holds now, within these scopes.

@@ -12,33 +12,41 @@ const LEAST_SPREAD = 0.02;
 
 /** How a question's words match the entries of one index. Masks have a bit for each of its terms. */
 export interface WordMatches {
-  bySlot: Map<number, { entry: Entry; score: number; mask: number }>;
-  bySitting: Map<number, number>;
+  entries: Entry[];
+  score(entry: Entry | undefined): number;
+  mask(entry: Entry | undefined): number;
+  maskOfSitting(entry: Entry): number;
   /** The share of the question's weight that a mask covers. */
   share(mask: number): number;
 }
 
 export function matchWords(index: ScopeIndex, { terms }: Question): WordMatches {
-  const bySlot: WordMatches['bySlot'] = new Map();
-  const bySitting = new Map<number, number>();
+  const slots = index.entries.length;
+  const [scores, masks, sittings] = [new Float32Array(slots), new Int32Array(slots), new Int32Array(slots)];
+  const entries: Entry[] = [];
   const usualLength = index.totalTerms / index.byId.size;
-  terms.forEach(({ term, weight }, bit) => {
-    // The long tail of a long message says least, and gets least time.
-    const most = Math.ceil(MOST_POSTINGS / Math.max(1, terms.length / 4));
+  // A long message has many terms, and each gets less time.
+  const most = Math.ceil(MOST_POSTINGS / Math.max(1, terms.length / 4));
+  for (const [bit, { term, weight }] of terms.entries()) {
     for (const posting of index.postings.get(term)?.slice(-most) ?? []) {
       const entry = index.entries[Math.floor(posting / POSTING)];
       if (!entry) continue;
+      const { slot, sitting } = entry;
       const uses = posting % POSTING;
-      const match = bySlot.get(entry.slot) ?? { entry, score: 0, mask: 0 };
       const damping = SATURATION * (1 - LENGTH + (LENGTH * entry.terms) / usualLength);
-      match.score += (weight * uses * (SATURATION + 1)) / (uses + damping);
-      match.mask |= 1 << bit;
-      bySlot.set(entry.slot, match);
-      bySitting.set(entry.sitting, (bySitting.get(entry.sitting) ?? 0) | (1 << bit));
+      if (masks[slot] === 0) entries.push(entry);
+      scores[slot] = (scores[slot] ?? 0) + (weight * uses * (SATURATION + 1)) / (uses + damping);
+      masks[slot] = (masks[slot] ?? 0) | (1 << bit);
+      sittings[sitting] = (sittings[sitting] ?? 0) | (1 << bit);
     }
-  });
-  const share = (mask: number): number => terms.reduce((sum, { weight }, bit) => sum + ((mask >> bit) & 1) * weight, 0);
-  return { bySlot, bySitting, share };
+  }
+  return {
+    entries,
+    score: (entry) => (entry && scores[entry.slot]) ?? 0,
+    mask: (entry) => (entry && masks[entry.slot]) ?? 0,
+    maskOfSitting: ({ sitting }) => sittings[sitting] ?? 0,
+    share: (mask) => terms.reduce((sum, { weight }, bit) => sum + ((mask >> bit) & 1) * weight, 0),
+  };
 }
 
 /**
@@ -56,8 +64,7 @@ export function matchMeaning(indexes: ScopeIndex[], query: Float32Array): (index
   const spread = Math.max(LEAST_SPREAD, Math.sqrt(variance));
   const known = new Map<Entry, number>();
   return ({ vectors }, entry) => {
-    const standing = known.get(entry) ?? ((vectors.similarity(entry.slot, query) ?? mean) - mean) / spread;
-    known.set(entry, standing);
-    return standing;
+    if (!known.has(entry)) known.set(entry, ((vectors.similarity(entry.slot, query) ?? mean) - mean) / spread);
+    return known.get(entry) ?? 0;
   };
 }

@@ -13,7 +13,6 @@ const ALIKE = 0.28;
 
 export interface Hit {
   id: string;
-  score: number;
   /** It shares words, meaning or a date with the question, and is not merely the best of what there is. */
   related: boolean;
   /** The answer to it, or the question that it answers. */
@@ -40,8 +39,9 @@ function companionOf(entry: Entry): Entry | undefined {
 }
 
 function best(entries: Entry[], count: number, score: (entry: Entry) => number): Entry[] {
+  if (entries.length <= count) return entries;
   const scores = entries.map(score);
-  const least = Float64Array.from(scores).sort().at(-count) ?? -Infinity;
+  const least = new Float64Array(scores).sort().at(-count) ?? 0;
   const above = entries.filter((_, n) => (scores[n] ?? 0) > least);
   const level = entries.filter((_, n) => scores[n] === least);
   return [...above, ...level.slice(above.length - count)];
@@ -50,13 +50,11 @@ function best(entries: Entry[], count: number, score: (entry: Entry) => number):
 function shortlist({ index, question, query, words, meaning }: Search, skip: ReadonlySet<string>): Set<Entry> {
   const { period, speakers } = question;
   const wanted = (entry: Entry | undefined): entry is Entry => entry !== undefined && !skip.has(entry.id);
-  const byWords = (entry: Entry): number =>
-    (words.bySlot.get(entry.slot)?.score ?? 0) * (speakers[0]?.has(entry.speaker) ? 1.5 : 1);
-  const worded = [...words.bySlot.values()].map(({ entry }) => entry);
+  const byWords = (entry: Entry): number => words.score(entry) * (speakers[0]?.has(entry.speaker) ? 1.5 : 1);
   const near = query ? index.vectors.near(query, SHORTLIST.roughly).map((slot) => index.entries[slot]) : [];
   const dated = period ? index.entries.filter((e) => e && e.at >= period.from && e.at < period.to + TOLD_WITHIN) : [];
   const found = [
-    ...best(worded.filter(wanted), SHORTLIST.words, byWords),
+    ...best(words.entries.filter(wanted), SHORTLIST.words, byWords),
     ...best(near.filter(wanted), SHORTLIST.meaning, meaning),
   ];
   const around = found.flatMap((entry) => {
@@ -70,8 +68,7 @@ function cluesOf({ question, words, meaning }: Search, entry: Entry): Clues {
   const { period, speakers } = question;
   const [before, after] = [beside(entry, 'before'), beside(entry, 'after')];
   const [earlier, later] = [beside(before, 'before'), beside(after, 'after')];
-  const score = (other: Entry | undefined): number => (other && words.bySlot.get(other.slot)?.score) ?? 0;
-  const mask = (other: Entry | undefined): number => (other && words.bySlot.get(other.slot)?.mask) ?? 0;
+  const { score, mask } = words;
   const asked = before?.asks ? before : undefined;
   const sincePeriod = period && entry.at >= period.from ? Math.max(0, entry.at - period.to) : Infinity;
   return {
@@ -79,7 +76,7 @@ function cluesOf({ question, words, meaning }: Search, entry: Entry): Clues {
     wordsOfQuestion: score(asked),
     wordsAround: words.share(mask(earlier) | mask(before) | mask(entry) | mask(after) | mask(later)),
     wordsSoFar: words.share(mask(earlier) | mask(before) | mask(entry)),
-    wordsOfSitting: words.share(words.bySitting.get(entry.sitting) ?? 0),
+    wordsOfSitting: words.share(words.maskOfSitting(entry)),
     meaning: meaning(entry),
     meaningOfQuestion: meaning(asked),
     meaningEarlier: meaning(earlier),
@@ -101,25 +98,27 @@ export function rank(
   indexes: ScopeIndex[],
   question: Question,
   query: Float32Array | undefined,
-  skip: ReadonlySet<string>,
+  { skip, limit }: { skip: ReadonlySet<string>; limit: number },
 ): Hit[] {
   const standing = query && matchMeaning(indexes, query);
   const weights = Object.entries(WEIGHTS).map(([clue, pair]) => [clue as keyof Clues, pair[query ? 0 : 1]] as const);
   const hits = indexes.flatMap((index) => {
     const meaning = (entry: Entry | undefined): number => (entry && standing?.(index, entry)) ?? 0;
     const search = { index, question, query, words: matchWords(index, question), meaning };
-    return [...shortlist(search, skip)].map((entry) => ({ entry, index, clues: cluesOf(search, entry) }));
+    return [...shortlist(search, skip)].map((entry) => {
+      const clues = cluesOf(search, entry);
+      return { entry, index, clues, score: weights.reduce((sum, [clue, weight]) => sum + weight * clues[clue], 0) };
+    });
   });
   return hits
+    .sort((a, b) => b.score - a.score || b.entry.order - a.entry.order)
+    .slice(0, limit)
     .map(({ entry, index, clues }) => ({
       id: entry.id,
-      order: entry.order,
-      score: weights.reduce((sum, [clue, weight]) => sum + weight * clues[clue], 0),
       related:
         clues.words + clues.wordsOfQuestion > 0 ||
         clues.inPeriod === 1 ||
         ((query && index.vectors.similarity(entry.slot, query)) ?? 0) >= ALIKE,
       companion: companionOf(entry)?.id,
-    }))
-    .sort((a, b) => b.score - a.score || b.order - a.order);
+    }));
 }
