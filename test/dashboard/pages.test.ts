@@ -180,7 +180,7 @@ test('archetypes and insights are renamed, merged, retired and restored', async 
     expect((await admin.post('changeKnowledge', { kind, key, change, to })).status).toBe(200);
   }
   expect((await admin.get('knowledge')).body).toMatchObject({
-    archetypes: [{ name: 'Careful Planner' }, { state: 'retired' }, { mergedInto: 'anxious-planner' }],
+    archetypes: [{ name: 'Careful Planner' }, { mergedInto: 'anxious-planner' }, { state: 'retired' }],
     insights: [{ text: 'Ask first.', evidence: 2, retired: false }, { retired: true }],
   });
 });

@@ -19,7 +19,7 @@ ChartJs.register(BarController, BarElement, LineController, LineElement, PointEl
 ChartJs.register(CategoryScale, LinearScale, Filler, Legend, Tooltip);
 
 export type Palette = Record<'accent' | 'control' | 'second' | 'bad' | 'muted' | 'line', string>;
-export type Drawing = ChartConfiguration<'bar' | 'line', (number | [number, number] | null)[], string>;
+export type Drawing = ChartConfiguration<'bar' | 'line', (number | [number, number] | null)[], string | string[]>;
 
 export interface Figure {
   draw(palette: Palette): Drawing;

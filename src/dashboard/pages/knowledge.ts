@@ -42,7 +42,9 @@ export const knowledge = endpoint(InCast, async (visit, input): Promise<Knowledg
     recentEdits(library),
   ]);
   return {
-    archetypes: archetypes.map(({ profile: _, ...archetype }) => archetype),
+    archetypes: archetypes
+      .map(({ profile: _, ...archetype }) => archetype)
+      .sort((a, b) => a.state.localeCompare(b.state)),
     insights: [...active, ...retired].map(({ counted: _, ...insight }) => insight),
     edits,
   };

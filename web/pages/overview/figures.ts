@@ -4,7 +4,7 @@ import { estimated, number, shortDay } from '../../format.js';
 import type { Drawing, Figure } from '../../parts/chart.js';
 
 const PLAYBOOKS_SHOWN = 7;
-const LONGEST_LABEL = 26;
+const LONGEST_LABEL = 22;
 const BAR = { borderRadius: 4, maxBarThickness: 28 };
 const NO_LEGEND = { legend: { display: false } };
 const NAMES = { grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 12 } };
@@ -12,7 +12,7 @@ const AMOUNTS = { border: { display: false }, ticks: { maxTicksLimit: 6 } };
 const COUNTS = {
   ...AMOUNTS,
   beginAtZero: true,
-  ticks: { maxTicksLimit: 5, precision: 0, format: { notation: 'compact' } },
+  ticks: { maxTicksLimit: 5, precision: 0, format: { notation: 'compact', maximumFractionDigits: 1 } },
 } as const;
 
 const faint = (colour: string): string => `color-mix(in srgb, ${colour} 30%, transparent)`;
@@ -64,7 +64,7 @@ export function qualityByDay({ days, stats }: OverviewView): Figure {
     spanGaps: true,
   });
   return {
-    height: 250,
+    height: 270,
     table: [
       ['Day', 'All', 'Playbooks', 'Control'],
       ...stats.daily.map(({ day, all, arms }) => [
@@ -77,7 +77,7 @@ export function qualityByDay({ days, stats }: OverviewView): Figure {
       data: {
         labels: rows.map(({ day }) => shortDay(day)),
         datasets: [
-          line('With a playbook', accent, ({ arms }) => arms?.playbook),
+          line('Playbooks in force', accent, ({ arms }) => arms?.playbook),
           line('All', second, ({ all }) => all),
           line('Control', control, ({ arms }) => arms?.control),
         ],
@@ -98,7 +98,7 @@ export function againstControl({ stats, names }: OverviewView): Figure {
   const clipped = (name: string): string =>
     name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
   return {
-    height: 250,
+    height: 270,
     table: [
       ['Playbook', 'Conversations', 'Quality'],
       ...[control, ...playbooks].map(({ name, outcomes, quality }) => [name, number(outcomes), estimated(quality)]),
@@ -108,7 +108,8 @@ export function againstControl({ stats, names }: OverviewView): Figure {
       return {
         type: 'bar',
         data: {
-          labels: rows.map(({ name }) => clipped(name)),
+          // A learned playbook is called "Archetype, category", which fits on two lines.
+          labels: rows.map(({ name }) => name.split(', ', 2).map(clipped)),
           datasets: [
             {
               type: 'line',
@@ -131,7 +132,10 @@ export function againstControl({ stats, names }: OverviewView): Figure {
         },
         options: {
           indexAxis: 'y',
-          scales: { x: { ...AMOUNTS, beginAtZero: false }, y: { ...NAMES, ticks: { autoSkip: false } } },
+          scales: {
+            x: { ...AMOUNTS, beginAtZero: false },
+            y: { ...NAMES, ticks: { autoSkip: false, font: { size: 11, lineHeight: 1.05 } } },
+          },
           plugins: NO_LEGEND,
         },
       };

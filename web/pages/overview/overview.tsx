@@ -129,7 +129,7 @@ function Charts({ view }: { view: OverviewView }): JSX.Element {
         />
         <Panel
           title="Speakers per turn"
-          note={replies > 0 ? `${number(replies / total(speakers))} on average` : 'How many personas answer'}
+          note={replies > 0 ? `${(replies / total(speakers)).toFixed(1)} on average` : 'How many personas answer'}
           figure={replies > 0 && bars(speakers, ['Speakers', 'Turns'])}
           empty="This fills in with the cast’s first reply."
         />

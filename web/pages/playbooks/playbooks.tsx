@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { Vocabulary } from '../../../src/dashboard/pages/playbooks.js';
+import type { PlaybookStep } from '../../../src/domain/knowledge.js';
 import type { PlaybookRow } from '../../../src/learning/admin/overview.js';
 import { read, upload } from '../../api.js';
 import { download } from '../../download.js';
@@ -14,8 +15,20 @@ import { audienceOf, faceOfRole, recordOf, Standing } from './summary.js';
 const NEW = '*';
 const STEPS_SHOWN = 4;
 
+/** The same step several times running is shown once. */
+function runsOf(steps: PlaybookStep[]): (PlaybookStep & { times: number })[] {
+  const runs: ReturnType<typeof runsOf> = [];
+  for (const step of steps) {
+    const last = runs.at(-1);
+    if (last?.tone === step.tone && last.roles.join() === step.roles.join()) last.times++;
+    else runs.push({ ...step, times: 1 });
+  }
+  return runs;
+}
+
 function Entry({ playbook, vocabulary }: { playbook: PlaybookRow; vocabulary: Vocabulary }): JSX.Element {
   const { id: key, name, steps, successRate, disabled } = playbook;
+  const runs = runsOf(steps);
   return (
     <section class={disabled ? 'card playbook silent' : 'card playbook'}>
       <div>
@@ -26,7 +39,7 @@ function Entry({ playbook, vocabulary }: { playbook: PlaybookRow; vocabulary: Vo
       </div>
       <Standing playbook={playbook} />
       <ol class="order">
-        {steps.slice(0, STEPS_SHOWN).map(({ roles, tone }, index) => (
+        {runs.slice(0, STEPS_SHOWN).map(({ roles, tone, times }, index) => (
           <li key={index}>
             <span>
               {roles.map((role) => (
@@ -34,6 +47,7 @@ function Entry({ playbook, vocabulary }: { playbook: PlaybookRow; vocabulary: Vo
               ))}
             </span>
             {roles.join(' + ')}
+            {times > 1 && ` ×${times}`}
             <small>{tone}</small>
           </li>
         ))}
@@ -41,7 +55,7 @@ function Entry({ playbook, vocabulary }: { playbook: PlaybookRow; vocabulary: Vo
       <p class="foot muted">
         <span class="bar" style={{ '--share': successRate ?? 0 }} />
         {recordOf(playbook)}
-        {steps.length > STEPS_SHOWN && ` · ${steps.length} steps`}
+        {runs.length > STEPS_SHOWN && ` · ${steps.length} steps`}
       </p>
     </section>
   );
