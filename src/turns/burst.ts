@@ -9,6 +9,7 @@ const WINDOW = { usual: 2.5 * SECOND, shortest: 1.2 * SECOND, longest: 7 * SECON
 /** How far one thought moves a person's usual gap. */
 const LEARNING_RATE = 0.35;
 const LONGEST_BURST = 12;
+const ENDS_IN_A_QUESTION = /[?？؟]\s*$/;
 
 /** Messages from one person that make one thought, oldest first. */
 export type Burst = [Message, ...Message[]];
@@ -22,6 +23,10 @@ export function burstWindow({ pacing, flags }: Conduct, { burstGapMs }: Bond): n
 
 export function lastOf(burst: Burst): Message {
   return burst.at(-1) ?? burst[0];
+}
+
+export function endsInQuestion(text: string): boolean {
+  return ENDS_IN_A_QUESTION.test(text.slice(-16));
 }
 
 export function textOf(burst: readonly Message[]): string {
@@ -50,5 +55,7 @@ export function learnRhythm(bond: Bond, burst: Burst): Bond {
   const gaps = burst.map(({ at }, index) => at - (times[index] ?? at)).filter((gap) => gap <= WINDOW.longest);
   const usual = bond.burstGapMs ?? WINDOW.usual / WINDOW.perGap;
   const burstGapMs = Math.round(usual + LEARNING_RATE * (Math.max(0, ...gaps) - usual));
-  return { ...bond, burstGapMs, lastMessageAt: lastOf(burst).at };
+  // What comes after a question is a new thought, however soon it comes.
+  const { text, at } = lastOf(burst);
+  return { ...bond, burstGapMs, lastMessageAt: endsInQuestion(text) ? 0 : at };
 }

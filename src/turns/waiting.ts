@@ -2,10 +2,9 @@ import type { Message } from '../domain/message.js';
 import { type Hearing, hear } from '../routing/hear.js';
 import { signalsByWords } from '../routing/signals/words.js';
 import type { Situation } from '../routing/situation.js';
-import { burstWindow, lastOf } from './burst.js';
+import { burstWindow, endsInQuestion, lastOf } from './burst.js';
 import type { Scene } from './scene.js';
 
-const ENDS_IN_A_QUESTION = /[?？؟]\s*$/;
 /** "Kofi?" calls him; the question is still to come. */
 const SHORTEST_QUESTION = 12;
 const PEOPLES_OWN_TALK: Hearing['audience'][] = ['nobody', 'person', 'overheard'];
@@ -13,7 +12,7 @@ const PEOPLES_OWN_TALK: Hearing['audience'][] = ['nobody', 'person', 'overheard'
 /** A complete question to a persona, a command or a crisis. */
 function cannotWait({ said, cast }: Situation, hearing: Hearing): boolean {
   const called = hearing.audience === 'personas' || said.mentionsBot;
-  const complete = called && said.text.length >= SHORTEST_QUESTION && ENDS_IN_A_QUESTION.test(said.text.slice(-16));
+  const complete = called && said.text.length >= SHORTEST_QUESTION && endsInQuestion(said.text);
   return complete || said.request !== null || signalsByWords(said.text, cast).crisis;
 }
 

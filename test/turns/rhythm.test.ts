@@ -57,6 +57,15 @@ describe('bursts', () => {
     expect(await stage.waitFor('Kofi, so')).toBeGreaterThan(4000);
   });
 
+  test('a brisk exchange of whole questions does not make the window grow', async () => {
+    const stage = await naturalStage();
+    for (let turn = 0; turn < 6; turn++) {
+      await stage.say('Kofi, and what then?', { place: DM });
+      stage.clock.time += 5000;
+    }
+    expect(await stage.waitFor('Kofi, so')).toBe(1200);
+  });
+
   test('with instant pacing each message is its own turn', async () => {
     const stage = await setStage({ clock: virtualClock() });
     for (const text of ['Kofi, one?', 'Ben, two?', 'Kofi, three?']) await stage.send(text);
