@@ -4,12 +4,19 @@ import type { Move, Signals } from '../domain/signals.js';
 const BRIEF_CHARACTERS = 32;
 const DISCLOSURE_CHARACTERS = 120;
 
+const WISH =
+  "let['’]?s|(?:can|could|shall) (?:we|you)|help me|i want(?: to)?|i['’]?d like(?: to)?|give me|switch to|time for|please";
+
+/** After a wish, or as an order that opens the message: "let's do a deep dive", "deep dive, please". */
+function asksFor(style: string): RegExp {
+  const wished = `\\b(?:${WISH}) (?:just |please )?(?:(?:do|take|have|try) )?(?:an? |some )?(?:${style})`;
+  const ordered = `(?:^|[,.:] )(?:${style})(?: mode|,? please| with me)\\b`;
+  return new RegExp(`${wished}|${ordered}`, 'i');
+}
+
 const STYLE_REQUESTS: [Style, RegExp][] = [
-  ['brainstorm', /\b(let['’]?s|can we|could we|help me|i want to|i['’]?d like to) (do a |just )?brainstorm/i],
-  [
-    'deep-dive',
-    /\b(let['’]?s|can we|could we|i want( to)?|i['’]?d like( to)?) ((do |take )?a )?(deep[- ]dive|(go|dig|dive) deep)/i,
-  ],
+  ['brainstorm', asksFor('brainstorm(?:ing)?')],
+  ['deep-dive', asksFor('deep[- ]dive|(?:go|dig|dive) deep(?:er)?')],
   [
     'guided-discovery',
     /\b(guided[- ]discovery|(guide|lead) me (there )?(with|by asking) questions|ask me questions (instead|until|to help))/i,
