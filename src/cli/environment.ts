@@ -19,7 +19,7 @@ export function readEnvFile(): string | undefined {
 
 /** Node's parser takes a line of spaces, or an indented comment, for the start of the next name. */
 export function parseEnvFile(text: string): Record<string, string> {
-  const values = parseEnv(text.replace(/^[ \t]+/gm, ''));
+  const values = parseEnv(text.replace(/\r\n?/g, '\n').replace(/^[ \t]+/gm, ''));
   return Object.fromEntries(Object.entries(values).map(([name, value = '']) => [name.trim().toUpperCase(), value]));
 }
 

@@ -133,3 +133,7 @@ test('init prints the manifest for HTTP given a public address, unless an app to
   const { stdout } = await cli.run(['init'], [], { SLACK_APP_TOKEN: 'xapp-1' });
   expect(JSON.parse(stdout).settings.socket_mode_enabled).toBe(true);
 });
+
+test.each(['\n', '\r\n', '\r'])('.env is read with lines that end in %j', (end) => {
+  expect(parseEnvFile(['# mine', 'PORT=1', 'HOST=::'].join(end))).toEqual({ PORT: '1', HOST: '::' });
+});
