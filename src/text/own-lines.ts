@@ -7,6 +7,9 @@ import { sentencesOf } from './segments.js';
 const NOTE =
   /\[Note to (?:[^[\]]|\[[^[\]]{0,80}\]){0,4000}(?:\]|$)[ \t]*|\(Note to [^\n():]{1,80}:[^()]{0,1000}\)[ \t]*/gi;
 
+/** `[Maya] ` or `<Maya> `, as chat logs have it. */
+const NAME_TAG = /^[[<]([^[\]<>]{1,80})[\]>] +(?!:)/;
+
 /** Labels that a model puts before its reply instead of its name. */
 const OPENING_LABELS = new Set(['assistant', 'reply', 'response', 'your reply', 'my reply']);
 
@@ -65,6 +68,8 @@ function asLabel(name: string): string {
 
 function withoutOwnLabel(line: string, own: ReadonlySet<string>, begun: boolean, times = 3): string {
   if (own.has(nameAlone(line) ?? '')) return '';
+  const [tag = '', tagged = ''] = NAME_TAG.exec(line) ?? [];
+  if (tag && own.has(asLabel(tagged))) return line.slice(tag.length);
   const label = labelOf(line);
   if (!label || times === 0 || (begun && label.listed)) return line;
   const isOwn = own.has(label.name) || (!begun && OPENING_LABELS.has(label.name));

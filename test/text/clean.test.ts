@@ -15,6 +15,8 @@ describe('cleanReply', () => {
     '**Maya: Begin today.**',
     '_Maya_: Begin today.',
     '[Maya]: Begin today.',
+    '[Maya] Begin today.',
+    '<Maya Chen> Begin today.',
     '> Maya (visionary): Begin today.',
     '### Maya Chen\nBegin today.',
     '**Maya**\r\n\r\nBegin today.',
