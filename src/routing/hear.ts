@@ -5,6 +5,7 @@ import { readAddress } from './address/read.js';
 import type { Situation } from './situation.js';
 
 const FOLLOW_UP_WINDOW = 2 * MINUTE;
+const OPENING_HANDLE = /^\s*@(?!(?:coterie|cast|bot|all|everyone|here|channel)\b)\p{L}/iu;
 
 /** How a message stands to the cast, before anything is known of what it means. */
 export interface Hearing {
@@ -24,6 +25,11 @@ function follows(saidAt: number, answeredAt: number): boolean {
   return saidAt - answeredAt <= FOLLOW_UP_WINDOW && answeredAt - saidAt <= IDLE_LIMIT;
 }
 
+/** "@sam, lunch?" is for a person, even one who has not written here yet. */
+function callsStranger(text: string, { mentioned, excluded, everyone }: Address): boolean {
+  return OPENING_HANDLE.test(text) && !everyone && mentioned.length + excluded.length === 0;
+}
+
 export function hear({ cast, conduct, room, said, alone }: Situation): Hearing {
   const others = room.people.filter((person) => person.id !== said.author.id).map((person) => person.name);
   const address = readAddress(said.text, cast.personas, others);
@@ -41,7 +47,8 @@ export function hear({ cast, conduct, room, said, alone }: Situation): Hearing {
   if (address.addressed.length > 0) return heard('personas', address.addressed);
 
   const repliedTo = said.repliesTo === 'person' ? undefined : said.repliesTo?.persona;
-  const toPerson = !alone && (address.human || said.mentionsPeople || said.repliesTo === 'person');
+  const namesPerson = address.human || callsStranger(said.text, address);
+  const toPerson = !alone && (namesPerson || said.mentionsPeople || said.repliesTo === 'person');
   if (toPerson && !said.mentionsBot) return heard('person');
   if (repliedTo) {
     const stillThere = cast.personas.some(({ id }) => id === repliedTo) && !address.excluded.includes(repliedTo);

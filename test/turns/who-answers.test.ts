@@ -181,3 +181,11 @@ test('what is dated long before a reply is no follow-up to it', async () => {
   await stage.say('Kofi, should I move?', { at: Date.parse('2026-03-02T09:00:00Z') });
   expect(await stage.say('lunch in ten', { at: Date.parse('2026-03-01T12:00:00Z') })).toEqual([]);
 });
+
+test('an @handle turns to a person who has not written yet, unless it means the cast', async () => {
+  const stage = await setStage();
+  await stage.say('Kofi, should I move?');
+  expect(await stage.say('@coterie and the cost?')).toHaveLength(1);
+  expect(await stage.say('@sam are you coming to lunch?')).toEqual([]);
+  expect(await stage.say('at noon')).toEqual([]);
+});
