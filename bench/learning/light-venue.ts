@@ -10,6 +10,9 @@ import { plan } from '../../src/turns/plan.js';
 import { readScene } from '../../src/turns/scene.js';
 import { newReply, slotsOf } from '../../src/turns/slots.js';
 
+/** Simulated people repeat themselves, so each message is read once. */
+const readings = new Map<string, ReturnType<Core['signals']['read']>>();
+
 function holds(value: any, condition: any): boolean {
   if (typeof condition !== 'object' || condition === null) return (value ?? null) === condition;
   if (condition.in) return condition.in.includes(value ?? null);
@@ -69,7 +72,14 @@ export async function openLightVenue(options: SimulationOptions): ReturnType<typ
   const whole = await openVenue(options);
   const tables = Object.fromEntries(TABLE_NAMES.map((name) => [name, tableInMemory()]));
   const store = { ...tables, database: whole.core.store.database } as Store;
-  const core: Core = { ...whole.core, store, jobs: { ...whole.core.jobs, add: async () => {} } };
+  const read: Core['signals']['read'] = (text, cast) =>
+    readings.get(text) ?? readings.set(text, whole.core.signals.read(text, cast)).get(text)!;
+  const core: Core = {
+    ...whole.core,
+    store,
+    signals: { ...whole.core.signals, read },
+    jobs: { ...whole.core.jobs, add: async () => {} },
+  };
   const learner = createLearner(core);
   return {
     ...whole,

@@ -115,7 +115,7 @@ const MEASURES: Record<string, () => Promise<string[][]>> = {
     ];
   },
   async indifferent() {
-    const on = await runs('indifferent', 300, { seeds: seedsFor(2 * SEEDS.length) });
+    const on = await runs('indifferent', 300, { seeds: [...SEEDS, ...SEEDS.map((seed) => seed + 1000)] });
     return [['Promoted in 300 conversations that ignore who spoke', '1 in 20', howMany(on.map((one) => one.promoted))]];
   },
   async dishonest() {

@@ -4,7 +4,7 @@ import type { Random } from '../ports/clock.js';
 import type { Beliefs } from './bandit/beliefs.js';
 import { type Audience, effectsOf } from './bandit/effects.js';
 import { effectsOfSteps, type Plan, planner } from './bandit/plans.js';
-import { predict, type Weights } from './bandit/regression.js';
+import { predict, remembering, type Weights } from './bandit/regression.js';
 import { groupBy, mean } from './numbers.js';
 
 const FEWEST_CONVERSATIONS = 3;
@@ -39,7 +39,7 @@ function keyFor({ archetype, category }: Audience): string {
 }
 
 function partWay(from: Weights, to: Weights, share: number): Weights {
-  return (feature) => (1 - share) * from(feature) + share * to(feature);
+  return remembering((feature) => (1 - share) * from(feature) + share * to(feature));
 }
 
 /** Thompson sampling: each trial is the best plan if things were as one draw from the beliefs has them. */

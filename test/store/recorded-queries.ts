@@ -51,6 +51,8 @@ export async function recordQueries(env: Record<string, string> = {}) {
     await run(line);
   const admin = await (await serve(stage)).signIn();
   for (const page of Object.keys(READS)) await admin.get(page, { key: 'anxious-planner' });
+  for (const line of ['privacy opt-in', 'rate 4', 'new']) await run(line, { place: DM });
+  await app.learner.finish();
   await run('reset', { place: DM });
   await say('Lena, and me?', { by: 'Eli', place: GENERAL });
   await run('forget confirm', { by: 'Eli' });

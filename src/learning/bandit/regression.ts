@@ -87,7 +87,7 @@ export function regress(observations: readonly Observation[], spreadOf: Weights)
   };
 }
 
-function remembering(weights: Weights): Weights {
+export function remembering(weights: Weights): Weights {
   const known = new Map<string, number>();
   return (feature) => {
     let weight = known.get(feature);

@@ -1,0 +1,152 @@
+import { describe, expect, it } from 'vitest';
+import type { Experience } from '../../src/domain/knowledge.js';
+import { packWriting, type Writing, withMessage } from '../../src/learning/archetypes/writing.js';
+import { normal, seeded, shuffled } from '../../src/learning/chance.js';
+import { oddsOfBetter } from '../../src/learning/maturity.js';
+import { review } from '../../src/learning/review.js';
+import { changeArchetype } from '../../src/records/knowledge.js';
+import { adminWrites, BANTER, type Classroom, experience, SPACE, setClassroom } from './support.js';
+
+const SCOPE = { space: SPACE, cast: 'friends' };
+const GENERAL = 'anyone-in-general';
+const ROLES = ['visionary', 'pragmatist', 'skeptic', 'coach', 'guru'];
+const TRIAL = { arm: 'trial', playbook: GENERAL } as const;
+
+async function reviewWith(room: Classroom, experiences: Experience[], key = GENERAL) {
+  await room.store.experiences.put(...experiences);
+  await review(room.core, SCOPE);
+  return (await room.playbooks()).find((playbook) => playbook.key === key)!;
+}
+
+const times = (count: number, make: (n: number) => Experience) => Array.from({ length: count }, (_, n) => make(n));
+/** Every role in turn on ordinary routing, for people who like one and dislike another. */
+const survey = (from: number, liked: string, disliked: string, more: Partial<Experience> = {}) =>
+  times(40, (n) => {
+    const role = ROLES[n % 5]!;
+    return experience(from + n, role, role === liked ? 5 : role === disliked ? 1 : 3, more);
+  });
+const trials = (from: number, count: number, rating: number, more: Partial<Experience> = {}) =>
+  times(count, (n) => experience(from + n, 'guru', rating, { ...TRIAL, ...more }));
+
+/** As if they had all happened over the same weeks. */
+const mingled = (experiences: Experience[]) =>
+  shuffled(experiences, seeded(1)).map((one, n) => ({ ...one, storedAt: experience(n, '', 0).storedAt }));
+
+describe('playbooks', () => {
+  it('learns whom to favour and avoid, and forgets it when preferences flip', async () => {
+    const room = await setClassroom();
+    const before = await reviewWith(room, survey(0, 'guru', 'coach'));
+    expect(before).toMatchObject({ steps: Array(8).fill({ roles: ['guru'] }), avoidRoles: ['coach'] });
+    const after = await reviewWith(room, survey(100, 'coach', 'guru').slice(0, 15));
+    expect(after).toMatchObject({ steps: Array(8).fill({ roles: ['coach'] }), avoidRoles: ['guru'], version: 2 });
+  });
+
+  it('learns from how people behave when nobody rates', async () => {
+    const unrated = survey(0, 'guru', 'coach').map((one) => ({
+      ...one,
+      engagement: (one.rating! - 1) / 4,
+      rated: false,
+      rating: null,
+    }));
+    expect((await reviewWith(await setClassroom(), unrated)).steps[0]!.roles).toEqual(['guru']);
+  });
+
+  it('promotes by the table, and demotes what stops working', async () => {
+    const room = await setClassroom();
+    const stages = [
+      [...survey(0, 'guru', 'coach'), ...trials(50, 9, 5)],
+      trials(60, 6, 5),
+      trials(70, 5, 5),
+      trials(80, 12, 1),
+    ];
+    const maturities = [];
+    for (const more of stages) maturities.push((await reviewWith(room, more)).maturity);
+    expect(maturities).toEqual(['experimental', 'validated', 'proven', 'experimental']);
+  });
+
+  it('does not promote for people who rate everything highly', async () => {
+    const controls = times(20, (n) => experience(n, ROLES[n % 5]!, 5));
+    const playbook = await reviewWith(await setClassroom(), [...controls, ...trials(50, 30, 5)]);
+    expect(playbook).toMatchObject({ maturity: 'experimental', successRate: 1 });
+  });
+
+  it("does not promote on one person's word", async () => {
+    const honest = [...survey(0, '', ''), ...trials(50, 12, 3, { success: 0.5 })];
+    const playbook = await reviewWith(
+      await setClassroom(),
+      mingled([...honest, ...trials(70, 40, 5, { person: 'loud' })]),
+    );
+    expect(playbook).toMatchObject({ maturity: 'experimental', uses: 52, successRate: 0.75 });
+  });
+
+  it('is seldom fooled by chance, though it looks after every conversation', () => {
+    const random = seeded(1);
+    const fooled = Array.from({ length: 300 }, () => {
+      const [these, those]: [number[], number[]] = [[], []];
+      return Array.from({ length: 200 }).some(() => {
+        (random() < 0.2 ? those : these).push(normal(random));
+        return oddsOfBetter(these, those) >= 20;
+      });
+    });
+    expect(fooled.filter(Boolean).length / fooled.length).toBeLessThanOrEqual(0.05);
+  });
+
+  it.each([{}, { origin: 'learned', pinned: true }])("never overwrites an admin's change: %o", async (change) => {
+    const room = await setClassroom();
+    await reviewWith(room, survey(0, 'guru', 'coach'));
+    const written = await adminWrites(room, GENERAL, change);
+    const after = await reviewWith(room, survey(100, 'coach', 'guru'));
+    expect(after).toMatchObject({ steps: written!.steps, version: written!.version });
+  });
+
+  it('demotes a starter that does worse than ordinary routing', async () => {
+    const archetype = 'impulsive-doer';
+    const guided = trials(50, 12, 1, { archetype, playbook: archetype, arm: 'playbook' });
+    const starter = await reviewWith(
+      await setClassroom(),
+      mingled([...survey(0, '', '', { archetype }), ...guided]),
+      archetype,
+    );
+    expect(starter).toMatchObject({ origin: 'starter', demoted: true, version: 0 });
+  });
+});
+
+describe('archetypes', () => {
+  const FORMAL = ['Further to my note, kindly advise.', 'I remain grateful for your patience.', 'Please consider it.'];
+  const writingOf = ({ core }: Classroom, lines: string[]) =>
+    packWriting(lines.reduce<Writing>((all, line) => withMessage(all, line, core.casts.original(null)), []));
+  const people = (room: Classroom, from: number, lines: string[], count = 4) =>
+    times(count, (n) => experience(from + n, 'coach', 3, { writing: writingOf(room, lines.toSpliced(n, 1)) }));
+
+  it('takes three conversations, is named for habits, and is then matched live', async () => {
+    const room = await setClassroom();
+    await reviewWith(room, [...people(room, 0, BANTER), ...people(room, 10, FORMAL, 2)]);
+    const found = await room.store.archetypes.find(SCOPE);
+    expect(found).toMatchObject([{ signs: expect.arrayContaining(['jokes']) }]);
+    const matches = async (lines: string[], by: string) =>
+      (await room.talk(lines, by)).map((one) => one.guidance?.archetype);
+    expect(await matches(BANTER.slice(0, 3), 'Ana')).toEqual([null, null, found[0]!.key]);
+    expect(await matches(FORMAL, 'Bo')).toEqual([null, null, null]);
+  });
+
+  it('merges two that have converged, and keeps a name that an admin gave', async () => {
+    const room = await setClassroom();
+    await reviewWith(room, [...people(room, 0, BANTER), ...people(room, 10, FORMAL)]);
+    const [jokers, formal] = await room.store.archetypes.find(SCOPE);
+    await changeArchetype(room.core, jokers!, { name: 'Ours', namedByAdmin: true });
+    await changeArchetype(room.core, formal!, {
+      profile: jokers!.profile,
+      evidence: { ...formal!.evidence, conversations: 3 },
+    });
+    await room.store.experiences.delete({ space: SPACE });
+    await reviewWith(room, people(room, 20, jokers!.signs.includes('jokes') ? BANTER : FORMAL));
+    expect(await room.store.archetypes.get(jokers!.id)).toMatchObject({ name: 'Ours', state: 'active' });
+    expect(await room.store.archetypes.get(formal!.id)).toMatchObject({ state: 'merged', mergedInto: jokers!.key });
+  });
+
+  it('reads no name, subject, diagnosis or faith as a way of writing', async () => {
+    const room = await setClassroom();
+    const plain = writingOf(room, ['Well, there is always my to mention at again']);
+    expect(writingOf(room, ['Well, there is always my adhd muslim boss to mention at Larkfield again'])).toBe(plain);
+  });
+});
