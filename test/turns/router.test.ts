@@ -10,7 +10,13 @@ import { DM, setStage } from '../support/stage.js';
 /** Every bid is the same, so any question is a close call. */
 async function evenCast(): Promise<Cast> {
   const cast = await loadCast('friends');
-  const personas = cast.personas.map((persona) => ({ ...persona, topics: [], brings: '', talkativeness: 0.5 }));
+  const personas = cast.personas.map((persona) => ({
+    ...persona,
+    topics: [],
+    examples: [],
+    brings: '',
+    talkativeness: 0.5,
+  }));
   return { ...cast, personas, stages: [{ ...cast.stages[0], roles: [], exits: [] }] };
 }
 
