@@ -66,7 +66,7 @@ async function answer(core: Core, channel: string): Promise<void> {
 
 /**
  * The simulator's venue at a fraction of the cost: the same intake, routing, commands and learning, with tables in
- * memory and no prompts. test/learning/simulation.test.ts holds it to the same decisions as the whole app.
+ * memory and no prompts. test/learning/simulation.test.ts holds it to the whole app's decisions, given the same luck.
  */
 export async function openLightVenue(options: SimulationOptions): ReturnType<typeof openVenue> {
   const whole = await openVenue(options);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { openVenue } from '../../src/app/simulation.js';
 import { LOCAL_SPACE } from '../../src/domain/place.js';
 import { best, groupBy } from '../../src/learning/numbers.js';
+import type { Random } from '../../src/ports/clock.js';
 import { listArchetypes, listPlaybooks } from '../../src/records/knowledge.js';
 import { type Visit, visits } from '../../src/simulation/visits.js';
 import { WORLDS, type WorldName } from '../../src/simulation/worlds.js';
@@ -14,8 +15,9 @@ export interface RunPlan {
   seed: number;
   conversations: number;
   learning: boolean;
-  /** The whole app on SQLite, which gives the same decisions at several times the cost. */
+  /** The whole app on SQLite, at several times the cost. */
   whole: boolean;
+  random?: Random;
 }
 
 export interface Run {

@@ -1,4 +1,5 @@
 import { seeded } from '../learning/chance.js';
+import type { Random } from '../ports/clock.js';
 import { placeholderModel, silentPlatform, simulatedClock } from '../simulation/stand-ins.js';
 import { type Scenario, type Venue, VISIT_EVERY } from '../simulation/visits.js';
 import { settle } from '../turns/attend.js';
@@ -12,6 +13,8 @@ export interface SimulationOptions extends Scenario {
   learning: boolean;
   /** A built-in cast's name, or a folder. */
   cast?: string;
+  /** The cast's luck, which otherwise follows from the seed. */
+  random?: Random;
 }
 
 /** The real app on a scratch database. It takes none of the operator's settings, so it can reach no service of theirs. */
@@ -28,7 +31,7 @@ export async function openVenue(options: SimulationOptions): Promise<Venue & { c
     policy: { learning, pacing: 'instant', turnsPerMinute: null },
     clock,
     // Not the people's stream, so that the cast's luck is unrelated to theirs.
-    random: seeded(~seed),
+    random: options.random ?? seeded(~seed),
   });
   await core.store.marks.put({ id: 'simulated', at: clock.now(), expiresAt: null });
   return { core, inbox, learner, clock, close, answer: (channel) => settle(core, channel, { waitForBursts: false }) };

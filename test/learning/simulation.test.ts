@@ -10,7 +10,8 @@ const SLOW = 300_000;
 const PLAIN = { world: 'plain', seed: 101, learning: true, whole: false } as const;
 
 it("makes the same decisions in the benchmark's light venue as in the whole app", { timeout: SLOW }, async () => {
-  const short = { ...PLAIN, conversations: 25 };
+  // Constant, because pacing draws numbers too, and only the whole app paces.
+  const short = { ...PLAIN, conversations: 25, random: () => 0.37 };
   expect(await run(short)).toEqual(await run({ ...short, whole: true }));
 });
 
