@@ -3,10 +3,10 @@ import type { Cast } from '../domain/cast.js';
 import type { Course } from '../domain/conversation.js';
 import type { Jotting } from '../domain/memory.js';
 import type { Outcome } from '../domain/turn.js';
-import { consultMemory, NO_BRIEFING } from '../memory/briefing.js';
+import { NO_BRIEFING } from '../memory/briefing.js';
 import { openAttachments } from './attachments.js';
+import type { Background } from './background.js';
 import { lastOf } from './burst.js';
-import { readHistory } from './history.js';
 import type { Lease } from './lease.js';
 import { wasErased } from './news.js';
 import { bestEffort, failureNotice, notify, TOO_LONG, welcome } from './notices.js';
@@ -41,17 +41,22 @@ async function stayQuiet(core: Core, plan: Plan): Promise<Delivery | 'overtaken'
 }
 
 /** Carries out a plan: its replies, or what stands in for them. */
-export async function deliver(core: Core, lease: Lease, plan: Plan): Promise<Delivery | 'overtaken'> {
+export async function deliver(
+  core: Core,
+  lease: Lease,
+  plan: Plan,
+  background: () => Promise<Background>,
+): Promise<Delivery | 'overtaken'> {
   const { scene, turn } = plan;
   if (!turn.answered) return stayQuiet(core, plan);
 
   const { place } = scene.channel;
   const platform = core.platform(place.platform);
-  const [history, opened] = await Promise.all([
-    readHistory(core, scene, plan.conversation),
+  const [{ history, memory: recalled }, opened] = await Promise.all([
+    background(),
     openAttachments(core, platform, scene.burst),
   ]);
-  const memory = turn.decision.source === 'crisis' ? NO_BRIEFING : await consultMemory(core, scene, history.messages);
+  const memory = turn.decision.source === 'crisis' ? NO_BRIEFING : recalled;
   const writer = createWriter(core, plan, { history, memory, opened, signal: lease.signal });
   const pace = createPace(core, plan, history.messages, lease.signal);
 

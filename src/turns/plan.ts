@@ -16,7 +16,6 @@ import { senseInTime } from './sense.js';
 export interface Plan {
   scene: Scene;
   turn: Turn;
-  conversation: Conversation | undefined;
   /** It was saved by an earlier attempt, which may have posted some of it. */
   resumed: boolean;
   /** It was made on words alone, and their meaning calls for another. */
@@ -26,8 +25,7 @@ export interface Plan {
 }
 
 export function resume(scene: Scene, turn: Turn): Plan {
-  const conversation = scene.last?.id === turn.conversation ? scene.last : undefined;
-  return { scene, turn, conversation, resumed: true, misread: Promise.resolve(false) };
+  return { scene, turn, resumed: true, misread: Promise.resolve(false) };
 }
 
 /** Talk that does not involve the cast belongs to no conversation, except where everything does. */
@@ -96,5 +94,5 @@ export async function plan(core: Core, scene: Scene, signal: AbortSignal): Promi
   const speakers = decision.speakers.map(({ persona }) => persona);
   core.monitor.event(turn.answered ? 'decided' : 'stayedQuiet', { turn: id, source: decision.source, speakers });
   const notice = stopped && !volunteered && (await stopped.isNews()) ? stopped.reason : undefined;
-  return { scene, turn, conversation, resumed: false, misread, notice };
+  return { scene, turn, resumed: false, misread, notice };
 }

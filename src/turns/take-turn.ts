@@ -1,4 +1,5 @@
 import type { Core } from '../core.js';
+import { backgroundOf } from './background.js';
 import { deliver } from './deliver.js';
 import { discard, finish } from './finish.js';
 import type { Lease } from './lease.js';
@@ -32,8 +33,9 @@ export async function takeTurn(core: Core, lease: Lease, options: { waitForBurst
     if (inMs > 0) return { inMs };
   }
 
+  const background = backgroundOf(core, scene);
   const planned = unfinished ? resume(scene, unfinished) : await plan(core, scene, lease.signal);
-  const delivery = await deliver(core, lease, planned);
+  const delivery = await deliver(core, lease, planned, background);
 
   // The person added to the message, changed it or took it back before anything was posted.
   if (delivery === 'overtaken') {
