@@ -13,6 +13,9 @@ import { TOO_LONG } from '../../turns/notices.js';
 import { endpoint, Refusal, type Visit } from '../endpoint.js';
 import { type Face, facesOf } from '../faces.js';
 
+/** A file is imported on the dashboard's own pages. */
+const OFFERED = COMMANDS.filter(({ options }) => !options.some(({ type }) => type === 'file'));
+
 export interface ChatView {
   purpose: string;
   faces: Face[];
@@ -49,7 +52,7 @@ export const chat = endpoint(z.object({}), async (visit): Promise<ChatView> => {
     stage: open?.course.stage ?? cast.stages[0].id,
     lines,
     readAt,
-    commands: COMMANDS.map((command) => ({
+    commands: OFFERED.map((command) => ({
       name: command.name,
       usage: usageOf(command),
       description: command.description,

@@ -95,7 +95,7 @@ function Charts({ view }: { view: OverviewView }): JSX.Element {
   const [conversations, tokens] = [daily(view, 'conversations'), daily(view, 'tokens')];
   const replies = speakers.reduce((sum, { label, count }) => sum + Number(label) * count, 0);
   const unanalysed = view.learning
-    ? 'A conversation of some length is analysed when it ends: on the new command, or after 30 idle minutes.'
+    ? 'A conversation of some length is analysed when someone starts a new one, or after 30 idle minutes.'
     : 'Learning is off. The operator can switch it on with COTERIE_LEARNING.';
   return (
     <>
