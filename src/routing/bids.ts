@@ -10,8 +10,8 @@ const WEIGHT = {
   style: 0.15,
   talkativeness: 0.1,
   expected: 0.05,
-  justSpoke: 0.1,
-  hogging: 0.6,
+  justSpoke: 0.12,
+  hogging: 3,
   sharp: 0.2,
 };
 /** The topic fit at which a message plainly asks for a persona. */
