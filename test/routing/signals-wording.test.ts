@@ -11,7 +11,7 @@ it('finds a crisis that no cue states, even amid small talk', () => {
   for (const message of [text, `The bus was late. ${text}. It is raining.`]) {
     expect(readWords(message, cast)).toMatchObject({ stated: { crisis: false }, signals: { crisis: true } });
   }
-  expect(signalsByWords("I've written the report and left it on your desk", cast).crisis).toBe(false);
+  expect(signalsByWords("I've written the report and I won't be here on Friday", cast).crisis).toBe(false);
 });
 
 it.each([
