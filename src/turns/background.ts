@@ -1,6 +1,8 @@
 import type { Core } from '../core.js';
 import { type Briefing, consultMemory } from '../memory/briefing.js';
+import { gistOf } from '../memory/gist.js';
 import { openAt } from '../records/conversations.js';
+import { MAX_CHARACTERS } from '../routing/signals/meaning.js';
 import { type History, readHistory } from './history.js';
 import type { Scene } from './scene.js';
 
@@ -15,10 +17,20 @@ async function readBackground(core: Core, scene: Scene): Promise<Background> {
   return { history, memory: await consultMemory(core, scene, history.messages) };
 }
 
+/** Routing embeds the message together with each of its sentences. Recall needs the whole only, and must not wait for all. */
+function embedAhead({ memory }: Core, { situation }: Scene): void {
+  const { said, cast, conduct } = situation;
+  if (!conduct.flags.meaning || said.text.length > MAX_CHARACTERS) return;
+  const gist = gistOf(said.text, cast);
+  if (gist) memory.embedder?.embed([gist]).catch(() => undefined);
+}
+
 /** A message to a persona is nearly sure to be answered, so its background is read while the turn is being planned. */
 export function backgroundOf(core: Core, scene: Scene): () => Promise<Background> {
-  const early = scene.hearing.audience === 'personas' ? readBackground(core, scene) : undefined;
+  if (scene.hearing.audience !== 'personas') return () => readBackground(core, scene);
+  embedAhead(core, scene);
+  const early = readBackground(core, scene);
   // A turn that stays quiet never looks at it.
-  early?.catch(() => undefined);
-  return () => early ?? readBackground(core, scene);
+  early.catch(() => undefined);
+  return () => early;
 }

@@ -31,7 +31,7 @@ const HARMLESS = -3;
 
 /** Words read all of a message. Meaning reads its likeliest sentences, so its cost grows slowly and is bounded. */
 const SENTENCES = { least: 3, oneMorePer: 5, most: 12 };
-const MAX_CHARACTERS = 600;
+export const MAX_CHARACTERS = 600;
 
 type Understood = Passage & { direction: Float32Array };
 
