@@ -77,7 +77,9 @@ function scaleOn(backend: BackendName): Promise<Figure[]> {
     const model = await startModel(0, defer);
     const servers = await startServers(backend, defer);
     const sizes = [BASE, ...Object.values(LARGER)];
-    const trials = await Promise.all(sizes.map((size) => filled(size, { ...model, ...servers?.freshEnv() }, defer)));
+    const trials: (() => Promise<number>)[] = [];
+    // One at a time: filling SQLite blocks the event loop for longer than another store's lease lasts.
+    for (const size of sizes) trials.push(await filled(size, { ...model, ...servers?.freshEnv() }, defer));
     await interleaved(WARM_UP, trials);
     const [baseline, ...values] = await interleaved(ROUNDS, trials);
     return Object.keys(LARGER).map((what, index) => ({

@@ -14,19 +14,19 @@ const CHANNELS = 32;
 const QUESTIONS = 64;
 const ROUNDS = 3;
 
-/** Asks a pile of questions at once, and gives the answers a second. */
+/** Asks a pile of questions at once, and gives the answers a second in its middle half, when every worker has work. */
 function flooder(discord: FakeDiscord): () => Promise<number> {
   const channels = Array.from({ length: CHANNELS }, (_, index) => discord.createChannel(`room-${index}`));
   const answers = () => discord.posts.filter(({ username }) => username.startsWith('Kofi'));
   let asked = 0;
   return async () => {
-    const start = Date.now();
     for (const end = asked + QUESTIONS; asked < end; asked++) {
       const channelId = channels[asked % CHANNELS];
       discord.say({ channelId, user: PEOPLE[asked % PEOPLE.length], content: question(asked) });
     }
-    const last = await discord.waitFor(() => answers()[asked - 1], MINUTE);
-    return QUESTIONS / ((last.time - start) / SECOND);
+    await discord.waitFor(() => answers()[asked - 1], MINUTE);
+    const timeAt = (share: number): number => answers()[asked - QUESTIONS * (1 - share) - 1]!.time / SECOND;
+    return QUESTIONS / 2 / (timeAt(3 / 4) - timeAt(1 / 4));
   };
 }
 
