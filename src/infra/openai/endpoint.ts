@@ -29,6 +29,29 @@ function pauseAfter(error: unknown, attempt: number): number {
   return Math.max(asked || 0, FIRST_PAUSE_MS * attempt * (0.5 + Math.random()));
 }
 
+/**
+ * The SDK's own timeout ends at the headers, and some providers send those long before the answer.
+ * `AbortSignal.timeout` would keep every finished request in memory until its time was up.
+ */
+async function withDeadline<T>(
+  ms: number,
+  signal: AbortSignal | undefined,
+  request: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const ending = new AbortController();
+  const end = (): void => ending.abort();
+  const timer = setTimeout(end, ms);
+  signal?.addEventListener('abort', end);
+  try {
+    return await request(ending.signal);
+  } catch (error) {
+    throw ending.signal.aborted ? new OpenAI.APIConnectionTimeoutError() : error;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', end);
+  }
+}
+
 export function createEndpoint({
   baseUrl = 'https://api.openai.com/v1',
   apiKey,
@@ -49,13 +72,10 @@ export function createEndpoint({
       let paused = 0;
       for (let attempt = 1; ; attempt++) {
         signal?.throwIfAborted();
-        // The SDK's own timeout ends at the headers, and some providers send those long before the answer.
-        const deadline = AbortSignal.timeout(timeoutMs);
         try {
-          return await request(client, signal ? AbortSignal.any([signal, deadline]) : deadline);
-        } catch (caught) {
+          return await withDeadline(timeoutMs, signal, (either) => request(client, either));
+        } catch (error) {
           signal?.throwIfAborted();
-          const error = deadline.aborted ? new OpenAI.APIConnectionTimeoutError() : caught;
           const failure = explain(error, { host, model, apiKey, timeoutMs });
           const pause = pauseAfter(error, attempt);
           paused += pause;
