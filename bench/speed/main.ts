@@ -11,7 +11,14 @@ import { routing } from './routing.js';
 import { scale } from './scale.js';
 import { workers } from './workers.js';
 
-const QUICK = { latency, scale, workers, routing, knowledge };
+const QUICK = {
+  latency,
+  scale: () => scale('embedded'),
+  'scale-servers': () => scale('servers'),
+  workers,
+  routing,
+  knowledge,
+};
 const MEASURES: Record<string, () => Promise<Figure[]>> = {
   ...QUICK,
   memory: () => memory('embedded'),

@@ -6,7 +6,7 @@ import { createMonitor } from '../../src/infra/monitor/monitor.js';
 import type { Keyed, Table } from '../../src/ports/database.js';
 import { type Store, TABLE_NAMES } from '../../src/store/store.js';
 import { recordingPlatform } from '../../test/fakes/platform.js';
-import { BACKENDS, type BackendName, scratchFolder, startServers } from '../support/backends.js';
+import { type BackendName, scratchFolder, startServers } from '../support/backends.js';
 import { type Defer, withCleanup } from '../support/cleanup.js';
 import type { Env } from '../support/processes.js';
 import { type Figure, interleaved, timed } from './figures.js';
@@ -72,7 +72,8 @@ async function filled({ channels, turns }: Size, env: Env, defer: Defer): Promis
   return () => timed(() => turnIn(placeOf((asked * 7) % channels), asked++));
 }
 
-function scaleOn(backend: BackendName): Promise<Figure[]> {
+/** What a turn costs as the store grows, with a model that answers at once. */
+export function scale(backend: BackendName): Promise<Figure[]> {
   return withCleanup(async (defer) => {
     const model = await startModel(0, defer);
     const servers = await startServers(backend, defer);
@@ -90,11 +91,4 @@ function scaleOn(backend: BackendName): Promise<Figure[]> {
       target: { atMost: 1.3 },
     }));
   });
-}
-
-/** What a turn costs as the store grows, with a model that answers at once. */
-export async function scale(): Promise<Figure[]> {
-  const figures: Figure[] = [];
-  for (const backend of BACKENDS) figures.push(...(await scaleOn(backend)));
-  return figures;
 }
