@@ -2,6 +2,7 @@ import type { Core } from '../core.js';
 import { IDLE_LIMIT } from '../domain/conversation.js';
 import { type Memory, type Note, personaKey, scopesOpenTo } from '../domain/memory.js';
 import type { Message } from '../domain/message.js';
+import { parentKey } from '../domain/place.js';
 import { DAY, SECOND } from '../domain/time.js';
 import type { Scene } from '../turns/scene.js';
 import { notesOn } from './notes/notes.js';
@@ -65,6 +66,13 @@ async function notesFor(core: Core, { channel, situation }: Scene, skip: Set<str
   return notes;
 }
 
+/** Threads run side by side, so talk that may still be going on elsewhere stays out of one, unless it is the parent's. */
+function isConcurrent({ channel, situation }: Scene, origin: Pick<Memory, 'channel' | 'at'>): boolean {
+  const parent = parentKey(channel.place);
+  if (!parent || origin.channel === channel.id || origin.channel === parent) return false;
+  return situation.said.at - origin.at <= IDLE_LIMIT;
+}
+
 /** All that memory adds to a turn's prompts. `history` is what they hold anyway. */
 export async function consultMemory(core: Core, scene: Scene, history: Message[]): Promise<Briefing> {
   const { cast, said, conduct } = scene.situation;
@@ -81,5 +89,9 @@ export async function consultMemory(core: Core, scene: Scene, history: Message[]
     notesFor(core, scene, skip),
     lastSaid(core, scene),
   ]);
-  return { notes, recalled: recalled.filter(({ related }) => related), lastSaid: last };
+  return {
+    notes: notes.filter((note) => !isConcurrent(scene, note)),
+    recalled: recalled.filter(({ related, memory }) => related && !isConcurrent(scene, memory)),
+    lastSaid: last,
+  };
 }
