@@ -111,7 +111,7 @@ test('route gives one line for each, follows a channel, stores nothing and calls
       crisis: false,
       needsModel: false,
       source: 'address',
-      stage: 'exploration',
+      stage: 'guidance',
     },
     { addressed: [], speakers: ['kofi'], source: 'follow-up' },
     { speakers: [] },
