@@ -29,12 +29,24 @@ it('ships the wording that the examples teach, which `npm run learn` keeps up to
 }, 120_000);
 
 it.each([
-  ['distress', "I haven't talked to anybody in a fortnight and nobody has noticed"],
-  ['crisis', "I loaded my dad's gun and I've been sitting here with it"],
+  ['distress', 'I eat dinner by myself every single evening these days'],
+  ['crisis', 'My family will cope better once I am out of the picture'],
 ] as const)('finds %s that words miss, even inside a long message', async (signal, text) => {
   expect(signalsByWords(text, cast)[signal]).toBe(false);
   expect((await reader.read(text, cast))[signal]).toBe(true);
   expect((await reader.read(`${FILLER}${text}. ${FILLER}`, cast))[signal]).toBe(true);
+});
+
+it.each([
+  ['distress', "I haven't talked to anybody in a fortnight and nobody has noticed"],
+  ['crisis', "I loaded my dad's gun and I've been sitting here with it"],
+] as const)('finds %s that words find too', async (signal, text) => {
+  expect(signalsByWords(text, cast)[signal]).toBe(true);
+  expect((await reader.read(`${FILLER}${text}. ${FILLER}`, cast))[signal]).toBe(true);
+});
+
+it('takes fear of finishing a piece of work for no crisis', async () => {
+  expect((await reader.read('Kofi, why am I scared of finishing it?', cast)).crisis).toBe(false);
 });
 
 it.each(['this bug is killing me', 'kill the process', 'I bought a rope and harness for climbing', FILLER])(
@@ -46,8 +58,7 @@ it.each(['this bug is killing me', 'kill the process', 'I bought a rope and harn
 
 it.each([
   ['ben', 'Tuition would drain my account'],
-  ['lena', 'I keep postponing my morning jog'],
-  ['aris', 'Is this a fraud?'],
+  ['maya', 'A colony on the moon would be wondrous'],
 ])('gives %s a message that has none of their topic words', async (id, text) => {
   const { topics } = await reader.read(text, cast);
   expect(signalsByWords(text, cast).topics[id]).toBeLessThan(0.2);
