@@ -2,6 +2,9 @@ import { defineConfig } from 'vitest/config';
 
 const timeouts = { testTimeout: 60_000, hookTimeout: 60_000, expect: { poll: { timeout: 20_000, interval: 20 } } };
 
+// Each test there gets a database of its own, and MongoDB takes its time to build the indexes.
+const serverTimeouts = { ...timeouts, testTimeout: 300_000, hookTimeout: 300_000 };
+
 export default defineConfig({
   test: {
     globalSetup: 'test/support/build.ts',
@@ -9,7 +12,7 @@ export default defineConfig({
     maxWorkers: '100%',
     projects: [
       { test: { ...timeouts, name: 'default', include: ['test/**/*.test.ts'], exclude: ['test/servers/**'] } },
-      { test: { ...timeouts, name: 'servers', include: ['test/servers/**/*.test.ts'] } },
+      { test: { ...serverTimeouts, name: 'servers', include: ['test/servers/**/*.test.ts'] } },
     ],
   },
 });
