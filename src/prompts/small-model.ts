@@ -8,7 +8,10 @@ import { label, quote } from './transcript.js';
 // A small model copies what it sees and ignores most of what it is told. So it is shown the persona's sample replies,
 // a chat with as few names in it as can be, and one short direction.
 
-const TONE: Partial<Record<Tone, string>> = { gentle: ' Be kind and gentle.', celebratory: ' Be glad for them.' };
+const TONE: Partial<Record<Tone, string>> = {
+  gentle: ' Be gentle, and show that you see how hard this is.',
+  celebratory: ' Be glad for them.',
+};
 const OPENING_CALL = /^(?:(?:hey|hi|hello|ok|okay|so),? )?@?([^,:\n]{1,80})[,:] (?=\S)/i;
 
 export function sampleTurns({ samples }: Persona): ChatMessage[] {
