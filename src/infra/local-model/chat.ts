@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
 import type { ChatMessage, Completion, ModelRequest } from '../../ports/model.js';
-import { findEchoes } from './echoes.js';
+import { findEchoes, notToCopy } from './echoes.js';
 import { loadLlama } from './llama.js';
 import { CONTEXT_TOKENS, LlamaConfig } from './llama-config.js';
 import { sample } from './sample.js';
@@ -37,9 +37,7 @@ export async function loadChat(folder: string): Promise<Chat> {
     const cap = Math.min(maxTokens, CONTEXT_TOKENS / 2);
     const opening = json ? '{' : '';
     const prompt = dropMiddle(tokenizer.encode(render(messages) + opening).ids, CONTEXT_TOKENS - cap);
-    // Figures are spelled a digit at a time, and must be repeated exactly.
-    const phrases = messages.flatMap(({ role, content }) => (role === 'assistant' ? content.split(/\d[\d.,]*/) : []));
-    const echoes = findEchoes(phrases.map((phrase) => tokenizer.encode(phrase).ids));
+    const echoes = findEchoes(notToCopy(messages).map((phrase) => tokenizer.encode(phrase).ids));
     const answer: number[] = [];
     while (answer.length < cap) {
       const logits = await predict([...prompt, ...answer], signal);

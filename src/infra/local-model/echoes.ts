@@ -1,3 +1,5 @@
+import type { ChatMessage } from '../../ports/model.js';
+
 /** After this many tokens of an earlier reply, going on with it is discouraged. */
 const RUN = 3;
 
@@ -14,4 +16,11 @@ export function findEchoes(earlier: number[][]): (answer: number[]) => number[] 
     }
   }
   return (answer) => following.get(answer.slice(-RUN).join()) ?? [];
+}
+
+/** Its own earlier replies, and others' that it is shown in quotation marks. Figures must be repeated exactly, so they are left out. */
+export function notToCopy(messages: ChatMessage[]): string[] {
+  return messages
+    .flatMap(({ role, content }) => (role === 'assistant' ? content : (content.match(/(?<=")[^"\n]+(?=")/g) ?? [])))
+    .flatMap((text) => text.split(/\d[\d.,]*/));
 }
