@@ -34,3 +34,12 @@ export type Outcome = Turn['outcomes'][number];
 export function turnKey(channel: string, number: number): string {
   return `${channel}#${number}`;
 }
+
+export function replyKey(turn: Turn, speakerIndex: number): string {
+  return `${turn.id}/${speakerIndex}`;
+}
+
+/** `now` on the clock of the turn's messages, which in a replay is not this machine's. */
+export function timeInTurn(turn: Turn, now: number): number {
+  return turn.at + Math.max(0, now - turn.storedAt);
+}

@@ -1,6 +1,6 @@
 import type { Core } from '../core.js';
 import type { Room } from '../domain/channel.js';
-import type { Turn } from '../domain/turn.js';
+import { replyKey, type Turn, timeInTurn } from '../domain/turn.js';
 import { remember } from '../memory/remember.js';
 import { countTurn } from '../records/activity.js';
 import { changeMember, loadMember } from '../records/spaces.js';
@@ -13,8 +13,8 @@ import { queueSummary } from './summary.js';
 /** Talk that does not involve the cast is kept for this many turns. */
 const ROLLING_TURNS = 20;
 
-function replyIds({ id, decision }: Turn): string[] {
-  return decision.speakers.map((_, index) => `${id}/${index}`);
+function replyIds(turn: Turn): string[] {
+  return turn.decision.speakers.map((_, index) => replyKey(turn, index));
 }
 
 /** Clears what a turn wrote after `reset` or `forget` had erased its row. */
@@ -99,7 +99,7 @@ async function moveCursor(lease: Lease, turn: Turn, after: Turn['after'] | undef
 export async function finish(core: Core, lease: Lease, turn: Turn, delivery: Delivery): Promise<void> {
   const { store, clock } = core;
   const { outcomes } = delivery;
-  const at = turn.at + Math.max(0, clock.now() - turn.storedAt);
+  const at = timeInTurn(turn, clock.now());
   lease.assertHeld();
 
   const filed = { state: 'done', turn: turn.number, conversation: turn.conversation } as const;

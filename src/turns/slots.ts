@@ -1,6 +1,7 @@
 import type { Persona } from '../domain/cast.js';
 import type { Speaker } from '../domain/decision.js';
 import { Message } from '../domain/message.js';
+import { replyKey, timeInTurn } from '../domain/turn.js';
 import { asksQuestion, withoutQuestions } from '../text/questions.js';
 import { repeats } from '../text/repeats.js';
 import { lastOf } from './burst.js';
@@ -19,7 +20,7 @@ export interface Slot {
 export function slotsOf({ scene, turn }: Plan): Slot[] {
   return turn.decision.speakers.flatMap((speaker, index) => {
     const persona = scene.situation.cast.personas.find(({ id }) => id === speaker.persona);
-    return persona ? [{ id: `${turn.id}/${index}`, index, speaker, persona }] : [];
+    return persona ? [{ id: replyKey(turn, index), index, speaker, persona }] : [];
   });
 }
 
@@ -57,8 +58,7 @@ export function newReply(
     person: turn.person,
     persona: slot.persona.id,
     authorName: slot.persona.name,
-    // On the clock of the message that it answers, which in a replay is not this machine's.
-    at: turn.at + Math.max(0, now - turn.storedAt),
+    at: timeInTurn(turn, now),
     storedAt: now,
     turn: turn.number,
     arrival: last.arrival + slot.index + 1,
