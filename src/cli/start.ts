@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
 import { type Role, startBot } from '../app/bot.js';
 import type { Settings } from '../app/settings.js';
+import { within } from '../deadline.js';
 import { SECOND } from '../domain/time.js';
-import { within } from '../infra/deadline.js';
 import { progressBar } from './progress.js';
 import { SMALL_MODEL } from './small-model.js';
 

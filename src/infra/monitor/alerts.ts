@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
+import { within } from '../../deadline.js';
 import { messageOf } from '../../domain/errors.js';
 import { HOUR, SECOND } from '../../domain/time.js';
 import type { Monitor } from '../../ports/monitor.js';
 import type { Store } from '../../store/store.js';
-import { within } from '../deadline.js';
 
 export type Sink = (text: string) => Promise<void>;
 
