@@ -9,7 +9,7 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { terminalPlace } from '../adapters/terminal/platform.js';
 import { terminalPerson } from '../adapters/terminal/submit.js';
 import { readSettings } from '../src/app/settings.js';
-import { withCore } from '../src/cli/headless.js';
+import { withCore } from '../src/cli/kit/headless.js';
 import type { Core } from '../src/core.js';
 import { MINUTE } from '../src/domain/time.js';
 import { shareEmbedder } from '../src/memory/embedder.js';

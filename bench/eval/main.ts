@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { readSettings } from '../../src/app/settings.js';
 import { openSignals } from '../../src/app/signals.js';
 import { loadCast } from '../../src/cast/load.js';
-import { progressBar } from '../../src/cli/progress.js';
+import { progressBar } from '../../src/cli/kit/progress.js';
 import { CoterieError, UsageError } from '../../src/domain/errors.js';
 import { createMonitor } from '../../src/infra/monitor/monitor.js';
 import { evaluateAddress } from './address.js';

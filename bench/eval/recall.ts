@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { terminalPlace } from '../../adapters/terminal/platform.js';
 import { terminalPerson } from '../../adapters/terminal/submit.js';
 import { readSettings, type Settings } from '../../src/app/settings.js';
-import { withCore } from '../../src/cli/headless.js';
+import { withCore } from '../../src/cli/kit/headless.js';
 import { UsageError } from '../../src/domain/errors.js';
 import { channelKey, messageKey } from '../../src/domain/place.js';
 import { eraseMemory } from '../../src/memory/erase.js';

@@ -2,7 +2,7 @@ import { mergeArchetype, renameArchetype, restoreArchetype, retireArchetype } fr
 import { archetypeRows } from '../learning/admin/overview.js';
 import type { Editing } from '../learning/admin/scope.js';
 import { describeArchetype } from '../learning/admin/wording.js';
-import { type Report, table } from './library.js';
+import { type Report, table } from './kit/library.js';
 
 const CHANGES = { rename: renameArchetype, merge: mergeArchetype, retire: retireArchetype, restore: restoreArchetype };
 

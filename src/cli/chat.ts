@@ -14,10 +14,10 @@ import { channelKey, messageKey } from '../domain/place.js';
 import { SECOND } from '../domain/time.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
 import { settle } from '../turns/attend.js';
-import { converse } from './converse.js';
-import { eachLine } from './each-line.js';
-import { progressBar } from './progress.js';
-import { SMALL_MODEL } from './small-model.js';
+import { converse } from './kit/converse.js';
+import { eachLine } from './kit/each-line.js';
+import { progressBar } from './kit/progress.js';
+import { SMALL_MODEL } from './kit/small-model.js';
 
 interface ChatOptions {
   json?: boolean;

@@ -3,7 +3,7 @@ import { examine } from '../app/checks.js';
 import type { Settings } from '../app/settings.js';
 import type { Check } from '../domain/check.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
-import { progressBar } from './progress.js';
+import { progressBar } from './kit/progress.js';
 
 const MARKS: Record<Check['status'], string> = {
   ok: colours.green('ok  '),

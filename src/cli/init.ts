@@ -4,8 +4,8 @@ import { slackManifest } from '../../adapters/slack/manifest.js';
 import { readSettings } from '../app/settings.js';
 import { packagePath } from '../package.js';
 import { doctor } from './doctor.js';
-import { ENV_FILE, parseEnvFile, readEnvFile } from './environment.js';
-import { type Answers, askForSettings, slackPublicUrl } from './init-questions.js';
+import { ENV_FILE, parseEnvFile, readEnvFile } from './kit/environment.js';
+import { type Answers, askForSettings, slackPublicUrl } from './kit/init-questions.js';
 
 /** Sets each name where the file already has it, and leaves every other line as it is. */
 export function withAnswers(file: string, answers: Answers): string {

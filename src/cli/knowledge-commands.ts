@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Editing } from '../learning/admin/scope.js';
-import { loadSettings } from './environment.js';
-import type { Report } from './library.js';
+import { loadSettings } from './kit/environment.js';
+import type { Report } from './kit/library.js';
 
 type Work = (editing: Editing, command: Command) => Promise<Report>;
 
@@ -26,7 +26,7 @@ function add(parent: Command, usage: string, description: string, work: Work): C
     .option('--cast <name>', 'the cast whose knowledge it is (default: COTERIE_CAST)')
     .option('--json', 'print JSON');
   return command.action(async () => {
-    const { withLibrary } = await import('./library.js');
+    const { withLibrary } = await import('./kit/library.js');
     await withLibrary(loadSettings(), command.opts(), (editing) => work(editing, command));
   });
 }

@@ -4,7 +4,7 @@ import { hasPlatform } from '../app/adapters.js';
 import { MODES } from '../domain/channel.js';
 import { CoterieError, UsageError } from '../domain/errors.js';
 import { VERSION } from '../package.js';
-import { loadSettings } from './environment.js';
+import { loadSettings } from './kit/environment.js';
 import { addKnowledgeCommands } from './knowledge-commands.js';
 
 const json = (): Option => new Option('--json', 'read and write JSON Lines');

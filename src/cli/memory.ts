@@ -13,8 +13,8 @@ import type { Memory } from '../domain/memory.js';
 import { messageKey, type Place } from '../domain/place.js';
 import { type Imported, importMessages } from '../memory/import.js';
 import { lookUp } from '../memory/recall.js';
-import { withCore } from './headless.js';
-import { progressBar } from './progress.js';
+import { withCore } from './kit/headless.js';
+import { progressBar } from './kit/progress.js';
 
 const BATCH = 200;
 const MOST_HITS = 100;

@@ -17,7 +17,7 @@ import {
   percent,
   playbookLines,
 } from '../learning/admin/wording.js';
-import { type Report, table } from './library.js';
+import { type Report, table } from './kit/library.js';
 
 export async function list(editing: Editing): Promise<Report> {
   const data = await playbookRows(editing);

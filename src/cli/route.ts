@@ -8,8 +8,8 @@ import { allFlagsBut, type Mode } from '../domain/channel.js';
 import type { Decision } from '../domain/decision.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
 import { type DryRun, dryRun } from '../turns/dry-run.js';
-import { eachLine } from './each-line.js';
-import { progressBar } from './progress.js';
+import { eachLine } from './kit/each-line.js';
+import { progressBar } from './kit/progress.js';
 
 function asJson({ addressed, speakers, signals, needsModel, source, stage, reason, ...rest }: Decision): string {
   const { distress, crisis } = signals;

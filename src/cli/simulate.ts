@@ -13,7 +13,7 @@ import { listPlaybooks } from '../records/knowledge.js';
 import { plot } from '../simulation/plot.js';
 import { type Visit, visits } from '../simulation/visits.js';
 import { WORLDS, type WorldName } from '../simulation/worlds.js';
-import { progressBar } from './progress.js';
+import { progressBar } from './kit/progress.js';
 
 const PLAYBOOKS_SHOWN = 6;
 

@@ -4,8 +4,8 @@ import { type Role, startBot } from '../app/bot.js';
 import type { Settings } from '../app/settings.js';
 import { within } from '../deadline.js';
 import { SECOND } from '../domain/time.js';
-import { progressBar } from './progress.js';
-import { SMALL_MODEL } from './small-model.js';
+import { progressBar } from './kit/progress.js';
+import { SMALL_MODEL } from './kit/small-model.js';
 
 /** Under the 30 s that orchestrators usually allow. A turn that is cut off is finished by the next process. */
 const DRAIN_LIMIT = 25 * SECOND;

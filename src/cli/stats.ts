@@ -2,7 +2,7 @@ import { listInsights } from '../learning/admin/insights.js';
 import type { Editing } from '../learning/admin/scope.js';
 import { spaceStats } from '../learning/admin/stats.js';
 import { describeInsight, describeStats } from '../learning/admin/wording.js';
-import type { Report } from './library.js';
+import type { Report } from './kit/library.js';
 
 export async function stats(editing: Editing, days?: number): Promise<Report> {
   const data = await spaceStats(editing, days);

@@ -5,8 +5,8 @@ import { dashboardUrl, type Settings } from '../app/settings.js';
 import { LOCAL_SPACE } from '../domain/place.js';
 import { issueLink } from '../records/passes.js';
 import { operator } from './dashboard.js';
-import { progressBar } from './progress.js';
-import { SMALL_MODEL } from './small-model.js';
+import { progressBar } from './kit/progress.js';
+import { SMALL_MODEL } from './kit/small-model.js';
 import { runUntilStopped } from './start.js';
 
 async function offer(link: string, inBrowser: boolean): Promise<void> {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parseEnv } from 'node:util';
-import { readSettings, type Settings } from '../app/settings.js';
-import { messageOf, UsageError } from '../domain/errors.js';
+import { readSettings, type Settings } from '../../app/settings.js';
+import { messageOf, UsageError } from '../../domain/errors.js';
 
 export const ENV_FILE = '.env';
 

@@ -1,13 +1,13 @@
-import { harmless } from '../../adapters/terminal/text-screen.js';
-import { openBackend } from '../app/backend.js';
-import { createCasts, shelfOf } from '../app/casts.js';
-import type { Settings } from '../app/settings.js';
-import { suggest } from '../cast/values.js';
-import { UsageError } from '../domain/errors.js';
-import { createMonitor } from '../infra/monitor/monitor.js';
-import type { Editing } from '../learning/admin/scope.js';
-import { systemClock } from '../ports/clock.js';
-import { loadSpace } from '../records/spaces.js';
+import { harmless } from '../../../adapters/terminal/text-screen.js';
+import { openBackend } from '../../app/backend.js';
+import { createCasts, shelfOf } from '../../app/casts.js';
+import type { Settings } from '../../app/settings.js';
+import { suggest } from '../../cast/values.js';
+import { UsageError } from '../../domain/errors.js';
+import { createMonitor } from '../../infra/monitor/monitor.js';
+import type { Editing } from '../../learning/admin/scope.js';
+import { systemClock } from '../../ports/clock.js';
+import { loadSpace } from '../../records/spaces.js';
 
 export interface LibraryOptions {
   space: string;

@@ -1,4 +1,4 @@
-import type { Progress } from '../ports/model.js';
+import type { Progress } from '../../ports/model.js';
 
 const BAR_WIDTH = 24;
 

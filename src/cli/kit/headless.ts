@@ -1,8 +1,8 @@
-import { createApp } from '../app/app.js';
-import { shelfOf } from '../app/casts.js';
-import type { Settings } from '../app/settings.js';
-import type { Core } from '../core.js';
-import { createMonitor } from '../infra/monitor/monitor.js';
+import { createApp } from '../../app/app.js';
+import { shelfOf } from '../../app/casts.js';
+import type { Settings } from '../../app/settings.js';
+import type { Core } from '../../core.js';
+import { createMonitor } from '../../infra/monitor/monitor.js';
 import { progressBar } from './progress.js';
 
 /** Runs `work` on the core, with no platform and no jobs. */

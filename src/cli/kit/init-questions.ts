@@ -1,7 +1,7 @@
 import { confirm, isCancel, log, password, select, text } from '@clack/prompts';
-import { slackManifest } from '../../adapters/slack/manifest.js';
-import type { Settings } from '../app/settings.js';
-import { CoterieError } from '../domain/errors.js';
+import { slackManifest } from '../../../adapters/slack/manifest.js';
+import type { Settings } from '../../app/settings.js';
+import { CoterieError } from '../../domain/errors.js';
 
 /** An empty value unsets a setting. */
 export type Answers = Partial<Record<keyof Settings, string>>;

@@ -4,9 +4,9 @@ import {
   parseJsonLine,
   parseTextLine,
   replayClock,
-} from '../../adapters/terminal/input.js';
-import type { Screen } from '../../adapters/terminal/screen.js';
-import { UsageError } from '../domain/errors.js';
+} from '../../../adapters/terminal/input.js';
+import type { Screen } from '../../../adapters/terminal/screen.js';
+import { UsageError } from '../../domain/errors.js';
 
 /** Handles standard input a line at a time. A bad line is reported, the rest goes on, and the exit status is 1. */
 export async function eachLine(

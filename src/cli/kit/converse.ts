@@ -1,19 +1,19 @@
 import colours from 'picocolors';
-import { terminalPlace } from '../../adapters/terminal/platform.js';
-import type { Prompt } from '../../adapters/terminal/prompt.js';
-import type { Screen } from '../../adapters/terminal/screen.js';
-import { submit } from '../../adapters/terminal/submit.js';
-import { harmless } from '../../adapters/terminal/text-screen.js';
-import type { App } from '../app/app.js';
-import type { Cast } from '../domain/cast.js';
-import { messageOf } from '../domain/errors.js';
-import type { Message } from '../domain/message.js';
-import { channelKey, LOCAL_SPACE } from '../domain/place.js';
-import { loadChannel } from '../records/channels.js';
-import { CHRONOLOGICAL, pendingMessages } from '../records/messages.js';
-import { loadSpace } from '../records/spaces.js';
-import { names } from '../routing/choice.js';
-import { settle } from '../turns/attend.js';
+import { terminalPlace } from '../../../adapters/terminal/platform.js';
+import type { Prompt } from '../../../adapters/terminal/prompt.js';
+import type { Screen } from '../../../adapters/terminal/screen.js';
+import { submit } from '../../../adapters/terminal/submit.js';
+import { harmless } from '../../../adapters/terminal/text-screen.js';
+import type { App } from '../../app/app.js';
+import type { Cast } from '../../domain/cast.js';
+import { messageOf } from '../../domain/errors.js';
+import type { Message } from '../../domain/message.js';
+import { channelKey, LOCAL_SPACE } from '../../domain/place.js';
+import { loadChannel } from '../../records/channels.js';
+import { CHRONOLOGICAL, pendingMessages } from '../../records/messages.js';
+import { loadSpace } from '../../records/spaces.js';
+import { names } from '../../routing/choice.js';
+import { settle } from '../../turns/attend.js';
 
 const HISTORY = { recalled: 200, shown: 6 };
 
