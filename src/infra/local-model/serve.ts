@@ -9,7 +9,7 @@ const PROGRESS_EVERY_MS = 100;
 function explain(error: unknown): string {
   const missing = error instanceof Error && 'code' in error && String(error.code).endsWith('MODULE_NOT_FOUND');
   return missing
-    ? 'The optional packages that run models on this machine are not installed. "npm install --include=optional" adds them.'
+    ? 'The package that runs models on this machine is not installed. Run "npm install onnxruntime-node" where Coterie is installed, with -g if it is global.'
     : messageOf(error);
 }
 
