@@ -1,31 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  DiscordAPIError,
-  HTTPError,
-  RateLimitError,
-  REST,
-  type RESTOptions,
-  type RequestData,
-  RequestMethod,
-  type RouteLike,
-} from 'discord.js';
-import { PlatformError } from '../../src/domain/errors.js';
+import { REST, type RESTOptions, type RequestData, RequestMethod, type RouteLike } from 'discord.js';
 import { MINUTE } from '../../src/domain/time.js';
+import { isUnsure, platformError } from './errors.js';
 
 /** Discord allows a bot 50 requests a second. This many of them are set apart for calls that can be dropped. */
 const SPARE_PER_SECOND = 10;
 const FIRST_RETRY_MS = 200;
-
-/** Discord said no. */
-export class Refusal extends PlatformError {
-  constructor(
-    readonly status: number,
-    readonly code: number | string,
-    reason: string,
-  ) {
-    super('refused', `Discord refused the request: ${reason} (${code || status}).`);
-  }
-}
 
 type Call = <Result = unknown>(route: RouteLike, data?: RequestData) => Promise<Result>;
 
@@ -99,25 +79,6 @@ export function createApi(credentials: Credentials): Api {
       }
     },
   };
-}
-
-/** The SDK's error is left behind, because it holds the request's text and any token in its address. */
-export function platformError(error: unknown): PlatformError {
-  if (error instanceof DiscordAPIError)
-    return new Refusal(error.status, error.code, error.message.replace(/\n/g, '; '));
-  if (error instanceof RateLimitError) return new Refusal(429, 0, 'too many requests');
-  if (error instanceof HTTPError) return new PlatformError('unsure', `Discord answered with status ${error.status}.`);
-  const { name, cause } = error as Error & { cause?: { code?: string } };
-  const reason = name === 'AbortError' ? 'no answer in time' : (cause?.code ?? name);
-  return new PlatformError('unsure', `The connection to Discord failed (${reason}).`);
-}
-
-export function isUnsure(error: unknown): boolean {
-  return error instanceof PlatformError && error.outcome === 'unsure';
-}
-
-export function refusedWith(error: unknown, ...codes: (number | string)[]): error is Refusal {
-  return error instanceof Refusal && codes.includes(error.code);
 }
 
 /** For work that is safe to repeat. */

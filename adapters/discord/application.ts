@@ -1,8 +1,9 @@
 import { type APIApplication, ApplicationFlags, PermissionsBitField, Routes } from 'discord.js';
+import { ifWithin } from '../../src/deadline.js';
 import { messageOf, PlatformError, UsageError } from '../../src/domain/errors.js';
 import { SECOND } from '../../src/domain/time.js';
-import { type Caller, Refusal } from './api.js';
-import { within } from './waiting.js';
+import type { Caller } from './api.js';
+import { Refusal } from './errors.js';
 
 const PATIENCE = 15 * SECOND;
 
@@ -47,7 +48,7 @@ export function unreachable(reason: string): PlatformError {
 export async function fetchApplication(bot: Caller, token: string): Promise<APIApplication> {
   if (!/^[!-~]+$/.test(token)) throw new UsageError(WRONG_TOKEN);
   const request = bot.get<APIApplication>(Routes.currentApplication(), { signal: AbortSignal.timeout(PATIENCE) });
-  const application = await within(PATIENCE, request).catch((error) => {
+  const application = await ifWithin(PATIENCE, request).catch((error) => {
     const denied = error instanceof Refusal && error.status === 401;
     throw denied ? new UsageError(WRONG_TOKEN) : unreachable(messageOf(error));
   });

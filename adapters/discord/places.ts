@@ -10,8 +10,9 @@ import {
 import { LRUCache } from 'lru-cache';
 import { UsageError } from '../../src/domain/errors.js';
 import type { Person, Place } from '../../src/domain/place.js';
-import { type Caller, type Credentials, platformError, Refusal, restOptions } from './api.js';
+import { type Caller, type Credentials, restOptions } from './api.js';
 import { PLATFORM } from './context.js';
+import { platformError, Refusal } from './errors.js';
 
 /** How a gateway event says where it happened. */
 export interface Whereabouts {

@@ -6,12 +6,12 @@ import { createLanes } from '../../src/turns/lanes.js';
 import { createApi } from './api.js';
 import { type Credentials, checkCredentials, NO_WAY_IN, verifyAppToken, verifyBotToken } from './credentials.js';
 import { createDirectory } from './directory.js';
-import { createDispatcher } from './dispatch.js';
-import { listenOnHttp } from './http.js';
-import { createPlatform } from './platform.js';
+import { createDispatcher } from './in/dispatch.js';
+import { listenOnHttp } from './in/http.js';
+import { listenOnSocket } from './in/socket.js';
+import { createPlatform } from './out/platform.js';
+import { createTyping } from './out/typing.js';
 import { describeMissing, missingScopes } from './scopes.js';
-import { listenOnSocket } from './socket.js';
-import { createTyping } from './typing.js';
 
 export interface SlackOptions extends Credentials {
   apiUrl?: string;

@@ -2,8 +2,8 @@ import { type Logger, LogLevel } from '@slack/web-api';
 import { messageOf } from '../../src/domain/errors.js';
 import type { Monitor } from '../../src/ports/monitor.js';
 
-export function report(monitor: Monitor, doing: string, error: unknown): void {
-  monitor.event('platformProblem', { platform: 'slack', doing, cause: messageOf(error) });
+export function report(monitor: Monitor, during: string, error: unknown): void {
+  monitor.event('platformProblem', { platform: 'slack', during, cause: messageOf(error) });
 }
 
 /** Passes on the opening words of the SDKs' warnings. What follows them can quote a payload or a token. */

@@ -11,7 +11,7 @@ export function addressOf({ id, thread }: Place): Address {
 }
 
 /** The thread under the message `root` of a channel or, with no root, the channel itself. */
-export function within(channel: Place, root: string | undefined): Place {
+export function inThread(channel: Place, root: string | undefined): Place {
   return root ? { ...channel, id: `${channel.id}-${root}`, thread: { parent: channel.id, root } } : channel;
 }
 

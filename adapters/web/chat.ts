@@ -6,6 +6,7 @@ import { type Actor, channelKey, type Place } from '../../src/domain/place.js';
 import type { Inbox } from '../../src/ports/inbox.js';
 import { CHRONOLOGICAL, pendingMessages } from '../../src/records/messages.js';
 import { settle } from '../../src/turns/attend.js';
+import { createLanes } from '../../src/turns/lanes.js';
 import type { ChatEvent, Feed, Line } from './feed.js';
 import { WEB, webPlace } from './platform.js';
 import { type Submission, submit } from './submit.js';
@@ -31,7 +32,7 @@ function lineOf({ externalId, postIds, persona, authorName: name, text, storedAt
 /** The web's turns are taken in the process that serves the page, and not queued. */
 export function createWebChat(core: Core, inbox: Inbox, feed: Feed): WebChat {
   const closing = new AbortController();
-  const answering = new Map<string, Promise<void>>();
+  const answering = createLanes();
 
   async function takeTurns(place: Place): Promise<void> {
     try {
@@ -45,11 +46,7 @@ export function createWebChat(core: Core, inbox: Inbox, feed: Feed): WebChat {
   }
 
   function answer(place: Place): void {
-    const earlier = answering.get(place.id) ?? Promise.resolve();
-    answering.set(
-      place.id,
-      earlier.then(() => takeTurns(place)),
-    );
+    void answering.run(place.id, () => takeTurns(place));
   }
 
   return {
@@ -76,7 +73,7 @@ export function createWebChat(core: Core, inbox: Inbox, feed: Feed): WebChat {
     },
     async close() {
       closing.abort();
-      await Promise.all(answering.values());
+      await answering.drain();
     },
   };
 }

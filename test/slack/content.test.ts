@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { type Content, toContent, toContents } from '../../adapters/slack/content.js';
-import { mentionedCommand, readLine, readText } from '../../adapters/slack/wire-text.js';
+import { mentionedCommand, readLine, readText } from '../../adapters/slack/in/wire-text.js';
+import { type Content, toContent, toContents } from '../../adapters/slack/out/content.js';
 
 const sections = ({ blocks }: Content): string[] =>
   blocks.flatMap((block) => (block.type === 'section' ? [block.text!.text] : []));

@@ -1,5 +1,6 @@
 import { type APIInteraction, type APIUser, ApplicationCommandOptionType, InteractionType } from 'discord.js';
 import { LRUCache } from 'lru-cache';
+import { ifWithin } from '../../../src/deadline.js';
 import type { Answer, CommandCall, Form, Invocation } from '../../../src/domain/command.js';
 import { messageOf } from '../../../src/domain/errors.js';
 import type { Attachment } from '../../../src/domain/message.js';
@@ -10,7 +11,6 @@ import { type Context, reportProblem } from '../context.js';
 import { timeOf } from '../history.js';
 import { attachmentOf } from '../in/incoming.js';
 import type { Places } from '../places.js';
-import { within } from '../waiting.js';
 import { pressOf, submissionOf } from './components.js';
 import { responderFor } from './responses.js';
 
@@ -74,7 +74,7 @@ export function createInteractions(
 
     // Discord does not let one form lead straight to another.
     const early = interaction.type !== InteractionType.ModalSubmit && opensForm(invocation) ? start() : undefined;
-    const form = early && (await within(UNDEFERRED_WAIT, early))?.form;
+    const form = early && (await ifWithin(UNDEFERRED_WAIT, early))?.form;
     if (form) return respond.showForm(form);
 
     await respond.defer();
@@ -97,7 +97,7 @@ export function createInteractions(
   ): Promise<void> {
     const typed = invocation.args[focused] ?? '';
     const suggestions = callOf(interaction, invocation).then((call) => inbox.suggest(call, focused, typed));
-    await responderFor(api.interactions, interaction).suggest((await within(UNDEFERRED_WAIT, suggestions)) ?? []);
+    await responderFor(api.interactions, interaction).suggest((await ifWithin(UNDEFERRED_WAIT, suggestions)) ?? []);
   }
 
   return async (interaction) => {

@@ -6,11 +6,12 @@ import {
   Routes,
 } from 'discord.js';
 import { z } from 'zod';
+import { within } from '../../../src/deadline.js';
 import type { CommandSpec, OptionSpec } from '../../../src/domain/command.js';
-import { messageOf, PlatformError } from '../../../src/domain/errors.js';
+import { messageOf } from '../../../src/domain/errors.js';
 import { SECOND } from '../../../src/domain/time.js';
-import { type Context, clip } from '../context.js';
-import { within } from '../waiting.js';
+import { clip } from '../../../src/text/clip.js';
+import type { Context } from '../context.js';
 
 const MAX_DESCRIPTION = 100;
 const PATIENCE = 10 * SECOND;
@@ -84,22 +85,21 @@ function comparable(definitions: unknown): unknown {
 export async function registerCommands(context: Context, specs: readonly CommandSpec[]): Promise<void> {
   const { api, monitor, application } = context;
 
-  async function update(): Promise<true> {
+  async function update(): Promise<void> {
     const route = Routes.applicationCommands((await application()).id);
     const wanted = definitionsOf(specs);
-    if (isDeepStrictEqual(comparable(await api.bot.get(route)), comparable(wanted))) return true;
+    if (isDeepStrictEqual(comparable(await api.bot.get(route)), comparable(wanted))) return;
     const reach = {
       contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],
       integration_types: [ApplicationIntegrationType.GuildInstall],
     };
     await api.bot.put(route, { body: wanted.map((command) => ({ ...command, ...reach })) });
-    return true;
   }
 
   try {
-    if (!(await within(PATIENCE, update()))) throw new PlatformError('unsure', 'Discord did not answer in time.');
+    await within(PATIENCE, update());
   } catch (error) {
-    const text = `The slash commands could not be registered. ${messageOf(error)} Restart Coterie to try again.`;
+    const text = `Restart Coterie: the slash commands could not be registered. The cause: ${messageOf(error)}`;
     monitor.alert('discord-commands', text);
   }
 }

@@ -7,9 +7,11 @@ import {
   Routes,
 } from 'discord.js';
 import type { Answer, Form, Suggestion } from '../../../src/domain/command.js';
+import { clip } from '../../../src/text/clip.js';
 import { splitMessage } from '../../../src/text/split.js';
-import { type Caller, refusedWith, retried } from '../api.js';
-import { clip, MAX_CONTENT, NO_PINGS } from '../context.js';
+import { type Caller, retried } from '../api.js';
+import { refusedWith } from '../errors.js';
+import { MAX_CONTENT, NO_PINGS } from '../out/content.js';
 import { buttonRows, modalOf } from './components.js';
 
 const MAX_CHOICES = 25;

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type APIGatewayBotInfo,
   Client,
@@ -8,19 +7,15 @@ import {
   GatewayIntentBits,
   Options,
   Routes,
-  SimpleIdentifyThrottler,
-  SimpleShardingStrategy,
   Status,
 } from 'discord.js';
+import { ifWithin } from '../../../src/deadline.js';
 import { CoterieError, messageOf, UsageError } from '../../../src/domain/errors.js';
-import { HOUR, MINUTE, SECOND } from '../../../src/domain/time.js';
+import { SECOND } from '../../../src/domain/time.js';
 import { type Credentials, restOptions } from '../api.js';
 import { NO_MESSAGE_CONTENT, unreachable, WRONG_TOKEN } from '../application.js';
 import { type Context, PLATFORM, reportProblem } from '../context.js';
-import { within } from '../waiting.js';
-
-/** Discord resets the token of a bot that starts over 1,000 sessions in a day. These are never spent. */
-const SESSIONS_IN_RESERVE = 20;
+import { connectionOptions, requireSessions } from './sessions.js';
 
 /** The closes after which discord.js does not connect again. */
 const FATAL_CLOSES: Record<number, string> = {
@@ -49,38 +44,6 @@ function parseShards(setting: string | undefined): Pick<ClientOptions, 'shards' 
   const shardCount = Number(total);
   if (shards.every((id) => id < shardCount)) return { shards, shardCount };
   throw new UsageError('DISCORD_SHARDS counts from 0, so each shard must be below the total, as in 0,1/4.');
-}
-
-/** The wait before a shard's next session, given how many it began in the last hour: under 40 an hour at worst. */
-export function identifyDelay(inLastHour: number): number {
-  return inLastHour < 3 ? 0 : Math.min(5 * SECOND * 2 ** (inLastHour - 3), 2 * MINUTE);
-}
-
-function connectionOptions(closing: AbortSignal): ClientOptions['ws'] {
-  const begun = new Map<number, number[]>();
-  return {
-    async buildIdentifyThrottler(manager) {
-      const { session_start_limit: limit } = await manager.fetchGatewayInformation();
-      const throttler = new SimpleIdentifyThrottler(limit.max_concurrency);
-      return {
-        async waitForIdentify(shard, signal): Promise<void> {
-          const recent = (begun.get(shard) ?? []).filter((time) => Date.now() - time < HOUR);
-          // Discord closes a silent connection, so the wait is counted from the last session and not from now.
-          const wait = (recent.at(-1) ?? 0) + identifyDelay(recent.length) - Date.now();
-          if (wait > 0) await sleep(wait, undefined, { signal });
-          await throttler.waitForIdentify(shard, signal);
-          begun.set(shard, [...recent, Date.now()]);
-        },
-      };
-    },
-    buildStrategy(manager) {
-      // A shard that is between two attempts to connect survives `destroy`, and would go on for ever.
-      // Each attempt begins by asking for its session, so it is left waiting there.
-      const { retrieveSessionInfo } = manager.options;
-      manager.options.retrieveSessionInfo = (id) => (closing.aborted ? new Promise(() => {}) : retrieveSessionInfo(id));
-      return new SimpleShardingStrategy(manager);
-    },
-  };
 }
 
 function createClient(options: GatewayOptions, closing: AbortSignal): Client {
@@ -126,23 +89,19 @@ export function createGateway({ api, monitor }: Context, options: GatewayOptions
   async function close(): Promise<void> {
     closing.abort();
     // A dead connection takes half a minute to notice that nobody answers its goodbye.
-    await within(5 * SECOND, client.destroy());
+    await ifWithin(5 * SECOND, client.destroy());
   }
 
   async function logIn(): Promise<void> {
     const { shards, session_start_limit: limit } = await api.bot.get<APIGatewayBotInfo>(Routes.gatewayBot());
     const needed = Array.isArray(client.options.shards) ? client.options.shards.length : shards;
-    if (limit.remaining < needed + SESSIONS_IN_RESERVE) {
-      throw new UsageError(
-        `The bot has connected to Discord ${limit.total - limit.remaining} times today, and at ${limit.total} Discord resets its token. Find what keeps restarting it, and try again in ${Math.ceil(limit.reset_after / MINUTE)} minutes.`,
-      );
-    }
+    requireSessions(limit, needed);
     const ready = new Promise((resolve, reject) => {
       client.once(Events.ClientReady, resolve).once(Events.ShardDisconnect, reject);
     });
     // Shards start five to seven seconds apart, and then wait up to fifteen for their servers.
     const patience = 25 * SECOND + 7 * SECOND * (needed - 1);
-    if (await within(patience, Promise.all([ready, client.login(options.token)]))) return;
+    if (await ifWithin(patience, Promise.all([ready, client.login(options.token)]))) return;
     throw unreachable('Its gateway did not answer.');
   }
 

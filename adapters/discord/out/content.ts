@@ -1,6 +1,12 @@
 import { escapeMarkdown } from 'discord.js';
 import type { Post } from '../../../src/ports/platform.js';
-import { clip, MAX_CONTENT } from '../context.js';
+import { clip } from '../../../src/text/clip.js';
+
+/** The longest message. */
+export const MAX_CONTENT = 2000;
+
+/** Goes with everything that is sent or edited, so that no text can notify anyone. */
+export const NO_PINGS = { allowed_mentions: { parse: [] } };
 
 const MAX_NAME = 80;
 

@@ -3,8 +3,8 @@ import { type APIApplication, type APIMessage, RESTJSONErrorCodes as Code, Route
 import { LRUCache } from 'lru-cache';
 import type { Place } from '../../../src/domain/place.js';
 import type { Platform } from '../../../src/ports/platform.js';
-import { refusedWith } from '../api.js';
 import type { Context } from '../context.js';
+import { refusedWith } from '../errors.js';
 import { messagesSince, oldestFirst, timeOf } from '../history.js';
 import { contentOf, signedContentOf } from './content.js';
 import type { Posts } from './posts.js';

@@ -4,9 +4,10 @@ import { LRUCache } from 'lru-cache';
 import type { Place } from '../../../src/domain/place.js';
 import { HOUR } from '../../../src/domain/time.js';
 import type { Post } from '../../../src/ports/platform.js';
-import { type Caller, Refusal, refusedWith } from '../api.js';
-import { type Context, NO_PINGS } from '../context.js';
-import { contentOf, signedContentOf } from './content.js';
+import type { Caller } from '../api.js';
+import type { Context } from '../context.js';
+import { Refusal, refusedWith } from '../errors.js';
+import { contentOf, NO_PINGS, signedContentOf } from './content.js';
 import type { Faces } from './faces.js';
 import type { Webhook, Webhooks } from './webhooks.js';
 

@@ -1,10 +1,10 @@
-import type { Form, TextFile } from '../../src/domain/command.js';
-import { messageOf } from '../../src/domain/errors.js';
-import { type Content, toContents } from './content.js';
-import type { Context } from './context.js';
+import type { Form, TextFile } from '../../../src/domain/command.js';
+import { messageOf } from '../../../src/domain/errors.js';
+import type { Context } from '../context.js';
+import { failedWith } from '../errors.js';
+import { report } from '../logger.js';
+import { type Content, toContents } from '../out/content.js';
 import { type ButtonSpec, buttonRow, toModal } from './controls.js';
-import { failedWith } from './errors.js';
-import { report } from './logger.js';
 
 const RESPONSE_URL_USES = 5;
 

@@ -1,9 +1,9 @@
-import type { Attachment } from '../../src/domain/message.js';
-import type { Place } from '../../src/domain/place.js';
-import { SECOND } from '../../src/domain/time.js';
-import type { Incoming } from '../../src/ports/inbox.js';
-import type { Directory } from './directory.js';
-import type { Message } from './payloads.js';
+import type { Attachment } from '../../../src/domain/message.js';
+import type { Place } from '../../../src/domain/place.js';
+import { SECOND } from '../../../src/domain/time.js';
+import type { Incoming } from '../../../src/ports/inbox.js';
+import type { Directory } from '../directory.js';
+import type { Message } from '../payloads.js';
 import { mentionedIds, mentionsGroup, readText } from './wire-text.js';
 
 /** The rest are Slack's own lines, such as "joined the channel". */

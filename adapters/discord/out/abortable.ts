@@ -20,12 +20,3 @@ export async function abortable<Result>(
     signal.removeEventListener('abort', abort);
   }
 }
-
-/** The result, or undefined if it takes longer than that. The work itself goes on. */
-export async function within<Result>(ms: number, work: Promise<Result>): Promise<Result | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<undefined>((resolve) => {
-    timer = setTimeout(() => resolve(undefined), ms);
-  });
-  return Promise.race([work, late]).finally(() => clearTimeout(timer));
-}

@@ -1,7 +1,8 @@
 import type { KnownBlock, ModalView, PlainTextElement } from '@slack/web-api';
 import { z } from 'zod';
-import type { Form } from '../../src/domain/command.js';
-import type { Submission } from './payloads.js';
+import type { Form } from '../../../src/domain/command.js';
+import { clip } from '../../../src/text/clip.js';
+import type { Submission } from '../payloads.js';
 
 export const MAX_INPUT_LENGTH = 3000;
 
@@ -25,7 +26,7 @@ export interface ButtonSpec extends ButtonValue {
 }
 
 function label(text: string, max: number): PlainTextElement {
-  return { type: 'plain_text', text: text.length <= max ? text : `${text.slice(0, max - 1).replace(/\p{Cs}$/u, '')}…` };
+  return { type: 'plain_text', text: clip(text, max) };
 }
 
 export function buttonRow(buttons: ButtonSpec[]): KnownBlock {

@@ -1,11 +1,11 @@
+import { createCommands } from '../commands/run.js';
+import type { Context, Dispatch } from '../context.js';
+import { report } from '../logger.js';
+import { Payload } from '../payloads.js';
+import { rootOf } from '../places.js';
 import { createCatchUp } from './catch-up.js';
-import { createCommands } from './commands.js';
-import type { Context, Dispatch } from './context.js';
 import { saveMessageEvent, saveReaction } from './events.js';
 import { attachmentsOf, speakerOf } from './incoming.js';
-import { report } from './logger.js';
-import { Payload } from './payloads.js';
-import { rootOf } from './places.js';
 import { mentionedCommand } from './wire-text.js';
 
 export interface Dispatcher {

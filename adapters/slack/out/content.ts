@@ -1,6 +1,6 @@
 import type { KnownBlock } from '@slack/web-api';
 import { Lexer, type Token, type Tokens } from 'marked';
-import { splitMessage } from '../../src/text/split.js';
+import { splitMessage } from '../../../src/text/split.js';
 import { escapeText, toMrkdwn } from './mrkdwn.js';
 
 /** Of Markdown, in one message. */

@@ -1,14 +1,14 @@
 import { SocketModeClient } from '@slack/socket-mode';
 import type { AppsConnectionsOpenResponse } from '@slack/web-api';
-import { PlatformError } from '../../src/domain/errors.js';
-import { SECOND } from '../../src/domain/time.js';
-import type { Listener } from '../../src/ports/adapter.js';
-import { systemClock } from '../../src/ports/clock.js';
-import { TIMEOUT_MS } from './api.js';
-import type { Context } from './context.js';
+import { PlatformError } from '../../../src/domain/errors.js';
+import { SECOND } from '../../../src/domain/time.js';
+import type { Listener } from '../../../src/ports/adapter.js';
+import { systemClock } from '../../../src/ports/clock.js';
+import { TIMEOUT_MS } from '../api.js';
+import type { Context } from '../context.js';
+import { isRefusal, toFailure } from '../errors.js';
+import { report, sdkLogger } from '../logger.js';
 import type { Dispatcher } from './dispatch.js';
-import { isRefusal, toFailure } from './errors.js';
-import { report, sdkLogger } from './logger.js';
 
 const MAX_RETRY_MS = 30 * SECOND;
 

@@ -1,4 +1,4 @@
-import { characterOf } from './emoji.js';
+import { characterOf } from '../emoji.js';
 
 // Slack escapes the angle brackets that people type, so each pair left is one of its own: <target> or <target|label>.
 const CONTROL = /<([^<>|]*)(?:\|([^<>]*))?>/g;

@@ -1,13 +1,13 @@
 import { LRUCache } from 'lru-cache';
-import type { Answer, Form, Invocation } from '../../src/domain/command.js';
-import type { Attachment } from '../../src/domain/message.js';
-import { HOUR } from '../../src/domain/time.js';
+import type { Answer, Form, Invocation } from '../../../src/domain/command.js';
+import type { Attachment } from '../../../src/domain/message.js';
+import { HOUR } from '../../../src/domain/time.js';
+import type { Context } from '../context.js';
+import { readLine } from '../in/wire-text.js';
+import type { Press, SlashCommand, Submission } from '../payloads.js';
+import { inThread } from '../places.js';
 import { type Caller, openForm, sendFiles, show } from './answers.js';
-import type { Context } from './context.js';
 import { type ButtonSpec, MAX_INPUT_LENGTH, readButton, readModal } from './controls.js';
-import type { Press, SlashCommand, Submission } from './payloads.js';
-import { within } from './places.js';
-import { readLine } from './wire-text.js';
 
 /** The four ways to run a command. Each has been acknowledged already. */
 export interface Commands {
@@ -47,7 +47,7 @@ export function createCommands(context: Context): Commands {
       directory.actor(caller.user),
     ]);
     if (!actor) return;
-    const place = within(channel, caller.root);
+    const place = inThread(channel, caller.root);
     await deliver(id, caller, await inbox.run({ id, place, actor, at, invocation, upload }));
   }
 

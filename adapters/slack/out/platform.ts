@@ -1,18 +1,18 @@
 import { createHash } from 'node:crypto';
-import { avatarUrl } from '../../src/cast/avatars.js';
-import { messageOf, PlatformError } from '../../src/domain/errors.js';
-import type { Attachment } from '../../src/domain/message.js';
-import type { Place } from '../../src/domain/place.js';
-import { MINUTE, SECOND } from '../../src/domain/time.js';
-import type { Monitor } from '../../src/ports/monitor.js';
-import type { Platform, Post } from '../../src/ports/platform.js';
-import type { Api } from './api.js';
+import { avatarUrl } from '../../../src/cast/avatars.js';
+import { messageOf, PlatformError } from '../../../src/domain/errors.js';
+import type { Attachment } from '../../../src/domain/message.js';
+import type { Place } from '../../../src/domain/place.js';
+import { MINUTE, SECOND } from '../../../src/domain/time.js';
+import type { Monitor } from '../../../src/ports/monitor.js';
+import type { Platform, Post } from '../../../src/ports/platform.js';
+import type { Api } from '../api.js';
+import { nameOf } from '../emoji.js';
+import { failedWith, isRefusal } from '../errors.js';
+import { readHistory } from '../history.js';
+import { SLASH_COMMAND } from '../manifest.js';
+import { addressOf, inThread } from '../places.js';
 import { MAX_MESSAGE_LENGTH, toContent, toContents } from './content.js';
-import { nameOf } from './emoji.js';
-import { failedWith, isRefusal } from './errors.js';
-import { readHistory } from './history.js';
-import { SLASH_COMMAND } from './manifest.js';
-import { addressOf, within } from './places.js';
 import { createPoster } from './poster.js';
 import type { Typing } from './typing.js';
 
@@ -106,7 +106,7 @@ export function createPlatform({ api, typing, botToken, publicUrl, monitor }: Pa
     async openThread(place: Place, title: string, text: string): Promise<Place | undefined> {
       if (place.kind === 'dm' || place.thread) return undefined;
       const { ts } = await send({ channel: place.id, ...toContent(`## ${title}`) });
-      const thread = within(place, ts);
+      const thread = inThread(place, ts);
       await announce(thread, text);
       return thread;
     },

@@ -1,9 +1,9 @@
+import type { Context } from '../context.js';
+import { characterOf } from '../emoji.js';
+import type { MessageEvent, ReactionEvent } from '../payloads.js';
+import { inThread, rootOf } from '../places.js';
 import type { CatchUp } from './catch-up.js';
-import type { Context } from './context.js';
-import { characterOf } from './emoji.js';
 import { toIncoming } from './incoming.js';
-import type { MessageEvent, ReactionEvent } from './payloads.js';
-import { rootOf, within } from './places.js';
 
 /** Resolves once the inbox has saved what the event says, if it says anything. */
 export async function saveMessageEvent(event: MessageEvent, context: Context, catchUp: CatchUp): Promise<void> {
@@ -13,7 +13,7 @@ export async function saveMessageEvent(event: MessageEvent, context: Context, ca
   const message = event.message ?? event.previous_message ?? event;
 
   await lanes.run(event.channel, async () => {
-    const place = within(await directory.channel(event.channel, event.channel_type), rootOf(message));
+    const place = inThread(await directory.channel(event.channel, event.channel_type), rootOf(message));
     await catchUp.before(place);
     if (event.deleted_ts) return inbox.remove(place, event.deleted_ts);
     // A deleted message that has replies is changed into a tombstone.

@@ -1,10 +1,10 @@
 import type { ChatPostMessageArguments, ChatPostMessageResponse } from '@slack/web-api';
 import { LRUCache } from 'lru-cache';
-import { SECOND } from '../../src/domain/time.js';
-import type { Api } from './api.js';
+import { SECOND } from '../../../src/domain/time.js';
+import type { Api } from '../api.js';
+import { failedWith, SlackFailure } from '../errors.js';
+import type { Address } from '../places.js';
 import type { Content } from './content.js';
-import { failedWith, SlackFailure } from './errors.js';
-import type { Address } from './places.js';
 
 const POST_INTERVAL_MS = SECOND;
 

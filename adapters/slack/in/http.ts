@@ -1,10 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { HTTPModuleFunctions as bolt, defaultBodyLimit, isRawBodyError } from '@slack/bolt';
-import type { Listener } from '../../src/ports/adapter.js';
-import type { Context } from './context.js';
+import type { Listener } from '../../../src/ports/adapter.js';
+import type { Context } from '../context.js';
+import { report } from '../logger.js';
+import { EVENTS_PATH } from '../manifest.js';
 import type { Dispatcher } from './dispatch.js';
-import { report } from './logger.js';
-import { EVENTS_PATH } from './manifest.js';
 
 export function listenOnHttp(signingSecret: string, { monitor }: Context, dispatcher: Dispatcher): Listener {
   let open = true;

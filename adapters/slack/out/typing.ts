@@ -1,7 +1,7 @@
-import type { Monitor } from '../../src/ports/monitor.js';
-import type { Api } from './api.js';
-import { failedWith } from './errors.js';
-import { report } from './logger.js';
+import type { Monitor } from '../../../src/ports/monitor.js';
+import type { Api } from '../api.js';
+import { failedWith } from '../errors.js';
+import { report } from '../logger.js';
 
 /** Apps have no typing indicator, so 👀 sits on a message while any persona is writing a reply to it. */
 export interface Typing {

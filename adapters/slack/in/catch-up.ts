@@ -1,13 +1,13 @@
 import { setMaxListeners } from 'node:events';
-import type { Place } from '../../src/domain/place.js';
-import { MINUTE, SECOND } from '../../src/domain/time.js';
-import { patiently } from '../../src/turns/patiently.js';
-import type { Context } from './context.js';
-import { failedWith } from './errors.js';
-import { readHistory } from './history.js';
+import type { Place } from '../../../src/domain/place.js';
+import { MINUTE, SECOND } from '../../../src/domain/time.js';
+import { patiently } from '../../../src/turns/patiently.js';
+import type { Context } from '../context.js';
+import { failedWith } from '../errors.js';
+import { readHistory } from '../history.js';
+import { report } from '../logger.js';
+import { addressOf } from '../places.js';
 import { toIncoming } from './incoming.js';
-import { report } from './logger.js';
-import { addressOf } from './places.js';
 import { mentionedCommand } from './wire-text.js';
 
 const RECENT_PLACES = 36;
