@@ -19,7 +19,7 @@ export interface Api {
   spare: Caller;
   /** For routes that hold a webhook's token. */
   webhooks: Caller;
-  /** For routes that hold an interaction's token. */
+  /** For routes that hold an interaction's token. It alone can send files. */
   interactions: Caller;
   close(): void;
 }
@@ -32,8 +32,6 @@ export interface Credentials {
 export function restOptions({ apiUrl }: Credentials): Partial<RESTOptions> {
   return {
     ...(apiUrl && { api: apiUrl.replace(/(\/v\d+)?\/?$/, '') }),
-    // discord.js's own transport cannot upload files once Slack's SDK has installed a newer undici.
-    makeRequest: fetch as unknown as RESTOptions['makeRequest'],
     // Every interaction's token gets a queue of its own.
     handlerSweepInterval: MINUTE,
   };
@@ -71,7 +69,11 @@ export function createApi(credentials: Credentials): Api {
     bot: caller(true, { globalRequestsPerSecond: 50 - SPARE_PER_SECOND }),
     spare: caller(true, { globalRequestsPerSecond: SPARE_PER_SECOND, rejectOnRateLimit: () => true }),
     webhooks: caller(false, {}),
-    interactions: caller(false, { globalRequestsPerSecond: Number.POSITIVE_INFINITY }),
+    interactions: caller(false, {
+      globalRequestsPerSecond: Number.POSITIVE_INFINITY,
+      // discord.js's own transport is quicker, but cannot upload files once Slack's SDK has installed a newer undici.
+      makeRequest: fetch as unknown as RESTOptions['makeRequest'],
+    }),
     close(): void {
       for (const rest of clients) {
         rest.clearHashSweeper();

@@ -1,5 +1,8 @@
-import { DiscordAPIError, HTTPError, RateLimitError } from 'discord.js';
+import { RESTJSONErrorCodes as Code, DiscordAPIError, HTTPError, RateLimitError } from 'discord.js';
 import { PlatformError } from '../../src/domain/errors.js';
+
+/** The codes for a permission that the bot lacks. */
+export const DENIED = [Code.MissingAccess, Code.MissingPermissions];
 
 /** Discord said no. */
 export class Refusal extends PlatformError {
@@ -18,8 +21,9 @@ export function platformError(error: unknown): PlatformError {
     return new Refusal(error.status, error.code, error.message.replace(/\n/g, '; '));
   if (error instanceof RateLimitError) return new Refusal(429, 0, 'too many requests');
   if (error instanceof HTTPError) return new PlatformError('unsure', `Discord answered with status ${error.status}.`);
-  const { name, cause } = error as Error & { cause?: { code?: string } };
-  const reason = name === 'AbortError' ? 'no answer in time' : (cause?.code ?? name);
+  const { name, code, cause } = error as Error & { code?: string; cause?: { code?: string } };
+  const reason =
+    name === 'AbortError' ? 'no answer in time' : (cause?.code ?? (typeof code === 'string' ? code : name));
   return new PlatformError('unsure', `The connection to Discord failed (${reason}).`);
 }
 

@@ -14,6 +14,8 @@ import { type Caller, type Credentials, restOptions } from './api.js';
 import { PLATFORM } from './context.js';
 import { platformError, Refusal } from './errors.js';
 
+const THREADS = [ChannelType.PublicThread, ChannelType.PrivateThread, ChannelType.AnnouncementThread];
+
 /** How a gateway event says where it happened. */
 export interface Whereabouts {
   channel_id: string;
@@ -47,6 +49,16 @@ function serverPlace(channel: GuildBasedChannel): Place {
   // A thread that hangs from a message has that message's id.
   const rootless = closedThread || channel.parent?.isThreadOnly();
   return { ...place, thread: { parent: channel.parentId, ...(!rootless && { root: id }) } };
+}
+
+/** For a command in a channel that Discord will not describe to the bot, such as a private thread that it is not in. */
+export function unseenPlace(
+  guildId: string,
+  channel: { id: string; type: ChannelType; parent_id?: string | null },
+): Place {
+  const place: Place = { platform: PLATFORM, space: `${PLATFORM}:${guildId}`, id: channel.id, kind: 'private' };
+  const parent = THREADS.includes(channel.type) && channel.parent_id;
+  return parent ? { ...place, thread: { parent } } : place;
 }
 
 export function createPlaces(client: Client, bot: Caller): Places {

@@ -81,6 +81,15 @@ test('a command is run with its options, place and rights', async () => {
   ]);
 });
 
+test('a command works in a private thread that the bot is not in, and a post there says what is missing', async () => {
+  const { fake, calls, platform } = await listening({ commands });
+  const channelId = fake.createUnseenThread(fake.channels.general);
+  expect(await nth(fake, fake.command({ name: 'export', channelId }), 1)).toMatchObject({ content: 'Noted.' });
+  const [{ place }] = calls;
+  expect(place).toEqual({ ...placeIn(fake, channelId, fake.channels.general), kind: 'private' });
+  await expect(platform.announce(place, 'Hello')).rejects.toThrow('member of a private thread');
+});
+
 test("a slow command is acknowledged first, and all of its long answer is the caller's alone", async () => {
   // Slack's SDK replaces the global HTTP dispatcher, which breaks discord.js's own way of uploading.
   await import('@slack/bolt');
@@ -96,6 +105,9 @@ test("a slow command is acknowledged first, and all of its long answer is the ca
   expect(parts.flatMap(({ content }) => content ?? []).join(' ')).toBe(text);
   expect(parts.flatMap((part) => part.files.map(({ name, size }) => [name, size]))).toEqual(
     files.map(({ name }) => [name, 9_000_000]),
+  );
+  expect(parts.flatMap(({ attachments = [] }) => attachments)).toEqual(
+    files.map(({ name }) => ({ id: 0, filename: name })),
   );
   for (const part of parts) expect([part.ephemeral, part.allowed_mentions]).toEqual([true, { parse: [] }]);
 });

@@ -29,7 +29,8 @@ describe('messages', () => {
       [`hey <@&${roles.bot.id}> what now?`, 'hey what now?', true, false],
       [`<@${users.bot.id}> /export`, '/export', true, false],
       [`ask <@${users.bob.id}> in <#${channels.random}>`, 'ask @Bobby $& in #random', false, true],
-      [`<@${users.alice.id}> <@${users.otherBot.id}> <@&${roles.admin.id}>`, '@alice @OtherBot @Admin', false, false],
+      [`<@${users.alice.id}> <@${users.otherBot.id}>`, '@alice @OtherBot', false, false],
+      [`<@&${roles.admin.id}> look`, '@Admin look', false, true],
       ['<a:wave:123> </help:45> <@1> <t:0:R>', ':wave: /help @someone Thu, 01 Jan 1970 00:00:00 GMT', false, false],
     ];
     for (const [content, text, mentionsBot, mentionsPeople] of cases) {
@@ -112,6 +113,7 @@ test("reactions come with the actor's rights", async () => {
   fake.member('bob').roles.push(fake.roles.manager.id);
   fake.react({ message, emoji: '👍🏽' });
   fake.react({ message, emoji: '❌', user: 'admin' });
+  fake.react({ message, emoji: '👎', user: 'bob' });
   fake.react({ message, emoji: '👎', user: 'bob', removed: true });
   fake.react({ message, emoji: '👍', user: 'otherBot' });
   fake.react({ message, emoji: '👍', user: 'bot' });
@@ -119,7 +121,8 @@ test("reactions come with the actor's rights", async () => {
   expect(log.slice(0, -1)).toMatchObject([
     { messageId: message.id, emoji: '👍', removed: false, actor: { name: 'alice', managesSpace: false, roles: [] } },
     { emoji: '❌', actor: { managesSpace: true } },
-    { emoji: '👎', removed: true, actor: { managesSpace: true, roles: [fake.roles.manager.id] } },
+    { emoji: '👎', actor: { managesSpace: true, roles: [fake.roles.manager.id] } },
+    { emoji: '👎', removed: true, actor: { id: fake.users.bob.id } },
   ]);
 });
 

@@ -58,6 +58,19 @@ describe('webhooks', () => {
     expect(fake.requests.filter(({ status }) => status === 404)).toHaveLength(1);
   });
 
+  test.each(['channel', 'thread'])('one that an admin moves leaves no reply to a %s elsewhere', async (where) => {
+    const { fake, platform, general } = await worker();
+    const place = where === 'thread' ? placeIn(fake, fake.channels.thread, general.id) : general;
+    await platform.post(place, post('one'));
+    for (const hook of fake.webhooks.values()) hook.channel_id = fake.channels.random;
+    await platform.post(place, post('two'));
+    expect(fake.history(place.id)).toMatchObject([
+      { content: 'one' },
+      { content: 'two', author: { username: 'Kofi Mensah' } },
+    ]);
+    expect(fake.history(fake.channels.random)).toEqual([]);
+  });
+
   test('if the new one is gone too, the bot posts the reply', async () => {
     const { fake, platform, general } = await worker();
     fake.failNext({ route: EXECUTE, status: 404, code: 10015, times: 9 });
@@ -185,6 +198,13 @@ describe('when Discord falters', () => {
     fake.say({ content: 'and then' });
     await platform.findPosts(general, post('hello'), since);
     expect(alerts).toMatchObject([{ text: expect.stringContaining('Read Message History') }]);
+  });
+
+  test("in a voice channel's chat, whose history is refused, the newest post is still found", async () => {
+    const { fake, platform, general } = await worker();
+    const id = await platform.post(general, post('hello'));
+    fake.failNext({ route: 'GET /channels/:id/messages', status: 403, code: 50001 });
+    expect(await platform.findPosts(general, post('hello'), 0)).toEqual([id]);
   });
 
   test('without Read Message History a listening process finds what it heard', async () => {

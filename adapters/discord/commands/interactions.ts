@@ -8,9 +8,10 @@ import { HOUR, SECOND } from '../../../src/domain/time.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
 import { actorOf } from '../actors.js';
 import { type Context, reportProblem } from '../context.js';
+import { Refusal } from '../errors.js';
 import { timeOf } from '../history.js';
 import { attachmentOf } from '../in/incoming.js';
-import type { Places } from '../places.js';
+import { type Places, unseenPlace } from '../places.js';
 import { pressOf, submissionOf } from './components.js';
 import { responderFor } from './responses.js';
 
@@ -51,7 +52,10 @@ export function createInteractions(
   async function callOf(interaction: APIInteraction, invocation: Invocation): Promise<CommandCall> {
     const { id, guild_id, channel, member } = interaction;
     const user = (member?.user ?? interaction.user) as APIUser;
-    const place = await places.of({ channel_id: channel?.id ?? '', guild_id }, user);
+    const place = await places.of({ channel_id: channel?.id ?? '', guild_id }, user).catch((error) => {
+      if (error instanceof Refusal && guild_id && channel) return unseenPlace(guild_id, channel);
+      throw error;
+    });
     return { id, place, actor: actorOf(user, member), at: timeOf(id), invocation, upload: uploadOf(interaction) };
   }
 

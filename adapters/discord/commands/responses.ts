@@ -6,7 +6,7 @@ import {
   type RawFile,
   Routes,
 } from 'discord.js';
-import type { Answer, Form, Suggestion } from '../../../src/domain/command.js';
+import type { Answer, Form, Suggestion, TextFile } from '../../../src/domain/command.js';
 import { clip } from '../../../src/text/clip.js';
 import { splitMessage } from '../../../src/text/split.js';
 import { type Caller, retried } from '../api.js';
@@ -31,15 +31,24 @@ interface Part {
   files?: RawFile[];
 }
 
+/** An edit keeps only the files that its `attachments` lists. */
+function withFile(body: object, file: TextFile | undefined): Part {
+  if (!file) return { body };
+  return {
+    body: { ...body, attachments: [{ id: 0, filename: file.name }] },
+    files: [{ name: file.name, data: file.content }],
+  };
+}
+
 /** Each file has a message to itself, because a request may be little larger than two of them. */
 function partsOf(answer: Answer, formKey: string): Part[] {
   const texts = splitMessage(answer.text, MAX_CONTENT);
-  const [file, ...otherFiles] = (answer.files ?? []).map(({ name, content }) => [{ name, data: content }]);
+  const [file, ...otherFiles] = answer.files ?? [];
   const content = texts.pop() || (file ? '' : 'Done.');
   return [
     ...texts.map((content) => ({ body: { content } })),
-    { body: { content, components: buttonRows(answer, formKey) }, files: file },
-    ...otherFiles.map((files) => ({ body: {}, files })),
+    withFile({ content, components: buttonRows(answer, formKey) }, file),
+    ...otherFiles.map((other) => withFile({}, other)),
   ];
 }
 

@@ -18,7 +18,8 @@ const WITHOUT_MESSAGES = [ChannelType.GuildCategory, ChannelType.GuildForum, Cha
 /** A channel where messages may have been missed. */
 interface Gap extends Whereabouts {
   place(): Promise<Place>;
-  newestId?: string | null;
+  /** Nothing was missed after this time. */
+  until: number;
 }
 
 /** The gaps that one gateway session left in a server or in the DMs, by channel, until each is filled. */
@@ -57,11 +58,11 @@ export function createCatchUp({ api, monitor }: Context, { inbox, places, messag
     failed(error);
   }
 
-  async function fetchMissed({ channel_id, guild_id, place, newestId }: Gap): Promise<void> {
+  async function fetchMissed({ channel_id, guild_id, place, until }: Gap): Promise<void> {
     // The gateway lists such channels too, and Discord bans an address that collects too many 403s.
     if (places.isHidden(channel_id)) return;
     const since = await inbox.missedSince(await place());
-    if (since === undefined || (newestId && timeOf(newestId) < since)) return;
+    if (since === undefined || until < since) return;
     let count = 0;
     for await (const message of messagesSince(api.bot, channel_id, since)) {
       await messages.created({ ...message, guild_id }).catch(failed);
@@ -89,7 +90,7 @@ export function createCatchUp({ api, monitor }: Context, { inbox, places, messag
   async function recentDms(): Promise<Gap[]> {
     const recent = await patiently(signal, () => inbox.recentPlaces(PLATFORM, RECENT_PLACES)).catch(giveUp);
     const dms = recent?.filter(({ kind }) => kind === 'dm') ?? [];
-    return dms.map((place) => ({ channel_id: place.id, place: async () => place }));
+    return dms.map((place) => ({ channel_id: place.id, until: Number.POSITIVE_INFINITY, place: async () => place }));
   }
 
   return {
@@ -98,7 +99,7 @@ export function createCatchUp({ api, monitor }: Context, { inbox, places, messag
         const newestId = 'last_message_id' in channel ? channel.last_message_id : undefined;
         if (newestId === null || WITHOUT_MESSAGES.includes(channel.type)) return [];
         const where = { channel_id: channel.id, guild_id };
-        return [{ ...where, newestId, place: () => places.of(where) }];
+        return [{ ...where, until: newestId ? timeOf(newestId) : Date.now(), place: () => places.of(where) }];
       });
       void sweep(guild_id, Promise.resolve(gaps));
     },

@@ -25,6 +25,7 @@ const MENTION = /( ?)<@([!&]?)(\d+)>/g;
 function read(content: string, mentions: Mentioned[], { botId, guild }: Surroundings) {
   const users: Mentioned[] = [];
   let mentionsBot = false;
+  let mentionsRole = false;
   const named = content.replace(MENTION, (_, space: string, sort: string, id: string) => {
     const role = sort === '&' ? guild?.roles.cache.get(id) : undefined;
     // Typing the bot's name offers its role as well, and people pick either.
@@ -32,6 +33,8 @@ function read(content: string, mentions: Mentioned[], { botId, guild }: Surround
       mentionsBot = true;
       return '';
     }
+    // A role that belongs to a bot has no people in it.
+    mentionsRole ||= role !== undefined && !role.tags?.botId;
     if (sort === '&') return `${space}@${role?.name.replace(/^@/, '') ?? 'role'}`;
     const user = mentions.find((mentioned) => mentioned.id === id);
     if (user) users.push(user);
@@ -42,7 +45,7 @@ function read(content: string, mentions: Mentioned[], { botId, guild }: Surround
     .replace(/<a?(:\w+:)\d+>/g, '$1')
     .replace(/<(\/[^:<>]{1,100}):\d+>/g, '$1')
     .replace(/<t:(\d{1,11})(?::\w)?>/g, (_, seconds: string) => new Date(Number(seconds) * 1000).toUTCString());
-  return { text: text.trim(), mentionsBot, users };
+  return { text: text.trim(), mentionsBot, mentionsRole, users };
 }
 
 export function attachmentOf({ filename, url, size, content_type }: APIAttachment): Attachment {
@@ -52,7 +55,7 @@ export function attachmentOf({ filename, url, size, content_type }: APIAttachmen
 export function incomingOf(message: Message, place: Place, surroundings: Surroundings): Incoming {
   const { id, author, member, message_reference: reference } = message;
   // A reply's automatic ping is among `mentions` but not in the text, so it does not count.
-  const { text, mentionsBot, users } = read(message.content, message.mentions, surroundings);
+  const { text, mentionsBot, mentionsRole, users } = read(message.content, message.mentions, surroundings);
   const forwards = (message.message_snapshots ?? []).map((snapshot) => snapshot.message);
   // Forwarded words are someone else's, so they are a quotation and address nobody.
   const quoted = forwards.map(({ content, mentions }) => read(content, mentions ?? [], surroundings).text);
@@ -70,7 +73,7 @@ export function incomingOf(message: Message, place: Place, surroundings: Surroun
     at: timeOf(id),
     replyTo: reference?.type === MessageReferenceType.Forward ? undefined : reference?.message_id,
     mentionsBot,
-    mentionsPeople: users.some((user) => !user.bot && user.id !== author.id),
+    mentionsPeople: mentionsRole || users.some((user) => !user.bot && user.id !== author.id),
     attachments: [message, ...forwards].flatMap(({ attachments }) => attachments ?? []).map(attachmentOf),
   };
 }

@@ -31,7 +31,7 @@ export async function listen(
   const lanes = createLanes();
   const places = createPlaces(client, api.bot);
   const messages = createMessages(client, places, inbox, application);
-  const react = createReactions(client, places, inbox, api.bot);
+  const react = createReactions(client, places, inbox);
   const interact = createInteractions(context, places, inbox);
   const catchUp = createCatchUp(context, { inbox, places, messages, lanes });
 

@@ -4,14 +4,10 @@ import {
   type GatewayMessageReactionRemoveDispatchData,
   type Guild,
   PermissionsBitField,
-  Routes,
 } from 'discord.js';
-import { LRUCache } from 'lru-cache';
 import type { Actor } from '../../../src/domain/place.js';
-import { MINUTE } from '../../../src/domain/time.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
 import { actorOf } from '../actors.js';
-import type { Caller } from '../api.js';
 import type { Places } from '../places.js';
 
 type Reaction = GatewayMessageReactionRemoveDispatchData & { member?: APIGuildMember };
@@ -26,18 +22,12 @@ export function createReactions(
   client: Client,
   places: Places,
   inbox: Inbox,
-  bot: Caller,
 ): (reaction: Reaction, removed: boolean) => Promise<void> {
-  // Only an added reaction comes with its member, and most are taken back at once.
-  const members = new LRUCache<string, APIGuildMember>({ max: 1000, ttl: MINUTE });
-
   /** Undefined for a bot. */
-  async function actorBehind({ guild_id, channel_id, user_id, member: given }: Reaction): Promise<Actor | undefined> {
+  async function actorBehind({ guild_id, channel_id, user_id, member }: Reaction): Promise<Actor | undefined> {
     if (!guild_id) return actorOf(await places.partner(channel_id));
-    const route = Routes.guildMember(guild_id, user_id);
-    const known = members.get(route);
-    const member = given ?? known ?? (await bot.get<APIGuildMember>(route));
-    if (member !== known) members.set(route, member);
+    // A reaction that is taken back comes without its member. That needs no rights, so it is not worth a request.
+    if (!member) return { id: user_id, name: user_id, managesSpace: false, roles: [] };
     const permissions = permissionsOf(member, client.guilds.cache.get(guild_id));
     return member.user.bot ? undefined : actorOf(member.user, { ...member, permissions });
   }

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import { type APIApplication, type APIMessage, RESTJSONErrorCodes as Code, Routes } from 'discord.js';
+import { type APIApplication, type APIMessage, Routes } from 'discord.js';
 import { LRUCache } from 'lru-cache';
 import type { Place } from '../../../src/domain/place.js';
 import type { Platform } from '../../../src/ports/platform.js';
 import type { Context } from '../context.js';
-import { refusedWith } from '../errors.js';
+import { DENIED, refusedWith } from '../errors.js';
 import { messagesSince, oldestFirst, timeOf } from '../history.js';
 import { contentOf, signedContentOf } from './content.js';
 import type { Posts } from './posts.js';
@@ -75,8 +75,9 @@ export function createFindPosts(context: Context, posts: Posts, echoes: Echoes):
   }
 
   return async (place, post, since) => {
+    // The chat of a voice channel is refused outright to a bot that may not connect to it.
     const history = await fromHistory(place, since).catch((error) =>
-      refusedWith(error, Code.MissingPermissions) ? undefined : Promise.reject(error),
+      refusedWith(error, ...DENIED) ? undefined : Promise.reject(error),
     );
     const wanted = [
       fingerprint(place.id, post.persona.name, contentOf(post)),

@@ -5,13 +5,14 @@ import type { Place } from '../../../src/domain/place.js';
 import { HOUR } from '../../../src/domain/time.js';
 import type { Post } from '../../../src/ports/platform.js';
 import type { Caller } from '../api.js';
-import type { Context } from '../context.js';
-import { Refusal, refusedWith } from '../errors.js';
+import { type Context, reportProblem } from '../context.js';
+import { DENIED, Refusal, refusedWith } from '../errors.js';
 import { contentOf, NO_PINGS, signedContentOf } from './content.js';
 import type { Faces } from './faces.js';
 import type { Webhook, Webhooks } from './webhooks.js';
 
-const WEBHOOK_GONE = [Code.UnknownWebhook, Code.InvalidWebhookToken];
+/** One that an admin has moved to another channel no longer knows this channel's threads. */
+const WEBHOOK_GONE = [Code.UnknownWebhook, Code.InvalidWebhookToken, Code.UnknownChannel];
 const MAX_NONCE = 25;
 
 export interface Posts {
@@ -31,7 +32,13 @@ export async function sendAsBot(
 ): Promise<string> {
   const nonce = createHash('sha256').update(key).digest('base64url').slice(0, MAX_NONCE);
   const body = { content, nonce, enforce_nonce: true, ...NO_PINGS };
-  return (await bot.post<APIMessage>(Routes.channelMessages(channelId), { body, signal })).id;
+  try {
+    return (await bot.post<APIMessage>(Routes.channelMessages(channelId), { body, signal })).id;
+  } catch (error) {
+    if (refusedWith(error, ...DENIED))
+      error.message += ' The bot needs View Channel and Send Messages there, and must be a member of a private thread.';
+    throw error;
+  }
 }
 
 /** A thread or forum post is reached through its parent's webhook. */
@@ -41,7 +48,7 @@ const threadOf = (place: Place): Record<string, string> => (place.thread ? { thr
 export function createPosts({ api, monitor }: Context, webhooks: Webhooks, faces: Faces): Posts {
   const refusedLooks = new LRUCache<string, true>({ max: 1000, ttl: HOUR });
 
-  /** Undefined where there is no webhook. One that has been deleted is replaced once. */
+  /** Undefined where there is no webhook. One that has been deleted or moved is replaced once. */
   async function withWebhook<Result>(
     place: Place,
     use: (webhook: Webhook) => Promise<Result>,
@@ -64,9 +71,14 @@ export function createPosts({ api, monitor }: Context, webhooks: Webhooks, faces
     const body = { ...look, content: contentOf(post), ...NO_PINGS };
     const query = new URLSearchParams({ wait: 'true', ...threadOf(place) });
     try {
-      return await withWebhook(place, ({ id, token }) =>
-        api.webhooks.post<APIMessage>(Routes.webhook(id, token), { body, query, signal }),
-      );
+      return await withWebhook(place, async ({ id, token }) => {
+        const sent = await api.webhooks.post<APIMessage>(Routes.webhook(id, token), { body, query, signal });
+        if (sent.channel_id === place.id) return sent;
+        await api.webhooks
+          .delete(Routes.webhookMessage(id, token, sent.id))
+          .catch((error) => reportProblem(monitor, 'taking back a stray post', error));
+        throw new Refusal(404, Code.UnknownChannel, 'the webhook was moved');
+      });
     } catch (error) {
       if (error instanceof Refusal && error.code === Code.MissingPermissions) return undefined;
       if (!refusedWith(error, Code.InvalidFormBodyOrContentType) || /\bcontent\[/.test(error.message)) throw error;

@@ -13,7 +13,6 @@ export function createApplication(world: World, gatewayUrl: string, shards: numb
     'GET /applications/@me': () => world.application,
     'GET /users/@me/guilds': () => [{ ...world.guild, permissions: String(world.permissionsOf(world.users.bot)) }],
     'GET /guilds/:id': () => world.guild,
-    'GET /guilds/:id/members/:user': (_, _id, user) => world.member(world.userOf(user)),
     'GET /applications/:app/commands': () => commands,
     'PUT /applications/:app/commands': ({ body }) => {
       body.forEach(checkCommand);

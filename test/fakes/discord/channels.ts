@@ -79,6 +79,10 @@ export function createChannels(world: World, gateway: Gateway, messages: Message
       /** Adds a thread, or a post in a forum, and returns its id. */
       createThread: (parentId: string, { isPrivate = false } = {}): string =>
         openThread(world.channelOf(parentId), 'a thread', isPrivate ? CHANNEL.PRIVATE_THREAD : CHANNEL.THREAD).id,
+      /** Adds a private thread that the bot is not in: it hears nothing of it, but commands can be used there. */
+      createUnseenThread: (parentId: string): string =>
+        Object.assign(world.addThread(world.channelOf(parentId), 'a thread', CHANNEL.PRIVATE_THREAD), { unseen: true })
+          .id,
       /** Replaces what the bot is denied in a channel. With no names it is denied nothing. */
       deny: (channelId: string, ...names: Permission[]) => overwrite(channelId, world.appId, 1, names),
       /** Hides a channel from @everyone. The bot still sees it. */

@@ -123,7 +123,7 @@ export function createWorld(allowPrivileged: boolean) {
   function need(channelId: string, ...names: Permission[]) {
     const channel = channelOf(channelId);
     const held = permissionsOf(users.bot, channel);
-    if (!(held & PERMISSION.VIEW_CHANNEL)) fail(403, 50001, 'Missing Access');
+    if (channel.unseen || !(held & PERMISSION.VIEW_CHANNEL)) fail(403, 50001, 'Missing Access');
     if (bitsOf(names) & ~held) fail(403, 50013, 'Missing Permissions');
     return channel;
   }
