@@ -7,6 +7,7 @@ import { terminalPerson } from '../../adapters/terminal/submit.js';
 import { readSettings, type Settings } from '../../src/app/settings.js';
 import { withCore } from '../../src/cli/kit/headless.js';
 import { UsageError } from '../../src/domain/errors.js';
+import { scopesOpenTo } from '../../src/domain/memory.js';
 import { channelKey, messageKey } from '../../src/domain/place.js';
 import { eraseMemory } from '../../src/memory/erase.js';
 import { importMessages } from '../../src/memory/import.js';
@@ -72,7 +73,13 @@ async function score(settings: Settings, directory: string, conversations: strin
       )) {
         const wanted = [...new Set(evidence)].map((id) => messageKey(channel, id));
         const share = (ids: string[]): number => wanted.filter((id) => ids.includes(id)).length / wanted.length;
-        const search = { place, cast: core.casts.original(null), text: question, at: Date.now(), limit: TOP };
+        const search = {
+          scopes: scopesOpenTo(place),
+          cast: core.casts.original(null),
+          text: question,
+          at: Date.now(),
+          limit: TOP,
+        };
         const recalled = async (patience: number): Promise<number> =>
           share((await recall(core, { ...search, patience })).map(({ memory }) => memory.id));
         const plain = share(baseline(question).map((id) => messageKey(channel, id)));

@@ -58,6 +58,8 @@ export const Channel = z.object({
   flagsOff: z.array(Flag).nullable().default(null),
   /** The cursor: how many turns are finished. */
   turns: z.number().default(0),
+  /** The last turn that belonged to no conversation. */
+  lastAside: z.number().default(0),
   room: Room.prefault({}),
   /** How often a command has changed the room, so that a turn planned on an older one does not undo that. */
   roomRevision: z.number().default(0),
@@ -69,6 +71,8 @@ export const Channel = z.object({
   modeSetAt: z.number().default(0),
   /** The newcomer's notice has been posted here for all. */
   welcomed: z.boolean().default(false),
+  /** It has been made public, and may have memories from before that are recalled only here. */
+  wasPrivate: z.boolean().default(false),
 });
 export type Channel = z.infer<typeof Channel>;
 

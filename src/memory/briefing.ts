@@ -4,6 +4,7 @@ import { type Memory, type Note, personaKey, scopesOpenTo } from '../domain/memo
 import type { Message } from '../domain/message.js';
 import { parentKey } from '../domain/place.js';
 import { DAY, SECOND } from '../domain/time.js';
+import type { History } from '../turns/history.js';
 import type { Scene } from '../turns/scene.js';
 import { notesOn } from './notes/notes.js';
 import { type Recollection, recall } from './recall.js';
@@ -28,6 +29,11 @@ export interface Briefing {
 
 export const NO_BRIEFING: Briefing = { notes: [], recalled: [], lastSaid: [] };
 
+/** A channel that has always been public has no memories of its own. */
+function scopesOf({ channel: { place, wasPrivate } }: Scene): string[] {
+  return place.kind === 'public' && !wasPrivate ? [place.space] : scopesOpenTo(place);
+}
+
 function inView({ model }: Core, { burst }: Scene, history: Message[]): Set<string> {
   let room = model.contextTokens * CHARACTERS_PER_WINDOW_TOKEN;
   const latest = history.toReversed().filter(({ text }) => {
@@ -38,22 +44,26 @@ function inView({ model }: Core, { burst }: Scene, history: Message[]): Set<stri
 }
 
 /** The gap is measured within the scopes too, or it would tell of a private visit. */
-async function lastSaid({ store }: Core, { channel, situation }: Scene): Promise<Memory[]> {
-  const { said, course } = situation;
+async function lastSaid({ store }: Core, scene: Scene): Promise<Memory[]> {
+  const { said, course } = scene.situation;
   const person = said.author.id;
   if (course.trails.some((trail) => trail.person === person)) return [];
   const query = { orderBy: ['order'], descending: true, limit: LAST_MEMORIES } as const;
   const found = await Promise.all(
-    scopesOpenTo(channel.place).map((scope) => store.memories.find({ scope, person, persona: null }, query)),
+    scopesOf(scene).map((scope) => store.memories.find({ scope, person, persona: null }, query)),
   );
   const latest = found.flat().sort((a, b) => b.at - a.at || b.order - a.order);
   return latest[0] && said.at - latest[0].at > IDLE_LIMIT ? latest.slice(0, LAST_MEMORIES) : [];
 }
 
 /** A note that bears on a message begins to fade anew. */
-async function notesFor(core: Core, { channel, situation }: Scene, skip: Set<string>): Promise<Briefing['notes']> {
+async function notesFor(
+  core: Core,
+  { channel, situation }: Scene,
+  shown: Promise<Set<string>>,
+): Promise<Briefing['notes']> {
   const { said } = situation;
-  const found = await notesOn(core, channel.place, said.author.id);
+  const [found, skip] = await Promise.all([notesOn(core, channel.place, said.author.id), shown]);
   const terms = new Set(found.length > 0 ? termsOf(said.text) : []);
   const notes = found.map((note) => ({
     ...note,
@@ -74,24 +84,24 @@ function isConcurrent({ channel, situation }: Scene, origin: Pick<Memory, 'chann
 }
 
 /** All that memory adds to a turn's prompts. `history` is what they hold anyway. */
-export async function consultMemory(core: Core, scene: Scene, history: Message[]): Promise<Briefing> {
+export async function consultMemory(core: Core, scene: Scene, history: Promise<History>): Promise<Briefing> {
   const { cast, said, conduct } = scene.situation;
   const { addressed, mentioned } = scene.hearing.address;
   const { text, at } = said;
   const personas = [...mentioned, ...(ASKS_WHAT_YOU_SAID.test(text) ? addressed : [])].map((id) =>
     personaKey(cast.id, id),
   );
-  const skip = inView(core, scene, history);
+  const skip = history.then(({ messages }) => inView(core, scene, messages));
   const patience = conduct.flags.meaning ? PATIENCE : 0;
-  const search = { place: scene.channel.place, cast, text, at, person: said.author.id, personas, skip, patience };
+  const search = { scopes: scopesOf(scene), cast, text, at, person: said.author.id, personas, skip, patience };
   const [recalled, notes, last] = await Promise.all([
-    recall(core, { ...search, limit: RECALLED }),
+    recall(core, { ...search, limit: RECALLED, relatedOnly: true }),
     notesFor(core, scene, skip),
     lastSaid(core, scene),
   ]);
   return {
     notes: notes.filter((note) => !isConcurrent(scene, note)),
-    recalled: recalled.filter(({ related, memory }) => related && !isConcurrent(scene, memory)),
+    recalled: recalled.filter(({ memory }) => !isConcurrent(scene, memory)),
     lastSaid: last,
   };
 }

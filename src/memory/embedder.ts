@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import { ifWithin } from '../deadline.js';
 import { MINUTE, SECOND } from '../domain/time.js';
 import type { Embedder } from '../ports/model.js';
 
@@ -46,14 +47,9 @@ export function shareEmbedder(embedder: Embedder): SharedEmbedder {
     embed,
     peek,
     async within(ms, text) {
-      if (Date.now() < restUntil) return peek(text);
-      let timer: NodeJS.Timeout | undefined;
-      const late = new Promise<[]>((resolve) => {
-        timer = setTimeout(resolve, ms, []);
-      });
-      const [vector] = await Promise.race([embed([text]).catch(() => []), late]);
-      clearTimeout(timer);
-      if (!vector) restUntil = Date.now() + REST;
+      if (performance.now() < restUntil) return peek(text);
+      const [vector] = (await ifWithin(ms, embed([text])).catch(() => undefined)) ?? [];
+      if (!vector) restUntil = performance.now() + REST;
       return vector;
     },
     close: () => embedder.close(),

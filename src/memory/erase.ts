@@ -79,7 +79,7 @@ export async function changePlace(store: Store, place: Place): Promise<void> {
   const hidden = place.kind !== 'public';
   // Before, in case this is cut off, and after, for a turn that finished in between.
   if (hidden) await confineMemory(store, place);
-  await store.channels.patch({ id: channelKey(place) }, { place });
+  await store.channels.patch({ id: channelKey(place) }, { place, wasPrivate: !hidden });
   if (hidden) await confineMemory(store, place);
 }
 

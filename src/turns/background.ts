@@ -13,11 +13,12 @@ export interface Background {
 }
 
 async function readBackground(core: Core, scene: Scene): Promise<Background> {
-  const history = await readHistory(core, scene, openAt(scene.last, scene.burst[0].at));
-  return { history, memory: await consultMemory(core, scene, history.messages) };
+  const reading = readHistory(core, scene, openAt(scene.last, scene.burst[0].at));
+  const [history, memory] = await Promise.all([reading, consultMemory(core, scene, reading)]);
+  return { history, memory };
 }
 
-/** Routing embeds the message together with each of its sentences. Recall needs the whole only, and must not wait for all. */
+/** The slowest step of recall can run while the store is being read. */
 function embedAhead({ memory }: Core, { situation }: Scene): void {
   const { said, cast, conduct } = situation;
   if (!conduct.flags.meaning || said.text.length > MAX_CHARACTERS) return;

@@ -3,17 +3,13 @@ import type { Cast } from '../domain/cast.js';
 import type { Course } from '../domain/conversation.js';
 import type { Jotting } from '../domain/memory.js';
 import type { Outcome } from '../domain/turn.js';
-import { NO_BRIEFING } from '../memory/briefing.js';
-import { openAttachments } from './attachments.js';
-import type { Background } from './background.js';
 import { lastOf } from './burst.js';
+import type { Drafts } from './drafts.js';
 import type { Lease } from './lease.js';
 import { wasErased } from './news.js';
 import { bestEffort, failureNotice, notify, TOO_LONG, welcome } from './notices.js';
-import { createPace } from './pacing.js';
 import type { Plan } from './plan.js';
 import { speakInOrder } from './speak.js';
-import { createWriter } from './writer.js';
 
 export interface Delivery {
   outcomes: Outcome[];
@@ -29,12 +25,12 @@ export interface Delivery {
 }
 
 async function stayQuiet(core: Core, plan: Plan): Promise<Delivery | 'overtaken'> {
-  const { scene, turn, notice, misread } = plan;
+  const { scene, turn, limit } = plan;
   const { place } = scene.channel;
   const { reaction } = turn.decision;
   const { externalId } = lastOf(scene.burst);
-  if ((await misread) || (await wasErased(core, plan))) return 'overtaken';
-  if (notice) await notify(core, place, turn.person, notice);
+  if (await wasErased(core, plan)) return 'overtaken';
+  if (limit && (await limit.isNews())) await notify(core, place, turn.person, limit.reason);
   if (reaction && externalId)
     await bestEffort(core, place, core.platform(place.platform).react(place, externalId, reaction));
   return { outcomes: [] };
@@ -45,31 +41,24 @@ export async function deliver(
   core: Core,
   lease: Lease,
   plan: Plan,
-  background: () => Promise<Background>,
+  drafts: Drafts | undefined,
 ): Promise<Delivery | 'overtaken'> {
   const { scene, turn } = plan;
-  if (!turn.answered) return stayQuiet(core, plan);
+  if (!drafts) return stayQuiet(core, plan);
 
   const { place } = scene.channel;
   const platform = core.platform(place.platform);
-  const [{ history, memory: recalled }, opened] = await Promise.all([
-    background(),
-    openAttachments(core, platform, scene.burst),
-  ]);
-  const memory = turn.decision.source === 'crisis' ? NO_BRIEFING : recalled;
-  const writer = createWriter(core, plan, { history, memory, opened, signal: lease.signal });
-  const pace = createPace(core, plan, history.messages, lease.signal);
-
-  const speaking = speakInOrder(core, lease, plan, { writer, pace });
+  const { writer } = drafts;
+  const speaking = speakInOrder(core, lease, plan, drafts);
   const greeting = turn.decision.source === 'crisis' ? undefined : bestEffort(core, place, welcome(core, scene));
-  const spoken = await speaking.finally(() => greeting);
+  const spoken = await speaking.finally(drafts.close).finally(() => greeting);
   if (spoken === 'overtaken') return spoken;
 
   const { outcomes, failure, repliedAt } = spoken;
   const unanswered = !outcomes.some(({ result }) => result === 'posted');
   if (unanswered && (await wasErased(core, plan))) return 'overtaken';
   const owed = turn.decision.speakers[0]?.part !== 'volunteer';
-  if (opened.tooLong) await notify(core, place, turn.person, TOO_LONG);
+  if (drafts.tooLong) await notify(core, place, turn.person, TOO_LONG);
   if (failure && owed && unanswered) {
     await notify(core, place, turn.person, failureNotice(failure.fault, platform.commandPrefix));
   }

@@ -87,7 +87,12 @@ function answeredAt(room: Room, turn: Turn, at: number): Room {
 
 /** The turn's room is saved with the cursor, unless a command has since changed the room without finding this turn. */
 async function moveCursor(lease: Lease, turn: Turn, after: Turn['after'] | undefined, at: number): Promise<void> {
-  const cursor = { turns: turn.number, seenUntil: Math.max(lease.channel.seenUntil, turn.at) };
+  const { seenUntil, lastAside } = lease.channel;
+  const cursor = {
+    turns: turn.number,
+    seenUntil: Math.max(seenUntil, turn.at),
+    lastAside: turn.conversation ? lastAside : turn.number,
+  };
   if (after) {
     const current = { roomRevision: { lte: after.roomRevision } };
     if (await lease.commitIf(current, { ...cursor, room: answeredAt(after.room, turn, at) })) return;

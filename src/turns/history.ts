@@ -29,8 +29,9 @@ export async function latestIn(store: Store, conversation: Conversation, limit: 
 }
 
 async function overheard(store: Store, { channel, situation }: Scene): Promise<Message[]> {
-  const where = { channel: channel.id, conversation: null, turn: { gt: Math.max(0, channel.turns - OVERHEARD_LIMIT) } };
-  const messages = await store.messages.find(where);
+  const since = Math.max(0, channel.turns - OVERHEARD_LIMIT);
+  if (channel.lastAside <= since) return [];
+  const messages = await store.messages.find({ channel: channel.id, conversation: null, turn: { gt: since } });
   return messages.filter(({ at }) => situation.said.at - at <= IDLE_LIMIT);
 }
 

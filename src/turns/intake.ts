@@ -10,7 +10,7 @@ import { loadSpace } from '../records/spaces.js';
 import { discardSummary } from '../records/summaries.js';
 import { notify, TOO_LONG } from './notices.js';
 import { pendingMessage } from './pending.js';
-import { isBusy, wake } from './wake.js';
+import { wake } from './wake.js';
 
 /** Saves a message under its platform's id, so that a second delivery changes nothing, and wakes a worker. */
 export async function receive(core: Core, incoming: Incoming): Promise<void> {
@@ -18,10 +18,9 @@ export async function receive(core: Core, incoming: Incoming): Promise<void> {
   const { place, author, text } = incoming;
   if (!serves(policy, place)) return;
   if (!text.trim() && !incoming.attachments?.length && !incoming.mentionsBot) return;
-  const [{ channel, stored, conduct }, space, busy] = await Promise.all([
+  const [{ channel, stored, conduct }, space] = await Promise.all([
     loadChannel(core, place),
     loadSpace(store, place.space),
-    isBusy(core, place),
   ]);
   if (conduct.mode === 'off' || space.ignored.includes(author.id)) return;
   if (text.length > LIMITS.messageCharacters) return notify(core, place, author.id, TOO_LONG);
@@ -34,7 +33,7 @@ export async function receive(core: Core, incoming: Incoming): Promise<void> {
     monitor.event('messageSaved', { platform: place.platform, channel: channel.id });
   }
   // Not awaited: the message is safe, and a queue that is down must not hold up the next one.
-  void wake(core, place, busy);
+  void wake(core, place, { arrival: true });
 }
 
 /** Later prompts, exports and memory follow an edit. It starts no turn. */

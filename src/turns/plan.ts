@@ -1,6 +1,7 @@
 import type { Core } from '../core.js';
 import type { Conversation } from '../domain/conversation.js';
 import type { Decision } from '../domain/decision.js';
+import type { Signals } from '../domain/signals.js';
 import { type Turn, turnKey } from '../domain/turn.js';
 import { guide } from '../learning/guide.js';
 import { beginConversation, openAt } from '../records/conversations.js';
@@ -8,24 +9,22 @@ import { advance } from '../routing/advance.js';
 import { decide, read } from '../routing/decide.js';
 import { concernsCast } from '../routing/hear.js';
 import { learnRhythm } from './burst.js';
-import { findLimit } from './limits.js';
+import { findLimit, type Limit } from './limits.js';
 import { askRouter } from './router.js';
 import type { Scene } from './scene.js';
-import { senseInTime } from './sense.js';
+import { sense } from './sense.js';
 
 export interface Plan {
   scene: Scene;
   turn: Turn;
   /** It was saved by an earlier attempt, which may have posted some of it. */
   resumed: boolean;
-  /** It was made on words alone, and their meaning calls for another. */
-  misread: Promise<boolean>;
-  /** For the person, in place of a reply. */
-  notice?: string;
+  /** What keeps the cast from giving an answer that it owes. */
+  limit?: Limit;
 }
 
 export function resume(scene: Scene, turn: Turn): Plan {
-  return { scene, turn, resumed: true, misread: Promise.resolve(false) };
+  return { scene, turn, resumed: true };
 }
 
 /** Talk that does not involve the cast belongs to no conversation, except where everything does. */
@@ -37,23 +36,17 @@ async function conversationFor(core: Core, scene: Scene, decision: Decision): Pr
   return openAt(last, at) ?? beginConversation(core, { place: channel.place, cast: situation.cast, at, last });
 }
 
-/** Decides who speaks, and saves that before anyone does. */
-export async function plan(core: Core, scene: Scene, signal: AbortSignal): Promise<Plan> {
+/** Decides who speaks. Nothing may be posted until the plan is saved. */
+export async function propose(core: Core, scene: Scene, signals: Signals, signal: AbortSignal): Promise<Plan> {
   const { channel, burst, situation, hearing } = scene;
   const number = channel.turns + 1;
   const id = turnKey(channel.id, number);
 
-  // A small model is too slow to waste a reply on.
-  const sensing = senseInTime(core.signals, situation, hearing, !core.model.small);
-  const [{ signals, misread }, limit] = await Promise.all([
-    sensing,
+  const pupil = { member: scene.member, messages: burst.length };
+  const [limit, reading] = await Promise.all([
     concernsCast(hearing) ? findLimit(core, scene) : undefined,
+    guide(core, pupil, read(situation, hearing, signals)),
   ]);
-  const reading = await guide(
-    core,
-    { member: scene.member, messages: burst.length },
-    read(situation, hearing, signals),
-  );
   let decision = decide(reading);
 
   const stopped = decision.speakers.length > 0 && decision.source !== 'crisis' ? limit : undefined;
@@ -89,10 +82,21 @@ export async function plan(core: Core, scene: Scene, signal: AbortSignal): Promi
     after: { ...after, bond: learnRhythm(after.bond, burst), roomRevision: channel.roomRevision },
     outcomes: [],
   };
-  if (!(await core.store.turns.insert(turn))) return resume(scene, (await core.store.turns.get(id)) ?? turn);
+  return { scene, turn, resumed: false, limit: volunteered ? undefined : stopped };
+}
 
-  const speakers = decision.speakers.map(({ persona }) => persona);
-  core.monitor.event(turn.answered ? 'decided' : 'stayedQuiet', { turn: id, source: decision.source, speakers });
-  const notice = stopped && !volunteered && (await stopped.isNews()) ? stopped.reason : undefined;
-  return { scene, turn, resumed: false, misread, notice };
+/** If another worker has saved a plan for this turn meanwhile, theirs is returned. */
+export async function save({ store, monitor }: Core, proposed: Plan): Promise<Plan> {
+  const { scene, turn } = proposed;
+  if (!(await store.turns.insert(turn))) return resume(scene, (await store.turns.get(turn.id)) ?? turn);
+  const { source, speakers } = turn.decision;
+  const decided = { turn: turn.id, source, speakers: speakers.map(({ persona }) => persona) };
+  monitor.event(turn.answered ? 'decided' : 'stayedQuiet', decided);
+  return proposed;
+}
+
+/** Reads the message in full, decides who speaks, and saves that. */
+export async function plan(core: Core, scene: Scene, signal: AbortSignal): Promise<Plan> {
+  const signals = await sense(core.signals, scene.situation, scene.hearing);
+  return save(core, await propose(core, scene, signals, signal));
 }

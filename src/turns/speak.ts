@@ -3,12 +3,13 @@ import { type ModelError, PlatformError, UnavailableError } from '../domain/erro
 import type { Message } from '../domain/message.js';
 import type { Outcome } from '../domain/turn.js';
 import { lastOf } from './burst.js';
+import type { Drafts } from './drafts.js';
 import type { Lease } from './lease.js';
 import { checkNews } from './news.js';
 import type { Pace } from './pacing.js';
 import type { Plan } from './plan.js';
 import { send } from './send.js';
-import { leftToSay, newReply, owesAnswer, readsFirst, type Slot, slotsOf } from './slots.js';
+import { leftToSay, newReply, owesAnswer, type Slot } from './slots.js';
 import type { Draft, Writer } from './writer.js';
 
 type Result = Outcome['result'] | 'overtaken';
@@ -51,8 +52,8 @@ async function post(
 
 /** Why this speaker should not post after all, if there is a reason. */
 async function objection({ core, plan, posted }: Floor, slot: Slot): Promise<'overtaken' | 'stale' | undefined> {
-  const [news, misread] = await Promise.all([checkNews(core, plan), plan.misread]);
-  if (posted.length === 0 && (misread || news === 'changed' || news === 'erased')) return 'overtaken';
+  const news = await checkNews(core, plan);
+  if (posted.length === 0 && (news === 'changed' || news === 'erased')) return 'overtaken';
   return news === 'erased' || news === 'urgent' || (news !== 'none' && !owesAnswer(slot)) ? 'stale' : undefined;
 }
 
@@ -92,31 +93,19 @@ async function speak(floor: Floor, slot: Slot, begun: Promise<Draft> | undefined
   }
 }
 
-/** Replies are written side by side, then saved and posted one after another. */
+/** Saves and posts the replies one after another. */
 export async function speakInOrder(
   core: Core,
   lease: Lease,
   plan: Plan,
-  { writer, pace }: Pick<Floor, 'writer' | 'pace'>,
+  { replies, writer, pace }: Drafts,
 ): Promise<{ outcomes: Outcome[]; failure?: ModelError; repliedAt?: number } | 'overtaken'> {
   const floor: Floor = { core, lease, plan, writer, pace, posted: [] };
-  const slots = slotsOf(plan);
-  const saved = plan.resumed ? await core.store.messages.find({ id: { in: slots.map(({ id }) => id) } }) : [];
-  const savedFor = (slot: Slot): Message | undefined => saved.find(({ id }) => id === slot.id);
-  // Whoever came before the last saved reply, and has none, was passed over by the earlier attempt.
-  const unwritten = slots.slice(slots.findLastIndex(savedFor) + 1);
-  const drafts = new Map(
-    unwritten.filter((slot) => !readsFirst(slot)).map((slot) => [slot, writer.write(slot.speaker, slot.persona, [])]),
-  );
-  // Each is awaited in its turn, unless the turn ends before then.
-  void Promise.allSettled(drafts.values());
-
   const outcomes: Outcome[] = [];
-  for (const slot of slots) {
-    const reply = savedFor(slot);
+  for (const { slot, saved, begun, passedOver } of replies) {
     let result: Result = 'failed';
-    if (reply) result = await post(floor, slot, reply, false);
-    else if (unwritten.includes(slot)) result = await speak(floor, slot, drafts.get(slot));
+    if (saved) result = await post(floor, slot, saved, false);
+    else if (!passedOver) result = await speak(floor, slot, begun);
     if (result === 'overtaken') return result;
 
     const persona = slot.persona.id;

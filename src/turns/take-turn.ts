@@ -1,9 +1,8 @@
 import type { Core } from '../core.js';
-import { backgroundOf } from './background.js';
 import { deliver } from './deliver.js';
 import { discard, finish } from './finish.js';
 import type { Lease } from './lease.js';
-import { plan, resume } from './plan.js';
+import { openTurn } from './opening.js';
 import { absorbRepost } from './reposts.js';
 import { readScene } from './scene.js';
 import { timeToWait } from './waiting.js';
@@ -33,16 +32,15 @@ export async function takeTurn(core: Core, lease: Lease, options: { waitForBurst
     if (inMs > 0) return { inMs };
   }
 
-  const background = backgroundOf(core, scene);
-  const planned = unfinished ? resume(scene, unfinished) : await plan(core, scene, lease.signal);
-  const delivery = await deliver(core, lease, planned, background);
+  const { plan, drafts } = await openTurn(core, scene, unfinished, lease.signal);
+  const delivery = await deliver(core, lease, plan, drafts);
 
   // The person added to the message, changed it or took it back before anything was posted.
   if (delivery === 'overtaken') {
-    await discard(core, lease, planned.turn);
+    await discard(core, lease, plan.turn);
     return AT_ONCE;
   }
 
-  await finish(core, lease, planned.turn, delivery);
+  await finish(core, lease, plan.turn, delivery);
   return scene.behind.length > 0 ? AT_ONCE : undefined;
 }

@@ -11,7 +11,7 @@ import type { Completion, ModelRequest } from '../ports/model.js';
 import { type Brief, replyPrompt } from '../prompts/reply.js';
 import { offeredTools, runTools } from '../prompts/tools.js';
 import { cleanReply } from '../text/clean.js';
-import { askModel, askModelWithin } from './ask-model.js';
+import { askModelWithin, askOnCredit } from './ask-model.js';
 import type { Opened } from './attachments.js';
 import type { History } from './history.js';
 import type { Plan } from './plan.js';
@@ -31,6 +31,8 @@ export interface Writer {
   jottings(): Jotting[];
   /** Some of the conversation did not fit in a prompt. */
   overflowed(): boolean;
+  /** Spent on replies. They are charged after the posts, which the writes would hold up. */
+  tokens(): number;
 }
 
 export function createWriter(
@@ -43,6 +45,7 @@ export function createWriter(
   const people = [said.author, ...room.people].map(({ name }) => name);
   let steered: Course | undefined;
   let jottings: Jotting[] = [];
+  let tokens = 0;
   let overflowed = history.truncated;
   const course = (): Course => steered ?? turn.after?.course ?? scene.situation.course;
 
@@ -74,6 +77,12 @@ export function createWriter(
     return { purpose: 'reply', messages, maxTokens, model, temperature, tools: extras.tools, signal };
   }
 
+  async function ask(request: ModelRequest): Promise<Completion> {
+    const completion = await askOnCredit(core, about, request);
+    tokens += completion.tokens;
+    return completion;
+  }
+
   function spoken(completion: Completion | undefined, persona: Persona): string {
     if (!completion) return '';
     const others = [...cast.personas.filter(({ id }) => id !== persona.id).map(({ name }) => name), ...people];
@@ -92,7 +101,7 @@ export function createWriter(
   async function writeReply(speaker: Speaker, persona: Persona, earlier: Message[]): Promise<Draft> {
     const leads = speaker === turn.decision.speakers[0] && conduct.flags.stages && !core.model.small;
     const tools = leads ? offeredTools(cast, course()) : undefined;
-    const first = await askModel(core, about, requestFor(speaker, persona, earlier, { tools }));
+    const first = await ask(requestFor(speaker, persona, earlier, { tools }));
     const effects = tools && runTools(cast, course(), first.toolCalls);
     steered = effects?.course ?? steered;
     jottings = effects?.jottings ?? jottings;
@@ -100,7 +109,7 @@ export function createWriter(
     // Asking for the context, a tool call with no words, or nothing but other speakers' lines, gets one more try.
     const text =
       (!wholeContext && spoken(first, persona)) ||
-      spoken(await askModel(core, about, requestFor(speaker, persona, earlier, { wholeContext })), persona);
+      spoken(await ask(requestFor(speaker, persona, earlier, { wholeContext })), persona);
     if (!text) throw new ModelError('empty', 'The model wrote nothing in the voice of the persona.');
     return { text, prepared: false };
   }
@@ -117,5 +126,6 @@ export function createWriter(
     steered: () => steered,
     jottings: () => jottings,
     overflowed: () => overflowed,
+    tokens: () => tokens,
   };
 }

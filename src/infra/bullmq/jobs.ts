@@ -27,12 +27,12 @@ export async function openBullJobs(url: string, monitor: Monitor): Promise<Jobs>
   const queues = new Map<string, Queue>();
   const stoppers: (() => Promise<void>)[] = [];
   let closing: Promise<void> | undefined;
-  let reportedAt = 0;
+  let reportedAt = -Infinity;
 
   /** Every connection fails several times a second during an outage. */
   function report(error: Error): void {
-    if (Date.now() - reportedAt < REPORT_EVERY_MS) return;
-    reportedAt = Date.now();
+    if (performance.now() - reportedAt < REPORT_EVERY_MS) return;
+    reportedAt = performance.now();
     monitor.event('dependencyDown', { dependency: 'queue', cause: messageOf(error) || 'Redis cannot be reached' });
   }
 

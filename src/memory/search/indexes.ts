@@ -1,7 +1,7 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Memory } from '../../domain/memory.js';
-import { HOUR, SECOND } from '../../domain/time.js';
+import { HOUR, MINUTE, SECOND } from '../../domain/time.js';
 import { rowsOf } from '../../export/pages.js';
 import type { Store } from '../../store/store.js';
 import { STAMP_RATE } from '../stamps.js';
@@ -14,17 +14,20 @@ const MOST_BYTES = 80 * 1024 * 1024;
 const EMPTY_BYTES = 2000;
 /** A write can land after one with a later stamp, so this often, the stamps of this long before are read again. */
 const LOOK_BACK = { every: SECOND * STAMP_RATE, by: 2 * SECOND * STAMP_RATE };
+/** An erased entry is never recalled, because each hit is read from the store. So there is no hurry to drop it. */
+const ERASURES_EVERY = MINUTE * STAMP_RATE;
 const ROWS_AT_A_TIME = 100;
 
 interface Followed {
   index: ScopeIndex;
-  /** The highest stamps read. */
-  seen: { memory: number; erasure: number };
+  /** The highest stamp read. */
+  seen: number;
   lookedBackAt: number;
+  erasuresReadAt: number;
 }
 
-/** The index of a scope, with all that the store held of it at the time of the call. */
-export type IndexOf = (scope: string) => Promise<ScopeIndex>;
+/** The index of a scope, with all that the store held of it at the time of the call; `afterErasure`, with nothing else. */
+export type IndexOf = (scope: string, options?: { afterErasure: boolean }) => Promise<ScopeIndex>;
 
 /** The order from which a scope has no more memories than an index takes. */
 async function firstOrder({ memories }: Store, scope: string): Promise<number> {
@@ -64,44 +67,46 @@ export function createIndexes(store: Store, embedder: string | undefined): Index
     const index = emptyIndex();
     const order = { gte: await firstOrder(store, scope) };
     await putAll(index, rowsOf(store.memories, { scope, order }, ['order']));
-    return { index, seen: { memory: now - 1, erasure: now - 1 }, lookedBackAt: now };
+    return { index, seen: now - 1, lookedBackAt: now, erasuresReadAt: now };
   }
 
-  async function follow(scope: string, { index, seen, lookedBackAt }: Followed, now: number): Promise<Followed> {
-    const looksBack = Math.abs(now - lookedBackAt) > LOOK_BACK.every;
-    const since = (stamp: number): { gt: number } => ({
-      gt: looksBack ? Math.min(lookedBackAt, now) - LOOK_BACK.by : stamp,
-    });
-    const [memory, erasures] = await Promise.all([
-      putAll(index, rowsOf(store.memories, { scope, stamp: since(seen.memory) }, ['stamp', 'order'])),
-      store.erasures.find({ scope, stamp: since(seen.erasure) }),
-    ]);
-    for (const { memories: ids } of erasures) {
+  async function dropErased(scope: string, index: ScopeIndex, since: number): Promise<void> {
+    for (const { memories: ids } of await store.erasures.find({ scope, stamp: { gt: since - LOOK_BACK.by } })) {
       // An id may have been used again since.
       const kept = new Set(await store.memories.distinct('id', { id: { in: ids }, scope }));
       for (const id of ids) if (!kept.has(id)) dropEntry(index, id);
       await letOthersRun();
     }
-    const erasure = erasures.reduce((highest, { stamp }) => Math.max(highest, stamp), seen.erasure);
+  }
+
+  async function follow(scope: string, before: Followed, now: number, afterErasure: boolean): Promise<Followed> {
+    const { index, seen, lookedBackAt, erasuresReadAt } = before;
+    const looksBack = Math.abs(now - lookedBackAt) > LOOK_BACK.every;
+    const since = looksBack ? Math.min(lookedBackAt, now) - LOOK_BACK.by : seen;
+    const highest = await putAll(index, rowsOf(store.memories, { scope, stamp: { gt: since } }, ['stamp', 'order']));
+    const readsErasures = afterErasure || Math.abs(now - erasuresReadAt) > ERASURES_EVERY;
+    if (readsErasures) await dropErased(scope, index, Math.min(erasuresReadAt, now));
     return {
       index,
-      seen: { memory: Math.max(memory, seen.memory), erasure },
+      seen: Math.max(highest, seen),
       lookedBackAt: looksBack ? now : lookedBackAt,
+      erasuresReadAt: readsErasures ? now : erasuresReadAt,
     };
   }
 
-  async function refresh(scope: string): Promise<ScopeIndex> {
+  async function refresh(scope: string, afterErasure: boolean): Promise<ScopeIndex> {
     const now = Date.now() * STAMP_RATE;
     const before = held.get(scope);
-    const followed = before && !isWorn(before.index) ? await follow(scope, before, now) : await build(scope, now);
+    const followed =
+      before && !isWorn(before.index) ? await follow(scope, before, now, afterErasure) : await build(scope, now);
     held.set(scope, followed, {
       size: Math.min(MOST_BYTES - 100 * EMPTY_BYTES, EMPTY_BYTES + bytesOf(followed.index)),
     });
     return followed.index;
   }
 
-  return (scope) => {
-    const again = (): Promise<ScopeIndex> => refresh(scope);
+  return (scope, { afterErasure } = { afterErasure: false }) => {
+    const again = (): Promise<ScopeIndex> => refresh(scope, afterErasure);
     const work: Promise<ScopeIndex> = (underWay.get(scope)?.then(again, again) ?? again()).finally(() => {
       if (underWay.get(scope) === work) underWay.delete(scope);
     });
