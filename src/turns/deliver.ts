@@ -7,7 +7,7 @@ import { lastOf } from './burst.js';
 import type { Drafts } from './drafts.js';
 import type { Lease } from './lease.js';
 import { wasErased } from './news.js';
-import { bestEffort, failureNotice, notify, TOO_LONG, welcome } from './notices.js';
+import { bestEffort, failureNotice, mutedNotice, notify, TOO_LONG, welcome } from './notices.js';
 import type { Plan } from './plan.js';
 import { speakInOrder } from './speak.js';
 
@@ -30,7 +30,8 @@ async function stayQuiet(core: Core, plan: Plan): Promise<Delivery | 'overtaken'
   const { reaction } = turn.decision;
   const { externalId } = lastOf(scene.burst);
   if (await wasErased(core, plan)) return 'overtaken';
-  if (limit && (await limit.isNews())) await notify(core, place, turn.person, limit.reason);
+  const notice = limit && (await limit.isNews()) ? limit.reason : await mutedNotice(core, scene, turn.decision);
+  if (notice) await notify(core, place, turn.person, notice);
   if (reaction && externalId)
     await bestEffort(core, place, core.platform(place.platform).react(place, externalId, reaction));
   return { outcomes: [] };

@@ -1,7 +1,11 @@
 import type { Core } from '../core.js';
+import type { Decision } from '../domain/decision.js';
 import { type ModelFault, messageOf } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
 import type { Place } from '../domain/place.js';
+import { HOUR } from '../domain/time.js';
+import { plain } from '../export/plain.js';
+import { firstTo } from '../records/marks.js';
 import { changeMember } from '../records/spaces.js';
 import { names } from '../routing/choice.js';
 import type { Scene } from './scene.js';
@@ -21,6 +25,17 @@ export const TOO_LONG = `That is over the limit of ${LIMITS.messageCharacters.to
 
 export function failureNotice(fault: ModelFault, commandPrefix: string): string {
   return `Nobody could answer: ${CAUSES[fault]}. Your message is kept, and \`${commandPrefix}retry\` asks again. If it goes on, the operator can run \`coterie doctor\`.`;
+}
+
+/** Someone who speaks to a muted persona is told why nobody answers, once an hour in each channel. */
+export async function mutedNotice(core: Core, scene: Scene, decision: Decision): Promise<string | undefined> {
+  const { channel, member, situation, hearing } = scene;
+  const { addressed } = hearing.address;
+  const muted = situation.cast.personas.filter(({ id, muted }) => muted && addressed.includes(id));
+  if (decision.source !== 'address' || decision.speakers.length > 0 || muted.length === 0) return undefined;
+  const audience = core.platform(channel.platform).privateNotices ? member.person : '';
+  const isNews = await firstTo(core, `muted/${channel.id}/${addressed}/${audience}`, core.clock.now() + HOUR);
+  return isNews ? `An admin has muted ${plain(names(muted))}. Ask someone else.` : undefined;
 }
 
 /** A notice or a reaction that does not get through is logged, and never fails the turn. */

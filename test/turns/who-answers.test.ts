@@ -101,6 +101,8 @@ describe('in a shared channel', () => {
     await reviseSpace(stage.store, GENERAL.space, () => ({ personas: [{ id: 'aris', cast: 'friends', muted: true }] }));
     expect(await stage.say('Aris, thoughts?')).toEqual([]);
     expect((await stage.lastTurn()).decision.reason).toMatch(/muted/);
+    await stage.say('Aris, hello?');
+    expect(stage.chat.notices.map(({ text }) => text)).toEqual(['An admin has muted Aris Thorne. Ask someone else.']);
   });
 });
 
