@@ -34,7 +34,8 @@ async function persist(
 export function inChannelOrder(core: Core): InOrder {
   const lanes = createLanes();
   return (place, save) => {
-    const until = performance.now() + PATIENCE;
+    // Someone at the terminal or in the web chat is told at once, and still has what they typed.
+    const until = core.platform(place.platform).inProcess ? 0 : performance.now() + PATIENCE;
     return lanes.run(channelKey(place), () => persist(core, place, save, until));
   };
 }
