@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import type { Core } from '../core.js';
 import type { Pass } from '../domain/pass.js';
 import type { Actor } from '../domain/place.js';
-import { HOUR, MINUTE } from '../domain/time.js';
+import { CLOCK_SKEW, HOUR, MINUTE } from '../domain/time.js';
 
 type Keeper = Pick<Core, 'store' | 'clock'>;
 
@@ -26,7 +26,9 @@ async function issue({ store, clock }: Keeper, pass: Omit<Pass, 'id' | 'expiresA
 
 async function findPass({ store, clock }: Keeper, kind: Pass['kind'], token: string): Promise<Pass | undefined> {
   const pass = await store.passes.get(idOf(token));
-  return pass?.kind === kind && pass.expiresAt > clock.now() ? pass : undefined;
+  const left = pass?.kind === kind ? pass.expiresAt - clock.now() : 0;
+  // With more than its lifetime left, the clock has been put back, and its age is not known.
+  return left > 0 && left <= LIFETIME[kind] + CLOCK_SKEW ? pass : undefined;
 }
 
 /** The token is in the fragment, which a browser sends to no server, so no proxy logs it and no preview spends it. */

@@ -1,5 +1,6 @@
 import type { Core } from '../core.js';
 import type { Room } from '../domain/channel.js';
+import { CLOCK_SKEW } from '../domain/time.js';
 import { replyKey, type Turn, timeInTurn } from '../domain/turn.js';
 import { remember } from '../memory/remember.js';
 import { countTurn } from '../records/activity.js';
@@ -59,7 +60,11 @@ async function updateConversation(
   // The speakers were told of the arrival in this stage, so the next turn's need not be.
   const course = steered ?? { ...turn.after.course, arrival: turn.answered ? null : turn.after.course.arrival };
   const unsteered = await conversations.patch({ ...open, steeredAt: { lte: turn.storedAt } }, { ...times, course });
-  if (!unsteered) await conversations.patch(open, times);
+  // A command from the future came before the clock was put back, and so before this turn.
+  const longAgo = { ...open, steeredAt: { gt: times.storedAt + CLOCK_SKEW } };
+  if (!unsteered && !(await conversations.patch(longAgo, { ...times, course, steeredAt: 0 }))) {
+    await conversations.patch(open, times);
+  }
   if (overflowed) await queueSummary(core, turn.conversation);
 }
 

@@ -26,7 +26,9 @@ export async function linkPost(
 
 /** A post in the channel that matches, and is not known to be another reply or an earlier part of this one. */
 async function findLanded(core: Core, place: Place, reply: Message, post: Post): Promise<string | undefined> {
-  for (const id of await core.platform(place.platform).findPosts(place, post, reply.storedAt - CLOCK_MARGIN)) {
+  // By whichever of the two is behind, because ours may be days ahead.
+  const since = Math.min(reply.storedAt, reply.at) - CLOCK_MARGIN;
+  for (const id of await core.platform(place.platform).findPosts(place, post, since)) {
     const link = await core.store.posts.get(postKey(place, id));
     if (!link || (link.message === reply.id && !reply.postIds.includes(id))) return id;
   }

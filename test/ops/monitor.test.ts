@@ -100,7 +100,9 @@ describe('alerts', () => {
     await raise('queue', 'another cause');
     vi.advanceTimersByTime(1);
     await raise('model', 'an hour later');
-    expect(sent).toEqual(['first', 'another cause', 'an hour later']);
+    vi.setSystemTime(Date.now() - 5 * HOUR);
+    await raise('model', 'the clock is put back');
+    expect(sent).toEqual(['first', 'another cause', 'an hour later', 'the clock is put back']);
   });
 
   test('go out, once, while the store is down and another sink fails', async () => {

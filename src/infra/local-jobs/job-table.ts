@@ -25,9 +25,10 @@ const ADD = `
   INSERT INTO _jobs (queue, key, backlog) VALUES (?, ?, ?)
   ON CONFLICT DO UPDATE SET again = 1, backlog = excluded.backlog WHERE holder IS NOT NULL`;
 
+/** No live holder writes a time further ahead than its hold: the clock has been put back since. */
 const NEXT = `
   SELECT position FROM _jobs
-  WHERE queue = ? AND heldUntil <= ? AND key NOT IN (SELECT value FROM json_each(?))
+  WHERE queue = ? AND heldUntil - ? NOT BETWEEN 1 AND ${2 * HOLD_MS} AND key NOT IN (SELECT value FROM json_each(?))
   ORDER BY backlog, position LIMIT 1`;
 
 const TAKE = `UPDATE _jobs SET holder = ?, heldUntil = ?, again = 0 WHERE position = (${NEXT}) RETURNING key`;

@@ -2,7 +2,9 @@ import { LRUCache } from 'lru-cache';
 import { within } from '../../deadline.js';
 import { messageOf } from '../../domain/errors.js';
 import { HOUR, SECOND } from '../../domain/time.js';
+import { systemClock } from '../../ports/clock.js';
 import type { Monitor } from '../../ports/monitor.js';
+import { firstTo } from '../../records/marks.js';
 import type { Store } from '../../store/store.js';
 
 export type Sink = (text: string) => Promise<void>;
@@ -23,13 +25,6 @@ export interface Alerts {
 const STORE_TIMEOUT_MS = 3 * SECOND;
 const SINK_TIMEOUT_MS = 15 * SECOND;
 
-/** True for one process in each hour. */
-async function claimHour({ marks }: Store, cause: string, now: number): Promise<boolean> {
-  const mark = { id: `alert:${cause}`, at: now, expiresAt: now + HOUR };
-  if (await marks.insert(mark)) return true;
-  return (await marks.update({ id: mark.id, expiresAt: { lte: now } }, mark)) > 0;
-}
-
 export function createAlerts(event: Monitor['event']): Alerts {
   const raisedAt = new LRUCache<string, number>({ max: 1000 });
   const underway = new Set<Promise<void>>();
@@ -37,7 +32,8 @@ export function createAlerts(event: Monitor['event']): Alerts {
 
   async function send({ store, sinks }: AlertRouting, cause: string, text: string, now: number): Promise<void> {
     // The alert may well be that the store is down, so that must not hold it back.
-    const ours = await within(STORE_TIMEOUT_MS, claimHour(store, cause, now)).catch(() => true);
+    const claim = firstTo({ store, clock: systemClock }, `alert:${cause}`, now + HOUR);
+    const ours = await within(STORE_TIMEOUT_MS, claim).catch(() => true);
     if (!ours) return;
     const results = await Promise.allSettled(sinks.map(async (sink) => within(SINK_TIMEOUT_MS, sink(text))));
     for (const result of results) {
@@ -48,7 +44,8 @@ export function createAlerts(event: Monitor['event']): Alerts {
   return {
     alert(cause, text) {
       const now = Date.now();
-      if (now - (raisedAt.get(cause) ?? Number.NEGATIVE_INFINITY) < HOUR) return;
+      // In either direction, or a clock that is put back would silence alerts for as long.
+      if (Math.abs(now - (raisedAt.get(cause) ?? 0)) < HOUR) return;
       raisedAt.set(cause, now);
       event('alert', { alert: cause, cause: text });
       if (!routing?.sinks.length) return;
