@@ -7,5 +7,5 @@ test("a space with a pile of messages queues behind the others, whose turns don'
   for (let n = 0; n < 10; n++) await send('Kofi, are you there?');
   await send('Kofi, are you there?', { place: { ...GENERAL, space: 'test:quiet' } });
   await expect.poll(() => add.mock.calls).toHaveLength(11);
-  expect(add.mock.calls.map(([, , options]) => options?.backlog)).toEqual([...Array(9).fill(false), true, false]);
+  expect(add.mock.calls.map(([, , options]) => options?.backlog)).toEqual([...Array(8).fill(false), true, true, false]);
 });
