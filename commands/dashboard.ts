@@ -13,6 +13,7 @@ export const dashboard = defineCommand({
   examples: [],
   async run({ core, space, actor }) {
     const { dashboardUrl } = core.policy;
+    if (!dashboardUrl) return { text: 'The program that runs this Coterie does not serve the dashboard.' };
     return {
       text: paragraphs(
         await issueLink(core, dashboardUrl, space.id, actor),

@@ -26,8 +26,8 @@ export interface Policy {
   catchUpMs: number;
   /** Overrides the mode of every channel, as `--mode` does. */
   mode: Mode | null;
-  /** Where people's browsers find the dashboard. It ends with a slash. */
-  dashboardUrl: string;
+  /** Where people's browsers find the dashboard. It ends with a slash. Null where none is served. */
+  dashboardUrl: string | null;
 }
 
 /** The casts on offer. An id that is null, or no longer on offer, stands for the default, which comes first. */

@@ -3,17 +3,18 @@ import { webPlatform } from '../../adapters/web/platform.js';
 import { avatarFile } from '../cast/avatars.js';
 import type { Dashboard } from '../dashboard/server.js';
 import { CoterieError, UsageError } from '../domain/errors.js';
-import { startHttpServer } from '../infra/http/server.js';
-import { createMonitor } from '../infra/monitor/monitor.js';
+import { type HttpServer, startHttpServer } from '../infra/http/server.js';
+import { createMonitor, type ProcessMonitor } from '../infra/monitor/monitor.js';
 import type { Listener } from '../ports/adapter.js';
 import type { Progress } from '../ports/model.js';
+import type { Platform } from '../ports/platform.js';
 import { markListening } from '../turns/catch-up.js';
 import { createAdapters, hasPlatform } from './adapters.js';
 import { alertSinks } from './alerts.js';
 import { type App, createApp } from './app.js';
 import { shelfOf, watchShelf } from './casts.js';
 import { dashboardOf } from './dashboard.js';
-import type { Settings } from './settings.js';
+import { dashboardUrl, type Settings } from './settings.js';
 import { warmUp } from './warm-up.js';
 
 export const ROLES = ['all', 'gateway', 'worker'] as const;
@@ -21,10 +22,20 @@ export type Role = (typeof ROLES)[number];
 
 export interface Bot {
   app: App;
-  /** Of the HTTP server. */
-  port: number;
+  /** Of the HTTP server, if there is one. */
+  port: number | undefined;
   /** Stops listening, finishes the turns in progress, and lets go of everything. */
   close(): Promise<void>;
+}
+
+interface Serving {
+  monitor: ProcessMonitor;
+  role?: Role;
+  progress?: Progress;
+  /** False opens no port. */
+  http?: boolean;
+  /** The platform of a program that embeds Coterie, which hands over the events itself. */
+  guest?: Platform;
 }
 
 function checkRole(settings: Settings, role: Role): void {
@@ -46,11 +57,8 @@ function readyWhen(isReady: () => boolean): () => Promise<void> {
   };
 }
 
-async function serve(settings: Settings, role: Role, progress?: Progress): Promise<Bot> {
-  const logs = hasPlatform(settings)
-    ? ({ level: 'info', format: 'json' } as const)
-    : ({ level: 'warn', format: 'plain' } as const);
-  const monitor = createMonitor({ ...logs, level: settings.COTERIE_LOG_LEVEL ?? logs.level });
+export async function serve(settings: Settings, serving: Serving): Promise<Bot> {
+  const { monitor, role = 'all', progress, http = true, guest } = serving;
   const feed = createFeed();
   const shelf = await shelfOf(settings);
   const [cast] = shelf.all();
@@ -59,9 +67,10 @@ async function serve(settings: Settings, role: Role, progress?: Progress): Promi
   const app = await createApp({
     settings,
     shelf,
-    platforms: [...adapters.map(({ platform }) => platform), webPlatform(feed)],
+    platforms: [...adapters.map(({ platform }) => platform), webPlatform(feed), ...(guest ? [guest] : [])],
     monitor,
     progress,
+    policy: http ? {} : { dashboardUrl: null },
   });
   const { core, inbox } = app;
   const { store, jobs } = core;
@@ -73,7 +82,7 @@ async function serve(settings: Settings, role: Role, progress?: Progress): Promi
   const middleware: Listener['http'][] = [];
   let running = false;
   let dashboard: Dashboard | undefined;
-  let closeServer = async (): Promise<void> => {};
+  let server: HttpServer | undefined;
 
   async function close(): Promise<void> {
     if (running) monitor.event('stopping');
@@ -82,15 +91,15 @@ async function serve(settings: Settings, role: Role, progress?: Progress): Promi
     await Promise.allSettled([dashboard, ...listeners.values()].map((listener) => listener?.close()));
     await monitor.flush();
     await app.close();
-    await Promise.allSettled([closeServer(), ...adapters.map((adapter) => adapter.close())]);
+    await Promise.allSettled([server?.close(), ...adapters.map((adapter) => adapter.close())]);
   }
 
-  try {
+  async function serveHttp(): Promise<void> {
     const connections = listening.map(({ platform: { name } }) => [
       name,
       readyWhen(() => listeners.get(name)?.connected() ?? false),
     ]);
-    const server = await startHttpServer({
+    server = await startHttpServer({
       host: settings.HOST,
       port: settings.PORT,
       dependencies: {
@@ -104,24 +113,32 @@ async function serve(settings: Settings, role: Role, progress?: Progress): Promi
       cardPicture: async (id) => (await store.cards.get(id))?.picture,
       middleware,
     });
-    closeServer = server.close;
-    if (role !== 'worker') dashboard = dashboardOf(app, { ...settings, PORT: server.port }, feed);
+    // With PORT=0, the address is known only now.
+    const here = { ...settings, PORT: server.port };
+    core.policy.dashboardUrl = dashboardUrl(here);
+    if (role !== 'worker') dashboard = dashboardOf(app, here, feed);
     middleware.push(dashboard?.http);
+  }
 
+  try {
+    if (http) await serveHttp();
     // Listening comes first: a wrong token is reported before any download, and messages are saved during one.
     for (const adapter of listening) {
-      await markListening(core, adapter.platform.name);
       const listener = await adapter.listen(inbox);
       listeners.set(adapter.platform.name, listener);
       middleware.push(listener.http);
+      if (listener.http && !http) {
+        throw new UsageError(`As it is set up, ${adapter.platform.name} delivers over HTTP. Pass "http: true".`);
+      }
+      await markListening(core, adapter.platform.name);
     }
     if (role !== 'gateway') {
       await Promise.all([core.model.prepare(), warmUp(core.signals, cast)]);
       app.work();
     }
     running = true;
-    monitor.event('started', { role, port: server.port, model: core.model.label, store: store.database.label });
-    return { app, port: server.port, close };
+    monitor.event('started', { role, port: server?.port, model: core.model.label, store: store.database.label });
+    return { app, port: server?.port, close };
   } catch (error) {
     await close();
     throw error;
@@ -131,11 +148,13 @@ async function serve(settings: Settings, role: Role, progress?: Progress): Promi
 /** Runs Coterie on its platforms. A gateway receives and saves messages, a worker answers them, and `all` does both. */
 export async function startBot(settings: Settings, role: Role = 'all', progress?: Progress): Promise<Bot> {
   checkRole(settings, role);
-  return serve(settings, role, progress);
+  const monitor = createMonitor({ level: settings.COTERIE_LOG_LEVEL ?? 'info', format: 'json' });
+  return serve(settings, { monitor, role, progress });
 }
 
 /** The dashboard and the web chat alone, whatever tokens are set. */
 export function startWebOnly(settings: Settings, progress?: Progress): Promise<Bot> {
   const unset = { DISCORD_TOKEN: undefined, SLACK_BOT_TOKEN: undefined, COTERIE_ALERT_CHANNEL: undefined };
-  return serve({ ...settings, ...unset }, 'all', progress);
+  const monitor = createMonitor({ level: settings.COTERIE_LOG_LEVEL ?? 'warn', format: 'plain' });
+  return serve({ ...settings, ...unset }, { monitor, progress });
 }

@@ -21,7 +21,12 @@ export async function web(settings: Settings, options: { name: string; open: boo
   const bot = await startWebOnly(settings, progressBar());
   const { core } = bot.app;
   if (core.model.small) console.error(SMALL_MODEL);
-  const link = await issueLink(core, dashboardUrl({ ...settings, PORT: bot.port }), LOCAL_SPACE, actor);
+  const link = await issueLink(
+    core,
+    dashboardUrl({ ...settings, PORT: bot.port ?? settings.PORT }),
+    LOCAL_SPACE,
+    actor,
+  );
   await Promise.all([runUntilStopped(bot), offer(`${link}/chat`, options.open)]);
 }
 

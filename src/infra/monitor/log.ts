@@ -5,6 +5,8 @@ export interface LogOptions {
   level: 'debug' | 'info' | 'warn' | 'error' | 'silent';
   /** `plain` is one readable line, for the interactive commands. */
   format: 'json' | 'plain';
+  /** Default: stderr, because stdout is for results. */
+  write?: (line: string) => void;
 }
 
 /** A cause may quote a remote service, which must not be able to move the cursor or forge a line. */
@@ -15,8 +17,8 @@ function plainLine(json: string): string {
   return `${line.replace(/\p{Cc}+/gu, ' ')}\n`;
 }
 
-/** Writes to stderr, because stdout is for results. */
-export function createLog({ level, format }: LogOptions): (name: EventName, fields?: EventFields) => void {
+export function createLog(options: LogOptions): (name: EventName, fields?: EventFields) => void {
+  const { level, format, write = (line) => process.stderr.write(line) } = options;
   const logger = pino(
     {
       level,
@@ -24,7 +26,7 @@ export function createLog({ level, format }: LogOptions): (name: EventName, fiel
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (label) => ({ level: label }) },
     },
-    { write: (line) => process.stderr.write(format === 'json' ? line : plainLine(line)) },
+    { write: (line) => write(format === 'json' ? line : plainLine(line)) },
   );
   return (name, fields) => {
     const { code, level, text } = EVENTS[name];

@@ -1,0 +1,70 @@
+import { avatarUrl } from '../cast/avatars.js';
+import { within } from '../deadline.js';
+import type { Persona } from '../domain/cast.js';
+import { messageOf, PlatformError } from '../domain/errors.js';
+import type { Place } from '../domain/place.js';
+import { SECOND } from '../domain/time.js';
+import type { Platform } from '../ports/platform.js';
+import { outerPlace } from './places.js';
+import { Id } from './schemas.js';
+import type * as Api from './types.js';
+
+const PATIENCE = 30 * SECOND;
+
+/** A program's code may throw anything, or never return, and nothing says whether it had acted by then. */
+async function attempt<Result>(call: () => Result): Promise<Awaited<Result>> {
+  try {
+    return await within(PATIENCE, Promise.resolve(call()));
+  } catch (cause) {
+    throw new PlatformError('unsure', messageOf(cause), { cause });
+  }
+}
+
+/** The core's port, made from the smaller platform that a program writes. */
+export function innerPlatform(given: Api.Platform, publicUrl: string | undefined): Platform {
+  function face(persona: Persona): Api.Persona {
+    const { id, name, colour } = persona;
+    return { id, name, colour, avatarUrl: avatarUrl(persona, publicUrl) };
+  }
+
+  async function notify(place: Place, to: string | null, text: string): Promise<void> {
+    await attempt(() => given.notify({ place: outerPlace(place), text, to }));
+  }
+
+  return {
+    name: given.name,
+    commandPrefix: given.commandPrefix ?? '/',
+    maxPostLength: given.maxPostLength ?? Number.MAX_SAFE_INTEGER,
+    maxFileBytes: Number.MAX_SAFE_INTEGER,
+    privateNotices: given.privateNotices ?? false,
+    inProcess: false,
+    showsCardPictures: publicUrl !== undefined,
+
+    async post(place, { persona, text, kind, key }) {
+      const id = await attempt(() => given.post({ place: outerPlace(place), persona: face(persona), text, kind, key }));
+      if (Id.safeParse(id).success) return id;
+      // It has been shown, so another attempt would only show it again.
+      throw new PlatformError('refused', `The "post" of ${given.name} must return the post's id, as text.`);
+    },
+    // The program's own `post` knows a repeat, by its key.
+    findPosts: async () => [],
+    async removePost(place, postId) {
+      await attempt(() => given.removePost?.(outerPlace(place), postId));
+      return given.removePost !== undefined;
+    },
+    showTyping(place, persona) {
+      const show = (typing: boolean): void =>
+        void attempt(() => given.showTyping?.(outerPlace(place), face(persona), typing)).catch(() => {});
+      show(true);
+      return () => show(false);
+    },
+    react: async (place, messageId, emoji) =>
+      void (await attempt(() => given.react?.(outerPlace(place), messageId, emoji))),
+    notify,
+    announce: (place, text) => notify(place, null, text),
+    openThread: async () => undefined,
+    async download() {
+      throw new PlatformError('refused', `Files cannot be attached on ${given.name}. Paste the text instead.`);
+    },
+  };
+}

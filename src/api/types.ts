@@ -1,0 +1,184 @@
+// These types import nothing, so a program needs no other package to check them, and no inner type becomes a promise.
+
+/**
+ * Where something is said. Ids are your service's own: any text of 1 to 200 characters.
+ *
+ * @example { space: 'acme', channel: 'general', kind: 'public' }
+ */
+export interface Place {
+  /** A server, a workspace or a customer. Each has its own settings, memory and learning, and nothing crosses over. */
+  space: string;
+  /** Unique within the space. Each channel has one conversation at a time. */
+  channel: string;
+  /**
+   * What is said in a `public` channel may be recalled all over its space; in a `private` one or a `dm`, only there.
+   * In a `dm` the cast answers every message. Elsewhere it waits to be addressed, until an admin sets another mode.
+   */
+  kind: 'public' | 'private' | 'dm';
+}
+
+export interface Person {
+  /** Never changes, and is unique within the space. */
+  id: string;
+  /** What the cast calls them. */
+  name: string;
+}
+
+/** A person's message. Never pass on a bot's, least of all the cast's own. */
+export interface Message {
+  place: Place;
+  /** Unique within the channel. A message that is delivered twice under one id is answered once. */
+  id: string;
+  author: Person;
+  /** As a reader sees it: mentions as `@Name`, and nothing escaped. Over 40,000 characters, it gets a notice. */
+  text: string;
+  /** When it was said. Default: now. */
+  at?: Date | undefined;
+  /** The id of the message that it replies to. A reply to a persona's post addresses that persona. */
+  replyTo?: string | undefined;
+  /** It mentions your bot's account, which addresses the cast as a whole. Leave that mention out of `text`. */
+  mentionsBot?: boolean | undefined;
+  /** It mentions another person, and so is less likely to be meant for the cast. */
+  mentionsPeople?: boolean | undefined;
+}
+
+/** Someone who acts, and whose rights therefore matter. */
+export interface Actor extends Person {
+  /** They manage the space, and may run the admins' commands. Ask your service each time. Default: false. */
+  admin?: boolean | undefined;
+}
+
+/** 👍 and 👎 rate a persona's post, and ❌ removes it. Others are ignored. */
+export interface Reaction {
+  place: Place;
+  /** What `Platform.post` returned. */
+  messageId: string;
+  actor: Actor;
+  /** The character, without a skin tone. */
+  emoji: string;
+  /** The person took it back. */
+  removed?: boolean | undefined;
+}
+
+export interface Command {
+  place: Place;
+  actor: Actor;
+  /** As typed, without the prefix: `export json`. */
+  line: string;
+  /** Give the id of the message that held it, and an `ask` that is delivered twice is answered once. */
+  id?: string | undefined;
+}
+
+/** Show it only to whoever ran the command: it may hold their memories, or a sign-in link. */
+export interface CommandResult {
+  /** Markdown of any length. It is empty where the cast's replies are the whole answer. */
+  text: string;
+  files: { name: string; content: string }[];
+}
+
+export interface Persona {
+  id: string;
+  name: string;
+  /** `#rrggbb` */
+  colour: string;
+  /** The persona's own picture where that has a public address, and otherwise a generated face. */
+  avatarUrl: string;
+}
+
+/** One message under a persona's name. */
+export interface Post {
+  place: Place;
+  persona: Persona;
+  /** Markdown that a model wrote. Escape it for your service, and let it ping nobody. */
+  text: string;
+  /** An `action` is a stage direction, such as "taps the table", and is best shown in italics. */
+  kind: 'reply' | 'action';
+  /** The same on every attempt at this post, and different for every other post. */
+  key: string;
+}
+
+/** A line from Coterie itself, such as a welcome, or why nobody could answer. */
+export interface Notice {
+  place: Place;
+  /** Markdown */
+  text: string;
+  /** The id of the person whom it concerns, or null if it is for everyone there. */
+  to: string | null;
+}
+
+/** The way out: how the cast's words reach your service. A call that takes over 30 s counts as failed. */
+export interface Platform {
+  /**
+   * Up to 32 lower-case letters, digits and hyphens, such as `matrix`. Data is stored under it, so keep it.
+   * On the command line, a space of yours is `--space NAME:SPACE`.
+   */
+  name: string;
+  /**
+   * Shows a post, and returns your service's id for it, by which replies and reactions find their persona.
+   * A channel's posts come one at a time, in order. If this throws, or the process dies, a reply comes again with the
+   * same `key`: use that as an idempotency key, and it is never shown twice.
+   */
+  post(post: Post): string | Promise<string>;
+  /** Shows a notice. If this throws, the failure is logged and the notice is dropped. */
+  notify(notice: Notice): unknown;
+  /** Called with true when a persona begins to write, and with false when they have finished. */
+  showTyping?(place: Place, persona: Persona, typing: boolean): unknown;
+  /** Adds an emoji to a person's message, which the cast may do in place of speaking. */
+  react?(place: Place, messageId: string, emoji: string): unknown;
+  /** Deletes a post after an ❌ or a `retry`. Without this, the post leaves the cast's memory and stays on show. */
+  removePost?(place: Place, postId: string): unknown;
+  /** A longer reply is split at sentence ends. In UTF-16 code units, and at least 200. Default: no limit. */
+  maxPostLength?: number | undefined;
+  /** What people type before a command, for the texts that mention one. Default: `/`. */
+  commandPrefix?: string | undefined;
+  /** Only the person in `to` sees a notice. Newcomers are then welcomed one by one, not once for each channel. */
+  privateNotices?: boolean | undefined;
+}
+
+/** One line of the log. It holds no secrets and no message text. */
+export interface LogEntry {
+  level: 'debug' | 'info' | 'warn' | 'error';
+  /** ISO 8601 */
+  time: string;
+  /** The code and the event's name are stable, and listed in docs/operating.md. */
+  code: number;
+  event: string;
+  msg: string;
+  [detail: string]: unknown;
+}
+
+export interface CoterieOptions {
+  platform: Platform;
+  /**
+   * The settings of `.env.example`, as text. Neither the environment nor `.env` is read: to use them, pass
+   * `process.env`. A Discord or Slack token here connects that platform too, beside yours.
+   */
+  settings?: Readonly<Record<string, string | undefined>> | undefined;
+  /** Serves the dashboard, avatars, health checks and metrics on `HOST` and `PORT`. Default: no port is opened. */
+  http?: boolean | undefined;
+  /** Takes the log, from `COTERIE_LOG_LEVEL` up, or else from `warn`. Default: JSON lines on stderr. */
+  log?: ((entry: LogEntry) => void) | undefined;
+}
+
+/**
+ * The way in. A channel's events take effect in the order of the calls, and each call resolves once its event is saved.
+ * A call rejects with a `UsageError` if an argument is wrong, or after `close`.
+ */
+export interface Coterie {
+  /** Hands over a message. The cast then decides who answers, if anyone, and replies through your `Platform`. */
+  receive(message: Message): Promise<void>;
+  /** Changes what is remembered of a message. It gets no second reply. */
+  edit(place: Place, messageId: string, text: string): Promise<void>;
+  /** Forgets a person's message, or a persona's post, that was deleted. */
+  remove(place: Place, messageId: string): Promise<void>;
+  react(reaction: Reaction): Promise<void>;
+  /**
+   * Runs a chat command. A refusal or a mistake in the line is a result like any other.
+   * Do offer commands: `privacy` and `forget` are how people see and erase their data.
+   */
+  runCommand(command: Command): Promise<CommandResult>;
+  /** Resolves once all that was received in this channel has been answered, or passed over. */
+  settled(place: Place): Promise<void>;
+  /** Finishes the turns in progress and lets go of everything. What is still waiting is answered at the next start. */
+  close(): Promise<void>;
+}
