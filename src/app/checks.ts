@@ -36,6 +36,7 @@ async function attempt(
 async function checkBackend({ settings, monitor }: Examination): Promise<Check[]> {
   const { store, jobs, close } = await openBackend(settings, monitor);
   try {
+    await store.database.verify?.();
     await Promise.all([store.database.ping(), jobs.ping()]);
     const total = await store.failures.count({ setAside: true });
     const failures = await store.failures.find({ setAside: true }, { limit: SET_ASIDE_SHOWN });

@@ -34,7 +34,8 @@ async function answerLines(
   await eachLine({ json, screen }, async (message) => {
     const channel = channelKey(terminalPlace(message.channel));
     const known = message.id && (await core.store.messages.get(messageKey(channel, message.id)));
-    if (known && known.text !== message.text) {
+    // Of a command such as `/ask`, only the question is stored.
+    if (known && !(known.request ? message.text.includes(known.text) : known.text === message.text)) {
       throw new UsageError('Another message in this channel has that id. Give this one its own, or leave "id" out.');
     }
     // What an interrupted run left unanswered comes first, and is not merged with this line.

@@ -86,7 +86,7 @@ program
   .description('work with personas')
   .command('import')
   .description('turn a character card into a persona file')
-  .argument('<file>', 'a V1, V2 or V3 card, as PNG or JSON')
+  .argument('<file>', 'a V1, V2 or V3 card, as PNG, JSON or CHARX')
   .requiredOption('--into <dir>', "the cast's folder")
   .option('--name <name>', "in place of the card's name")
   .action(async (file, options) => (await import('./persona.js')).importPersona(file, options));

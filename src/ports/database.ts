@@ -51,6 +51,8 @@ export interface Database {
   createTable(name: string, indexes: readonly (readonly string[])[]): Promise<void>;
   /** Removes the traces of deleted rows from the database's files, as far as it can. */
   scrub(): Promise<void>;
+  /** Reads all of the database's files, and throws if they are damaged. Only where no server sees to that. */
+  verify?(): Promise<void>;
   ping(): Promise<void>;
   close(): Promise<void>;
 }
