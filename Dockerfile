@@ -1,18 +1,19 @@
-FROM node:22-slim AS build
-# "true" adds the packages that run the built-in model and local embeddings.
-ARG LOCAL_MODELS=false
+FROM node:24-slim AS build
 WORKDIR /app
-COPY package.json package-lock.json .npmrc ./
-# Not --omit=optional: SQLite's native code is an optional dependency too.
-RUN if [ "$LOCAL_MODELS" != true ]; then npm pkg delete optionalDependencies; fi && npm ci --ignore-scripts
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
 COPY src src
 COPY adapters adapters
 COPY commands commands
 COPY web web
-RUN npx tsc --noCheck && node web/build.js && npm prune --omit=dev --ignore-scripts
+RUN npm run build
+# "true" keeps the package that runs the built-in model and local embeddings.
+ARG LOCAL_MODELS=false
+RUN if [ "$LOCAL_MODELS" = true ]; then npm install --save-prod --ignore-scripts onnxruntime-node; fi \
+  && npm prune --omit=dev --ignore-scripts
 
-FROM node:22-slim
+FROM node:24-slim
 ENV NODE_ENV=production HOST=0.0.0.0 XDG_CACHE_HOME=/data/cache
 WORKDIR /app
 COPY --from=build /app/package.json ./

@@ -2,8 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 const timeouts = { testTimeout: 60_000, hookTimeout: 60_000, expect: { poll: { timeout: 20_000, interval: 20 } } };
 
-// Each test there gets a database of its own, and MongoDB takes its time to build the indexes.
-const serverTimeouts = { ...timeouts, testTimeout: 300_000, hookTimeout: 300_000 };
+// MongoDB takes its time to build each test's indexes, and npm to install.
+const longTimeouts = { ...timeouts, testTimeout: 300_000, hookTimeout: 300_000 };
 
 export default defineConfig({
   test: {
@@ -11,8 +11,11 @@ export default defineConfig({
     // Many tests wait on a server or a child process, so no core needs to be kept free.
     maxWorkers: '100%',
     projects: [
-      { test: { ...timeouts, name: 'default', include: ['test/**/*.test.ts'], exclude: ['test/servers/**'] } },
-      { test: { ...serverTimeouts, name: 'servers', include: ['test/servers/**/*.test.ts'] } },
+      {
+        test: { ...timeouts, name: 'default', include: ['test/**/*.test.ts'], exclude: ['test/{servers,package}/**'] },
+      },
+      { test: { ...longTimeouts, name: 'servers', include: ['test/servers/**/*.test.ts'] } },
+      { test: { ...longTimeouts, name: 'package', include: ['test/package/**/*.test.ts'] } },
     ],
   },
 });

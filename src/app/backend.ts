@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { UsageError } from '../domain/errors.js';
+import { messageOf, UsageError } from '../domain/errors.js';
 import type { Database } from '../ports/database.js';
 import type { Jobs } from '../ports/jobs.js';
 import type { Monitor } from '../ports/monitor.js';
@@ -23,8 +23,17 @@ interface Pair {
 
 const embeddedFile = (settings: Settings): string => resolve(settings.COTERIE_DATA_DIR, 'coterie.db');
 
+/** npm calls the binary for each kind of machine optional, so `--omit=optional` installs none. */
+function explainMissingBinary(error: unknown): never {
+  const binary = /Cannot find module '(@libsql\/[\w-]+)'/.exec(messageOf(error))?.[1];
+  if (!binary) throw error;
+  throw new UsageError(
+    `SQLite's binary for this machine, ${binary}, is not installed. Install Coterie again without --omit=optional, or set MONGODB_URI and REDIS_URL.`,
+  );
+}
+
 async function embedded(file: string): Promise<Pair> {
-  const { connect } = await import('../infra/sqlite/connection.js');
+  const { connect } = await import('../infra/sqlite/connection.js').catch(explainMissingBinary);
   const { sqliteDatabase } = await import('../infra/sqlite/database.js');
   const { openLocalJobs } = await import('../infra/local-jobs/jobs.js');
   const connection = await connect(file);

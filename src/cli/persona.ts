@@ -11,6 +11,8 @@ export async function importPersona(file: string, { into, name }: { into: string
   const lore = card.lore ? `, with ${card.lore.entries.length} of its lorebook's entries` : '';
   console.log([`Imported ${card.name}${lore}:`, ...files.map((path) => `  ${relative('.', path)}`)].join('\n'));
   if (card.pictureLost)
-    console.error('The picture is damaged or over 50 megapixels, so the persona gets a generated face.');
+    console.error(
+      'The picture is damaged, over 50 megapixels, or unreadable here, so the persona gets a generated face.',
+    );
   if (unchecked) console.error(`${into} had mistakes before this import. "coterie cast check ${into}" lists them.`);
 }

@@ -8,10 +8,12 @@ import { scratchFolder } from './stage.js';
 
 type Env = Record<string, string>;
 
+const BUILT = packagePath('dist/src/cli/main.js');
+
 /** Starts the built command line, with none of the developer's own settings. */
-export function spawnCli(args: string[], { cwd, env }: { cwd: string; env: Env }) {
+export function spawnCli(args: string[], { cwd, env, main = BUILT }: { cwd: string; env: Env; main?: string }) {
   const inherited = Object.entries(process.env).filter(([name]) => !SETTING_NAMES.includes(name as never));
-  const child = spawn(process.execPath, [packagePath('dist/src/cli/main.js'), ...args], {
+  const child = spawn(process.execPath, [main, ...args], {
     cwd,
     env: { ...Object.fromEntries(inherited), NO_COLOR: '1', ...env },
   });
@@ -32,7 +34,7 @@ export function jsonLines(text: string): any[] {
 }
 
 /** A folder to run the command line in, with a loopback model. */
-export async function setUpCli() {
+export async function setUpCli(main?: string) {
   const model = await startFakeModel();
   onTestFinished(() => model.close());
   const cwd = scratchFolder();
@@ -42,7 +44,7 @@ export async function setUpCli() {
     COTERIE_EMBEDDINGS: 'off',
     COTERIE_PACING: 'instant',
   };
-  const start = (args: string[], env: Env = {}) => spawnCli(args, { cwd, env: { ...base, ...env } });
+  const start = (args: string[], env: Env = {}) => spawnCli(args, { cwd, main, env: { ...base, ...env } });
   return {
     model,
     cwd,
