@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readCardFile } from '../../src/cast/cards/file.js';
-import { type Card, checkCardSize, readCard } from '../../src/cast/cards/read.js';
+import { type Card, readCard } from '../../src/cast/cards/read.js';
+import { checkCardSize } from '../../src/cast/cards/sizes.js';
 import { shortId } from '../../src/cast/names.js';
 import { UsageError } from '../../src/domain/errors.js';
 import { plain } from '../../src/export/plain.js';
@@ -11,7 +12,7 @@ import { reviseEdit, uneditedCast } from './edits.js';
 
 const HOW_TO_RENAME = 'the option name:Another Name';
 const HOW_TO_SEND =
-  'The card is V1, V2 or V3, as PNG or JSON. On Discord, attach it as `file`. On Slack, share it in a message that says `@Coterie /persona import`. In the terminal, give its path.';
+  'The card is V1, V2 or V3, as PNG, JSON or CHARX. On Discord, attach it as `file`. On Slack, share it in a message that says `@Coterie /persona import`. In the terminal, give its path.';
 
 /** Adds a card's persona to the channel's cast in this space. A refusal is a `UsageError`, and leaves nothing behind. */
 export async function importCard(context: Context, bytes: Buffer, name?: string): Promise<Card & { id: string }> {
@@ -59,7 +60,7 @@ export const importPersona = defineCommand({
   details: HOW_TO_SEND,
   access: 'admin',
   options: [
-    { name: 'file', description: 'The card, as PNG or JSON', type: 'file' },
+    { name: 'file', description: 'The card, as PNG, JSON or CHARX', type: 'file' },
     { name: 'name', description: "In place of the card's name", type: 'text', byName: true },
   ],
   examples: ['persona import', 'persona import name:Wren Adair'],

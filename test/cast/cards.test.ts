@@ -1,17 +1,19 @@
 import { readdirSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
 import { readCardFile } from '../../src/cast/cards/file.js';
 import { expandMacros } from '../../src/cast/cards/macros.js';
+import { pixelsOf } from '../../src/cast/cards/png.js';
 import { readCard } from '../../src/cast/cards/read.js';
 import { writeCard } from '../../src/cast/cards/write.js';
 import { loadCast } from '../../src/cast/load.js';
 import { loreFor } from '../../src/cast/lore.js';
 import { UsageError } from '../../src/domain/errors.js';
 import { LIMITS } from '../../src/domain/limits.js';
-import { chunk, json, png, v2, WREN } from './card-files.js';
+import { chunk, json, png, v2, WREN, zip } from './card-files.js';
 import { folderOf, personaFile } from './folders.js';
 
 const read = (bytes: Buffer, name?: string) => readCard(bytes, { name, howToRename: '--name' });
@@ -30,6 +32,9 @@ Examples of their manner, not to be repeated:
 Wren Adair: Everything is.`;
 
 describe('reading a card', () => {
+  const packed = (type: string, preface: string, text = json(v2()).toString('base64')) =>
+    chunk(type, Buffer.concat([Buffer.from(preface), deflateSync(text)]));
+  const withIcon = json(v2({ assets: [{ type: 'icon', name: 'main', uri: 'embeded://assets/1.png' }] }));
   const shouted = Object.fromEntries(Object.entries(WREN).map(([key, value]) => [key.toUpperCase(), value]));
   const apng = async () => {
     const still = await png({ chara: v2() });
@@ -46,6 +51,9 @@ describe('reading a card', () => {
     ['a PNG', () => png({ Chara: v2() })],
     ['a PNG with a V2 and a V3 card', () => png({ chara: v2({ name: 'Old' }), ccv3: v2({}, 'chara_card_v3') })],
     ['an APNG', apng],
+    ['an optimised PNG', () => png({}, packed('zTXt', 'chara\0\0'))],
+    ['a PNG with international text', () => png({}, packed('iTXt', 'chara\0\x01\0en\0\0'))],
+    ['CHARX', async () => zip({ 'module.bin': Buffer.alloc(9), 'card.json': json(v2()) })],
     [
       'a BOM and CRLF',
       async () =>
@@ -73,8 +81,24 @@ describe('reading a card', () => {
     expect(await read(file.fill(0, 16, 29))).toMatchObject({ voice: VOICE, picture: null, pictureLost: true });
   });
 
+  it("takes a CHARX file's main icon, and does without one that is missing or no picture", async () => {
+    const card = (files: object) => read(zip({ ...files, 'card.json': withIcon }));
+    expect((await card({ 'assets/1.png': await png({}) })).picture).toBeInstanceOf(Buffer);
+    const svg = Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>');
+    for (const files of [{}, { 'assets/1.png': svg }]) expect(await card(files)).toMatchObject({ pictureLost: true });
+  });
+
+  it('inflates no more of a PNG than its pixels and the limit', async () => {
+    const bomb = packed('zTXt', 'chara\0\0', 'A'.repeat(1e6));
+    await expect(read(await png({}, bomb))).rejects.toThrow(/limit of 256 KB/);
+    expect(pixelsOf(await png({}, bomb)).includes('zTXt')).toBe(false);
+  });
+
   it.each([
-    [Buffer.from('PK\x03\x04'), /CHARX.*card\.json/],
+    [Buffer.from('PK\x03\x04'), /CHARX file is damaged/],
+    [zip({ 'cards/wren.json': json(v2()) }), /no card\.json/],
+    [zip({ 'card.json': Buffer.alloc(1e6) }), /limit of 256 KB/],
+    [zip({ 'card.json': Buffer.alloc(1e6) }, 100), /CHARX file is damaged/],
     [Buffer.from([0xff, 0xd8, 0xff, 0xe0]), /not a PNG/],
     [Buffer.from('{\n"name": "A",\n}'), /not valid JSON at line 3/],
     [Buffer.from(JSON.stringify({ ...WREN, name: 'Zoë' }), 'latin1'), /not UTF-8/],
@@ -100,7 +124,7 @@ describe('reading a card', () => {
     expect((await read(json(v2({ nickname: 'Keeper' })))).voice).toMatch(/^Keeper keeps/);
   });
 
-  it('reads or clearly refuses any JSON, and any damage to a PNG', async () => {
+  it('reads or clearly refuses any JSON, and any damage to a PNG or a CHARX file', async () => {
     const outcome = (bytes: Buffer) =>
       read(bytes).then(
         ({ name, voice }) => void expect(name && voice).toBeTruthy(),
@@ -118,16 +142,17 @@ describe('reading a card', () => {
       SEEDED,
     );
 
-    const whole = await png({ chara: v2() });
-    const damage = fc.tuple(fc.nat(whole.length), fc.nat(whole.length), fc.nat(255));
-    const damaged = ([end, at, byte]: number[]) =>
-      Buffer.from(whole)
-        .fill(byte!, at, Math.min(at! + 1, whole.length))
-        .subarray(0, whole.length - (end! % 64));
-    await fc.assert(
-      fc.asyncProperty(damage, (how) => outcome(damaged(how))),
-      { ...SEEDED, numRuns: 40 },
-    );
+    for (const whole of [await png({ chara: v2() }), zip({ 'card.json': withIcon, 'assets/1.png': await png({}) })]) {
+      const damaged = (cut: number, at: number, byte: number) =>
+        Buffer.from(whole)
+          .fill(byte, at, at + 1)
+          .subarray(0, whole.length - Math.max(0, cut));
+      const damage = [fc.integer({ min: -200, max: 64 }), fc.nat(whole.length - 1), fc.nat(255)] as const;
+      await fc.assert(
+        fc.asyncProperty(...damage, (...how) => outcome(damaged(...how))),
+        { ...SEEDED, numRuns: 40 },
+      );
+    }
   });
 });
 

@@ -142,7 +142,7 @@ export function Personas({ cast }: PageProps): JSX.Element {
   const editing = { cast, reload: personas.reload, onClose: () => setAdding(undefined) };
   const actions = (
     <>
-      <FileButton accept=".png,.json" onFile={setAdding}>
+      <FileButton accept=".png,.json,.charx" onFile={setAdding}>
         Import a card
       </FileButton>
       <button type="button" class="primary" onClick={() => setAdding('by hand')}>

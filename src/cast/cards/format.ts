@@ -53,6 +53,12 @@ const Entry = fields({
 });
 export type CardEntry = z.output<typeof Entry>;
 
+/** Some editors write a list as an object with numbered keys. */
+function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
+  const items = (value: unknown): unknown[] => (typeof value === 'object' && value ? Object.values(value) : []);
+  return z.unknown().optional().transform(items).pipe(z.array(item));
+}
+
 const Data = fields({
   name: Text,
   nickname: Text,
@@ -63,15 +69,8 @@ const Data = fields({
   mes_example: Text,
   system_prompt: Text,
   post_history_instructions: Text,
-  character_book: fields({
-    scan_depth: Amount,
-    token_budget: Amount,
-    entries: z
-      .unknown()
-      .optional()
-      .transform((entries) => (typeof entries === 'object' && entries ? Object.values(entries) : []))
-      .pipe(z.array(Entry)),
-  }),
+  character_book: fields({ scan_depth: Amount, token_budget: Amount, entries: listOf(Entry) }),
+  assets: listOf(fields({ type: Text, name: Text, uri: Text })),
 });
 
 /** The fields that Coterie uses. Creator notes, tags and the rest are never read, so they cannot reach a prompt. */

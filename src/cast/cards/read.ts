@@ -1,14 +1,12 @@
 import type { Lore } from '../../domain/card.js';
 import { UsageError } from '../../domain/errors.js';
-import { LIMITS } from '../../domain/limits.js';
 import { LONGEST_NAME, nameFault, oneLine } from '../names.js';
-import { type CardData, cardData } from './format.js';
+import type { CardData } from './format.js';
 import { loreFrom } from './lorebook.js';
 import { expandMacros } from './macros.js';
 import { avatarFrom } from './picture.js';
-import { embeddedCard, isPng } from './png.js';
-
-const TEXT_LIMIT = `the limit of ${LIMITS.castFileBytes / 1024} KB for a persona. Shorten it, or its lorebook, in a card editor.`;
+import { checkTextSize } from './sizes.js';
+import { unpack } from './unpack.js';
 
 /** A character card, as the makings of a persona. */
 export interface Card {
@@ -29,64 +27,6 @@ export interface CardOptions {
   name?: string;
   /** How to give a name here, such as `--name "Another Name"`. */
   howToRename: string;
-}
-
-/** Refuses a file by its name and size alone, before it is read or fetched. */
-export function checkCardSize({ name, size }: { name: string; size: number }): void {
-  if (/\.json$/i.test(name) && size > LIMITS.castFileBytes)
-    throw new UsageError(`The card is larger than ${TEXT_LIMIT}`);
-  if (size <= LIMITS.imageBytes) return;
-  throw new UsageError(
-    `The card is larger than the limit of ${LIMITS.imageBytes / 1024 / 1024} MB. Export it as JSON, or with a smaller picture.`,
-  );
-}
-
-export function checkPersonaSize(text: string): void {
-  if (Buffer.byteLength(text) > LIMITS.castFileBytes)
-    throw new UsageError(`The card's text is larger than ${TEXT_LIMIT}`);
-}
-
-function jsonBytes(file: Buffer): Buffer {
-  if (isPng(file)) {
-    const base64 = embeddedCard(file);
-    if (base64) return Buffer.from(base64.toString('latin1'), 'base64');
-    throw new UsageError(
-      'This PNG has no character card in it. Chat apps and image editors strip cards out, so use the file as it was first downloaded, or the card as JSON.',
-    );
-  }
-  const start = file.toString('latin1', 0, 12);
-  if (start.startsWith('PK')) {
-    throw new UsageError(
-      'This is a CHARX or another zip file, which Coterie does not open. Unzip it, and import the card.json inside.',
-    );
-  }
-  if (/^(?:\xff\xd8\xff|GIF8|RIFF)/.test(start)) {
-    throw new UsageError(
-      'This picture is not a PNG, so it holds no card that Coterie reads. Export the card as PNG or JSON.',
-    );
-  }
-  return file;
-}
-
-function jsonText(file: Buffer): string {
-  const bytes = jsonBytes(file);
-  if (bytes.length > LIMITS.castFileBytes) throw new UsageError(`The card's text is larger than ${TEXT_LIMIT}`);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new UsageError('The card is not UTF-8 text. Save it again with the encoding UTF-8, or export it again.');
-  }
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    // The parser's own message quotes the file.
-    const position = /at position (\d+)/.exec(String(error))?.[1];
-    const where = position ? ` at line ${text.slice(0, Number(position)).split('\n').length}` : '';
-    throw new UsageError(`The card is not valid JSON${where}. It may be cut short or edited by hand: export it again.`);
-  }
 }
 
 function namesFrom(data: CardData, { name: given, howToRename }: CardOptions): Pick<Card, 'name' | 'aliases'> {
@@ -115,10 +55,9 @@ function voiceFrom(data: CardData, expand: (text: string) => string): string {
   return expanded.flatMap(([heading, text]) => (text ? `${heading}${text}` : [])).join('\n\n');
 }
 
-/** Reads a V1, V2 or V3 card, as JSON or PNG, whatever its file is called. Anything else is a `UsageError`. */
+/** Reads a V1, V2 or V3 card, as JSON, PNG or CHARX. Anything else is a `UsageError`. */
 export async function readCard(file: Buffer, options: CardOptions): Promise<Card> {
-  const original = jsonText(file);
-  const data = cardData(parseJson(original));
+  const { original, data, image } = await unpack(file);
   const { description, personality, scenario, first_mes, mes_example, system_prompt } = data;
   if (![description, personality, scenario, first_mes, mes_example, system_prompt].some(Boolean)) {
     throw new UsageError(
@@ -130,7 +69,8 @@ export async function readCard(file: Buffer, options: CardOptions): Promise<Card
   const expand = (text: string): string => expandMacros(text, aliases.includes(nickname) ? nickname : name);
   const voice = voiceFrom(data, expand) || `You are ${name}.`;
   const lore = loreFrom(data.character_book, expand);
-  checkPersonaSize(voice + (lore?.entries.map(({ keys, also, text }) => [keys, also, text].join()).join() ?? ''));
-  const picture = isPng(file) ? await avatarFrom(file) : null;
-  return { name, aliases, voice, lore, picture, pictureLost: isPng(file) && !picture, original };
+  const loreText = lore?.entries.map(({ keys, also, text }) => [keys, also, text].join()).join() ?? '';
+  checkTextSize(Buffer.byteLength(voice + loreText));
+  const picture = image ? await avatarFrom(image) : null;
+  return { name, aliases, voice, lore, picture, pictureLost: image !== undefined && !picture, original };
 }

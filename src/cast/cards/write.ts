@@ -7,7 +7,8 @@ import { filesIn, isFolder } from '../files.js';
 import { PERSONA_FILE, personaFilesIn, SETTINGS_FILE, subfolder } from '../folder.js';
 import { DEFAULT_CAST, loadCast } from '../load.js';
 import { shortId } from '../names.js';
-import { type Card, checkPersonaSize } from './read.js';
+import type { Card } from './read.js';
+import { checkTextSize } from './sizes.js';
 
 export interface Imported {
   /** The persona's file first. */
@@ -62,7 +63,11 @@ async function create(file: string, content: string | Buffer, howToRename: strin
     if (code === 'EEXIST' && syscall === 'open') {
       throw new UsageError(`${file} exists already. Delete it, or import the card with ${howToRename}.`);
     }
-    throw new UsageError(`${file} cannot be written (${messageOf(error)}). Choose a folder that you can write to.`);
+    // A full disk leaves the file made, and empty.
+    if (syscall === 'write') await rm(file, { force: true });
+    throw new UsageError(
+      `${file} cannot be written (${messageOf(error)}). Choose a folder that you can write to, on a disk with room.`,
+    );
   }
 }
 
@@ -75,7 +80,7 @@ export async function writeCard(card: Card, folder: string, howToRename: string)
   const avatar = card.picture ? `avatars/${id}.png` : undefined;
   // A stranger's character answers people in distress only where nobody else could.
   const text = personaText(card, { avatar, safe: !before });
-  checkPersonaSize(text);
+  checkTextSize(Buffer.byteLength(text));
 
   const contents = new Map<string, string | Buffer>([[join(personas ?? folder, `${id}.md`), text]]);
   if (avatar && card.picture) contents.set(join(folder, avatar), card.picture);
