@@ -19,6 +19,8 @@ const SPELLINGS = new Map([
 /** To YAML, `colour: #3f8fd8` is an empty value and a comment. */
 const BARE_COLOUR = /^([ \t]*colou?r[ \t]*:)[ \t]*(#\w+)/gim;
 const NO_SPACE_AFTER_KEY = /^([a-z]+:)(?=[^\s/])/gim;
+/** The parser spends a kilobyte or more on each of these, so a small file of nothing else could fill the memory. */
+const LIST_SIGNS = { pattern: /[[{,]|[-?] /g, most: 50_000 };
 
 /** Reads YAML as people type it. Any mistake is a `UsageError` with the file, the line and the remedy. */
 export function parseYaml<Schema extends z.ZodType>(
@@ -26,6 +28,11 @@ export function parseYaml<Schema extends z.ZodType>(
   text: string,
   schema: Schema,
 ): Parsed<z.output<Schema>> {
+  if ((text.match(LIST_SIGNS.pattern)?.length ?? 0) > LIST_SIGNS.most) {
+    throw new UsageError(
+      `${file} is over the limit of ${LIST_SIGNS.most.toLocaleString('en')} list items. Shorten it.`,
+    );
+  }
   const lineCounter = new LineCounter();
   const source = text.replaceAll('\u00a0', ' ').replace(BARE_COLOUR, '$1 "$2"').replace(NO_SPACE_AFTER_KEY, '$1 ');
   // The parser's own search for repeated keys is quadratic, and blind to case.

@@ -45,6 +45,7 @@ describe('a mistake names its file, line, cause and remedy', () => {
     [Buffer.from(personaFile('Zoë'), 'latin1'), /not UTF-8/],
     [Buffer.from(personaFile('Ivo'), 'utf16le'), /not UTF-8/],
     [Buffer.alloc(LIMITS.castFileBytes + 1), /limit of 256 KB/],
+    [personaFile('Ivo', `topics: ${'['.repeat(200_000)}`), /limit of 50,000 list items/],
   ])('in persona file %#', async (file, message) => {
     expect(await refusal(folderOf({ 'ivo.md': file }))).toMatch(message);
   });
