@@ -29,6 +29,9 @@ const Line = z.union([
 ]);
 export type Line = z.infer<typeof Line>;
 
+/** Four times the largest row that MongoDB takes. A small file can unpack to one endless line. */
+const LONGEST_LINE = 64 * 1024 * 1024;
+
 const OPENING = /^\{"coterie":"backup","version":(\d+)/;
 
 /** The file appears whole or not at all, and only its owner can read it. */
@@ -85,7 +88,8 @@ export async function* readLines(file: string): AsyncGenerator<Line> {
       if (rest === undefined) checkOpening(file, chunk);
       const [first, ...others] = chunk.split('\n');
       const lines = [`${rest ?? ''}${first}`, ...others];
-      rest = lines.pop();
+      rest = lines.pop() ?? '';
+      if (rest.length > LONGEST_LINE) throw damaged(file, `a line is over ${LONGEST_LINE / 1024 / 1024} MB`);
       for (const line of lines) yield Line.parse(JSON.parse(line));
     }
   } catch (error) {

@@ -3,6 +3,7 @@ import { Failure, Mark, Tally } from '../domain/bookkeeping.js';
 import { StoredCard } from '../domain/card.js';
 import { Channel } from '../domain/channel.js';
 import { Conversation, Feedback } from '../domain/conversation.js';
+import { CoterieError } from '../domain/errors.js';
 import {
   Archetype,
   Experience,
@@ -58,9 +59,19 @@ export interface Store extends Tables {
   database: Database;
 }
 
+/** The error names the row and the field, and quotes nothing that anyone said. */
+function checked(database: Database, name: TableName, row: unknown): Keyed {
+  const { data, error } = ROWS[name].safeParse(row);
+  if (data) return data;
+  const which = `the field "${error.issues[0]?.path.join('.')}" of ${JSON.stringify((row as Partial<Keyed> | null)?.id)} in ${name}`;
+  throw new CoterieError(
+    `${database.label} holds a row that Coterie did not write: ${which} is not valid. Mend or delete that row, or restore a backup.`,
+  );
+}
+
 /** Brings the database up to the current format, and gives each table its type. */
 export async function openStore(database: Database): Promise<Store> {
   await migrate(database);
-  const tables = TABLE_NAMES.map((name) => [name, database.table<Keyed>(name, (row) => ROWS[name].parse(row))]);
+  const tables = TABLE_NAMES.map((name) => [name, database.table<Keyed>(name, (row) => checked(database, name, row))]);
   return { ...(Object.fromEntries(tables) as Tables), database };
 }

@@ -62,6 +62,11 @@ test.each<[string, (bytes: Buffer) => Buffer | string, RegExp]>([
   ['without its counts', edited((text) => text.replace(/\{"counts".*\n/, '')), /end is missing/],
   ['short of a row', edited((text) => text.replace(/\{"table".*\n/s, (rows) => rows.replace(/[^\n]*\n/, ''))), /count/],
   ['two in one', (bytes) => Buffer.concat([bytes, bytes]), /after its end/],
+  [
+    'one endless line',
+    (bytes) => Buffer.concat([bytes, ...Array(999).fill(gzipSync('x'.repeat(2 ** 20)))]),
+    /over 64 MB/,
+  ],
   ['empty', () => '', /not a Coterie backup/],
   ['unpacked', (bytes) => gunzipSync(bytes), /not unpacked/],
   ['some other archive', () => gzipSync('{"hello":1}\n'), /not a Coterie backup/],

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import Libsql from 'libsql';
@@ -8,6 +8,7 @@ import { UnavailableError, UsageError } from '../../src/domain/errors.js';
 import { connect } from '../../src/infra/sqlite/connection.js';
 import { snapshotSqlite, sqliteDatabase } from '../../src/infra/sqlite/database.js';
 import { explain } from '../../src/infra/sqlite/errors.js';
+import { openStore } from '../../src/store/store.js';
 import { scratchFolder } from '../support/stage.js';
 
 async function open(patienceMs?: number) {
@@ -23,7 +24,7 @@ async function open(patienceMs?: number) {
 function lock(file: string) {
   const other = new Libsql(file);
   other.exec('BEGIN IMMEDIATE');
-  return () => other.exec('ROLLBACK');
+  return () => void other.exec('ROLLBACK');
 }
 
 /** In another process, because closing a file would drop the locks that this one holds on it. */
@@ -108,6 +109,40 @@ test('a place or a file that cannot hold a database gets advice', async () => {
   await expect(connect(join(folder, 'notes.txt'))).rejects.toThrow(/damaged.*coterie restore/);
   await expect(connect(join(folder, 'notes.txt', 'coterie.db'))).rejects.toThrow(UsageError);
   await expect(connect(join(folder, 'folder.db'))).rejects.toThrow(/cannot be opened/);
+});
+
+test("another program's database is refused, and left as it was", async () => {
+  const file = join(scratchFolder(), 'coterie.db');
+  new Libsql(file).exec('CREATE TABLE meta (key, value)');
+  const before = readFileSync(file);
+  await expect(connect(file)).rejects.toThrow(/another program's database.*COTERIE_DATA_DIR/);
+  expect(readFileSync(file)).toEqual(before);
+});
+
+test('a damaged page is found by a check, before anything reads it', async () => {
+  const { file, database, notes } = await open();
+  await notes.put({ id: 'a' });
+  await database.verify!();
+  await database.close();
+  const copy = `${file}.copy`;
+  writeFileSync(copy, readFileSync(file).fill(7, 4096, 8192));
+  const damaged = sqliteDatabase(await connect(copy));
+  onTestFinished(damaged.close);
+  await expect(damaged.verify!()).rejects.toThrow(/damaged.*coterie restore/);
+});
+
+test('a row that was edited by hand is named, without its text', async () => {
+  const { database } = await open();
+  const { marks } = await openStore(database);
+  await marks.put({ id: 'm', at: 'a secret' } as any);
+  await expect(marks.get('m')).rejects.toThrow(/: the field "at" of "m" in marks is not valid\. Mend/);
+});
+
+test('a store that another program has locked can still be opened and read', async () => {
+  const { file, database } = await open(50);
+  await openStore(database);
+  onTestFinished(lock(file));
+  expect(await (await openStore(database)).messages.count({})).toBe(0);
 });
 
 test('scrub leaves no deleted text in any file', async () => {

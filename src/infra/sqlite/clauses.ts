@@ -1,10 +1,14 @@
 import { type Comparison, changedFields, comparisonsOf, namesItsRows, plainName } from '../conditions.js';
-import type { Parameter } from './connection.js';
+
+export type Parameter = string | number | null;
 
 export interface Clause {
   text: string;
   parameters: Parameter[];
 }
+
+/** Of every table. */
+export const COLUMNS = '(id TEXT PRIMARY KEY NOT NULL, data TEXT NOT NULL)';
 
 /** Values travel as JSON, so that they compare exactly as the stored ones do, whatever characters they hold. */
 export const VALUE = "(? ->> '$')";

@@ -7,9 +7,8 @@ import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import { UnavailableError } from '../../domain/errors.js';
 import { SECOND } from '../../domain/time.js';
-import { explain, explainFolder, isLocked } from './errors.js';
-
-export type Parameter = string | number | null;
+import { COLUMNS, type Parameter } from './clauses.js';
+import { explain, explainFolder, foreignFile, isLocked } from './errors.js';
 
 /** Statements inside one read or one transaction. */
 export interface Sql {
@@ -53,6 +52,12 @@ function createPrivately(file: string): void {
     const { code, syscall } = error as NodeJS.ErrnoException;
     if (code !== 'EEXIST' || syscall !== 'open') throw explainFolder(error, dirname(file));
   }
+}
+
+/** Tables whose names begin with `_` are the queue's, or those of a tool that replicates the file. */
+function isForeign(sql: Sql): boolean {
+  const tables = sql.column("SELECT sql FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB '_*'");
+  return tables.length > 0 && !tables.some((definition) => definition.includes(COLUMNS));
 }
 
 function cachedStatements(native: Libsql.Database): Sql {
@@ -120,7 +125,14 @@ export async function connect(file: string, patienceMs: number = PATIENCE_MS): P
     }
   }
 
-  await patiently(() => native.exec(SET_UP));
+  try {
+    // Before the set-up, which writes to the file.
+    if (await patiently(() => isForeign(sql))) throw foreignFile(file);
+    await patiently(() => native.exec(SET_UP));
+  } catch (error) {
+    native.close();
+    throw error;
+  }
   return {
     file,
     read: (work) => patiently(() => work(sql)),

@@ -1,8 +1,9 @@
 import type { Database } from '../../ports/database.js';
 import type { Snapshot } from '../../store/copy.js';
 import { plainName } from '../conditions.js';
-import { expression } from './clauses.js';
+import { COLUMNS, expression } from './clauses.js';
 import { type Connection, connect } from './connection.js';
+import { damagedFile } from './errors.js';
 import { createScrubber } from './scrubber.js';
 import { sqliteTable } from './table.js';
 
@@ -14,16 +15,22 @@ export function sqliteDatabase(connection: Connection): Database {
     table: (name, parse) => sqliteTable(connection, name, parse),
 
     async createTable(name, indexes) {
-      const statements = [
-        `CREATE TABLE IF NOT EXISTS "${plainName(name)}" (id TEXT PRIMARY KEY NOT NULL, data TEXT NOT NULL)`,
-        ...indexes.map((fields) => {
-          const terms = fields.map(expression).join(', ');
-          return `CREATE INDEX IF NOT EXISTS "${name}:${fields.join(',')}" ON "${name}" (${terms})`;
-        }),
-      ];
-      await connection.write((sql) => {
-        for (const statement of statements) sql.run(statement);
-      });
+      const wanted = new Map([[name, `TABLE IF NOT EXISTS "${plainName(name)}" ${COLUMNS}`]]);
+      for (const fields of indexes) {
+        const index = `${name}:${fields.join(',')}`;
+        wanted.set(index, `INDEX IF NOT EXISTS "${index}" ON "${name}" (${fields.map(expression).join(', ')})`);
+      }
+      // Looking first lets a backup begin while another program holds the write lock.
+      const made = await connection.read((sql) =>
+        sql.column('SELECT name FROM sqlite_schema WHERE tbl_name = ?', [name]),
+      );
+      for (const each of made) wanted.delete(each);
+      if (wanted.size > 0) await connection.write((sql) => wanted.forEach((what) => void sql.run(`CREATE ${what}`)));
+    },
+
+    async verify() {
+      const [verdict] = await connection.read((sql) => sql.column('PRAGMA quick_check(1)'));
+      if (verdict !== 'ok') throw damagedFile(connection.file);
     },
 
     scrub: scrubber.scrub,

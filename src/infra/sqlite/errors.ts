@@ -15,6 +15,9 @@ const KINDS: Record<number, string> = {
   26: 'NOTADB',
 };
 
+const DAMAGED =
+  'is damaged, or is not a SQLite file. Move it away with its -wal and -shm files, then run "coterie restore" or start afresh.';
+
 /** By number, because libsql has no name for some extended codes. Their low byte is the primary code. */
 function kindOf(error: unknown): string | undefined {
   // libsql reports a file that it cannot open with a message alone.
@@ -39,7 +42,7 @@ function adviceOn(error: unknown, file: string): string | undefined {
       return `cannot be opened for writing. Let this user write to it and to ${dirname(file)}, or change COTERIE_DATA_DIR.`;
     case 'CORRUPT':
     case 'NOTADB':
-      return 'is damaged, or is not a SQLite file. Move it away with its -wal and -shm files, then run "coterie restore" or start afresh.';
+      return DAMAGED;
     default:
       return undefined;
   }
@@ -55,5 +58,15 @@ export function explainFolder(error: unknown, folder: string): UsageError {
   return new UsageError(
     `Cannot keep the database in ${folder} (${messageOf(error)}). Set COTERIE_DATA_DIR to a folder that this user can write to.`,
     { cause: error },
+  );
+}
+
+export function damagedFile(file: string): UnavailableError {
+  return new UnavailableError(`The database ${file} ${DAMAGED}`);
+}
+
+export function foreignFile(file: string): UsageError {
+  return new UsageError(
+    `${file} is another program's database, and was left alone. Move it away, or set COTERIE_DATA_DIR to another folder.`,
   );
 }
