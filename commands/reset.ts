@@ -14,7 +14,7 @@ export const reset = defineCommand({
   async run(context) {
     await requirePart(context, await latestConversation(context));
     if (!(await once(context, 'reset'))) return { text: 'That reset has been done already.' };
-    await resetChannel(context.core, context.place, context.cast);
+    await resetChannel(context.core, context.place, context.cast, context.at);
     await tellChannel(context, 'reset the conversation. The cast remembers none of it.');
     return { text: 'The conversation is erased, and the cast starts afresh.' };
   },

@@ -1,5 +1,5 @@
 import { UsageError } from '../src/domain/errors.js';
-import type { Message, Request } from '../src/domain/message.js';
+import type { Message } from '../src/domain/message.js';
 import type { Turn } from '../src/domain/turn.js';
 import { removeReply } from '../src/feedback/remove-reply.js';
 import { wake } from '../src/turns/wake.js';
@@ -10,14 +10,26 @@ import { requireAllowance } from './kit/question.js';
 
 const UNDER_WAY = 'A reply is on its way. Wait for it, and then try again.';
 
-async function lastAnswered(context: Context): Promise<Turn> {
-  const conversation = await latestConversation(context);
-  const [turn] = conversation
-    ? await context.core.store.turns.find(
-        { channel: context.channel.id, conversation: conversation.id, answered: true },
-        { orderBy: ['number'], descending: true, limit: 1 },
-      )
-    : [];
+const LATEST = { orderBy: ['number'], descending: true, limit: 1 } as const;
+/** Of the caller's unanswered turns. */
+const LOOKED_BACK = 20;
+
+/** The last turn that was answered or, if it came later, the caller's last that a limit stopped. */
+async function turnToRedo(context: Context): Promise<Turn> {
+  const { turns } = context.core.store;
+  const channel = context.channel.id;
+  const conversation = (await latestConversation(context))?.id ?? null;
+  const [answered] = await turns.find({ channel, conversation, answered: true }, LATEST);
+  const since = await turns.find(
+    {
+      channel,
+      conversation: { in: [conversation, null] },
+      number: { gt: answered?.number ?? 0 },
+      person: context.actor.id,
+    },
+    { ...LATEST, limit: LOOKED_BACK },
+  );
+  const turn = since.find(({ decision }) => decision.source === 'limit') ?? answered;
   if (!turn) throw new UsageError('There is no reply here to redo.');
   return turn;
 }
@@ -30,19 +42,23 @@ async function questionOf({ core, channel }: Context, turn: Turn): Promise<Messa
   return question;
 }
 
-function requestFor({ cast }: Context, { decision }: Turn, question: Message): Request {
-  if (question.request?.kind === 'roundtable') return question.request;
-  const personas = decision.speakers
-    .filter(({ persona, part }) => part !== 'chime' && cast.personas.some(({ id, muted }) => id === persona && !muted))
-    .map(({ persona }) => persona);
+/** What makes the question go to those who had it before. */
+function addressing({ cast }: Context, { decision }: Turn, question: Message): Partial<Message> {
+  if (question.request?.kind === 'roundtable') return {};
+  const spoke = decision.speakers.filter(({ part }) => part !== 'chime').map(({ persona }) => persona);
+  const chosen = decision.source === 'limit' ? decision.addressed : spoke;
+  // A limit stopped it before anyone was chosen, so it goes to the cast as a whole.
+  if (chosen.length === 0) return { mentionsBot: true };
+  const personas = chosen.filter((persona) => cast.personas.some(({ id, muted }) => id === persona && !muted));
   if (personas.length === 0) throw new UsageError('An admin has muted or removed whoever answered. Ask someone else.');
-  return { kind: 'ask', personas };
+  return { request: { kind: 'ask', personas } };
 }
 
 export const retry = defineCommand({
   name: 'retry',
   description: 'Redo the last reply',
-  details: 'It also asks again after the model has failed. It is for the person who was answered, and admins.',
+  details:
+    'It also asks again after the model has failed, or a limit has lifted. It is for the person who was answered, and admins.',
   access: 'anyone',
   works: 'listening',
   options: [],
@@ -50,21 +66,25 @@ export const retry = defineCommand({
   async run(context) {
     const { core, place, actor, admin, at } = context;
     const { messages } = core.store;
-    const turn = await lastAnswered(context);
+    const turn = await turnToRedo(context);
     if (turn.person !== actor.id && !admin) {
       throw new UsageError('Only the person who was answered, or an admin, can redo that reply.');
     }
     const question = await questionOf(context, turn);
-    const request = requestFor(context, turn, question);
+    const addressed = addressing(context, turn, question);
     await requireAllowance(context, question.text);
     if (!(await once(context, 'retry'))) return { text: 'That has been asked again already.' };
 
     let allGone = true;
-    for (const message of await messages.find({ conversation: turn.conversation, turn: turn.number })) {
+    for (const message of await messages.find({
+      channel: turn.channel,
+      conversation: turn.conversation,
+      turn: turn.number,
+    })) {
       if (message.persona && !(await removeReply(core, place, message))) allGone = false;
     }
     // It counts as asked now, or the conversation and the time for follow-ups would be wound back with it.
-    const askedAgain = { at, storedAt: core.clock.now(), request };
+    const askedAgain = { at, storedAt: core.clock.now(), ...addressed };
     await messages.patch({ id: question.id }, { state: 'pending', turn: 0, conversation: null, ...askedAgain });
     await wake(core, place);
     return {

@@ -12,7 +12,7 @@ import { reviseRoom } from './traces.js';
  * Erases a channel's latest conversation, and the talk around it. The order matters to a turn in progress, which gives
  * up when its messages are gone, and deletes its own replies when its row is gone.
  */
-export async function resetChannel({ store, clock }: Core, place: Place, cast: Cast): Promise<void> {
+export async function resetChannel({ store, clock }: Core, place: Place, cast: Cast, at: number): Promise<void> {
   const channel = channelKey(place);
   await store.messages.delete({ channel, state: { in: ['pending', 'parked'] } });
   const last = await lastConversation(store, channel);
@@ -32,7 +32,7 @@ export async function resetChannel({ store, clock }: Core, place: Place, cast: C
     await eraseExperiences(store, { space: last.space, conversation: last.id });
   }
   await reviseRoom(store, channel, (room) => ({ ...room, recentAuthors: [], recentSpeakers: [], exchanges: [] }));
-  // Otherwise catching up after a restart would fetch it all again.
-  await store.channels.patch({ id: channel }, { seenUntil: clock.now() });
+  // Otherwise catching up after a restart would fetch it all again. `at` is by the platform's clock, as they are.
+  await store.channels.patch({ id: channel, seenUntil: { lt: at } }, { seenUntil: at });
   await store.database.scrub();
 }

@@ -106,6 +106,18 @@ describe('with the budget spent', () => {
     },
   );
 
+  it.each([
+    ['Ben, what would it cost?', 'ben'],
+    ['and what would it cost?', expect.any(String)],
+  ])('once it is lifted, /retry answers "%s" and leaves the earlier reply', async (text, persona) => {
+    const { say, run, chat, lastPrompt } = await spent();
+    expect(await say(text)).toEqual([]);
+    await run('budget none', { by: 'Admin' });
+    await run('retry');
+    expect([chat.posts[1].persona, chat.removed]).toEqual([persona, []]);
+    expect(lastPrompt()).toContain(text);
+  });
+
   it('a crisis put by /ask is still answered', async () => {
     const { run, chat } = await spent();
     await run('ask kofi I want to kill myself');
