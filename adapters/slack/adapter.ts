@@ -7,7 +7,6 @@ import { createApi } from './api.js';
 import { type Credentials, checkCredentials, NO_WAY_IN, verifyAppToken, verifyBotToken } from './credentials.js';
 import { createDirectory } from './directory.js';
 import { createDispatcher } from './in/dispatch.js';
-import { listenOnHttp } from './in/http.js';
 import { listenOnSocket } from './in/socket.js';
 import { createPlatform } from './out/platform.js';
 import { createTyping } from './out/typing.js';
@@ -43,7 +42,8 @@ export function createSlackAdapter(options: SlackOptions): Adapter {
       const dispatcher = createDispatcher(context);
       listener = appToken
         ? await listenOnSocket(appToken, context, dispatcher)
-        : listenOnHttp(signingSecret, context, dispatcher);
+        : // Bolt brings a web framework with it, and is only needed for this.
+          (await import('./in/http.js')).listenOnHttp(signingSecret, context, dispatcher);
       monitor.event('platformConnected', { platform: 'slack', mode: appToken ? 'socket' : 'http' });
       return listener;
     },

@@ -72,13 +72,13 @@ export function createApi(botToken: string, apiUrl: string | undefined, monitor:
   }
 
   const call: Api['call'] = async (request, { patienceMs = Infinity, transfer = false } = {}) => {
-    const deadline = Date.now() + patienceMs;
+    const deadline = performance.now() + patienceMs;
     while (true) {
       try {
         return await request(transfer ? transferClient : client);
       } catch (error) {
         const failure = toFailure(error);
-        if (failure.retryAfterMs === undefined || Date.now() + failure.retryAfterMs >= deadline) throw failure;
+        if (failure.retryAfterMs === undefined || performance.now() + failure.retryAfterMs >= deadline) throw failure;
         await sleep(Math.max(failure.retryAfterMs, SECOND));
       }
     }

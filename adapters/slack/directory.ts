@@ -25,7 +25,7 @@ interface Profile {
 
 /** Who and what Slack's ids stand for. Where Slack will not say, the answer is the one that grants least. */
 export interface Directory {
-  /** May be an hour old. */
+  /** Only a person's first message waits for Slack. An hour-old answer is renewed behind the next. */
   profile(userId: string): Promise<Pick<Profile, 'name' | 'isBot'>>;
   /** With their rights as they are now. Undefined for a bot. */
   actor(userId: string): Promise<Actor | undefined>;
@@ -36,7 +36,7 @@ export interface Directory {
 }
 
 export function createDirectory(api: Api, monitor: Monitor): Directory {
-  const profiles = new LRUCache<string, Profile>({ max: 5000, ttl: HOUR });
+  const profiles = new LRUCache<string, Profile>({ max: 5000, ttl: HOUR, allowStale: true });
   const kinds = new LRUCache<string, Place['kind']>({ max: 5000, ttl: MINUTE });
   const groups = new LRUCache<'all', { id?: string; users?: string[] }[]>({
     max: 1,
@@ -87,7 +87,14 @@ export function createDirectory(api: Api, monitor: Monitor): Directory {
   }
 
   return {
-    profile: async (userId) => profiles.get(userId) ?? lookUpProfile(userId),
+    async profile(id: string): Promise<Profile> {
+      const known = profiles.get(id);
+      if (known && !profiles.has(id)) {
+        profiles.set(id, known);
+        void lookUpProfile(id);
+      }
+      return known ?? lookUpProfile(id);
+    },
 
     async actor(id: string): Promise<Actor | undefined> {
       const [{ name, isBot, managesSpace }, roles] = await Promise.all([lookUpProfile(id), groupsOf(id)]);

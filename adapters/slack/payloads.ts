@@ -9,14 +9,22 @@ const File = z.object({
   url_private: z.string().default(''),
 });
 
+/** What a person forwards comes as one of these, with `is_share`. The others are previews of links. */
+const Enclosure = z.object({
+  is_share: z.boolean().optional(),
+  text: z.string().catch(''),
+  files: z.array(File).catch([]),
+});
+
 export const Message = z.object({
   ts: z.string(),
   thread_ts: z.string().optional(),
   subtype: z.string().optional(),
   user: z.string().optional(),
   bot_id: z.string().nullish(),
-  text: z.string().default(''),
+  text: z.string().catch(''),
   files: z.array(File).default([]),
+  attachments: z.array(Enclosure).catch([]),
   edited: z.unknown().optional(),
   metadata: z.object({ event_payload: z.record(z.string(), z.unknown()).optional() }).optional(),
 });
@@ -37,6 +45,8 @@ const ReactionEvent = z.object({
   type: z.enum(['reaction_added', 'reaction_removed']),
   user: z.string(),
   reaction: z.string(),
+  /** Who wrote the message. A persona's post has the bot's id or none. */
+  item_user: z.string().optional(),
   item: z.object({ channel: z.string(), ts: z.string() }),
 });
 export type ReactionEvent = z.infer<typeof ReactionEvent>;

@@ -26,8 +26,13 @@ describe('Markdown for Slack', () => {
     ['snake\\_case and 2 * 3', 'snake_case and 2 * 3'],
     ['[everyone](!channel) [you](@U0BOB)', 'everyone (!channel) you (@U0BOB)'],
     ['#', '#'],
+    ['See [1].\n\n[1]: https://example.com', 'See [1].\n\n[1]: <https://example.com>'],
   ])('renders %j', (markdown, mrkdwn) => {
     expect(sections(toContent(markdown))).toEqual([mrkdwn]);
+  });
+
+  it('keeps code that begins on the line of its fence', () => {
+    expect(toContent('```SELECT a\nFROM b\n```').text).toBe('```\nSELECT a\nFROM b\n```');
   });
 
   it('sends code as typed, with its language', () => {
@@ -52,6 +57,27 @@ describe('Markdown for Slack', () => {
     expect(content.blocks.length).toBeLessThan(50);
     expect(Math.max(...sections(content).map((text) => text.length))).toBeLessThanOrEqual(3000);
     expect(count(sections(content).join(''))).toBe(count(markdown));
+  });
+
+  it('shows a paragraph with hundreds of marks as typed, and still renders the next', () => {
+    const crowded = '[a]('.repeat(700);
+    expect(sections(toContent(`${crowded}\n\n**b**`))).toEqual([`${crowded}\n\n*b*`]);
+  });
+
+  it('keeps every word, in order, whatever marks surround it', () => {
+    const mark = fc.constantFrom(
+      ...'* ** _ ~~ ` [ ] ]: ( ) < > & \\ | # - 1.'.split(' '),
+      ' ',
+      '\n',
+      '\n\n',
+      '\n```\n',
+    );
+    const words = (text: string) => [...new Set(text.match(/語\d+語/g))];
+    const property = fc.property(fc.array(fc.array(mark, { maxLength: 3 }), { maxLength: 12 }), (gaps) => {
+      const markdown = gaps.map((marks, index) => `${marks.join('')}語${index}語`).join('');
+      expect(words(JSON.stringify(toContents(markdown).map(({ blocks }) => blocks)))).toEqual(words(markdown));
+    });
+    fc.assert(property, { seed: 7, numRuns: 1000 });
   });
 
   it('never pings, whatever surrounds a mention', () => {

@@ -115,9 +115,20 @@ describe('messages', () => {
     slack.say({ text: '<@U0ALICE> has joined the channel', subtype: 'channel_join' });
     slack.edit(slack.say({ text: `${BOT} /export`, bot: true }), 'changed');
     slack.edit({ channel: GENERAL.id, ts: await platform.post(GENERAL, reply('Hello.')) }, 'changed');
-    slack.say({ text: 'waves', subtype: 'me_message' });
+    slack.noteReply(slack.say({ text: 'waves', subtype: 'me_message' }));
     await settled();
     expect(inbox).toMatchObject({ received: [{ text: 'waves' }], edits: [], calls: [] });
+  });
+
+  it('reads a forward as a quotation that mentions nobody, with its files', async () => {
+    const { slack, inbox, settled } = await listening();
+    const files = [{ name: 'a.txt', content: 'a' }];
+    const forward = slack.say({ text: `${BOT} Kofi, one\ntwo`, files, channelId: 'C0OUTSIDE' });
+    slack.say({ text: 'Ben, is this fair?', forward });
+    await settled();
+    expect(inbox.received).toMatchObject([
+      { text: 'Ben, is this fair?\n> Kofi, one\n> two', mentionsBot: false, attachments: [{ name: 'a.txt' }] },
+    ]);
   });
 
   it('follows edits and deletions in a thread and at its root', async () => {
@@ -142,9 +153,11 @@ describe('messages', () => {
     expect(inbox.received).toHaveLength(2);
   });
 
-  it("reports people's reactions against the channel, without reading history", async () => {
+  it("reports people's reactions to the cast against the channel, without reading history", async () => {
     const { slack, inbox, platform, settled } = await listening('socket', FULL_APP);
-    const message = slack.say({ text: 'inner', threadTs: slack.say({ text: 'root' }).ts });
+    const root = slack.say({ text: 'root' });
+    const message = { channel: GENERAL.id, ts: await platform.post(threadOf(root.ts), reply('Inner.')) };
+    slack.react({ message: root, emoji: '+1' });
     slack.react({ message, emoji: '+1::skin-tone-4', user: 'bob' });
     slack.react({ message, emoji: 'x', user: 'admin', removed: true });
     slack.react({ message, emoji: 'party-parrot' });
@@ -207,6 +220,15 @@ describe('catching up', () => {
     const firstSeen = new Set(inbox.received.map(({ text }) => text));
     expect([...firstSeen]).toEqual(['one', 'two', 'three', 'live', 'in thread']);
     expect(inbox.calls).toEqual([]);
+  });
+
+  it('reads nothing on the first start', async () => {
+    const { slack, inbox, settled } = await listening();
+    vi.spyOn(inbox, 'missedSince').mockResolvedValue(Date.now());
+    slack.say({ text: 'live' });
+    await settled();
+    expect(inbox.received).toHaveLength(1);
+    expect(callsTo(slack, 'conversations.history')).toEqual([]);
   });
 
   it('waits for a database that is down', async () => {

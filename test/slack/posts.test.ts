@@ -12,7 +12,7 @@ describe('posting', () => {
     expect(JSON.stringify(slack.posts)).not.toContain('turn-7');
   });
 
-  it('leaves a second between posts to a channel and its threads, and none between channels', async () => {
+  it('sends three posts at once and then one a second, counting a channel and its threads together', async () => {
     const { slack, platform } = await setUp();
     const thread = threadOf(slack.say({ text: 'root' }).ts);
     const start = Date.now();
@@ -20,11 +20,18 @@ describe('posting', () => {
       platform.post(GENERAL, reply('first')),
       platform.post(thread, reply('in thread')),
       platform.announce(GENERAL, 'notice'),
+      platform.post(GENERAL, reply('fourth')),
+      platform.post(GENERAL, reply('fifth')),
       platform.post({ ...GENERAL, id: 'C0RANDOM' }, reply('elsewhere')),
     ]);
     const waits = slack.posts.filter(({ channel }) => channel === GENERAL.id).map(({ time }) => time - start);
-    for (const [index, waited] of waits.entries()) expect(waited).toBeGreaterThanOrEqual(index * 990);
-    expect(slack.posts.at(-1)!.channel).toBe(GENERAL.id);
+    for (const [index, waited] of waits.entries()) expect(waited).toBeGreaterThanOrEqual((index - 2) * 990);
+    expect(
+      slack.posts
+        .slice(4)
+        .map(({ text }) => text)
+        .sort(),
+    ).toEqual(['fifth', 'fourth']);
   });
 
   it('waits out a 429', async () => {
@@ -104,6 +111,7 @@ describe('the rest of the platform', () => {
     first!();
     first!();
     release();
+    await slack.waitFor(() => slack.reactions[0]);
     await platform.post(GENERAL, reply('Two.'));
     expect(callsTo(slack, 'reactions.remove')).toEqual([]);
     second!();
@@ -111,11 +119,28 @@ describe('the rest of the platform', () => {
     expect(slack.reactions).toMatchObject([{ name: 'eyes', timestamp: ts, removed: true }]);
   });
 
-  it('shows a notice to one person, in their thread', async () => {
+  it('puts on no more 👀 while Slack holds up their removal, and removes none that it refused', async () => {
+    const { slack, platform, adapter } = await setUp();
+    const show = () => platform.showTyping(GENERAL, reply('').persona, slack.say({ text: 'Thoughts?' }).ts);
+    slack.failNext({ route: 'reactions.add', status: 429, retryAfter: 600 });
+    slack.failNext({ route: 'reactions.remove', status: 429, retryAfter: 600, times: 9 });
+    const stops = Array.from({ length: 6 }, show);
+    await expect.poll(() => callsTo(slack, 'reactions.add')).toHaveLength(6);
+    for (const stop of stops) stop();
+    await expect.poll(() => callsTo(slack, 'reactions.remove')).toHaveLength(5);
+    show();
+    await platform.post(GENERAL, reply('Yes.'));
+    await adapter.close();
+    expect([callsTo(slack, 'reactions.add').length, callsTo(slack, 'reactions.remove').length]).toEqual([6, 5]);
+  });
+
+  it('shows a notice to one person, and in a thread names commands as they work there', async () => {
     const { slack, platform } = await setUp();
     const { ts } = slack.say({ text: 'root' });
-    await platform.notify(threadOf(ts), 'U0BOB', '**Welcome**');
-    expect(slack.ephemerals).toMatchObject([{ channel: GENERAL.id, thread_ts: ts, user: 'U0BOB', text: '*Welcome*' }]);
+    await platform.notify(threadOf(ts), 'U0BOB', '**Try** `/coterie retry`');
+    expect(slack.ephemerals).toMatchObject([
+      { channel: GENERAL.id, thread_ts: ts, user: 'U0BOB', text: '*Try* `@Coterie /retry`' },
+    ]);
     expect(slack.posts).toEqual([]);
   });
 
@@ -124,7 +149,10 @@ describe('the rest of the platform', () => {
     const thread = await platform.openThread(GENERAL, 'Career <!here>', 'Go ahead.');
     const { ts } = slack.posts[0]!;
     expect(thread).toEqual(threadOf(ts));
-    expect(slack.posts).toMatchObject([{ text: '*Career &lt;!here&gt;*' }, { text: 'Go ahead.', thread_ts: ts }]);
+    expect(slack.posts).toMatchObject([
+      { text: '*Career &lt;!here&gt;*' },
+      { text: expect.stringMatching(/^Go ahead\..*`@Coterie \/help`/s), thread_ts: ts },
+    ]);
     expect(await platform.openThread(thread!, 'Deeper', 'No.')).toBeUndefined();
   });
 });

@@ -8,6 +8,7 @@ import {
 import type { Attachment } from '../../../src/domain/message.js';
 import type { Place } from '../../../src/domain/place.js';
 import type { Incoming } from '../../../src/ports/inbox.js';
+import { withForwards } from '../../../src/text/forwards.js';
 import { timeOf } from '../history.js';
 import { personOf } from '../places.js';
 
@@ -57,11 +58,9 @@ export function incomingOf(message: Message, place: Place, surroundings: Surroun
   // A reply's automatic ping is among `mentions` but not in the text, so it does not count.
   const { text, mentionsBot, mentionsRole, users } = read(message.content, message.mentions, surroundings);
   const forwards = (message.message_snapshots ?? []).map((snapshot) => snapshot.message);
-  // Forwarded words are someone else's, so they are a quotation and address nobody.
   const quoted = forwards.map(({ content, mentions }) => read(content, mentions ?? [], surroundings).text);
   const lines = [
-    text,
-    ...quoted.filter(Boolean).map((quotation) => quotation.replace(/^/gm, '> ')),
+    withForwards(text, quoted),
     ...(message.sticker_items ?? []).map(({ name }) => `[sticker: ${name}]`),
     message.poll && `[poll: ${message.poll.question.text}]`,
   ];

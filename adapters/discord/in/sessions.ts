@@ -33,12 +33,12 @@ export function connectionOptions(closing: AbortSignal): ClientOptions['ws'] {
       const throttler = new SimpleIdentifyThrottler(limit.max_concurrency);
       return {
         async waitForIdentify(shard, signal): Promise<void> {
-          const recent = (begun.get(shard) ?? []).filter((time) => Date.now() - time < HOUR);
+          const recent = (begun.get(shard) ?? []).filter((time) => performance.now() - time < HOUR);
           // Discord closes a silent connection, so the wait is counted from the last session and not from now.
-          const wait = (recent.at(-1) ?? 0) + identifyDelay(recent.length) - Date.now();
+          const wait = (recent.at(-1) ?? 0) + identifyDelay(recent.length) - performance.now();
           if (wait > 0) await sleep(wait, undefined, { signal });
           await throttler.waitForIdentify(shard, signal);
-          begun.set(shard, [...recent, Date.now()]);
+          begun.set(shard, [...recent, performance.now()]);
         },
       };
     },

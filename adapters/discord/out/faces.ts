@@ -71,7 +71,7 @@ export function createFaces(context: Context, personas: readonly Persona[], publ
 
   function failed(error: unknown, faces: Face[]): void {
     reportProblem(monitor, 'avatar upload', error);
-    if (isUnsure(error)) for (const { version } of faces) dueAt.set(version, Date.now() + TRY_AGAIN_AFTER);
+    if (isUnsure(error)) for (const { version } of faces) dueAt.set(version, performance.now() + TRY_AGAIN_AFTER);
   }
 
   async function hostAll(faces: Face[]): Promise<void> {
@@ -87,7 +87,7 @@ export function createFaces(context: Context, personas: readonly Persona[], publ
       const wanted = [...unsent.splice(0), ...(speaker ? [speaker] : [])].flatMap((persona) => faceOf(persona) ?? []);
       const due: Face[] = [];
       for (const face of wanted) {
-        if (Date.now() < (dueAt.get(face.version) ?? 0)) continue;
+        if (performance.now() < (dueAt.get(face.version) ?? 0)) continue;
         dueAt.set(face.version, Number.POSITIVE_INFINITY);
         due.push(face);
       }

@@ -81,11 +81,11 @@ export function createWebhooks({ api, monitor, application }: Context): Webhooks
   return {
     of(channelId): Promise<Webhook | undefined> {
       const known = entries.get(channelId);
-      if (known && Date.now() < (known.staleAt ?? Number.POSITIVE_INFINITY)) return known.lookup;
+      if (known && performance.now() < (known.staleAt ?? Number.POSITIVE_INFINITY)) return known.lookup;
       const entry: Entry = { lookup: obtain(channelId) };
       entries.set(channelId, entry);
       entry.lookup.then(
-        (webhook) => Object.assign(entry, webhook ? { webhook } : { staleAt: Date.now() + ASK_AGAIN_AFTER }),
+        (webhook) => Object.assign(entry, webhook ? { webhook } : { staleAt: performance.now() + ASK_AGAIN_AFTER }),
         () => entries.delete(channelId),
       );
       return entry.lookup;

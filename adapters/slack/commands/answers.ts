@@ -5,6 +5,7 @@ import { failedWith } from '../errors.js';
 import { report } from '../logger.js';
 import { type Content, toContents } from '../out/content.js';
 import { type ButtonSpec, buttonRow, toModal } from './controls.js';
+import { wordedFor } from './in-threads.js';
 
 const RESPONSE_URL_USES = 5;
 
@@ -36,7 +37,7 @@ export async function show(context: Context, caller: Caller, text: string, butto
     }
   }
 
-  const contents = toContents(text.trim() || 'Done.');
+  const contents = toContents(wordedFor(root, text.trim() || 'Done.'));
   if (buttons.length > 0) contents.at(-1)?.blocks.push(buttonRow(buttons.map((button) => ({ ...button, root }))));
   for (const [index, content] of contents.entries()) {
     // A response URL would answer outside the thread.

@@ -37,6 +37,10 @@ interface Gap {
   rateLimited: boolean;
 }
 
+async function wasInUse({ recent }: Gap, { id }: Place): Promise<boolean> {
+  return (await recent).some((place) => place.id === id);
+}
+
 export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: Context): CatchUp {
   const stopping = new AbortController();
   const { signal } = stopping;
@@ -52,6 +56,8 @@ export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: 
   async function missedIn(gap: Gap, place: Place): ReturnType<typeof readHistory> {
     const since = await inbox.missedSince(place);
     if (since === undefined || gap.rateLimited) return [];
+    // So it is on the first start. In a place that was in use, `since` may be by Slack's clock, and proves nothing.
+    if (since >= gap.endedAt && !(await wasInUse(gap, place))) return [];
     return readHistory(api, place, since, RATE_LIMIT_PATIENCE).catch((error: unknown) => {
       if (!failedWith(error, 'ratelimited')) throw error;
       // What is left of the allowance is better spent checking whether a post landed.
@@ -74,11 +80,12 @@ export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: 
     if (messages > 0) monitor.event('caughtUp', { platform: 'slack', messages });
   }
 
-  async function isUnread(gap: Gap, { id, thread }: Place): Promise<boolean> {
+  async function isUnread(gap: Gap, place: Place): Promise<boolean> {
+    const { id, thread } = place;
     if (gap.rateLimited || gap.read.has(id)) return false;
     const begunSince = Number(thread?.root) * SECOND > gap.endedAt;
     if (!begunSince && Date.now() < gap.endedAt + REDELIVERY_TIME) return true;
-    return (await gap.recent).some((place) => place.id === id);
+    return wasInUse(gap, place);
   }
 
   async function before(place: Place): Promise<void> {

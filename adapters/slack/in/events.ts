@@ -10,6 +10,8 @@ export async function saveMessageEvent(event: MessageEvent, context: Context, ca
   const { directory, inbox, lanes, botId } = context;
   // Editing a mention into a message sends this, as well as the edit.
   if (event.type === 'app_mention' && event.edited) return;
+  // Other events that enclose a message, such as `message_replied`, say nothing new of it.
+  if (event.message && event.subtype !== 'message_changed') return;
   const message = event.message ?? event.previous_message ?? event;
 
   await lanes.run(event.channel, async () => {
@@ -28,10 +30,12 @@ export async function saveMessageEvent(event: MessageEvent, context: Context, ca
 }
 
 /** The event does not say which thread the message is in, so its place is always the channel. */
-export async function saveReaction({ type, user, reaction, item }: ReactionEvent, context: Context): Promise<void> {
+export async function saveReaction(event: ReactionEvent, context: Context): Promise<void> {
+  const { type, user, reaction, item, item_user: author } = event;
   const { directory, inbox, lanes, botId } = context;
   const emoji = characterOf(reaction);
-  if (!emoji || user === botId) return;
+  // Most reactions are between people, and looking up each of them would hold up the channel.
+  if (!emoji || user === botId || (author && author !== botId)) return;
 
   await lanes.run(item.channel, async () => {
     const [place, actor] = await Promise.all([directory.channel(item.channel), directory.actor(user)]);

@@ -2,6 +2,7 @@ import type { Attachment } from '../../../src/domain/message.js';
 import type { Place } from '../../../src/domain/place.js';
 import { SECOND } from '../../../src/domain/time.js';
 import type { Incoming } from '../../../src/ports/inbox.js';
+import { withForwards } from '../../../src/text/forwards.js';
 import type { Directory } from '../directory.js';
 import type { Message } from '../payloads.js';
 import { mentionedIds, mentionsGroup, readText } from './wire-text.js';
@@ -16,7 +17,12 @@ export function speakerOf({ subtype, bot_id, user }: Message, botId: string): st
   return SPOKEN.has(subtype) && !bot_id && user !== botId ? user : undefined;
 }
 
-export function attachmentsOf({ files }: Message): Attachment[] {
+function forwardsOf({ attachments }: Message): Message['attachments'] {
+  return attachments.filter(({ is_share }) => is_share);
+}
+
+export function attachmentsOf(message: Message): Attachment[] {
+  const files = [message, ...forwardsOf(message)].flatMap(({ files }) => files);
   return files.map(({ name, url_private, mimetype, size }) => ({
     name: name ?? 'file',
     url: url_private,
@@ -41,12 +47,14 @@ export async function toIncoming(
     Promise.all(others.map(async (id) => [id, (await directory.profile(id)).name] as const)),
   ]);
   if (author.isBot) return undefined;
+  const names = new Map([[speaker, author.name], ...named]);
+  const read = ({ text }: { text: string }): string => readText(text, botId, names);
 
   return {
     place,
     id: message.ts,
     author: { id: speaker, name: author.name },
-    text: readText(message.text, botId, new Map([[speaker, author.name], ...named])),
+    text: withForwards(read(message), forwardsOf(message).map(read)),
     at: Math.floor(Number(message.ts) * SECOND),
     mentionsBot: mentioned.includes(botId),
     mentionsPeople: others.length > 0 || mentionsGroup(message.text),

@@ -2,11 +2,16 @@ import { characterOf } from '../emoji.js';
 
 // Slack escapes the angle brackets that people type, so each pair left is one of its own: <target> or <target|label>.
 const CONTROL = /<([^<>|]*)(?:\|([^<>]*))?>/g;
-const SHORTCODE = /(?<![\w:]):([\w+-]{1,30}):(?::skin-tone-\d:)?(?!\w)/g;
+/** Code and addresses come first, to be passed over. */
+const SHORTCODE = /```[^`]*```|`[^`\n]*`|<[^<>]*>|:([\w+-]{1,60}):(?::skin-tone-\d:)?(?!\d)/g;
 const GROUP = '!subteam^';
 
 function unescapeText(text: string): string {
   return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
+}
+
+function withEmoji(wire: string): string {
+  return wire.replace(SHORTCODE, (code, name = '') => characterOf(name) ?? code);
 }
 
 /** Anything but a mention of a person, as a reader sees it. */
@@ -30,9 +35,8 @@ export function mentionsGroup(wire: string): boolean {
 
 /** As a reader sees it, without the mention of the bot. */
 export function readText(wire: string, botId: string, names: ReadonlyMap<string, string>): string {
-  const text = wire
+  const text = withEmoji(wire)
     .replace(new RegExp(`<@${botId}(\\|[^<>]*)?>[,:]? ?`, 'g'), '')
-    .replace(SHORTCODE, (code, name: string) => characterOf(name) ?? code)
     .replace(CONTROL, (_, target: string, label?: string) =>
       target.startsWith('@') ? `@${names.get(target.slice(1)) ?? label ?? target.slice(1)}` : show(target, label),
     );
@@ -41,7 +45,7 @@ export function readText(wire: string, botId: string, names: ReadonlyMap<string,
 
 /** A command's line, with people and user groups as `<@ID>`. An empty one asks for help. */
 export function readLine(wire: string): string {
-  const line = wire.replace(CONTROL, (_, target: string, label?: string) => {
+  const line = withEmoji(wire).replace(CONTROL, (_, target: string, label?: string) => {
     if (target.startsWith(GROUP)) return `<@${target.slice(GROUP.length)}>`;
     return target.startsWith('@') ? `<${target}>` : show(target, label);
   });

@@ -1,6 +1,7 @@
 import type { KnownBlock } from '@slack/web-api';
-import { Lexer, type Token, type Tokens } from 'marked';
+import type { Token, Tokens } from 'marked';
 import { splitMessage } from '../../../src/text/split.js';
+import { parseMarkdown } from './markdown.js';
 import { escapeText, toMrkdwn } from './mrkdwn.js';
 
 /** Of Markdown, in one message. */
@@ -30,7 +31,7 @@ function isCode(token: Token): token is Tokens.Code {
 
 /** Escaping lengthens text, so prose that outgrows a section is halved and read again. */
 function piecesOf(markdown: string): Piece[] {
-  return Lexer.lex(markdown).flatMap((token): Piece[] => {
+  return parseMarkdown(markdown).flatMap((token): Piece[] => {
     const mrkdwn = toMrkdwn(token);
     if (isCode(token)) return [{ mrkdwn, code: token }];
     if (mrkdwn.length <= MAX_SECTION_LENGTH) return mrkdwn.trim() ? [{ mrkdwn }] : [];
@@ -65,21 +66,20 @@ function asProse(piece: Piece): Piece {
   return piece.mrkdwn.length <= MAX_SECTION_LENGTH ? { mrkdwn: piece.mrkdwn } : piece;
 }
 
-function languageOf({ lang }: Tokens.Code): string | undefined {
-  return lang?.match(/^[\w+#-]{1,30}/)?.[0];
-}
-
 function toBlock({ mrkdwn, code }: Piece): KnownBlock {
   // `verbatim` turns off the parsing that would make a ping of a bare @channel. Rich text is never parsed.
   if (!code) return { type: 'section', text: { type: 'mrkdwn', text: mrkdwn, verbatim: true }, expand: true };
   const elements = [{ type: 'text' as const, text: code.text }];
-  return { type: 'rich_text', elements: [{ type: 'rich_text_preformatted', language: languageOf(code), elements }] };
+  return {
+    type: 'rich_text',
+    elements: [{ type: 'rich_text_preformatted', language: code.lang || undefined, elements }],
+  };
 }
 
 /** The fallback has no `verbatim`, so a word joiner keeps Slack from seeing @channel and its kin there. */
 function toFallback(pieces: Piece[]): string {
   return pieces
-    .map(({ mrkdwn, code }) => (code ? mrkdwn.replace('```', `\`\`\`${languageOf(code) ?? ''}`) : mrkdwn))
+    .map(({ mrkdwn, code }) => (code ? mrkdwn.replace('```', `\`\`\`${code.lang ?? ''}`) : mrkdwn))
     .join('\n\n')
     .replace(/@(?=here|channel|everyone)/gi, '@\u2060');
 }

@@ -80,7 +80,6 @@ export function toMrkdwn(block: Token): string {
   const token = block as MarkedToken;
   switch (token.type) {
     case 'space':
-    case 'def':
       return '';
     case 'heading':
       return styled('*', token.tokens, '');

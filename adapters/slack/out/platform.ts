@@ -7,12 +7,13 @@ import { MINUTE, SECOND } from '../../../src/domain/time.js';
 import type { Monitor } from '../../../src/ports/monitor.js';
 import type { Platform, Post } from '../../../src/ports/platform.js';
 import type { Api } from '../api.js';
+import { wordedFor } from '../commands/in-threads.js';
 import { nameOf } from '../emoji.js';
 import { failedWith, isRefusal } from '../errors.js';
 import { readHistory } from '../history.js';
 import { SLASH_COMMAND } from '../manifest.js';
 import { addressOf, inThread } from '../places.js';
-import { MAX_MESSAGE_LENGTH, toContent, toContents } from './content.js';
+import { type Content, MAX_MESSAGE_LENGTH, toContent, toContents } from './content.js';
 import { createPoster } from './poster.js';
 import type { Typing } from './typing.js';
 
@@ -39,8 +40,10 @@ function markOf({ key }: Post): string {
 export function createPlatform({ api, typing, botToken, publicUrl, monitor }: Parts): Platform {
   const send = createPoster(api);
 
+  const noticeIn = (place: Place, text: string): Content[] => toContents(wordedFor(place.thread?.root, text));
+
   async function announce(place: Place, text: string): Promise<void> {
-    for (const content of toContents(text)) await send({ ...addressOf(place), ...content });
+    for (const content of noticeIn(place, text)) await send({ ...addressOf(place), ...content });
   }
 
   return {
@@ -98,7 +101,7 @@ export function createPlatform({ api, typing, botToken, publicUrl, monitor }: Pa
     },
 
     async notify(place: Place, user: string, text: string): Promise<void> {
-      for (const content of toContents(text)) {
+      for (const content of noticeIn(place, text)) {
         await api.call((slack) => slack.chat.postEphemeral({ ...addressOf(place), user, ...content }));
       }
     },
@@ -107,7 +110,7 @@ export function createPlatform({ api, typing, botToken, publicUrl, monitor }: Pa
       if (place.kind === 'dm' || place.thread) return undefined;
       const { ts } = await send({ channel: place.id, ...toContent(`## ${title}`) });
       const thread = inThread(place, ts);
-      await announce(thread, text);
+      await announce(thread, `${text}\n\nFor the commands in this thread: \`${SLASH_COMMAND} help\``);
       return thread;
     },
 

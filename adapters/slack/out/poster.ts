@@ -7,6 +7,8 @@ import type { Address } from '../places.js';
 import type { Content } from './content.js';
 
 const POST_INTERVAL_MS = SECOND;
+/** Slack allows short bursts, so a channel may run this far ahead of its rate: three posts at once. */
+const LEAD_MS = 2 * POST_INTERVAL_MS;
 
 type Outgoing = Address &
   Content &
@@ -15,17 +17,18 @@ export type Poster = (message: Outgoing, signal?: AbortSignal) => Promise<ChatPo
 
 /** Posts at Slack's rate, which a channel shares among all its threads and personas. */
 export function createPoster(api: Api): Poster {
-  const freeAt = new LRUCache<string, number>({ max: 5000 });
-  const waitFor = (channel: string): number => (freeAt.get(channel) ?? 0) - performance.now();
-  const hold = (channel: string, ms: number): void => {
-    freeAt.set(channel, performance.now() + Math.max(ms, waitFor(channel)));
+  const settledAt = new LRUCache<string, number>({ max: 5000 });
+  /** How far the channel is ahead of its rate. */
+  const ahead = (channel: string): number => Math.max(0, (settledAt.get(channel) ?? 0) - performance.now());
+  const putAhead = (channel: string, ms: number): void => {
+    settledAt.set(channel, performance.now() + Math.max(ms, ahead(channel)));
   };
 
   const post: Poster = async (message, signal) => {
     const { channel } = message;
-    while (waitFor(channel) > 0) await api.sleep(waitFor(channel), signal);
+    while (ahead(channel) > LEAD_MS) await api.sleep(ahead(channel) - LEAD_MS, signal);
     signal?.throwIfAborted();
-    hold(channel, POST_INTERVAL_MS);
+    putAhead(channel, ahead(channel) + POST_INTERVAL_MS);
     try {
       const { ts, ...posted } = await api.call((slack) => slack.chat.postMessage(message), { patienceMs: 0 });
       if (!ts) throw new SlackFailure('unsure', 'unreadable', 'Slack did not say which message it posted.');
@@ -35,7 +38,7 @@ export function createPoster(api: Api): Poster {
       if (failedWith(error, 'invalid_blocks') && message.blocks.length > 0)
         return post({ ...message, blocks: [] }, signal);
       if (!(error instanceof SlackFailure) || error.retryAfterMs === undefined) throw error;
-      hold(channel, error.retryAfterMs);
+      putAhead(channel, LEAD_MS + error.retryAfterMs);
       return post(message, signal);
     }
   };

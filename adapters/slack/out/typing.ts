@@ -1,7 +1,17 @@
 import type { Monitor } from '../../../src/ports/monitor.js';
 import type { Api } from '../api.js';
-import { failedWith } from '../errors.js';
+import { failedWith, isRefusal } from '../errors.js';
 import { report } from '../logger.js';
+
+/** Slack allows fewer removals than additions. With this many held up, adding more would leave a trail of 👀. */
+const MAX_REMOVALS = 5;
+const HARMLESS = ['already_reacted', 'no_reaction', 'message_not_found', 'missing_scope', 'ratelimited'];
+
+interface Reaction {
+  channel: string;
+  timestamp: string;
+  name: string;
+}
 
 /** Apps have no typing indicator, so 👀 sits on a message while any persona is writing a reply to it. */
 export interface Typing {
@@ -12,6 +22,30 @@ export interface Typing {
 
 export function createTyping(api: Api, monitor: Monitor): Typing {
   const marks = new Map<string, { writers: number; shown: boolean; work: Promise<void> }>();
+  let removals = 0;
+
+  function failed(error: unknown): void {
+    if (!failedWith(error, ...HARMLESS)) report(monitor, 'showing that a reply is being written', error);
+  }
+
+  /** Whether it may be there now. A late 👀 is of no use, so this waits for no rate limit. */
+  async function add(reaction: Reaction): Promise<boolean> {
+    if (removals >= MAX_REMOVALS) return false;
+    try {
+      await api.call((slack) => slack.reactions.add(reaction), { patienceMs: 0 });
+      return true;
+    } catch (error) {
+      failed(error);
+      return failedWith(error, 'already_reacted') || !(isRefusal(error) || failedWith(error, 'ratelimited'));
+    }
+  }
+
+  /** One that is left behind misleads, so this does wait. */
+  async function remove(reaction: Reaction): Promise<void> {
+    removals++;
+    await api.call((slack) => slack.reactions.remove(reaction)).catch(failed);
+    removals--;
+  }
 
   function change(channel: string, timestamp: string, writers: 1 | -1): void {
     const key = `${channel}/${timestamp}`;
@@ -22,15 +56,11 @@ export function createTyping(api: Api, monitor: Monitor): Typing {
     const work = mark.work.then(async () => {
       const wanted = mark.writers > 0;
       const reaction = { channel, timestamp, name: 'eyes' };
-      try {
-        // A late 👀 is of no use, while one left behind misleads.
-        if (wanted && !mark.shown) await api.call((slack) => slack.reactions.add(reaction), { patienceMs: 0 });
-        if (!wanted && mark.shown) await api.call((slack) => slack.reactions.remove(reaction));
-      } catch (error) {
-        const harmless = failedWith(error, 'already_reacted', 'no_reaction', 'message_not_found', 'missing_scope');
-        if (!harmless) report(monitor, 'showing that a reply is being written', error);
+      if (wanted && !mark.shown) mark.shown = await add(reaction);
+      if (!wanted && mark.shown) {
+        await remove(reaction);
+        mark.shown = false;
       }
-      mark.shown = wanted;
       if (!wanted && mark.work === work) marks.delete(key);
     });
     mark.work = work;

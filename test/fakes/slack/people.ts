@@ -16,6 +16,8 @@ export interface Say extends Where {
   bot?: boolean;
   threadTs?: string;
   subtype?: string;
+  /** A result of `say`, passed on with this message. */
+  forward?: Json;
   files?: { name: string; content: string | Buffer; mimetype?: string }[];
 }
 
@@ -79,6 +81,7 @@ export function createPeople(
         thread_ts: rest.threadTs,
         subtype: rest.subtype ?? (files && 'file_share'),
         files: files?.map(share),
+        attachments: rest.forward && [{ is_share: true, text: rest.forward.text, files: rest.forward.files }],
         ...(who.is_bot && { bot_id: 'B0OTHER' }),
       });
       const mentioned = channel.is_member && channel.kind !== 'im' && text.includes(`<@${users.bot.id}>`);
@@ -99,6 +102,15 @@ export function createPeople(
 
     edit: ({ channel, ts }: Json, text: string) =>
       timeline.change(channelOf(channel), messageOf(channel, ts), { text }),
+    /** Slack's notice that a message has a new reply, which encloses that message. */
+    noteReply: ({ channel, ts }: Json) =>
+      timeline.emit('message.channels', {
+        type: 'message',
+        subtype: 'message_replied',
+        channel,
+        ts: workspace.newTs(),
+        message: messageOf(channel, ts),
+      }),
     remove: ({ channel, ts }: Json) => timeline.remove(channelOf(channel), messageOf(channel, ts)),
 
     /** `emoji` is a name, such as `+1`. */
