@@ -28,14 +28,14 @@ const options = new Command('npm run faults --')
   .parse()
   .opts();
 
-/** It depends on the machine, so it is shown and does not fail the run. */
 function recovery({ recoveriesMs }: Report): string {
   const longest = Math.max(0, ...recoveriesMs);
   return `${(longest / SECOND).toFixed(1)} s${longest > RECOVERY_TARGET ? ': **missed**' : ''}`;
 }
 
-function failed({ lost, doubled, outOfOrder, crashes }: Report): boolean {
-  return [lost, doubled, outOfOrder, crashes].some(({ length }) => length > 0);
+function failed({ lost, doubled, outOfOrder, crashes, recoveriesMs }: Report): boolean {
+  const late = recoveriesMs.filter((ms) => ms > RECOVERY_TARGET);
+  return [lost, doubled, outOfOrder, crashes, late].some(({ length }) => length > 0);
 }
 
 function print(reports: Map<string, Report>): void {

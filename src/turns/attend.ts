@@ -8,6 +8,8 @@ import { takeTurn } from './take-turn.js';
 import { turnQueue, wake } from './wake.js';
 
 const WHEN_TAKEN = { inMs: SECOND };
+/** A dead worker's job comes back a little before its lease runs out. Waiting keeps its place at the head of the queue. */
+const OUTLASTS_A_DEAD_HOLDER = 4.5 * SECOND;
 
 /** Takes a channel's turns in this process until none is left, for platforms whose turns are not queued. */
 export async function settle(
@@ -26,11 +28,11 @@ export async function settle(
 
 /** A job takes one turn, and then the channel queues again, so that a long backlog does not hold a worker. */
 async function attend(core: Core, channel: string): Promise<void> {
-  const result = await withLease(core, { channel }, async (lease) => ({
+  const result = await withLease(core, { channel, patienceMs: OUTLASTS_A_DEAD_HOLDER }, async (lease) => ({
     next: await takeTurn(core, lease, { waitForBursts: true }),
     place: lease.channel.place,
   }));
-  // Its holder is at work, or dead; either way the sweep comes back to what is pending.
+  // Its holder is at work, and the sweep comes back to whatever they leave pending.
   if (result === 'taken' || !result.next) return;
   if (result.next.inMs === 0) return wake(core, result.place);
   setTimeout(() => wake(core, result.place), result.next.inMs).unref();

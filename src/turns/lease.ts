@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Core } from '../core.js';
 import type { Channel } from '../domain/channel.js';
 import { UnavailableError } from '../domain/errors.js';
@@ -9,6 +10,7 @@ const LEASE_MS = 10 * SECOND;
 const HEARTBEAT_MS = 2 * SECOND;
 /** The holder gives up this long before anyone else may take over. */
 const SAFETY_MS = 2 * SECOND;
+const RETRY_MS = 0.5 * SECOND;
 
 /** The sole right to take turns in a channel. */
 export interface Lease {
@@ -36,13 +38,17 @@ async function acquire({ store, clock }: Core, id: string, leaseOwner: string): 
 
 export async function withLease<Result>(
   core: Core,
-  { channel: id, interrupt }: { channel: string; interrupt?: AbortSignal },
+  { channel: id, interrupt, patienceMs = 0 }: { channel: string; interrupt?: AbortSignal; patienceMs?: number },
   work: (lease: Lease) => Promise<Result>,
 ): Promise<Result | 'taken'> {
   const ours = { id, leaseOwner: randomUUID() };
   let renewedAt = performance.now();
   const channel = await acquire(core, id, ours.leaseOwner);
-  if (!channel) return 'taken';
+  if (!channel) {
+    if (patienceMs <= 0) return 'taken';
+    await delay(RETRY_MS);
+    return withLease(core, { channel: id, interrupt, patienceMs: patienceMs - RETRY_MS }, work);
+  }
 
   const over = new AbortController();
   let lost = false;

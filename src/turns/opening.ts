@@ -1,5 +1,7 @@
-import { setImmediate as letRequestsLeave } from 'node:timers/promises';
+import { setImmediate as letQueriesLeave } from 'node:timers/promises';
 import type { Core } from '../core.js';
+import { ifWithin } from '../deadline.js';
+import type { Signals } from '../domain/signals.js';
 import type { Turn } from '../domain/turn.js';
 import { signalsByWords } from '../routing/signals/words.js';
 import { backgroundOf } from './background.js';
@@ -8,10 +10,17 @@ import { type Plan, plan, propose, resume, save } from './plan.js';
 import type { Scene } from './scene.js';
 import { sense } from './sense.js';
 
+/** Other work within this time would hold up the request to the model. */
+const REQUEST_LEAVES_MS = 8;
+
 /** A saved plan, with its replies under way. */
 export interface Opening {
   plan: Plan;
   drafts: Drafts | undefined;
+}
+
+function isGraver(full: Signals, byWords: Signals): boolean {
+  return (full.crisis && !byWords.crisis) || (full.distress && !byWords.distress);
 }
 
 /**
@@ -25,13 +34,15 @@ async function openAtOnce(
   begin: (plan: Plan) => Promise<Opening>,
 ): Promise<Opening> {
   const { situation, hearing } = scene;
-  const byWords = signalsByWords(situation.said.text, situation.cast);
+  const byWords = letQueriesLeave().then(() => signalsByWords(situation.said.text, situation.cast));
   const first = await begin(await propose(core, scene, byWords, signal));
-  await letRequestsLeave();
+  await ifWithin(REQUEST_LEAVES_MS, Promise.allSettled(first.drafts?.replies.map(({ begun }) => begun) ?? []));
 
-  const full = await sense(core.signals, situation, hearing);
-  const misread = (full.crisis && !byWords.crisis) || (full.distress && !byWords.distress);
-  const saved = await save(core, misread ? await propose(core, scene, full, signal) : first.plan);
+  const full = sense(core.signals, situation, hearing);
+  const saved = await save(
+    core,
+    isGraver(await full, await byWords) ? await propose(core, scene, full, signal) : first.plan,
+  );
   if (saved === first.plan) return first;
   first.drafts?.close();
   return begin(saved);

@@ -37,7 +37,7 @@ async function conversationFor(core: Core, scene: Scene, decision: Decision): Pr
 }
 
 /** Decides who speaks. Nothing may be posted until the plan is saved. */
-export async function propose(core: Core, scene: Scene, signals: Signals, signal: AbortSignal): Promise<Plan> {
+export async function propose(core: Core, scene: Scene, signals: Promise<Signals>, signal: AbortSignal): Promise<Plan> {
   const { channel, burst, situation, hearing } = scene;
   const number = channel.turns + 1;
   const id = turnKey(channel.id, number);
@@ -45,7 +45,7 @@ export async function propose(core: Core, scene: Scene, signals: Signals, signal
   const pupil = { member: scene.member, messages: burst.length };
   const [limit, reading] = await Promise.all([
     concernsCast(hearing) ? findLimit(core, scene) : undefined,
-    guide(core, pupil, read(situation, hearing, signals)),
+    signals.then((sensed) => guide(core, pupil, read(situation, hearing, sensed))),
   ]);
   let decision = decide(reading);
 
@@ -97,6 +97,6 @@ export async function save({ store, monitor }: Core, proposed: Plan): Promise<Pl
 
 /** Reads the message in full, decides who speaks, and saves that. */
 export async function plan(core: Core, scene: Scene, signal: AbortSignal): Promise<Plan> {
-  const signals = await sense(core.signals, scene.situation, scene.hearing);
+  const signals = sense(core.signals, scene.situation, scene.hearing);
   return save(core, await propose(core, scene, signals, signal));
 }

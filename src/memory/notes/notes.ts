@@ -20,7 +20,7 @@ export type NoteOrigin = Pick<
   'space' | 'channel' | 'scope' | 'conversation' | 'person' | 'source' | 'at' | 'storedAt'
 >;
 
-export function subjectOf({ kind, persona, topic }: Pick<Note, 'kind' | 'persona' | 'topic'>): string {
+function subjectOf({ kind, persona, topic }: Pick<Note, 'kind' | 'persona' | 'topic'>): string {
   return `${kind}/${persona ?? ''}/${topic}`;
 }
 

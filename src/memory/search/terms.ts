@@ -54,7 +54,7 @@ function termOf(word: string): number {
 }
 
 /** In lower case, without the accents of Latin letters. Where words are not spaced, each pair of characters is one. */
-export function wordsOf(text: string): string[] {
+function wordsOf(text: string): string[] {
   const lower = text.toLowerCase().replace(CONTRACTION, '');
   if (!BEYOND_ASCII.test(lower)) return lower.match(ASCII_WORD) ?? [];
   const plain = lower
