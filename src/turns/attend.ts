@@ -9,7 +9,7 @@ import { turnQueue, wake } from './wake.js';
 
 const WHEN_TAKEN = { inMs: SECOND };
 /** A dead worker's job comes back a little before its lease runs out. Waiting keeps its place at the head of the queue. */
-const OUTLASTS_A_DEAD_HOLDER = 4.5 * SECOND;
+const OUTLASTS_A_DEAD_HOLDER = 3.5 * SECOND;
 
 /** Takes a channel's turns in this process until none is left, for platforms whose turns are not queued. */
 export async function settle(

@@ -6,8 +6,8 @@ import { UnavailableError } from '../domain/errors.js';
 import { SECOND } from '../domain/time.js';
 import type { Where } from '../ports/database.js';
 
-const LEASE_MS = 10 * SECOND;
-const HEARTBEAT_MS = 2 * SECOND;
+const LEASE_MS = 8 * SECOND;
+const HEARTBEAT_MS = SECOND;
 /** The holder gives up this long before anyone else may take over. */
 const SAFETY_MS = 2 * SECOND;
 const RETRY_MS = 0.5 * SECOND;

@@ -13,9 +13,9 @@ export interface Work {
 
 /** A dead worker's job runs again within the lock's time and two checks, however often that has happened to it. */
 const RECOVERY = {
-  lockDuration: 8 * SECOND,
+  lockDuration: 6 * SECOND,
   lockRenewTime: 2 * SECOND,
-  stalledInterval: 2 * SECOND,
+  stalledInterval: SECOND,
   maxStalledCount: 1_000_000,
   runRetryDelay: SECOND / 2,
   drainDelay: 2,

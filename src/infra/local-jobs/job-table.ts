@@ -11,7 +11,7 @@ export interface JobTable {
   count(queue: string): Promise<number>;
 }
 
-export const HOLD_MS = 8000;
+export const HOLD_MS = 6000;
 
 /** `key` is JSON, so that any text survives. `again` records that the key was added while it ran. */
 const SCHEMA = [
