@@ -4,9 +4,13 @@ import colours from 'picocolors';
 import type { Persona } from '../../src/domain/cast.js';
 import type { TextFile } from '../../src/domain/command.js';
 import { messageOf } from '../../src/domain/errors.js';
+import { blocksOf } from '../../src/text/fences.js';
 import type { Screen } from './screen.js';
 
 const WIDEST = 100;
+const INLINE_CODE = /`([^`\n]+)`/g;
+/** Stands for a space while text is wrapped. `harmless` has removed any that was there. */
+const UNBROKEN = '\0';
 
 /** Lines of text, and one passing line that the next of either kind replaces. */
 export interface Page {
@@ -19,10 +23,18 @@ export function harmless(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '');
 }
 
-function indented(text: string): string {
+/** Code is never broken, so that it can be copied. */
+function wrapped(prose: string): string {
   const width = Math.max(20, Math.min(WIDEST, process.stdout.columns ?? WIDEST) - 3);
-  const lines = harmless(text).replace(new RegExp(`(?=[^\\n]{${width + 1}})([^\\n]{1,${width}}) `, 'g'), '$1\n');
-  return lines.replace(/^(?=.)/gm, '  ');
+  return prose
+    .replace(INLINE_CODE, (code) => code.replaceAll(' ', UNBROKEN))
+    .replace(new RegExp(`(?=[^\\n]{${width + 1}})([^\\n]{1,${width}}) `, 'g'), '$1\n')
+    .replaceAll(UNBROKEN, ' ');
+}
+
+function indented(markdown: string): string {
+  const blocks = blocksOf(harmless(markdown)).map(({ text, fence }) => (fence ? text : wrapped(text)));
+  return blocks.join('\n').replace(/^(?=.)/gm, '  ');
 }
 
 function inColour({ colour }: Pick<Persona, 'colour'>, text: string): string {
@@ -50,7 +62,7 @@ export function textScreen(page: Page): Screen {
   const notice = (text: string): void => {
     const styled = indented(text)
       .replace(/\*\*(.+?)\*\*/g, '$1')
-      .replace(/`([^`\n]+)`/g, (_, code) => colours.cyan(code));
+      .replace(INLINE_CODE, (_, code) => colours.cyan(code));
     page.print(`${colours.dim(styled)}\n`);
   };
   return {
