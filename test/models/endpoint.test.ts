@@ -3,8 +3,9 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { createModel } from '../../src/app/models.js';
 import { readSettings } from '../../src/app/settings.js';
 import { ModelError } from '../../src/domain/errors.js';
-import { guessDialect } from '../../src/infra/openai/dialect.js';
+import { guessDialect, writeBody } from '../../src/infra/openai/dialect.js';
 import type { ModelRequest } from '../../src/ports/model.js';
+import { estimateTokens } from '../../src/text/tokens.js';
 import { type ChatBody, type FakeModel, startFakeModel } from '../fakes/model.js';
 
 const pauses = vi.hoisted((): number[] => []);
@@ -50,8 +51,8 @@ describe('a request', () => {
   });
 
   test('uses the newer name of the cap for OpenAI alone', () => {
-    expect(guessDialect('api.openai.com').cap).toBe('max_completion_tokens');
-    expect(guessDialect('openrouter.ai').cap).toBe('max_tokens');
+    expect(guessDialect({ host: 'api.openai.com', hosted: true }).cap).toBe('max_completion_tokens');
+    expect(guessDialect({ host: 'openrouter.ai', hosted: true }).cap).toBe('max_tokens');
   });
 
   test('needs no key', async () => {
@@ -104,6 +105,7 @@ describe('an answer', () => {
     { content: '<think>Hmm.</think>\n\nGo.' },
     { content: 'Hmm.\n</think>\nGo.' },
     { content: '<THINKING>Hmm.</THINKING>Go.<think>Or' },
+    { content: '[THINK]Hmm.[/THINK]Go.' },
     { content: 'Go.', reasoning: 'Hmm.' },
     { content: 'Go.', reasoning_content: 'Hmm.' },
     {
@@ -121,12 +123,58 @@ describe('an answer', () => {
     { content: '<think>First I should', finishReason: 'length' },
     { content: null, finishReason: 'length' },
     { status: 400, raw: { error: { message: 'The max_tokens or model output limit was reached.' } } },
+    {
+      raw: {
+        choices: [{ message: { content: 'G' }, finish_reason: 'length' }],
+        usage: { prompt_tokens: 20, completion_tokens: 1, total_tokens: 120 },
+      },
+    },
   ])('gets room to reason from then on, after %j', async (starved) => {
     fake.reply = (body) => (body.max_tokens > 1000 ? 'Go.' : starved);
-    const model = await open();
+    const model = await open({ COTERIE_CONTEXT_TOKENS: '32000' });
     expect((await model.complete(REQUEST)).text).toBe('Go.');
     await model.complete(REQUEST);
     expect(fake.requests.map((body) => body.max_tokens)).toEqual([100, 4196, 4196]);
+    expect(fake.requests.map((body) => body.reasoning_effort)).toEqual([undefined, 'low', 'low']);
+  });
+
+  test.each([0, 8])("gets that room inside the window of one's own server, after %i exchanges", async (exchanges) => {
+    fake.reply = (body) => (body.max_tokens > 1000 ? 'Go.' : { content: '<think>First', finishReason: 'length' });
+    const talk = 'and so it went on '.repeat(740 / (1 + 2 * exchanges));
+    const exchange = [
+      { role: 'user', content: talk },
+      { role: 'assistant', content: talk },
+    ] as const;
+    const messages = [
+      REQUEST.messages[0]!,
+      ...Array.from({ length: exchanges }, () => exchange).flat(),
+      { role: 'user' as const, content: `${talk}Should I move?` },
+    ];
+    expect((await ask({ messages })).text).toBe('Go.');
+    const sent = fake.requests[1]!;
+    const texts = sent.messages.map(({ content }) => content);
+    expect(estimateTokens(texts.join('')) + sent.max_tokens).toBeLessThanOrEqual(4096);
+    expect([texts[0], texts.at(-1), sent.messages[1]!.role]).toEqual([
+      'You are Kofi.',
+      expect.stringMatching(/Should I move\?$/),
+      'user',
+    ]);
+  });
+
+  test('gets that room on top of the window at a hosted provider, whose own is far larger', () => {
+    const dialect = { ...guessDialect({ host: 'openrouter.ai', hosted: true }), reasons: true };
+    expect(writeBody('main', REQUEST, dialect, 4096).max_tokens).toBe(4196);
+  });
+
+  test.each([
+    ['Go. <tool_call>{"name": "change_stage", "arguments": {"stage": "action"}}</tool_call>', 'Go.', 1],
+    ['{"name": "change_stage", "parameters": {"stage": "action"}}', '', 1],
+    ['Go. <tool_call>{"name": "cha', 'Go.', 0],
+    ['{"name": "Biscuit"}', '{"name": "Biscuit"}', 0],
+  ])('has no tool call left in its text: %s', async (content, text, calls) => {
+    fake.reply = () => content;
+    const toolCalls = Array(calls).fill({ name: TOOL.name, input: { stage: 'action' } });
+    expect(await ask({ tools: [TOOL] })).toMatchObject({ text, toolCalls });
   });
 
   test('counts as empty when it is all reasoning, and is not paid for over and over', async () => {
@@ -196,6 +244,46 @@ describe('a refused parameter', () => {
     expect(fake.requests[2]!.messages[0]!.role).toBe('system');
   });
 
+  test.each([
+    ['Gemini', (message: string) => [{ error: { code: 400, message } }]],
+    ['vLLM', (message: string) => ({ object: 'error', message })],
+    ['FastAPI', (detail: string) => ({ detail })],
+    ['OpenRouter', (raw: string) => ({ error: { message: 'Provider returned error', metadata: { raw } } })],
+  ])('is recognised in an error shaped like those of %s', async (_, shape) => {
+    fake.reply = (body) => (body.tools ? { status: 400, raw: shape('tools are not enabled') } : 'Go.');
+    expect((await ask({ tools: [TOOL] })).text).toBe('Go.');
+  });
+
+  test('is offered again if the model only botched a call', async () => {
+    fake.failNext({ status: 400, body: { error: { message: 'Failed to call a function', code: 'tool_use_failed' } } });
+    const model = await open();
+    await model.complete(everything);
+    await model.complete(everything);
+    expect(fake.requests.map((body) => 'tools' in body)).toEqual([true, false, true]);
+  });
+
+  test('may be the effort of reasoning, which gives way before tools do', async () => {
+    const refusal = {
+      status: 400,
+      raw: { error: { message: 'Function tools with reasoning_effort are not supported' } },
+    };
+    fake.reply = (body) => (body.reasoning_effort ? refusal : '<think>a</think>Go.');
+    const model = await open();
+    await model.complete(everything);
+    expect((await model.complete(everything)).text).toBe('Go.');
+    expect(fake.requests.at(-1)).toHaveProperty('tools');
+  });
+
+  test('may be any reasoning beside tools', async () => {
+    const refusal = {
+      status: 400,
+      raw: { error: { message: "To use function tools, set reasoning_effort to 'none'." } },
+    };
+    fake.reply = (body) => (body.tools && body.reasoning_effort !== 'none' ? refusal : 'Go.');
+    await ask({ tools: [TOOL] });
+    expect(fake.requests.map((body) => 'tools' in body)).toEqual([true, true]);
+  });
+
   test('may be the room for reasoning', async () => {
     fake.reply = (body) =>
       body.max_tokens > 1000
@@ -217,6 +305,8 @@ describe('a failure', () => {
     [404, { message: 'model "main" not found' }, 'model', "model's name", 1],
     [400, { message: 'Too long', code: 'context_length_exceeded' }, 'request', 'COTERIE_CONTEXT_TOKENS', 1],
     [400, { message: 'image_url is not taken' }, 'request', 'COTERIE_VISION', 1],
+    [500, { message: 'image input is not supported' }, 'request', 'COTERIE_VISION', 1],
+    [404, { message: 'No endpoints support image input' }, 'request', 'COTERIE_VISION', 1],
     [429, { message: 'Slow down' }, 'rate', 'COTERIE_MODEL_CONCURRENCY', 7],
     [503, { message: '\u001b[2JLoading' }, 'unreachable', 'Loading', 7],
   ])('%i %j is a fault of kind %s', async (status, body, fault, remedy, attempts) => {

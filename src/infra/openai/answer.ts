@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Completion, ModelRequest } from '../../ports/model.js';
 import { throwIfErrorBody } from './failures.js';
+import { readToolCall, withoutWrittenCalls } from './tool-calls.js';
 
 const lenient = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 
@@ -26,6 +27,8 @@ const Body = z.object({
   choices: lenient(z.array(Choice)),
   usage: lenient(
     z.object({
+      prompt_tokens: lenient(z.number()),
+      completion_tokens: lenient(z.number()),
       total_tokens: lenient(z.number()),
       completion_tokens_details: lenient(z.object({ reasoning_tokens: z.number() })),
     }),
@@ -38,32 +41,31 @@ export interface Answer {
   refused: boolean;
 }
 
+const REASONING_TAG = /(<\/?(?:think|thinking|thought|reasoning)>|\[\/?THINK\])/i;
+
 /** The opening tag is missing when the chat template wrote it, and the closing tag when the cap cut the thought off. */
 function withoutReasoning(content: string): string {
   let visible = '';
   let thinking = false;
-  for (const [index, piece] of content.split(/(<\/?(?:think|thinking|thought|reasoning)>)/i).entries()) {
+  for (const [index, piece] of content.split(REASONING_TAG).entries()) {
     if (index % 2 === 0) {
       if (!thinking) visible += piece;
       continue;
     }
-    const closes = piece.startsWith('</');
+    const closes = piece.includes('/');
     if (closes && !thinking) visible = '';
     thinking = !closes;
   }
   return visible;
 }
 
-function readToolCall(call: { name: string; arguments: unknown }): Completion['toolCalls'] {
-  try {
-    const input = typeof call.arguments === 'string' ? JSON.parse(call.arguments || '{}') : call.arguments;
-    return [{ name: call.name, input }];
-  } catch {
-    return []; // Cut off, or never JSON. The text beside it may still be good.
-  }
+/** Gemini does not count its reasoning apart: it shows only as what the total has beyond the prompt and the answer. */
+function countsReasoning(usage: z.infer<typeof Body>['usage']): boolean {
+  const { prompt_tokens: prompt, completion_tokens: answer = 0, total_tokens: total = 0 } = usage ?? {};
+  return Boolean(usage?.completion_tokens_details?.reasoning_tokens || (prompt && total > prompt + answer));
 }
 
-function estimateTokens(request: ModelRequest, content: string): number {
+function guessUsage(request: ModelRequest, content: string): number {
   return Math.ceil(request.messages.reduce((sum, message) => sum + message.content.length, content.length) / 4);
 }
 
@@ -75,13 +77,14 @@ export function readAnswer(body: unknown, request: ModelRequest): Answer {
   const message = choice?.finish_reason === 'error' ? undefined : choice?.message;
   const content = message?.content ?? '';
   const visible = withoutReasoning(content);
-  const hidden = message?.reasoning || message?.reasoning_content || usage?.completion_tokens_details?.reasoning_tokens;
+  const { text, calls } = request.tools ? withoutWrittenCalls(visible) : { text: visible, calls: [] };
+  const hidden = message?.reasoning || message?.reasoning_content || countsReasoning(usage);
   return {
     completion: {
-      text: visible.trim(),
-      toolCalls: message?.tool_calls?.flatMap((call) => readToolCall(call.function)) ?? [],
+      text: text.trim(),
+      toolCalls: [...calls, ...(message?.tool_calls ?? []).flatMap((call) => readToolCall(call.function))],
       cutOff: choice?.finish_reason === 'length',
-      tokens: usage?.total_tokens || estimateTokens(request, content),
+      tokens: usage?.total_tokens || guessUsage(request, content),
     },
     reasoned: Boolean(hidden) || visible !== content,
     refused: Boolean(message?.refusal) || choice?.finish_reason === 'content_filter',

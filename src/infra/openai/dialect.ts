@@ -4,20 +4,30 @@ import type {
   ChatCompletionMessageParam,
 } from 'openai/resources/chat/completions';
 import type { ChatMessage, ModelRequest } from '../../ports/model.js';
-
-/** Hidden reasoning counts toward the output cap, so a model that reasons gets this much on top of the answer. */
-const REASONING_TOKENS = 4096;
+import type { Endpoint } from './endpoint.js';
+import { REASONING_TOKENS, withRoomInside } from './window.js';
 
 /** What one model at one endpoint accepts. It starts as a guess and learns from refusals. */
 export interface Dialect {
   cap: 'max_tokens' | 'max_completion_tokens';
   refuses: Set<Feature>;
   reasons: boolean;
+  /** Some of OpenAI's models take tools only with their reasoning switched off. */
+  thoughtless: boolean;
 }
 
+const TOO_MANY_TOKENS = /max_(completion_|new_)?tokens|context[ _](length|size|window)|request too large/i;
+/** The model botched a tool call or its JSON, and the provider sends an error in place of the text. */
+const FUMBLE = /tool_use_failed|json_validate_failed|(error parsing|failed to parse) tool call/i;
+
+/** The first that fits is given up. */
 const COMPLAINTS = {
   cap: /max_(completion_)?tokens.{0,60}(not (supported|permitted|allowed)|unsupported)|(unsupported|unrecognized|unknown|extra).{0,60}max_(completion_)?tokens/is,
-  room: /max_(completion_|new_)?tokens|context[ _](length|size|window)/i,
+  /** Room for reasoning on top of the window that Coterie was told of. */
+  overrun: TOO_MANY_TOKENS,
+  /** Any room for reasoning. */
+  room: TOO_MANY_TOKENS,
+  effort: /reasoning|\bthink/i,
   temperature: /temperature/i,
   json: /response[ _]format|json[ _](object|mode)/i,
   tools: /\btool(s|_choice)?\b|function[ _]call/i,
@@ -25,10 +35,18 @@ const COMPLAINTS = {
 };
 type Feature = keyof typeof COMPLAINTS;
 
-/** OpenAI's newer models refuse `max_tokens`. Ollama ignores the other name without a word, so it cannot be the default. */
-export function guessDialect(host: string): Dialect {
+/**
+ * OpenAI's newer models refuse `max_tokens`. Ollama ignores the other name without a word, so it cannot be the default.
+ * Nor does it refuse to overrun its window, but drops the start of the prompt, so only a hosted model is asked to.
+ */
+export function guessDialect({ host, hosted }: Pick<Endpoint, 'host' | 'hosted'>): Dialect {
   const isOpenAi = /(^|\.)(openai\.com|openai\.azure\.com)$/.test(host);
-  return { cap: isOpenAi ? 'max_completion_tokens' : 'max_tokens', refuses: new Set(), reasons: false };
+  return {
+    cap: isOpenAi ? 'max_completion_tokens' : 'max_tokens',
+    refuses: new Set(hosted ? [] : ['overrun']),
+    reasons: false,
+    thoughtless: false,
+  };
 }
 
 function withoutSystemRole(messages: ChatMessage[]): ChatMessage[] {
@@ -45,10 +63,19 @@ function toMessage({ role, content, images }: ChatMessage): ChatCompletionMessag
   return { role, content: [{ type: 'text', text }, ...pictures] };
 }
 
-export function writeBody(model: string, request: ModelRequest, { cap, refuses, reasons }: Dialect): ChatBody {
-  const messages = refuses.has('system') ? withoutSystemRole(request.messages) : request.messages;
-  const room = reasons && !refuses.has('room') ? REASONING_TOKENS : 0;
-  const body: ChatBody = { model, messages: messages.map(toMessage), [cap]: request.maxTokens + room };
+function withRoomToReason(request: ModelRequest, { refuses, reasons }: Dialect, window: number): ModelRequest {
+  if (!reasons || refuses.has('room')) return request;
+  if (refuses.has('overrun')) return withRoomInside(window, request);
+  return { ...request, maxTokens: request.maxTokens + REASONING_TOKENS };
+}
+
+export function writeBody(model: string, request: ModelRequest, dialect: Dialect, window: number): ChatBody {
+  const { cap, refuses, reasons, thoughtless } = dialect;
+  const { messages, maxTokens } = withRoomToReason(request, dialect, window);
+  const turns = refuses.has('system') ? withoutSystemRole(messages) : messages;
+  const body: ChatBody = { model, messages: turns.map(toMessage), [cap]: maxTokens };
+  // A line of chat gains little from long thought, and someone is waiting for it.
+  if ((reasons || thoughtless) && !refuses.has('effort')) body.reasoning_effort = thoughtless ? 'none' : 'low';
   if (request.temperature !== undefined && !refuses.has('temperature')) body.temperature = request.temperature;
   if (request.json && !refuses.has('json')) body.response_format = { type: 'json_object' };
   if (request.tools?.length && !refuses.has('tools')) {
@@ -57,16 +84,27 @@ export function writeBody(model: string, request: ModelRequest, { cap, refuses, 
   return body;
 }
 
+/** Such a request is worth sending once more with no tools or JSON, but the next one may well succeed with them. */
+export function isFumble(body: ChatBody, error: unknown): boolean {
+  const demanding = 'tools' in body || 'response_format' in body;
+  return demanding && error instanceof APIError && FUMBLE.test(`${error.code} ${error.message}`);
+}
+
 /** The dialect to try next, if the error complains of something that `dialect` put into `body` or left out. */
 export function adapt(dialect: Dialect, body: ChatBody, error: unknown): Dialect | undefined {
-  // llama.cpp reports what a chat template refuses as 500, and OpenRouter a lack of tool support as 404.
-  if (!(error instanceof APIError) || ![400, 404, 422, 500].includes(error.status)) return undefined;
+  // llama.cpp reports what a chat template refuses as 500, OpenRouter a lack of tool support as 404, and Groq a cap
+  // above the account's tokens a minute as 413.
+  if (!(error instanceof APIError) || ![400, 404, 413, 422, 500].includes(error.status)) return undefined;
   if (error.status === 500 && !/support|requires|alternate/i.test(error.message)) return undefined;
   if (/output limit was reached/i.test(error.message))
     return dialect.reasons ? undefined : { ...dialect, reasons: true };
+  if (/reasoning_effort to 'none'/.test(error.message) && !dialect.thoughtless)
+    return { ...dialect, thoughtless: true };
   const sent: Record<Feature, boolean> = {
     cap: true,
+    overrun: dialect.reasons,
     room: dialect.reasons,
+    effort: 'reasoning_effort' in body,
     temperature: 'temperature' in body,
     json: 'response_format' in body,
     tools: 'tools' in body,

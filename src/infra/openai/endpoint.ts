@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI, { APIError } from 'openai';
+import { Client } from './client.js';
 import { attemptsFor, explain } from './failures.js';
 
 const FIRST_PAUSE_MS = 400;
@@ -15,6 +16,8 @@ export interface EndpointOptions {
 
 export interface Endpoint {
   host: string;
+  /** Reached over HTTPS, as hosted providers are, and one's own server seldom is. */
+  hosted: boolean;
   /** Makes a request about `model`, again where that can help, and turns its failure into a `ModelError`. */
   call<T>(
     model: string,
@@ -57,8 +60,8 @@ export function createEndpoint({
   apiKey,
   timeoutMs,
 }: EndpointOptions): Endpoint {
-  const { host } = new URL(baseUrl);
-  const client = new OpenAI({
+  const { host, protocol } = new URL(baseUrl);
+  const client = new Client({
     baseURL: baseUrl.replace(/\/chat\/completions\/?$/, ''),
     apiKey: apiKey ?? 'none',
     timeout: timeoutMs,
@@ -68,6 +71,7 @@ export function createEndpoint({
 
   return {
     host,
+    hosted: protocol === 'https:',
     async call(model, request, signal) {
       let paused = 0;
       for (let attempt = 1; ; attempt++) {

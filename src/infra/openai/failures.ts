@@ -10,8 +10,10 @@ interface Context {
 }
 
 const OUT_OF_CREDIT = /insufficient_quota|billing_hard_limit|credit balance|insufficient (credits?|balance)/i;
-const UNKNOWN_MODEL = /model_not_found|(invalid|unknown|not a valid) model|model\b.{0,120}(not found|not exist)/i;
+const UNKNOWN_MODEL =
+  /model_(not_found|decommissioned)|(invalid|unknown|not a valid) model|model\b.{0,120}(not found|not exist)/i;
 const BAD_KEY = /invalid_api_key|(invalid|incorrect|valid) api key|api key not valid/i;
+const NO_IMAGES = /\bimage|\bvision|multimodal/i;
 const TOO_LONG = /context[ _](length|size|window)|too many tokens|prompt is too long/i;
 
 const ErrorBody = z.object({ error: z.union([z.string().min(1), z.looseObject({ code: z.unknown().optional() })]) });
@@ -64,6 +66,13 @@ function explainStatus(error: APIError<number>, { host, model, apiKey }: Context
   if (status === 429) {
     return new ModelError('rate', `${host} is limiting requests (${said}). Wait, or lower COTERIE_MODEL_CONCURRENCY.`);
   }
+  // llama.cpp says this with a 500, and OpenRouter with a 404.
+  if (/image input/i.test(details) || (status === 400 && NO_IMAGES.test(details) && !UNKNOWN_MODEL.test(details))) {
+    return new ModelError(
+      'request',
+      `${host} refused the request (${said}). If the model takes no images, set COTERIE_VISION=off.`,
+    );
+  }
   if (status >= 500 || status === 408 || status === 409) {
     return new ModelError('unreachable', `${host} failed (${said}). Check its status or its log.`);
   }
@@ -76,9 +85,7 @@ function explainStatus(error: APIError<number>, { host, model, apiKey }: Context
   if (status === 413 || TOO_LONG.test(details)) {
     return new ModelError('request', `The prompt is too long for "${model}". Lower COTERIE_CONTEXT_TOKENS.`);
   }
-  const remedy = /image|vision|multimodal/i.test(details)
-    ? 'If the model takes no images, set COTERIE_VISION=off.'
-    : `Check that OPENAI_API_KEY may use "${model}", or choose another model.`;
+  const remedy = `Check that OPENAI_API_KEY may use "${model}", or choose another model.`;
   return new ModelError('request', `${host} refused the request (${said}). ${remedy}`);
 }
 

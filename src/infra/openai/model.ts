@@ -4,7 +4,7 @@ import type { Check } from '../../domain/check.js';
 import { ModelError, messageOf } from '../../domain/errors.js';
 import type { Completion, Model, ModelRequest } from '../../ports/model.js';
 import { type Answer, readAnswer } from './answer.js';
-import { adapt, type Dialect, guessDialect, writeBody } from './dialect.js';
+import { adapt, type Dialect, guessDialect, isFumble, writeBody } from './dialect.js';
 import { createEndpoint, type EndpointOptions } from './endpoint.js';
 import { OutOfTokensError } from './failures.js';
 
@@ -33,11 +33,12 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
   const closed = new AbortController();
 
   /** Each round either drops something from the request or, once, adds room for reasoning, so this ends. */
-  async function negotiate(client: OpenAI, model: string, request: ModelRequest): Promise<Answer> {
-    let dialect = dialects.get(model) ?? guessDialect(endpoint.host);
+  async function negotiate(client: OpenAI, model: string, asked: ModelRequest): Promise<Answer> {
+    let dialect = dialects.get(model) ?? guessDialect(endpoint);
+    let request = asked;
     let spent = 0;
     for (;;) {
-      const body = writeBody(model, request, dialect);
+      const body = writeBody(model, request, dialect, options.contextTokens);
       try {
         const answer = readAnswer(await client.chat.completions.create(body, { signal: request.signal }), request);
         const { completion } = answer;
@@ -49,6 +50,10 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
         if (!starved) return answer;
         spent = completion.tokens;
       } catch (error) {
+        if (isFumble(body, error)) {
+          request = { ...request, tools: undefined, json: false };
+          continue;
+        }
         const next = adapt(dialect, body, error);
         if (!next) throw error;
         dialect = next;
@@ -64,7 +69,7 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
     if (completion.cutOff) {
       throw new OutOfTokensError(
         'empty',
-        `${who} spent all of its tokens on reasoning. Choose a model that reasons less.`,
+        `${who} spent all of its tokens on reasoning. Raise COTERIE_CONTEXT_TOKENS if its window is larger, or choose a model that reasons less.`,
       );
     }
     throw new ModelError(
