@@ -56,6 +56,12 @@ const ADDRESSES: Record<string, Record<string, string[]>> = {
     ],
     'ben maya': ['Ben what does it cost and Maya what could it be'],
   },
+  'drawn-out, clipped and hesitant chat': {
+    kofi: ['kofiii help', 'heyyyy kofi', 'bro kofi stop', 'kofi got a sec', 'kofi today was rough', 'Kofi, um, why'],
+  },
+  'a name after words that are complete without it': {
+    kofi: ['the gate is locked kofi', 'look what i made kofi', 'update the driver kofi', "it's late Kofi isn't it?"],
+  },
   'pings and Markdown': {
     ben: ['@ben', 'any view @Ben?', '@BenCarter hi', '**Ben**, how much?', '_Ben_ how much is it', 'Ben 👋 you there?'],
   },
@@ -104,6 +110,7 @@ const NO_ADDRESS: Record<string, string[]> = {
     "he said 'Lena, don't' twice",
     '> Ben, why?\nha',
     '>>> a\nBen, b',
+    '[09:15] Ben: morning',
   ],
   'code and links': [
     '`ben, go`',
@@ -158,6 +165,12 @@ describe('readAddress', () => {
     'Sounds good.\n- Ben',
     "I haven't heard from Ben",
     'ベンが言った',
+    'classic ben',
+    'can we disable ben',
+    'what time are you meeting ben',
+    'Ben the plumber came',
+    'Ben, yawning, left',
+    'One of them, Ben, stayed',
   ])('takes %j for a mention', (text) => {
     expect(read(text)).toEqual({ ...NOBODY, mentioned: ['ben'] });
   });
@@ -181,6 +194,7 @@ describe('readAddress', () => {
   it.each([
     ['everyone, thoughts?', true],
     ['what do you all think', true],
+    ['what does everyone think', true],
     ['hi all', true],
     ['@everyone lunch', true],
     ['hey guys I need help', true],
@@ -259,6 +273,42 @@ describe('for any text and any name', () => {
     fc.assert(
       fc.property(chatter, (text) => {
         expect(read(`\`\`\`\n${text.replaceAll('`', '')}\n\`\`\``)).toEqual(NOBODY);
+      }),
+      seeded,
+    );
+  });
+
+  it('reads the same through typography: wide letters, curly apostrophes, CRLF and invisible characters', () => {
+    const plainChatter = fc.array(pieces).map((all) => all.join(' '));
+    const dressed = (text: string) =>
+      text
+        .replace(/[a-z?]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) + 0xfee0))
+        .replaceAll("'", '’')
+        .replaceAll('\n', '\r\n')
+        .replaceAll(' ', '\u200b ');
+    fc.assert(
+      fc.property(plainChatter, (text) => {
+        expect(read(dressed(text))).toEqual(read(text));
+      }),
+      seeded,
+    );
+  });
+
+  it('finds no name inside a longer word', () => {
+    const letters = fc.stringMatching(/^[cdpqxz]{1,2}$/);
+    fc.assert(
+      fc.property(letters, fc.constantFrom('ben', 'kofi', 'lena', 'aris'), fc.boolean(), (extra, name, atEnd) => {
+        expect(read(`${atEnd ? name + extra : extra + name}, can you help?`)).toEqual(NOBODY);
+      }),
+      seeded,
+    );
+  });
+
+  it('leaves a first name to the human who shares it', () => {
+    fc.assert(
+      fc.property(chatter, (text) => {
+        const { addressed, excluded, mentioned } = read(text, ['Ben Okoro']);
+        expect([...addressed, ...excluded, ...mentioned]).not.toContain('ben');
       }),
       seeded,
     );

@@ -5,7 +5,7 @@ import { isEnglish, isTensed, withoutLeadingAdverbs } from './words/classify.js'
 import { canBeVerb } from './words/dictionary.js';
 import { FOREIGN_OPENERS, INTERJECTIONS, LEAD_INS } from './words/formulas.js';
 import * as grammar from './words/grammar.js';
-import { ORDERS, UNCHANGED_PAST } from './words/verbs.js';
+import { ODD_PREDICATES, ORDERS, UNCHANGED_PAST } from './words/verbs.js';
 
 type Stretch = Pick<Phrase, 'words' | 'question'>;
 
@@ -13,6 +13,7 @@ type Stretch = Pick<Phrase, 'words' | 'question'>;
 export function isPredicate({ words, question }: Stretch): boolean {
   const rest = withoutLeadingAdverbs(words);
   if (isInverted({ words: rest, question }) || grammar.CLAUSE_OPENERS.opens(words)) return false;
+  if (ODD_PREDICATES.opens(rest)) return true;
   if (UNCHANGED_PAST.opens(rest)) return !grammar.SECOND_PERSON.occursIn(rest);
   return isTensed(rest[0]) && !grammar.PLURAL_AUXILIARIES.opens(rest);
 }

@@ -13,7 +13,14 @@ export interface Token {
 export const CITED = '□';
 
 // Each pattern gives up where its next match could begin, which keeps the scan linear.
-const CITED_BLOCKS = anyOf([/```[\s\S]*?(?:```|$(?![\s\S]))/u, /^>>> [\s\S]*/u, /^[ \t]*>+[ \p{L}*"@].*/u], 'gmu');
+const CITED_BLOCKS = anyOf(
+  [
+    /```[\s\S]*?(?:```|$(?![\s\S]))/u,
+    /^>>> [\s\S]*|^[ \t]*>+[ \p{L}*"@].*/u,
+    /^(?:\(\d\d?:\d\d[^)\n]{0,6}\)|<[\p{L}\p{N}_]+>) .*/u, // a line pasted from a chat, its brackets made round
+  ],
+  'gmu',
+);
 const CITED_SPANS = anyOf(
   [
     /``[^`]+``|`[^`]+`/u,
@@ -27,6 +34,8 @@ const CITED_SPANS = anyOf(
   'gu',
 );
 const EMOTICONS = /(?<!\S)(?::\w+:|[:;=]-?[()dpo/]+|xd|<3)(?!\w)/giu;
+const HESITATIONS = /, (?:u[hm]|erm?),(?= )/giu;
+const DRAWN_OUT = /(\p{L})\1{2,}/gu;
 const ABBREVIATED_TITLE = /\b(dr|mr|mrs|ms|mx|prof|st|sr|sra|capt|sgt|rev)\./giu;
 const HYPHENATED_HONORIFIC = /(?<=\p{L})-(?=(?:san|sama|chan|kun|sensei|senpai|ssi|nim|ji)\b)/giu;
 
@@ -92,6 +101,8 @@ const SPELLINGS = table({
   'give me': 'gimme',
   'let me': 'lemme',
   'what are you': 'whatcha',
+  'what are you doing': 'wyd',
+  'how about you': 'hbu wbu',
   'do you': 'dya',
   'dont know': 'dunno',
   'i dont know': 'idk',
@@ -104,6 +115,7 @@ export function tokeniseMessage(message: string): Token[] {
   const ownWords = plain(message)
     .replace(CITED_BLOCKS, `${CITED}.`)
     .replace(CITED_SPANS, ` ${CITED} `)
+    .replace(HESITATIONS, '')
     .replace(EMOTICONS, ';');
   return split(ownWords);
 }
@@ -131,7 +143,7 @@ function split(text: string): Token[] {
   const tokens: Token[] = [];
   let end = -1;
   for (const { 0: written, index, groups } of spaced.matchAll(TOKEN)) {
-    const lower = written.toLowerCase().replaceAll('ς', 'σ');
+    const lower = written.toLowerCase().replaceAll('ς', 'σ').replace(DRAWN_OUT, '$1');
     const word = lower.startsWith("'") ? lower : lower.replaceAll("'", '');
     const traits = {
       isMark: groups?.mark !== undefined,

@@ -30,8 +30,10 @@ function isHush({ words }: Phrase): boolean {
 /** "I'd like to hear from Kofi", "question for Ben:", "what does Maya think?" */
 export function isAskedFor(site: Site): boolean {
   const { before, after } = site;
-  if (site.opens || site.doubtful || site.bearers[0] === 'everyone') return false;
   const lead = LEAD_INS.trimStart(before.words);
+  if (site.bearers[0] === 'everyone')
+    return lead.join(' ') === 'what does' && formulas.CONTRIBUTIONS.opens(after.words);
+  if (site.opens || site.doubtful) return false;
   if (lead.join(' ') === 'is') return after.words.length > 0 && formulas.PRESENCE.covers(after.words);
   if (formulas.WISHES.covers(lead)) return formulas.CONTRIBUTIONS.opens(after.words);
   if (formulas.HEADINGS.covers(lead)) return site.closes || isAsking(after);

@@ -1,10 +1,11 @@
 /** Rules for a name among other words, as in chat without commas. It is a vocative if no verb has a use for it. */
 import { isAsking, isClause, isPredicate, isUtterance } from '../following.js';
 import { expectsName } from '../preceding.js';
-import type { Site } from '../sites.js';
-import { isEnglish, withoutLeadingAdverbs } from '../words/classify.js';
+import type { Phrase, Site } from '../sites.js';
+import { isEnglish, isTensed, withoutLeadingAdverbs } from '../words/classify.js';
 import { canBeVerb } from '../words/dictionary.js';
 import {
+  ACKNOWLEDGEMENTS,
   AFTER_REPORTS,
   APPEALS,
   FOREIGN_CLOSERS,
@@ -12,8 +13,13 @@ import {
   INVITATIONS,
   LEAD_INS,
   REPORTS,
+  THANKS,
 } from '../words/formulas.js';
 import * as grammar from '../words/grammar.js';
+import { ORDERS } from '../words/verbs.js';
+
+/** "rebooting now", "in the terminal", "apt-get install", "version 2.1". */
+const FRAGMENT = /^(?:(?!being)\w+ing(?: now| it)?$|using |(?:in|on) (?:the|your) |both$|(?:\w+ )?\w+[-.]\w)/;
 
 /** "Ben Franklin". */
 export function isSomeoneElse({ capitalised, bearers, after }: Site): boolean {
@@ -28,19 +34,41 @@ export function isPossessive({ after }: Site): boolean {
 
 /** "lena got it", "kofi doesn't work", "ben same file again?": a hurried answer, typed without even a capital. */
 export function opensTerseReply({ before, after, capitalised, doubtful, plural, kind }: Site): boolean {
-  if (before.words.length > 0 || before.marks !== '' || capitalised || doubtful || plural || kind !== 'given')
-    return false;
-  if (REPORTS.opens(after.words)) return !after.question && AFTER_REPORTS.covers(REPORTS.trimStart(after.words));
-  if (isPredicate(after) || grammar.COORDINATORS.opens(after.words) || after.words[0] === 'from') return false;
-  return after.question && after.words.length > 2 && isEnglish(after.words);
+  const comesFirst = before.marks === '' && ACKNOWLEDGEMENTS.covers(before.words);
+  return comesFirst && !capitalised && !doubtful && !plural && kind === 'given' && isTerse(after);
+}
+
+function isTerse(after: Phrase): boolean {
+  const { words, question } = after;
+  const [first = '', second] = words;
+  if (REPORTS.opens(words)) return !question && AFTER_REPORTS.covers(REPORTS.trimStart(words));
+  if (grammar.COORDINATORS.has(first) || first === 'from') return false;
+  if (isPredicate(after)) {
+    return question && words.length > 2 && /^(?:is|does)$/.test(first) && !grammar.FUNCTION_WORDS.has(second);
+  }
+  if (question) return second !== undefined && (isEnglish(words) || grammar.PREPOSITIONS.has(first));
+  return (FRAGMENT.test(words.join(' ')) && !words.some(isTensed)) || (words.includes('i') && isEnglish(words));
+}
+
+/** "thanks ben worked a treat". */
+export function isThanked({ before, opens, doubtful }: Site): boolean {
+  return opens && !doubtful && THANKS.closes(before.words);
 }
 
 /** "Ben said", "Maya and Lena disagree". */
-export function isSubject({ after, plural }: Site): boolean {
-  if (isPredicate(after)) return true;
-  if (!plural || isClause(after) || APPEALS.opens(after.words)) return false;
+export function isSubject({ after, plural, closes }: Site): boolean {
+  if (isPredicate(after) && !closes) return true;
+  if (!plural || closes || isClause(after) || APPEALS.opens(after.words)) return false;
   const [verb = ''] = withoutLeadingAdverbs(after.words);
   return grammar.AUXILIARIES.has(verb) || canBeVerb(verb);
+}
+
+/** "Ben the plumber came", "Ben and Sam, the owners were kind"; but not "ben the boss hates me". */
+export function isDescribed({ after, later, plural }: Site): boolean {
+  const { words, question } = plural && after.words.length === 0 && after.marks === ',' ? later : after;
+  const [article, noun = ''] = words;
+  if (article !== 'the' || question || grammar.WRITER_OR_READER.occursIn(words)) return false;
+  return grammar.PERSON_NOUNS.has(plural ? noun.replace(/s$/, '') : noun);
 }
 
 /** "I spoke to Ben", "ask Maya", "my friend Lena". */
@@ -63,7 +91,7 @@ export function opensSentence({ earlier, before, after, opens, doubtful, kind }:
   if (doubtful && kind === 'verb') return isAsking(after) && after.words[0] !== 'please';
   if (isClause(after) || APPEALS.opens(after.words)) return true;
   const continuesList = before.words.at(-1) === 'and' || (before.marks === ',' && !LEAD_INS.covers(earlier.words));
-  return !doubtful && !continuesList && isUtterance(after);
+  return !doubtful && !continuesList && (kind === 'full' ? ORDERS.opens(after.words) : isUtterance(after));
 }
 
 /** "… and Maya what do you say": the second of two questions, each with its own listener. */
@@ -78,12 +106,15 @@ export function closesSentence({ before, after, later, closes, doubtful, kind }:
   if (INVITATIONS.closes(before.words) || FOREIGN_CLOSERS.closes(before.words)) return true;
   if (doubtful || kind === 'full') return false;
   const goesOn = after.marks === ',' && (later.words[0] === 'who' || (isPredicate(later) && before.touchesName));
-  return !goesOn && isEnglish(before.words);
+  return !goesOn && (isEnglish(before.words) || ORDERS.opens(before.words));
 }
 
 /** "that's fine Ben I'll do it". */
 export function standsBetweenClauses({ before, after, doubtful, kind }: Site): boolean {
   if (doubtful || kind === 'full' || !isEnglish(before.words)) return false;
+  // "what's that Ben a duck?", "that's mine Ben not yours"
+  const followsQuestion = after.question && before.words.length > 1 && grammar.QUESTION_WORDS.opens(before.words);
+  if (followsQuestion || after.words[0] === 'no' || after.words[0] === 'not') return true;
   const linked = grammar.COORDINATORS.trimStart(grammar.SUBORDINATORS.trimStart(after.words));
   return isClause(after) || (grammar.CLAUSE_OPENERS.opens(linked) && !(after.words[0] === 'and' && linked[0] === 'i'));
 }

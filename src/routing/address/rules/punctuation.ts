@@ -1,15 +1,18 @@
 /** Rules for a name that punctuation sets off. It is a vocative, unless the phrases around it say otherwise. */
 import { isClause, isPredicate } from '../following.js';
 import type { Words } from '../lexicon.js';
-import type { Site } from '../sites.js';
+import type { Phrase, Site } from '../sites.js';
 import { CITED } from '../tokens.js';
+import { isTensed } from '../words/classify.js';
 import {
   ACKNOWLEDGEMENTS,
   CLOSINGS,
   CONTRASTS,
   GREETINGS,
+  HEADERS,
   LEAD_INS,
   LETTER_CLOSINGS,
+  REPORTS,
   TAGS,
 } from '../words/formulas.js';
 import * as grammar from '../words/grammar.js';
@@ -34,7 +37,7 @@ export function isSignature(site: Site): boolean {
   if (/(?:[.!?]|\n)-+$/.test(before.marks)) return later.words.length === 0 || after.marks.includes('\n');
   if (LETTER_CLOSINGS.covers(earlier.words)) return true;
   if (!before.marks.includes('\n') || before.question) return false;
-  if (before.marks.startsWith(',')) return true;
+  if (before.marks.startsWith(',') || site.kind === 'full') return true;
   const followsBody = earlier.marks !== '';
   const isShortSentence = earlier.words.length <= 5 && /^[.!]/.test(before.marks) && /[.!?]\n/.test(earlier.marks);
   return followsBody && (CLOSINGS.covers(earlier.words) || isShortSentence);
@@ -49,14 +52,26 @@ export function isInReportedSpeech({ earlier, before, after, opens }: Site): boo
 /** "Sent by: Ben", "the new analyst (Maya)", "Priya, Lena, and Tomasz". */
 export function isListed(site: Site): boolean {
   const { earlier, before, after, later } = site;
-  if (after.words.length > 0 || earlier.words.length === 0) return false;
+  if (after.words.length > 0) return false;
+  if (earlier.words.length === 0) return after.marks === ',' && isRestOfList(later);
   if (before.marks === ',' && before.words.length === 1 && grammar.COORDINATORS.opens(before.words)) {
     return !after.question && !isClause(later);
   }
   if (before.words.length > 0) return false;
   if (before.marks === '(') return after.marks.startsWith(')');
+  if (before.marks === ':' && HEADERS.covers(earlier.words)) return true;
   if (before.marks === ':') return !/[,?!]/.test(after.marks) && !LEAD_INS.covers(earlier.words);
-  return before.marks === ',' && after.marks === ',' && earlier.touchesName && later.touchesName;
+  if (before.marks !== ',' || !earlier.touchesName) return false;
+  if (earlier.words.length === 1 && earlier.marks === ',') return true;
+  return (
+    after.marks === ',' &&
+    (later.touchesName || (earlier.words.length === 1 && grammar.COORDINATORS.opens(later.words)))
+  );
+}
+
+/** "… Priya and Tom have all signed". */
+function isRestOfList({ words, touchesName, question }: Phrase): boolean {
+  return touchesName && !question && words[1] === 'and' && words.slice(3, 5).includes('all');
 }
 
 /** "My brother, Ben, is late", "I met the new director, Aris". */
@@ -65,10 +80,20 @@ export function followsItsDescription(site: Site): boolean {
   if (!standsAlone(site) || before.marks !== ',' || LEAD_INS.covers(earlier.words) || after.question) return false;
   if (earlier.words.includes('you') || GREETINGS.occursIn(earlier.words)) return false;
   if (site.kind === 'full') return !later.question && !grammar.SECOND_PERSON.occursIn(later.words);
+  if (standsBeforeItsVerb(site)) return true;
+  if (!site.capitalised && !earlier.words.includes('my')) return false;
   const endsInPerson = grammar.PERSON_NOUNS.closes(earlier.words);
   if (endsInPerson && grammar.THIRD_PARTY.occursIn(earlier.words.slice(-3))) return true;
   const endsInNoun = endsInPerson || grammar.ARTICLES.occursIn(earlier.words.slice(-3));
   return endsInNoun && after.marks === ',' && isPredicate(later);
+}
+
+/** "One of them, Ben, stayed", "a waiter, Ben, who knew"; but not "my question, Ben, is this". */
+function standsBeforeItsVerb({ capitalised, earlier, after, later }: Site): boolean {
+  const [first, second] = later.words;
+  if (after.marks !== ',' || later.question || first === 'is' || first === 'was') return false;
+  if (first === 'who') return isTensed(second);
+  return capitalised && isPredicate(later) && !isClause(earlier) && !REPORTS.opens(later.words);
 }
 
 /** "Maya Chen, our founder", "Ben Carter - Vice President". */
@@ -88,9 +113,15 @@ export function precedesItsTitle({ kind, before, after, later, beyond }: Site): 
 export function isPartedFromItsVerb({ before, after, later, beyond }: Site): boolean {
   if (after.words.length > 0 || GREETINGS.closes(before.words) || beyond.question || !isPredicate(beyond)) return false;
   if (after.marks === '(') return later.marks === ')';
-  if (after.marks !== ',' || later.marks !== ',' || TAGS.covers(later.words)) return false;
-  if (later.words[0] === 'who') return true;
-  const isDescription = grammar.PERSON_NOUNS.occursIn(later.words) && !grammar.AUXILIARIES.occursIn(later.words);
+  if (!/^[,-]$/.test(after.marks) || later.marks !== after.marks || TAGS.covers(later.words)) return false;
+  if (/^(?:who|like|unlike|being)$/.test(later.words[0] ?? '')) return true;
+  if (later.words.length === 1 && /(?:ed|ing)$/.test(later.words.join())) return !REPORTS.opens(beyond.words);
+  // "Kofi, the good news, got the job" has dropped its "I", but no verb in -s can have.
+  const isThirdPerson = /^(?!does )(?:\w+s|said) /.test(beyond.words.join(' ')) && !REPORTS.opens(beyond.words);
+  const describes =
+    grammar.PERSON_NOUNS.occursIn(later.words) ||
+    (grammar.ARTICLES.opens(later.words) && (isThirdPerson || after.marks === '-'));
+  const isDescription = describes && !grammar.AUXILIARIES.occursIn(later.words);
   return isDescription || CONTRASTS.covers(later.words) || /^\d\d$/.test(later.words.join(' '));
 }
 

@@ -1,14 +1,18 @@
 /** Set phrases of conversation. See `lexicon` for the notation. */
 import { lexicon } from '../lexicon.js';
 
+/** Whatever follows the name after one of these, it is being spoken to: "thanks ben worked a treat". */
+export const THANKS = lexicon('thanks cheers thank_you');
+
 /** A name straight after one of these is being spoken to. */
 export const GREETINGS = lexicon(`
-  hi|hey|hello|heya|hiya|howdy|yo|oi|greetings_there|again| heyy heyyy hii hiii sup wassup what_'s_up dear welcome_back|
+  hi|hey|hello|heya|hiya|howdy|yo|oi|greetings_there|again| heyy hii sup wassup what_'s_up dear welcome_back|
   good|_morning|afternoon|evening|night gm gn wb brb goodnight bye goodbye see_you_later|soon| take_care happy_birthday
   thanks|cheers_again|anyway|anyways|though| thank_you_again| thanks_a_lot|bunch|ton|million many_thanks
   thanks_so|very_much thank_you_so|very_much sorry my_bad excuse|pardon_me congrats congratulations please np yw
   no_problem|worries|prob you_'re_welcome|right well_done|said
   good|great|nice|fair_point|idea|job|work|call|catch|one|luck
+  sorry_to_bother|bug|ask|interrupt_you|_again| one|just_a|_sec|second|moment|minute will_do
   way_to_go come_on cmon love|miss_you help_me
   hola gracias oye buenas buenos_días buenas_tardes|noches por_favor adiós olá obrigado obrigada bom_dia boa_tarde|noite
   salut bonjour bonsoir coucou merci_beaucoup| dis-moi hallo danke_schön|dir| vielen_dank guten_morgen|tag|abend moin
@@ -23,10 +27,10 @@ export const GREETINGS = lexicon(`
 
 /** Words that may lead up to a vocative, and to a subject just as well. */
 export const INTERJECTIONS = lexicon(`
-  ok yes yeah yea yep yup no nope nah sure right alright all_right oh ah aw aww ooh oops uh um er hm hmm hmmm huh wow
+  ok yes yeah yea yep yup no nope nah sure right alright all_right oh ah aw aww ooh oops uh um er hm hmm huh wow
   whoa ugh yay lol lmao haha hahaha hehe heh omg well so now then and but also anyway btw actually honestly seriously
   cool great nice good fine perfect awesome true exactly agreed indeed of_course wait look listen you_know damn gosh
-  i_mean fyi here careful oh_my_god|gosh|goodness
+  bro bruh dude man ngl tbh i_mean fyi here careful oh_my_god|gosh|goodness
   bueno vale sí alors oui ja nein да нет ну а
 `);
 /** Enough to make an ordinary word a vocative, as "no" in "no hope" is not. */
@@ -36,20 +40,24 @@ export const LEAD_INS = lexicon('', GREETINGS, INTERJECTIONS);
 /** Words that may trail a vocative. */
 export const TAGS = lexicon(`
   please lol lmao haha hehe though tho ok eh huh right thanks dear honey sweetie sweetheart darling love buddy mate man
-  dude bro sir my_friend|man|dear|love
+  brb rn fr dude bro sir my_friend|man|dear|love isnt|wasnt|doesnt_it arent|dont|didnt|havent_you|they|we
 `);
 
 /** Asides that stand between a subject and its verb. */
-export const CONTRASTS = lexicon('however meanwhile on_the_other_hand by|in_contrast for_one for_example|instance');
+export const CONTRASTS = lexicon(`
+  however meanwhile on_the_other_hand by|in_contrast for_one for_example|instance of_course as_usual|always|ever too
+  in_particular for_his|her_part you_know
+`);
 
 /** A question that ends in one of these has used up its preposition: "what are you looking at, Ben". */
 export const STRANDED = lexicon(`
-  talking|on|worried_about looking|getting|laughing_at waiting|looking|that|it|this_for up_to come|are_from you_from
+  focus|work|working_on talking|on|worried_about looking|getting|laughing_at waiting|looking|that|it|this_for up_to come|are_from you_from|on|in|at made_of
   play|playing_with look|looks|it|that|you_like
 `);
 /** Here the last word is no preposition: "what's going on, Ben". */
 export const PARTICLES = lexicon(`
   going|go|come|hold|hang|carry|spot|moving_on it|them|that|this_on|in|over|around|through come|coming_in|over
+  turn|turned_around|over move|fall|fell|roll_over light|lights|telly|tv_on
   link|command|message_above|below your_hat|coat|shoes|socks|clothes_on
 `);
 
@@ -93,7 +101,7 @@ export const HEADINGS = lexicon(`
 `);
 export const WISHES = lexicon(`
   i|we_'d|would_really|_like|love|appreciate i|we_want|need can|could_i|we_get|have|hear what_'s|is|are let_'s_get|hear
-  i|we_'d|would_like|love_to_hear|get|know_what| i|we_want_to_hear|know_what| what_does|would can|could is
+  i|we_'d|would_like|love_to_hear|get|know_what| i|we_want_to_hear|know_what| what_does|would can|could is let
 `);
 /** What is wished for, after the name. */
 export const CONTRIBUTIONS = lexicon(`
@@ -122,6 +130,8 @@ export const HUSHES = lexicon(`
   tú_no pas_toi du_nicht nicht_du не_ты только_не кроме
 `);
 
+export const HEADERS = lexicon('to from cc bcc attn');
+
 /** How letters end, and greetings never begin. */
 export const LETTER_CLOSINGS = lexicon(`
   best all_the_best best|kind|warm|warmest|with|_regards best_wishes sincerely_yours| yours_truly|sincerely|faithfully|
@@ -149,11 +159,18 @@ export const VERB_NAMES = lexicon(`
 /** A capital does not make these a person. */
 export const MONTHS = lexicon('april may june august');
 
+/** How chat opens a sentence whose "I", "it" or "have you" it drops. Nobody says these of a third person. */
+export const CLIPPED_OPENERS = lexicon(`
+  got_a_sec|second|minute|min|moment|question just|_wanted_to_say_thanks|thank|hi just|_wanted_to_ask|tell|thank_you
+  would_love|like|appreciate_your did|tried_what_you looks|sounds|seems_like_you|your|it|i|we|there
+  feeling_a|so|really|kinda|like|better|low having_a thinking_of|about stuck_on|with depends_on|what|how|if|which cant_decide still_nothing|no|not as_discussed|requested|promised per_your|our
+`);
+
 /** Reports on someone's advice, from which chat drops the "I" or "it". */
 export const REPORTS = lexicon(`
   got_it will_do no_luck tried|did_it|that|this already_tried|did works worked that|it_helped|worked
   doesn't|didn't|won't|doesnt|didnt|wont_work|help sounds|looks|seems_good|fine|great|ok|okay|right
-  makes_sense
+  makes_sense will_try|check|look seems_to_work cant_find_it
 `);
 export const AFTER_REPORTS = lexicon(`
   now great fine perfectly either already too again though here thanks thx thank_you for|to_me it that
