@@ -22,6 +22,7 @@ export function gramOf<Key>(columns: Map<Key, Column>, count: number, scaleOf: (
   const rows = Array.from({ length: count }, (_, index) => new Float64Array(index + 1));
   for (const [key, { holders, amounts }] of columns) {
     const square = scaleOf(key) ** 2;
+    if (square === 0) continue;
     for (let i = 0; i < holders.length; i++) {
       const row = rows[holders[i] as number] as Float64Array;
       const scaled = square * (amounts[i] as number);

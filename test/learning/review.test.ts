@@ -36,9 +36,9 @@ describe('playbooks', () => {
   it('learns whom to favour and avoid, and forgets it when preferences flip', async () => {
     const room = await setClassroom();
     const before = await reviewWith(room, survey(0, 'guru', 'coach'));
-    expect(before).toMatchObject({ steps: Array(8).fill({ roles: ['guru'] }), avoidRoles: ['coach'] });
+    expect(before).toMatchObject({ steps: Array(12).fill({ roles: ['guru'] }), avoidRoles: ['coach'] });
     const after = await reviewWith(room, survey(100, 'coach', 'guru').slice(0, 15));
-    expect(after).toMatchObject({ steps: Array(8).fill({ roles: ['coach'] }), avoidRoles: ['guru'], version: 2 });
+    expect(after).toMatchObject({ steps: Array(12).fill({ roles: ['coach'] }), avoidRoles: ['guru'], version: 2 });
   });
 
   it('learns from how people behave when nobody rates', async () => {

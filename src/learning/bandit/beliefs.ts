@@ -1,87 +1,95 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { best, groupBy, sum } from '../numbers.js';
-import { featuresOf, type Scales, spreadsOf } from './effects.js';
-import { type Features, type Regression, regress } from './regression.js';
-import { type Case, type Reward, rewardsOf } from './rewards.js';
+import type { Random } from '../../ports/clock.js';
+import { best, groupBy } from '../numbers.js';
+import { fitAlone, type Minded, type Seen, type Spreads, weighAccounts } from './accounts.js';
+import { featuresOf, kindOf } from './effects.js';
+import { type Features, type Regression, regress, remembering, type Weights } from './regression.js';
+import { type Case, rewardsOf } from './rewards.js';
 
-/** The first of each is assumed until another explains the ratings better, so that nothing is ruled out untried. */
-const CHOICES: [keyof Scales, number[]][] = [
-  ['noise', [0.7, 0.35, 1.2]],
-  ['order', [0.9, 0.25, 1.8]],
-  ['tone', [0.7, 0.3]],
-];
-const FIRST_SCALES: Scales = { noise: 0.7, order: 0.9, role: 1.2, tone: 0.7 };
-/** In log likelihood: what it takes to give up a first choice, and to believe that preferences have changed. */
-const CONVINCING = { scale: 1.5, change: 6 };
-const TUNED_ON = 150;
+/** Each effect has a part for everyone and a part for the archetype, so each playbook gains from every conversation. */
+const SHARED_PART = 0.5;
+/** In log likelihood: what it takes to believe that preferences have changed. */
+const CONVINCING = 6;
 const FEWEST_SINCE_CHANGE = 5;
 
+/** What each effect adds to the ratings of an archetype, or of people at large. */
+export type Tastes = (archetype: string | null) => Weights;
+
 export interface Beliefs {
-  regression: Regression;
+  likeliest: Tastes;
+  /** Tastes as they might be, given what has been seen. */
+  draw(random: Random): Tastes;
   /** The cases that still hold: for each archetype, those since its preferences last changed. Oldest first. */
   current: Case[];
 }
 
-type Seen = Reward & { features: Features };
-
-function fit(seen: readonly Seen[], scales: Scales): Regression {
-  const observations = seen.map(({ features, value, doubt }) => ({
-    features,
-    value,
-    variance: scales.noise ** 2 + doubt,
-  }));
-  return regress(observations, spreadsOf(scales));
-}
-
-function see(cases: readonly Case[]): Seen[] {
-  return rewardsOf(cases).map((reward) => ({ ...reward, features: featuresOf(reward.of) }));
-}
-
-/** Finds what matters in this space: the order, the tone, both or neither. Who speaks is never ruled out. */
-function tune(rewards: readonly Seen[]): Scales {
-  const telling = rewards.toSorted((a, b) => b.doubt - a.doubt).slice(-TUNED_ON);
-  const likelihoodOf = (scales: Scales): number => sum(fit(telling, scales).surprises);
-  let kept = { scales: FIRST_SCALES, likelihood: likelihoodOf(FIRST_SCALES) };
-  for (const [name, [, ...others]] of CHOICES) {
-    const tried = others.map((value) => ({ ...kept.scales, [name]: value }));
-    const rival = best(
-      tried.map((scales) => ({ scales, likelihood: likelihoodOf(scales) })),
-      ({ likelihood }) => likelihood,
-    );
-    if (rival && rival.likelihood > kept.likelihood + CONVINCING.scale) kept = rival;
-  }
-  return kept.scales;
+function see(cases: readonly Case[]): Map<string | null, Seen[]> {
+  const seen = rewardsOf(cases).map((reward) => ({ ...reward, features: featuresOf(reward.of) }));
+  return groupBy(seen, ({ of }) => of.archetype);
 }
 
 /** The rewards from before a change of preferences: a point where two stories explain them far better than one. */
-function outdated(rewards: Seen[], scales: Scales): Seen[] {
-  const forwards = fit(rewards, scales).surprises;
-  const backwards = fit(rewards.toReversed(), scales).surprises;
+function outdated(seen: Seen[], spreads: Spreads, noise: number): Seen[] {
+  const forwards = fitAlone(seen, spreads, noise).surprises;
+  const backwards = fitAlone(seen.toReversed(), spreads, noise).surprises;
   let gain = 0;
   const splits = backwards.map((surprise, index) => {
-    const start = rewards.length - 1 - index;
+    const start = seen.length - 1 - index;
     gain += surprise - (forwards[start] ?? 0);
     return { start, gain };
   });
   const split = best(splits.slice(FEWEST_SINCE_CHANGE - 1), (one) => one.gain);
-  return split && split.gain > CONVINCING.change ? rewards.slice(0, split.start) : [];
+  return split && split.gain > CONVINCING ? seen.slice(0, split.start) : [];
+}
+
+function ownPart(effect: string, archetype: string): string {
+  return `${effect}\n${archetype}`;
+}
+
+function withOwnParts(features: Features, archetype: string | null): Features {
+  if (archetype === null) return features;
+  const both = new Map(features);
+  for (const [effect, amount] of features) both.set(ownPart(effect, archetype), amount);
+  return both;
+}
+
+function fitTogether(seen: readonly Seen[], { noise, shared, byArchetype }: Minded): Regression {
+  const observations = seen.map(({ of, features, value, doubt }) => ({
+    features: withOwnParts(features, of.archetype),
+    value,
+    variance: noise ** 2 + doubt,
+  }));
+  return regress(
+    observations,
+    remembering((part) => {
+      const [, archetype] = part.split('\n');
+      return archetype ? (byArchetype.get(archetype) ?? shared)[kindOf(part)] : SHARED_PART * shared[kindOf(part)];
+    }),
+  );
+}
+
+function tastesBy(parts: Weights): Tastes {
+  return remembering((archetype: string | null) =>
+    archetype === null ? parts : remembering((effect: string) => parts(effect) + parts(ownPart(effect, archetype))),
+  );
 }
 
 /** What the cases, oldest first, say about whom each archetype wants to hear. */
 export async function believe(cases: readonly Case[]): Promise<Beliefs> {
-  let rewards = see(cases);
-  let scales = tune(rewards);
+  let groups = see(cases);
+  let minded = weighAccounts(groups);
   let current = [...cases];
-  for (const [archetype, theirs] of groupBy(rewards, ({ of }) => of.archetype)) {
+  for (const [archetype, theirs] of groups) {
     await letOthersRun();
-    const last = outdated(theirs, scales).at(-1);
+    const last = outdated(theirs, minded.byArchetype.get(archetype) ?? minded.shared, minded.noise).at(-1);
     const until = last ? current.indexOf(last.of) : -1;
     current = current.filter((one, index) => one.archetype !== archetype || index > until);
   }
   if (current.length < cases.length) {
-    rewards = see(current);
-    scales = tune(rewards);
+    groups = see(current);
+    minded = weighAccounts(groups);
   }
   await letOthersRun();
-  return { regression: fit(rewards, scales), current };
+  const regression = fitTogether([...groups.values()].flat(), minded);
+  return { likeliest: tastesBy(regression.mean()), draw: (random) => tastesBy(regression.draw(random)), current };
 }

@@ -78,7 +78,7 @@ export function regress(observations: readonly Observation[], spreadOf: Weights)
     mean: () => explain(values, () => 0),
     // Matheron's rule: draw from the prior, then correct the draw by how far it misses what was seen.
     draw(random) {
-      const prior = remembering((feature) => spreadOf(feature) * normal(random));
+      const prior: Weights = remembering((feature) => spreadOf(feature) * normal(random));
       const misses = observations.map(
         ({ features, value, variance }) => value - predict(prior, features) - Math.sqrt(variance) * normal(random),
       );
@@ -87,15 +87,15 @@ export function regress(observations: readonly Observation[], spreadOf: Weights)
   };
 }
 
-export function remembering(weights: Weights): Weights {
-  const known = new Map<string, number>();
-  return (feature) => {
-    let weight = known.get(feature);
-    if (weight === undefined) {
-      weight = weights(feature);
-      known.set(feature, weight);
+export function remembering<Key, Value>(valueFor: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined) {
+      value = valueFor(key);
+      known.set(key, value);
     }
-    return weight;
+    return value;
   };
 }
 
