@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { tValue } from '../../src/learning/admin/stats.js';
 import { best, groupBy, mean, sum } from '../../src/learning/numbers.js';
 import type { WorldName } from '../../src/simulation/worlds.js';
+import { percent } from '../../src/text/wording.js';
 import { markdownTable } from '../support/table.js';
-import { queryCost } from './query-cost.js';
 import { type Run, run } from './runs.js';
 
 const { values: flags, positionals: wanted } = parseArgs({
@@ -17,41 +18,44 @@ const { values: flags, positionals: wanted } = parseArgs({
     cache: { type: 'string' },
   },
 });
-const seedsFor = (count: number): number[] => Array.from({ length: count }, (_, n) => Number(flags['first-seed']) + n);
-const SEEDS = seedsFor(Number(flags.seeds));
-/** Student's t for a 95% interval, by degrees of freedom from 1. */
-const T = [12.71, 4.3, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23];
+const SEEDS = Array.from({ length: Number(flags.seeds) }, (_, n) => Number(flags['first-seed']) + n);
+
+const finished = new Map<string, Run>();
+
+async function runOnce(world: WorldName, conversations: number, learning: boolean, seed: number): Promise<Run> {
+  const name = `${world}-${conversations}-${learning ? 'on' : 'off'}-${seed}`;
+  const file = flags.cache && join(flags.cache, `${name}.json`);
+  if (file && existsSync(file)) return JSON.parse(readFileSync(file, 'utf8'));
+  if (!finished.has(name)) {
+    console.error(`Simulating ${name}`);
+    finished.set(name, await run({ world, seed, conversations, learning, whole: flags.whole }));
+  }
+  if (file) writeFileSync(file, JSON.stringify(finished.get(name)));
+  return finished.get(name)!;
+}
 
 async function runs(world: WorldName, conversations: number, { learning = true, seeds = SEEDS } = {}): Promise<Run[]> {
   const results: Run[] = [];
-  for (const seed of seeds) {
-    const name = `${world}-${conversations}-${learning ? 'on' : 'off'}-${seed}`;
-    const file = flags.cache && join(flags.cache, `${name}.json`);
-    const kept = file && existsSync(file);
-    if (!kept) console.error(`Simulating ${name}`);
-    const plan = { world, seed, conversations, learning, whole: flags.whole };
-    results.push(kept ? JSON.parse(readFileSync(file, 'utf8')) : await run(plan));
-    if (file && !kept) writeFileSync(file, JSON.stringify(results.at(-1)));
-  }
+  for (const seed of seeds) results.push(await runOnce(world, conversations, learning, seed));
   return results;
 }
 
 function interval(values: number[], show: (value: number) => string): string {
   const centre = mean(values);
-  if (values.length < 2) return show(centre);
+  if (values.length < 5) return show(centre);
   const error = Math.sqrt(sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1) / values.length);
-  const reach = (T[values.length - 2] ?? 2.2) * error;
+  const reach = tValue(values.length - 1) * error;
   return `${show(centre)} (${show(centre - reach)} to ${show(centre + reach)})`;
 }
 
-const percent = (values: number[]): string => interval(values, (value) => `${Math.round(100 * value)}%`);
+const share = (values: number[]): string => interval(values, percent);
 const figure = (values: number[], places = 1): string => interval(values, (value) => value.toFixed(places));
 
 /** With Wilson's upper bound. */
 function howMany(hits: boolean[]): string {
   const [count, total] = [hits.filter(Boolean).length, hits.length];
   const upper = (count + 1.92 + 1.96 * Math.sqrt((count * (total - count)) / total + 0.96)) / (total + 3.84);
-  return `${count} of ${total} (at most ${Math.round(100 * upper)}%)`;
+  return `${count} of ${total} (at most ${percent(upper)})`;
 }
 
 type Span = [from: number, to: number];
@@ -64,11 +68,9 @@ function shares(on: Run[], off: number[], span: Span, ceiling: Field = 'ideal'):
   return on.map((one, seed) => (over(one, span) - off[seed]!) / (over(one, span, ceiling) - off[seed]!));
 }
 
-/** With learning off nothing changes over time, so a short run of the same people stands for any part of a long one. */
-let plainOff: Promise<Run[]> | undefined;
-async function baseline(): Promise<number[]> {
-  plainOff ??= runs('plain', 200, { learning: false });
-  return (await plainOff).map((one) => over(one, [0, 200]));
+/** For each seed, what the same people in the same moods make of the cast with learning off. */
+async function baseline(world: WorldName, span: Span): Promise<number[]> {
+  return (await runs(world, 600, { learning: false })).map((one) => over(one, span));
 }
 
 /** The share of people who, by their fifth message, are matched to the archetype that is most their kind's. */
@@ -81,36 +83,38 @@ function matchedRightly({ visits }: Run): number {
 }
 
 const LAST: Span = [400, 600];
+const BEFORE_FLIP: Span = [200, 300];
+const AFTER_FLIP: Span = [500, 600];
 const MEASURES: Record<string, () => Promise<string[][]>> = {
   async plain() {
-    const [on, off] = [await runs('plain', 600), await baseline()];
+    const [on, off] = [await runs('plain', 600), await baseline('plain', LAST)];
     const ratings = on.map((one) => over(one, LAST));
     return [
       ['Mean rating in the last 200 of 600', '', `${figure(ratings, 2)}; off ${figure(off, 2)}`],
-      ['Gain over learning off', '15%', percent(ratings.map((rating, seed) => rating / off[seed]! - 1))],
-      ['Share of the possible gain', '70%', percent(shares(on, off, LAST))],
-      ['The same, if rules still outrank preferences', '', percent(shares(on, off, LAST, 'withinRules'))],
+      ['Gain over learning off', '15%', share(ratings.map((rating, seed) => rating / off[seed]! - 1))],
+      ['Share of the possible gain', '70%', share(shares(on, off, LAST))],
+      ['The same, if rules still outrank preferences', '', share(shares(on, off, LAST, 'withinRules'))],
       ['Of three kinds in one channel, those with their own playbook', '3', figure(on.map((one) => one.kindsServed))],
       ['Worlds with a playbook promoted', '', `${on.filter((one) => one.promoted).length} of ${on.length}`],
     ];
   },
   async sparse() {
-    const [on, off] = [await runs('sparse', 600), await baseline()];
-    return [['Share of the possible gain, one in five rated', '40%', percent(shares(on, off, LAST))]];
+    const [on, off] = [await runs('sparse', 600), await baseline('plain', LAST)];
+    return [['Share of the possible gain, one in five rated', '40%', share(shares(on, off, LAST))]];
   },
   async flip() {
-    const [on, before] = [await runs('flip', 600), await baseline()];
-    const after = (await runs('flip', 200, { learning: false })).map((one) => over(one, [100, 200]));
+    const [on, before] = [await runs('flip', 600), await baseline('flip', BEFORE_FLIP)];
+    const after = await baseline('flip', AFTER_FLIP);
     return [
-      ['Share of the possible gain in the 100 before a flip', '', percent(shares(on, before, [200, 300]))],
-      ['The same, 200 to 300 conversations after it', 'as before', percent(shares(on, after, [500, 600]))],
+      ['Share of the possible gain in the 100 before a flip', '', share(shares(on, before, BEFORE_FLIP))],
+      ['The same, 200 to 300 conversations after it', 'as before', share(shares(on, after, AFTER_FLIP))],
     ];
   },
   async crowd() {
     const on = await runs('crowd', 300);
     return [
       ['Ten kinds: archetypes after 150 conversations', '10', figure(on.map((one) => one.archetypesAt150))],
-      ['Ten kinds: matched rightly by the fifth message', '80%', percent(on.map(matchedRightly))],
+      ['Ten kinds: matched rightly by the fifth message', '80%', share(on.map(matchedRightly))],
       ['Ten kinds: learned playbooks after 300', '20', figure(on.map((one) => one.learnedPlaybooks))],
     ];
   },
@@ -122,14 +126,6 @@ const MEASURES: Record<string, () => Promise<string[][]>> = {
     const on = await runs('dishonest', 300);
     return [
       ['Promoted in 300 conversations, half by one dishonest rater', 'none', howMany(on.map((one) => one.promoted))],
-    ];
-  },
-  async query() {
-    const { small, large } = await queryCost(SEEDS.length);
-    const ratios = large.map((ms, round) => ms / small[round]!);
-    return [
-      ['Knowledge in a turn, at 1,000 experiences (ms)', '', figure(small, 2)],
-      ['At ten times the records, as a ratio', '2', figure(ratios, 2)],
     ];
   },
 };

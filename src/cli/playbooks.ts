@@ -14,9 +14,9 @@ import {
   describeOrder,
   describeSaved,
   describeVersion,
-  percent,
   playbookLines,
 } from '../learning/admin/wording.js';
+import { percent } from '../text/wording.js';
 import { type Report, table } from './kit/library.js';
 
 export async function list(editing: Editing): Promise<Report> {

@@ -6,10 +6,10 @@ import { z } from 'zod';
 import { harmless } from '../../adapters/terminal/text-screen.js';
 import { openVenue, type SimulationOptions } from '../app/simulation.js';
 import { UsageError } from '../domain/errors.js';
-import type { Playbook } from '../domain/knowledge.js';
 import { LOCAL_SPACE } from '../domain/place.js';
+import { type PlaybookRow, playbookRows } from '../learning/admin/overview.js';
+import { describeOrder, standing } from '../learning/admin/wording.js';
 import { mean, rounded } from '../learning/numbers.js';
-import { listPlaybooks } from '../records/knowledge.js';
 import { plot } from '../simulation/plot.js';
 import { type Visit, visits } from '../simulation/visits.js';
 import { WORLDS, type WorldName } from '../simulation/worlds.js';
@@ -34,7 +34,7 @@ const Options = z.object({
 
 interface Run {
   visits: Visit[];
-  playbooks: Playbook[];
+  playbooks: PlaybookRow[];
 }
 
 async function run(options: SimulationOptions): Promise<Run> {
@@ -44,8 +44,11 @@ async function run(options: SimulationOptions): Promise<Run> {
   try {
     const done: Visit[] = [];
     for await (const visit of visits(venue, options)) progress(task, done.push(visit), options.conversations);
-    const { store, casts } = venue.core;
-    return { visits: done, playbooks: await listPlaybooks(store, LOCAL_SPACE, casts.original(null)) };
+    const { core } = venue;
+    return {
+      visits: done,
+      playbooks: await playbookRows({ core, space: LOCAL_SPACE, cast: core.casts.original(null) }),
+    };
   } finally {
     await venue.close();
   }
@@ -64,10 +67,8 @@ function meansOf(on: Run, off: Run): { last: number; learning: number; off: numb
   return { last, learning: over(on, 'rating'), off: over(off, 'rating'), ideal: over(on, 'ideal') };
 }
 
-function describe({ name, maturity, uses, successRate, steps }: Playbook): string {
-  const order = steps.map(({ roles }) => roles.join('+')).filter((role, index, all) => role !== all[index - 1]);
-  const record = `${maturity}, ${uses} uses, ${Math.round(100 * (successRate ?? 0))}% success`;
-  return harmless(`  ${name}: ${order.join(' → ')}; ${steps[0]?.tone} (${record})`);
+function describe(row: PlaybookRow): string {
+  return harmless(`  ${row.name}: ${describeOrder(row)}; ${row.steps[0]?.tone} (${standing(row)})`);
 }
 
 function report(title: string, on: Run, off: Run): string {

@@ -8,6 +8,7 @@ import { SECOND } from '../domain/time.js';
 import type { Turn } from '../domain/turn.js';
 import { packWriting, type Writing, withMessage } from './archetypes/writing.js';
 import { TURNS_PLANNED } from './bandit/plans.js';
+import { categoryOf } from './category.js';
 import { groupBy, mean, rounded, sum } from './numbers.js';
 import { qualityOf } from './quality.js';
 
@@ -114,7 +115,7 @@ export function analyse(transcript: Transcript, member: Member): Omit<Experience
     person: member.person,
     at: conversation.lastAt,
     storedAt: conversation.storedAt,
-    category: conversation.course.category ?? (cast.categories.at(-1) ?? cast.categories[0]).id,
+    category: categoryOf(cast, conversation.course),
     stage: conversation.course.stage,
     archetype: guidance.findLast(({ archetype }) => archetype)?.archetype ?? null,
     playbook: guided?.playbook?.key ?? null,

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { type Experience, knowledgeId, LearningDay, Totals } from '../domain/knowledge.js';
+import { dayOf } from '../domain/time.js';
 import type { Store } from '../store/store.js';
 import { rounded } from './numbers.js';
 
@@ -26,7 +27,7 @@ export async function tallyDay(store: Store, experience: Experience): Promise<vo
   const { space, cast, arm, playbook, quality, success, rating, tallied } = experience;
   const share = { quality, success, rating };
   if (isDeepStrictEqual(share, tallied)) return;
-  const day = new Date(experience.at).toISOString().slice(0, 10);
+  const day = dayOf(experience.at);
   const id = knowledgeId({ space, cast }, day);
   const change = JSON.stringify([experience.id, experience.storedAt, tallied, share]);
   const mark = createHash('sha256').update(change).digest('base64url').slice(0, 8);

@@ -10,6 +10,7 @@ import { trailOf } from '../routing/situation.js';
 import type { Store } from '../store/store.js';
 import { packWriting, unpackWriting, withMessage } from './archetypes/writing.js';
 import { assign } from './assign.js';
+import { categoryOf } from './category.js';
 import { withInsights } from './insights/advise.js';
 import { type Knowledge, loadKnowledge } from './knowledge.js';
 
@@ -66,7 +67,7 @@ export function withGuidance(reading: Reading, pupil: Pupil): Reading {
   const { arm, playbook } = assign(knowledge, {
     archetype,
     hunch: archetype !== matched && archetype !== remembered,
-    category: course.category ?? (cast.categories.at(-1) ?? cast.categories[0]).id,
+    category: categoryOf(cast, course),
     stage: course.stage,
     lot: portrait.lot,
     experiments,
@@ -93,10 +94,10 @@ async function usualArchetype(store: Store, { space, person }: Member, cast: str
   return only && !other ? only : null;
 }
 
-/** The one place where what a space has learned enters a turn. */
+/** The one place where what a space has learned enters a turn. Given the knowledge `stamp`, it seldom reads anything. */
 export async function guide(
   core: Core,
-  { member, messages }: { member: Member; messages: number },
+  { member, messages, stamp }: { member: Member; messages: number; stamp?: number },
   reading: Reading,
 ): Promise<Reading> {
   const { store, policy } = core;
@@ -105,10 +106,10 @@ export async function guide(
   const { optedOut } = member;
   const isFirst = !trailOf(course, member.person).portrait;
   const [knowledge, remembered] = await Promise.all([
-    loadKnowledge(store, member.space, cast),
+    loadKnowledge(store, member.space, cast, stamp),
     isFirst && !optedOut ? usualArchetype(store, member, cast.id) : null,
   ]);
   const experiments = policy.learning && conduct.flags.learning && !optedOut;
   const guided = withGuidance(reading, { knowledge, messages, remembered, optedOut, experiments });
-  return withInsights(core, member.space, guided);
+  return withInsights(core, member.space, knowledge, guided);
 }

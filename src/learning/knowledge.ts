@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Cast } from '../domain/cast.js';
-import type { Archetype, Playbook } from '../domain/knowledge.js';
+import type { Archetype, Insight, Playbook } from '../domain/knowledge.js';
 import { MINUTE } from '../domain/time.js';
 import { knowledgeStamp, listArchetypes, listPlaybooks } from '../records/knowledge.js';
 import type { Store } from '../store/store.js';
@@ -11,21 +11,25 @@ export interface Knowledge {
   archetypes: readonly Archetype[];
   playbooks: readonly Playbook[];
   matcher: Matcher;
+  /** The insights that fit each kind of moment, filled in as turns ask. */
+  ranked: Map<string, Insight[]>;
 }
 
 export function knowledgeOf(cast: Cast, archetypes: readonly Archetype[], playbooks: readonly Playbook[]): Knowledge {
-  return { archetypes, playbooks, matcher: createMatcher(archetypes, cast) };
+  return { archetypes, playbooks, matcher: createMatcher(archetypes, cast), ranked: new Map() };
 }
 
 type Copies = LRUCache<string, { stamp: number; cast: Cast; knowledge: Knowledge }>;
 const copiesByStore = new WeakMap<Store, Copies>();
 
-/** One small read, unless something has changed. A copy also lapses, in case a writer died before moving the stamp. */
-export async function loadKnowledge(store: Store, space: string, cast: Cast): Promise<Knowledge> {
+/**
+ * Reads the stamp at most, unless something has changed. A copy also lapses, in case a writer died before moving the stamp.
+ */
+export async function loadKnowledge(store: Store, space: string, cast: Cast, knownStamp?: number): Promise<Knowledge> {
   const copies: Copies = copiesByStore.get(store) ?? new LRUCache({ max: 200, ttl: 5 * MINUTE });
   copiesByStore.set(store, copies);
   const key = `${space}/${cast.id}`;
-  const stamp = await knowledgeStamp(store, space);
+  const stamp = knownStamp ?? (await knowledgeStamp(store, space));
   const copy = copies.get(key);
   if (copy?.stamp === stamp && copy.cast === cast) return copy.knowledge;
 

@@ -45,6 +45,10 @@ function outline({ category, archetype, turns, messages, meanLength, result, rat
   ].join('\n');
 }
 
+/** A weaker model copies the outline unless the task comes after it. */
+const REQUEST =
+  'What should the personas do, or avoid, with the next such person? Answer with {"insights": […]}, each with its "type" and its "text" of advice.';
+
 const NAMING = `Also add "name" to the JSON: two words for their way of writing.
 The first is one of: ${NAME_WORDS.adjectives.join(', ')}. The second is one of: ${NAME_WORDS.nouns.join(', ')}.`;
 
@@ -53,7 +57,7 @@ export function analysisPrompt(cast: Cast, abstract: Abstract): Pick<ModelReques
   return {
     messages: [
       { role: 'system', content: instructions(cast) },
-      { role: 'user', content: outline(abstract) + naming },
+      { role: 'user', content: `${outline(abstract)}\n\n${REQUEST}${naming}` },
     ],
     maxTokens: ANSWER_TOKENS,
   };

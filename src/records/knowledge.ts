@@ -13,18 +13,19 @@ import type { Person } from '../domain/place.js';
 import { starterArchetypes, starterPlaybooks } from '../learning/starters.js';
 import type { Store } from '../store/store.js';
 
-function stampKey(space: string): string {
+/** The id of the tally that holds the stamp. */
+export function knowledgeStampKey(space: string): string {
   return `knowledge/${space}`;
 }
 
-/** Changes whenever a space's archetypes or playbooks do, so that a turn can tell whether its copy is current. */
+/** Changes whenever a space's archetypes, playbooks or insights do, so that a turn can tell whether its copy is current. */
 export async function knowledgeStamp(store: Store, space: string): Promise<number> {
-  return (await store.tallies.get(stampKey(space)))?.counts.changes ?? 0;
+  return (await store.tallies.get(knowledgeStampKey(space)))?.counts.changes ?? 0;
 }
 
-/** Call after writing to `archetypes` or `playbooks` other than through this file. */
+/** Call after writing to `insights`, or to `archetypes` or `playbooks` other than through this file. */
 export async function knowledgeChanged(store: Store, space: string): Promise<void> {
-  await store.tallies.tally({ id: stampKey(space), expiresAt: null }, { changes: 1 });
+  await store.tallies.tally({ id: knowledgeStampKey(space), expiresAt: null }, { changes: 1 });
 }
 
 /** Merged and retired ones too. A starter is listed before it has a row. */

@@ -3,9 +3,9 @@ import type { ChatBody } from '../fakes/model.js';
 import { SPACE, setUp, WHAT_IFS } from '../playbooks/support.js';
 import { DM } from '../support/stage.js';
 
-export const SECRET = "I'm interviewing at Larkfield on Tuesday, and my sister Hope thinks I should wait a year";
+const SECRET = "I'm interviewing at Larkfield on Tuesday, and my sister Hope thinks I should wait a year";
 
-export function isAnalysis(request: ChatBody) {
+function isAnalysis(request: ChatBody) {
   return request.messages[0]!.content.startsWith('You study how');
 }
 

@@ -7,7 +7,7 @@ import { tidy } from '../../src/jobs/housekeeping.js';
 import { requirePlaybook } from '../../src/learning/admin/playbooks.js';
 import { rankInsights } from '../../src/learning/insights/advise.js';
 import { afterUse } from '../../src/learning/insights/merge.js';
-import { revisePlaybook } from '../../src/records/knowledge.js';
+import { knowledgeChanged, revisePlaybook } from '../../src/records/knowledge.js';
 import { SPACE, setUp, WHAT_IFS } from '../playbooks/support.js';
 import { DM, promptText } from '../support/stage.js';
 import { insight, setUpAnalysis } from './support.js';
@@ -56,6 +56,7 @@ it('weighs lightly on bids', async () => {
     insight('for', { role: 'guru', confidence: 1 }),
     insight('against', { role: 'visionary', type: 'mistake', confidence: 1 }),
   );
+  await knowledgeChanged(store, SPACE);
   const moved = { kofi: expect.closeTo(before.kofi! + 0.04), maya: expect.closeTo(before.maya! - 0.04) };
   expect(await bids('b')).toEqual({ ...before, ...moved });
 });

@@ -1,4 +1,5 @@
 import { type Playbook, PlaybookContent, type PlaybookVersion } from '../../domain/knowledge.js';
+import { percent } from '../../text/wording.js';
 import type { Library } from './scope.js';
 import { describeStep } from './steps.js';
 
@@ -27,11 +28,11 @@ function fieldsOf(content: PlaybookContent): Map<string, string | null> {
     ['avoid', avoid.join('; ') || null],
     ['pinned', pinned ? 'yes' : 'no'],
     ['disabled', disabled ? 'yes' : 'no'],
-    ['canary', canary && `${Math.round(100 * canary.share)}%`],
+    ['canary', canary && percent(canary.share)],
   ]);
 }
 
-export function differences(older: PlaybookContent, newer: PlaybookContent): Difference[] {
+function differences(older: PlaybookContent, newer: PlaybookContent): Difference[] {
   const [before, after] = [fieldsOf(older), fieldsOf(newer)];
   return [...new Set([...after.keys(), ...before.keys()])]
     .map((field) => ({ field, before: before.get(field) ?? null, after: after.get(field) ?? null }))

@@ -1,6 +1,7 @@
 import { toId } from '../../cast/names.js';
 import { UsageError } from '../../domain/errors.js';
 import { type Insight, knowledgeId } from '../../domain/knowledge.js';
+import { knowledgeChanged } from '../../records/knowledge.js';
 import { LONGEST_INSIGHT, reviseInsight } from '../insights/records.js';
 import { type Editing, type Library, noteEdit, pick, requireLine } from './scope.js';
 
@@ -26,6 +27,7 @@ async function amendInsight(
 ): Promise<Insight> {
   const revised = await reviseInsight(editing.core, id, (latest) => ({ ...changesOf(latest), kept: true }));
   if (!revised) throw new UsageError(`The insight "${key}" has just been pruned.`);
+  await knowledgeChanged(editing.core.store, editing.space);
   await noteEdit(editing, { kind: 'insight', key, change });
   return revised;
 }

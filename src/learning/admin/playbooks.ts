@@ -3,6 +3,7 @@ import { toId } from '../../cast/names.js';
 import { UsageError } from '../../domain/errors.js';
 import { type Playbook, PlaybookContent, Script } from '../../domain/knowledge.js';
 import { listArchetypes, listPlaybooks, revisePlaybook } from '../../records/knowledge.js';
+import { percent } from '../../text/wording.js';
 import { versionsOf } from './history.js';
 import { type Editing, type Library, pick } from './scope.js';
 import { checkScript, MOST, sameScript } from './script.js';
@@ -101,7 +102,7 @@ export async function setCanary(editing: Editing, key: string, share: number): P
     const previous = playbook.canary ? playbook.canary.previous : earlier && Script.parse(earlier.content);
     // Only as the admin's is a learned script used before it has earned its place.
     const origin = playbook.origin === 'learned' ? 'admin' : playbook.origin;
-    return { change: `canary at ${Math.round(100 * share)}%`, origin, ...canaryOf(share, previous ?? null) };
+    return { change: `canary at ${percent(share)}`, origin, ...canaryOf(share, previous ?? null) };
   });
 }
 

@@ -40,7 +40,7 @@ export interface Stats {
   daily: { day: string; all: Summary; arms: Record<Arm, Summary> }[];
 }
 
-function sum(parts: readonly Totals[]): Totals {
+function combined(parts: readonly Totals[]): Totals {
   const total = Totals.parse({});
   const fields = Totals.keyof().options;
   for (const part of parts) for (const field of fields) total[field] += part[field];
@@ -48,7 +48,7 @@ function sum(parts: readonly Totals[]): Totals {
 }
 
 /** Student's t at 95%, by its series in the degrees of freedom: within 1% from four up. */
-function tValue(freedom: number): number {
+export function tValue(freedom: number): number {
   return Z + 2.372 / freedom + 2.823 / freedom ** 2 + 2.556 / freedom ** 3;
 }
 
@@ -92,12 +92,12 @@ function summarise(totals: Totals): Summary {
 }
 
 function armTotals(rows: readonly LearningDay[], arm: Arm): Totals {
-  return sum(rows.map(({ arms }) => arms[arm]));
+  return combined(rows.map(({ arms }) => arms[arm]));
 }
 
 function overArms(rows: readonly LearningDay[]): Pick<Stats, 'all' | 'arms'> {
   const arms = Object.fromEntries(ARMS.map((arm) => [arm, summarise(armTotals(rows, arm))]));
-  return { all: summarise(sum(ARMS.map((arm) => armTotals(rows, arm)))), arms: arms as Stats['arms'] };
+  return { all: summarise(combined(ARMS.map((arm) => armTotals(rows, arm)))), arms: arms as Stats['arms'] };
 }
 
 /** Over the last `days`, today included. It reads one row a day, however many conversations there were. */
@@ -108,7 +108,7 @@ export async function spaceStats({ core, space, cast }: Library, days: number = 
   const control = armTotals(rows, 'control');
   const byKey = new Map<string, Totals>();
   for (const day of rows.flatMap(({ playbooks }) => playbooks)) {
-    byKey.set(day.key, sum([byKey.get(day.key) ?? [], day].flat()));
+    byKey.set(day.key, combined([byKey.get(day.key) ?? [], day].flat()));
   }
   return {
     days,

@@ -1,5 +1,6 @@
 import type { Insight, Playbook } from '../../domain/knowledge.js';
 import { dayOf } from '../../domain/time.js';
+import { counted, percent } from '../../text/wording.js';
 import type { Difference, HistoryEntry } from './history.js';
 import type { Imported } from './import.js';
 import type { ArchetypeRow, PlaybookRow } from './overview.js';
@@ -11,26 +12,21 @@ import { describeStep } from './steps.js';
 
 const MOST_NAMED = 10;
 
-export function percent(share: number): string {
-  return `${Math.round(100 * share)}%`;
-}
-
-function counted(count: number, thing: string): string {
-  return `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
-}
-
 function usage({ uses, successRate }: Pick<Insight, 'uses' | 'successRate'>): string {
   return successRate === null ? 'not used yet' : `${counted(uses, 'use')}, ${percent(successRate)} success`;
 }
 
+/** Each stretch of equal items, with the places of its first and last, counted from 1. */
+function runsOf(items: readonly string[]): { item: string; first: number; last: number }[] {
+  const starts = [...items.entries()].filter(([index, item]) => item !== items[index - 1]);
+  return starts.map(([index, item], run) => ({ item, first: index + 1, last: starts[run + 1]?.[0] ?? items.length }));
+}
+
 /** `coach ×3 → guru` */
 export function describeOrder({ order }: PlaybookRow): string {
-  const starts = [...order.keys()].filter((step) => order[step] !== order[step - 1]);
-  const runs = starts.map((start, index) => ({
-    role: order[start],
-    times: (starts[index + 1] ?? order.length) - start,
-  }));
-  return runs.map(({ role, times }) => (times > 1 ? `${role} ×${times}` : role)).join(' → ');
+  return runsOf(order)
+    .map(({ item, first, last }) => (last > first ? `${item} ×${last - first + 1}` : item))
+    .join(' → ');
 }
 
 /** `starter, in force, experimental, 12 uses, 75% success` */
@@ -43,7 +39,9 @@ export function playbookLines(row: PlaybookRow): string[] {
   const { archetype, category, stage, steps, avoidRoles, avoid, version } = row;
   return [
     `For: ${archetype ?? 'anyone without a playbook of their own'}, in ${category ?? 'any category'}, at ${stage ?? 'any stage'}`,
-    ...steps.map((step, index) => `Step ${index + 1}: ${describeStep(step)}`),
+    ...runsOf(steps.map(describeStep)).map(({ item, first, last }) =>
+      last > first ? `Steps ${first} to ${last}: ${item}` : `Step ${first}: ${item}`,
+    ),
     ...(avoidRoles.length > 0 ? [`Keeps quiet: ${avoidRoles.join(', ')}`] : []),
     ...avoid.map((line) => `Avoid: ${line}`),
     `Version ${version}: ${standing(row)}`,

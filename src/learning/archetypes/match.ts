@@ -13,7 +13,7 @@ const FULL_FIT = 0.7;
 const CUES = { fewest: 2, perMessage: 0.8 };
 
 /** Cues found so far, by archetype's key. */
-export type CueCounts = Record<string, number>;
+type CueCounts = Record<string, number>;
 
 export interface Matcher {
   /** The key of the archetype whose conversations this writing is like, if one clearly is. */

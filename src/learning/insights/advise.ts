@@ -3,6 +3,8 @@ import type { Experience, Insight, Scope } from '../../domain/knowledge.js';
 import { DAY } from '../../domain/time.js';
 import type { Reading } from '../../routing/choice.js';
 import type { Store } from '../../store/store.js';
+import { categoryOf } from '../category.js';
+import type { Knowledge } from '../knowledge.js';
 import { sum } from '../numbers.js';
 import { USED_OVER } from './records.js';
 
@@ -15,7 +17,7 @@ const READ = { insights: 20, experiences: 50 };
 /** Enough to settle a close call, and too little to outweigh a subject that is clearly someone's. */
 const WEIGHT_ON_BID = 0.04;
 
-export interface Moment extends Scope {
+interface Moment extends Scope {
   archetype: string | null;
   category: string;
   stage: string;
@@ -52,15 +54,28 @@ export async function rankInsights(
 /** Undefined in the control, which must stay ordinary routing, and for someone in distress. */
 function momentOf(space: string, { cast, course, guidance, tender }: Reading): Moment | undefined {
   if (!guidance || guidance.arm === 'control' || tender) return undefined;
-  const category = course.category ?? (cast.categories.at(-1) ?? cast.categories[0]).id;
-  return { space, cast: cast.id, archetype: guidance.archetype, category, stage: course.stage };
+  return {
+    space,
+    cast: cast.id,
+    archetype: guidance.archetype,
+    category: categoryOf(cast, course),
+    stage: course.stage,
+  };
 }
 
 /** Adds the insights that fit to a guided reading, and lets the best three weigh on its bids. */
-export async function withInsights(core: Core, space: string, reading: Reading): Promise<Reading> {
+export async function withInsights(
+  core: Core,
+  space: string,
+  { ranked }: Knowledge,
+  reading: Reading,
+): Promise<Reading> {
   const moment = momentOf(space, reading);
-  const insights = moment ? await rankInsights(core, moment) : [];
-  if (!reading.guidance || insights.length === 0) return reading;
+  if (!moment || !reading.guidance) return reading;
+  const key = JSON.stringify(moment);
+  const insights = ranked.get(key) ?? (await rankInsights(core, moment));
+  ranked.set(key, insights);
+  if (insights.length === 0) return reading;
   const heeded = insights.slice(0, TAKEN.forBids);
   const pull = ({ type, confidence }: Insight): number => WEIGHT_ON_BID * confidence * (type === 'mistake' ? -1 : 1);
   const bids = reading.bids

@@ -5,6 +5,9 @@ import { INSIGHT_TYPES, type Insight } from '../../domain/knowledge.js';
 import { LESSONS, type Lesson } from './lesson.js';
 
 const LONGEST_ANSWER = 8000;
+/** Each insight is read on its own, so that an answer that is cut off or trails into nonsense loses only its end. */
+const INNERMOST_OBJECT = /\{[^{}]*\}/g;
+const NAME = /"name"\s*:\s*"([^"]*)"/;
 /** A model's own confidence is a guess from one conversation, so it is believed only so far. */
 const CONFIDENCE = { unstated: 0.6, most: 0.8 };
 const PERSONAL: Insight['type'][] = ['archetype', 'persona', 'mistake'];
@@ -23,28 +26,24 @@ const Given = z.object({
   confidence: z.number().min(0).max(1).catch(CONFIDENCE.unstated),
 });
 
-const Answer = z.object({
-  insights: z.array(Given.nullable().catch(null)).catch([]),
-  name: z.string().optional().catch(undefined),
-});
-
-function parseAnswer(text: string): z.infer<typeof Answer> {
+function insightIn(json: string): z.infer<typeof Given>[] {
   try {
-    return Answer.parse(JSON.parse(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)));
+    return [Given.parse(JSON.parse(json))];
   } catch {
-    return { insights: [] };
+    return [];
   }
 }
 
-/** What can be used of a model's analysis. One bad insight does not spoil the others. */
+/** What can be used of a model's analysis. */
 export function readAnswer(
   answer: string,
   cast: Cast,
   isSafe: (text: string) => boolean,
 ): { lessons: Lesson[]; name: string | undefined } {
-  const { insights, name } = parseAnswer(answer.slice(0, LONGEST_ANSWER));
+  const read = answer.slice(0, LONGEST_ANSWER);
+  const insights = (read.match(INNERMOST_OBJECT) ?? []).flatMap(insightIn);
   const lessons = insights.flatMap((given): Lesson[] => {
-    if (!given?.type || !isSafe(given.text)) return [];
+    if (!given.type || !isSafe(given.text)) return [];
     const { type, text } = given;
     const role = cast.personas.find((persona) => persona.role === given.role)?.role ?? null;
     const stage = cast.stages.find(({ id }) => id === given.stage)?.id ?? null;
@@ -53,5 +52,5 @@ export function readAnswer(
     return [{ type, text, ...about, confidence, source: 'model' }];
   });
   const distinct = new Map(lessons.map((lesson) => [lesson.text, lesson]));
-  return { lessons: [...distinct.values()].slice(0, LESSONS.most), name };
+  return { lessons: [...distinct.values()].slice(0, LESSONS.most), name: NAME.exec(read)?.[1] };
 }

@@ -6,7 +6,7 @@ import type { Experience } from '../../domain/knowledge.js';
 import { SECOND } from '../../domain/time.js';
 import type { Turn } from '../../domain/turn.js';
 import { analysisPrompt } from '../../prompts/analysis.js';
-import { activeArchetype, listArchetypes } from '../../records/knowledge.js';
+import { activeArchetype, knowledgeChanged, listArchetypes } from '../../records/knowledge.js';
 import { CHRONOLOGICAL } from '../../records/messages.js';
 import { loadSpace } from '../../records/spaces.js';
 import { withinBudget } from '../../records/usage.js';
@@ -81,6 +81,7 @@ async function draw(core: Core, { id, space, channel, revision }: Conversation):
     await countUse(core, source, key, mean(outcomes));
   for (const lesson of lessons) await mergeLesson(core, source, lesson);
   if (name && archetype && needsName(archetype)) await nameArchetype(store, archetype, name, archetypes);
+  await knowledgeChanged(store, space);
   core.monitor.event('insightsDrawn', { conversation: id, worded: worded.length, all: lessons.length });
   return true;
 }

@@ -1,5 +1,4 @@
 import type { Archetype } from '../../domain/knowledge.js';
-import { knowledgeChanged } from '../../records/knowledge.js';
 import type { Store } from '../../store/store.js';
 import { HABITS } from '../archetypes/habits.js';
 
@@ -25,7 +24,7 @@ export function needsName({ origin, namedByAdmin, name, wordedName }: Archetype)
 /** Gives an archetype the model's name for it, if that is allowed and free, and no admin has named it meanwhile. */
 export async function nameArchetype(
   store: Store,
-  { id, space }: Archetype,
+  { id }: Archetype,
   proposed: string,
   all: readonly Archetype[],
 ): Promise<void> {
@@ -35,5 +34,4 @@ export async function nameArchetype(
   const name = `${adjective} ${noun}`;
   if (!adjective || !noun || rest.length > 0 || all.some((other) => other.id !== id && other.name === name)) return;
   await store.archetypes.update({ id, namedByAdmin: false }, { name, wordedName: name });
-  await knowledgeChanged(store, space);
 }
