@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, describe } from 'vitest';
+import { describe } from 'vitest';
 import { connectMongo } from '../../src/infra/mongo/database.js';
 import { databaseContract } from '../contracts/database.js';
 import { jobsContract } from '../contracts/jobs.js';
-import { startMongo, startRedis } from '../support/servers.js';
+import { useServers } from '../support/backends.js';
 
-const [mongo, redis] = await Promise.all([startMongo(), startRedis()]);
-afterAll(() => Promise.all([mongo.stop(), redis.stop()]));
+const { mongo, redis } = await useServers();
 
 describe('MongoDB', () => {
   databaseContract(() => {

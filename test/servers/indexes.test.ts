@@ -1,16 +1,15 @@
 import { createConnection } from 'mongoose';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { storedName, toFilter } from '../../src/infra/mongo/table.js';
 import { recordQueries, shapeOf, sortsFewRows } from '../store/recorded-queries.js';
-import { startMongo, startRedis } from '../support/servers.js';
+import { useServers } from '../support/backends.js';
 
-const [mongo, redis] = await Promise.all([startMongo(), startRedis()]);
-afterAll(() => Promise.all([mongo.stop(), redis.stop()]));
+const { fresh } = await useServers();
 
 test('MongoDB has a plan for each query that scans no collection and sorts no long list', async () => {
-  const MONGODB_URI = `${mongo.url}/coterie`;
-  const { queries } = await recordQueries({ MONGODB_URI, REDIS_URL: redis.url });
-  const connection = await createConnection(MONGODB_URI).asPromise();
+  const env = fresh();
+  const { queries } = await recordQueries(env);
+  const connection = await createConnection(env.MONGODB_URI).asPromise();
   onTestFinished(() => connection.close());
   const slow: string[] = [];
   for (const query of queries) {

@@ -1,19 +1,10 @@
-import { afterAll, beforeAll, describe } from 'vitest';
+import { describe } from 'vitest';
 import { itLearnsOnce } from '../learning/once.js';
 import { setClassroom } from '../learning/support.js';
-import { type Server, startMongo, startRedis } from '../support/servers.js';
+import { useServers } from '../support/backends.js';
 
-let mongo: Server;
-let redis: Server;
-let databases = 0;
-
-beforeAll(async () => {
-  [mongo, redis] = await Promise.all([startMongo(), startRedis()]);
-}, 600_000);
-afterAll(() => Promise.all([mongo?.stop(), redis?.stop()]));
+const { fresh } = await useServers();
 
 describe('learning on MongoDB and BullMQ', () => {
-  itLearnsOnce(() =>
-    setClassroom({ env: { MONGODB_URI: `${mongo.url}/learning${++databases}`, REDIS_URL: redis.url } }),
-  );
+  itLearnsOnce(() => setClassroom({ env: fresh() }));
 });

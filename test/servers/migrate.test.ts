@@ -3,18 +3,17 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createConnection } from 'mongoose';
-import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { openBackend, openSnapshot } from '../../src/app/backend.js';
 import { backup } from '../../src/cli/backup.js';
 import { migrate } from '../../src/cli/migrate.js';
 import { restore } from '../../src/cli/restore.js';
 import { copyStore, rawTable } from '../../src/store/copy.js';
 import { contentsOf, embeddedSettings, seed, storeAt } from '../store/fixtures.js';
-import { startMongo, startRedis } from '../support/servers.js';
+import { useServers } from '../support/backends.js';
 import { scratchFolder } from '../support/stage.js';
 
-const [mongo, redis] = await Promise.all([startMongo(), startRedis()]);
-afterAll(() => Promise.all([mongo.stop(), redis.stop()]));
+const { mongo, redis } = await useServers();
 
 const quiet = { event() {}, alert() {} };
 let printed: string[];

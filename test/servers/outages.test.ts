@@ -1,14 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { openBackend } from '../../src/app/backend.js';
 import { readSettings } from '../../src/app/settings.js';
 import { UnavailableError, UsageError } from '../../src/domain/errors.js';
 import { heldWorker } from '../contracts/jobs.js';
+import { useServers } from '../support/backends.js';
 import { freePort, startMongo, startRedis } from '../support/servers.js';
 
-const [mongo, redis] = await Promise.all([startMongo(), startRedis()]);
-afterAll(() => Promise.all([mongo.stop(), redis.stop()]));
+const { mongo, redis } = await useServers();
 
 const environment = { MONGODB_URI: mongo.url, REDIS_URL: redis.url };
 const mark = (id: string) => ({ id, at: 0, expiresAt: null });

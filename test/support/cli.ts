@@ -11,8 +11,10 @@ type Env = Record<string, string>;
 const BUILT = packagePath('dist/src/cli/main.js');
 
 /** Starts the built command line, with none of the developer's own settings. */
-export function spawnCli(args: string[], { cwd, env, main = BUILT }: { cwd: string; env: Env; main?: string }) {
-  const inherited = Object.entries(process.env).filter(([name]) => !SETTING_NAMES.includes(name as never));
+function spawnCli(args: string[], { cwd, env, main = BUILT }: { cwd: string; env: Env; main?: string }) {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !name.startsWith('COTERIE_') && !SETTING_NAMES.includes(name as never),
+  );
   const child = spawn(process.execPath, [main, ...args], {
     cwd,
     env: { ...Object.fromEntries(inherited), NO_COLOR: '1', ...env },
