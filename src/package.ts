@@ -10,3 +10,11 @@ export const VERSION: string = require(manifest).version;
 export function packagePath(...segments: string[]): string {
   return join(dirname(manifest), ...segments);
 }
+
+export function isInstalled(optionalPackage: string): boolean {
+  try {
+    return Boolean(require.resolve(optionalPackage));
+  } catch {
+    return false;
+  }
+}

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { messageOf, UsageError } from '../domain/errors.js';
+import { UsageError } from '../domain/errors.js';
+import { checkBinary } from '../infra/sqlite/binary.js';
 import type { Database } from '../ports/database.js';
 import type { Jobs } from '../ports/jobs.js';
 import type { Monitor } from '../ports/monitor.js';
@@ -23,17 +24,9 @@ interface Pair {
 
 const embeddedFile = (settings: Settings): string => resolve(settings.COTERIE_DATA_DIR, 'coterie.db');
 
-/** npm calls the binary for each kind of machine optional, so `--omit=optional` installs none. */
-function explainMissingBinary(error: unknown): never {
-  const binary = /Cannot find module '(@libsql\/[\w-]+)'/.exec(messageOf(error))?.[1];
-  if (!binary) throw error;
-  throw new UsageError(
-    `SQLite's binary for this machine, ${binary}, is not installed. Install Coterie again without --omit=optional, or set MONGODB_URI and REDIS_URL.`,
-  );
-}
-
 async function embedded(file: string): Promise<Pair> {
-  const { connect } = await import('../infra/sqlite/connection.js').catch(explainMissingBinary);
+  checkBinary();
+  const { connect } = await import('../infra/sqlite/connection.js');
   const { sqliteDatabase } = await import('../infra/sqlite/database.js');
   const { openLocalJobs } = await import('../infra/local-jobs/jobs.js');
   const connection = await connect(file);

@@ -1,10 +1,14 @@
 import { modelFolder } from '../infra/local-model/cache.js';
 import { type SharedEmbedder, shareEmbedder } from '../memory/embedder.js';
+import { isInstalled } from '../package.js';
 import type { Progress } from '../ports/model.js';
 import type { Monitor } from '../ports/monitor.js';
 import { createSignalReader, type SignalReader } from '../routing/signals/reader.js';
 import { createEmbedder } from './models.js';
 import type { Settings } from './settings.js';
+
+const NO_RUNTIME =
+  'Local embeddings need one more package: run "npm install onnxruntime-node", with -g if Coterie is global, or set COTERIE_EMBEDDINGS=off.';
 
 export interface OpenSignals {
   reader: SignalReader;
@@ -13,7 +17,10 @@ export interface OpenSignals {
 }
 
 export async function openSignals(settings: Settings, monitor: Monitor, progress: Progress): Promise<OpenSignals> {
-  const own = await createEmbedder(settings, progress);
+  // That cannot change while the process runs, so it is said once and not tried again.
+  const lacksRuntime = settings.COTERIE_EMBEDDINGS === 'local' && !isInstalled('onnxruntime-node');
+  if (lacksRuntime) monitor.event('wordsOnly', { cause: NO_RUNTIME });
+  const own = lacksRuntime ? undefined : await createEmbedder(settings, progress);
   const embedder = own && shareEmbedder(own);
   const reader = createSignalReader({
     embedder,
