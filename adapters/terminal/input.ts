@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { Readable } from 'node:stream';
 import { z } from 'zod';
 import { UsageError } from '../../src/domain/errors.js';
@@ -32,20 +33,31 @@ export interface InputMessage {
 }
 
 /** The lines that are not blank, numbered as an editor would, as soon as each is complete. */
-export async function* numberedLines(input: Readable): AsyncGenerator<{ number: number; line: string }> {
-  const decoder = new TextDecoder();
+export async function* numberedLines(input: Readable): AsyncGenerator<{ number: number; bytes: Buffer }> {
   let number = 1;
   let line = '';
-  for await (const chunk of input) {
-    const [rest = '', ...next] = decoder.decode(chunk, { stream: true }).split('\n');
+  function* unlessBlank(): Generator<{ number: number; bytes: Buffer }> {
+    const bytes = Buffer.from(line, 'latin1');
+    if (bytes.toString().trim()) yield { number, bytes };
+  }
+  // One character for each byte, so that each line is decoded, or refused, by itself.
+  for await (const chunk of input.setEncoding('latin1') as AsyncIterable<string>) {
+    const [rest = '', ...next] = chunk.split('\n');
     if (line.length <= LONGEST_LINE) line += rest;
     for (const start of next) {
-      if (line.trim()) yield { number, line };
+      yield* unlessBlank();
       number++;
       line = start;
     }
   }
-  if (line.trim()) yield { number, line };
+  yield* unlessBlank();
+}
+
+export function textOf(bytes: Buffer): string {
+  if (bytes.length > LONGEST_LINE) throw new UsageError(TOO_LONG);
+  // The zero bytes of UTF-16 would pass for UTF-8.
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new UsageError('That is not UTF-8 text. Save the input as UTF-8.');
+  return bytes.toString();
 }
 
 export function parseTextLine(line: string): InputMessage {
@@ -58,12 +70,11 @@ export function parseObject(line: string, example = '{"text": "Hello"}'): Record
     const object = z.record(z.string(), z.unknown()).parse(JSON.parse(line.trim()));
     return Object.fromEntries(Object.entries(object).map(([key, value]) => [key.trim().toLowerCase(), value]));
   } catch {
-    throw new UsageError(`That is not a JSON object. Give one on each line, in UTF-8, such as ${example}.`);
+    throw new UsageError(`That is not a JSON object. Give one on each line, such as ${example}.`);
   }
 }
 
 export function parseJsonLine(line: string): InputMessage {
-  if (line.length > LONGEST_LINE) throw new UsageError(TOO_LONG);
   const parsed = JsonLine.safeParse(parseObject(line));
   if (!parsed.success) {
     throw new UsageError(parsed.error.issues.map(({ path, message }) => `"${path.join('.')}" ${message}.`).join(' '));

@@ -17,8 +17,7 @@ import { dashboardOf } from './dashboard.js';
 import { dashboardUrl, type Settings } from './settings.js';
 import { warmUp } from './warm-up.js';
 
-export const ROLES = ['all', 'gateway', 'worker'] as const;
-export type Role = (typeof ROLES)[number];
+export type Role = 'all' | 'gateway' | 'worker';
 
 export interface Bot {
   app: App;

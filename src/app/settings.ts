@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { z } from 'zod';
 import { PACINGS } from '../domain/channel.js';
 import { UsageError } from '../domain/errors.js';
@@ -20,7 +21,12 @@ function address(schemes: string, example: string) {
 
 const webAddress = (example: string) => address('https?', example).refine(URL.canParse, 'is not a valid address');
 const onOrOff = oneOf(['on', 'off']).transform((value) => value === 'on');
-const list = z.string().transform((value) => value.split(/[\s,;]+/).filter(Boolean));
+const list = z
+  .string()
+  .transform((value) => value.split(/[\s,;]+/).filter(Boolean))
+  .refine((items) => items.length > 0, 'must list at least one id');
+/** No shell has seen a value in .env, and a folder that is really named `~` is a dangerous thing to delete. */
+const folder = z.string().transform((value) => value.replace(/^~(?=[/\\]|$)/, homedir));
 
 const Environment = z.object({
   OPENAI_BASE_URL: webAddress('http://localhost:11434/v1').optional(),
@@ -36,14 +42,14 @@ const Environment = z.object({
   COTERIE_MODEL_CONCURRENCY: wholeNumber(1, 1000).default(16),
   COTERIE_MODEL_TIMEOUT: wholeNumber(1, 3600).default(60),
   COTERIE_BUILT_IN_MODEL: z.string().optional(),
-  COTERIE_MODELS_DIR: z.string().optional(),
+  COTERIE_MODELS_DIR: folder.optional(),
 
-  COTERIE_DATA_DIR: z.string().default('./data'),
+  COTERIE_DATA_DIR: folder.default('./data'),
   MONGODB_URI: address('mongodb|mongodb\\+srv', 'mongodb://localhost:27017/coterie').optional(),
   REDIS_URL: address('rediss?', 'redis://localhost:6379').optional(),
 
-  COTERIE_CAST: z.string().default('friends'),
-  COTERIE_CASTS_DIR: z.string().optional(),
+  COTERIE_CAST: folder.default('friends'),
+  COTERIE_CASTS_DIR: folder.optional(),
   COTERIE_PACING: oneOf(PACINGS).default('natural'),
   COTERIE_LEARNING: onOrOff.default(true),
   COTERIE_DAILY_TOKENS: wholeNumber(0).optional(),

@@ -6,6 +6,7 @@ import { UsageError } from '../domain/errors.js';
 import { writeBackup } from '../store/backup.js';
 import { isBackup } from '../store/backup-file.js';
 import { totalOf } from '../store/copy.js';
+import { showRows } from './kit/progress.js';
 
 async function fileFor(destination: string): Promise<string> {
   const dated = `coterie-${new Date().toISOString().slice(0, 19).replaceAll(':', '')}Z.backup.gz`;
@@ -20,7 +21,7 @@ async function fileFor(destination: string): Promise<string> {
 export async function backup(settings: Settings, destination: string = '.'): Promise<void> {
   const file = await fileFor(destination);
   const snapshot = await openSnapshot(settings);
-  const writing = writeBackup(snapshot, file, (table, rows) => console.error(`${table}: ${rows}`));
+  const writing = writeBackup(snapshot, file, showRows);
   const counts = await writing.finally(snapshot.database.close);
   console.error(`Saved ${totalOf(counts)} rows from ${snapshot.database.label}.`);
   if (!snapshot.consistent) {

@@ -15,7 +15,7 @@ import { SECOND } from '../domain/time.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
 import { settle } from '../turns/attend.js';
 import { converse } from './kit/converse.js';
-import { eachLine } from './kit/each-line.js';
+import { eachMessage } from './kit/each-line.js';
 import { progressBar } from './kit/progress.js';
 import { SMALL_MODEL } from './kit/small-model.js';
 
@@ -31,7 +31,7 @@ async function answerLines(
   screen: Screen,
   { json = false, name }: ChatOptions,
 ): Promise<void> {
-  await eachLine({ json, screen }, async (message) => {
+  await eachMessage({ json, screen }, async (message) => {
     const channel = channelKey(terminalPlace(message.channel));
     const known = message.id && (await core.store.messages.get(messageKey(channel, message.id)));
     // Of a command such as `/ask`, only the question is stored.

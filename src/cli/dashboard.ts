@@ -10,12 +10,11 @@ import { servesSpace } from '../records/channels.js';
 import { issueLink, LINK_MINUTES } from '../records/passes.js';
 import type { Store } from '../store/store.js';
 
-const SPACE = /^(discord|slack):(dm:)?\w+$/;
+const SPACE = /^[a-z][a-z\d-]*:[^/]+$/;
 
 /** Whoever has the command line has the database too. In the local space they are who they are in the terminal. */
 export function operator(name: string): Actor {
-  if (!name.trim()) throw new UsageError('--name is empty. Give a name, or leave the option out.');
-  return { ...terminalPerson(name.trim()), managesSpace: true, roles: [] };
+  return { ...terminalPerson(name), managesSpace: true, roles: [] };
 }
 
 async function checkSpace(settings: Settings, store: Store, space: string): Promise<void> {

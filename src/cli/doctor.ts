@@ -1,9 +1,11 @@
 import colours from 'picocolors';
 import { examine } from '../app/checks.js';
-import type { Settings } from '../app/settings.js';
+import { SETTING_NAMES, type Settings } from '../app/settings.js';
 import type { Check } from '../domain/check.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
 import { progressBar } from './kit/progress.js';
+
+const SETTINGS = new Set<string>(SETTING_NAMES);
 
 const MARKS: Record<Check['status'], string> = {
   ok: colours.green('ok  '),
@@ -11,12 +13,22 @@ const MARKS: Record<Check['status'], string> = {
   fail: colours.red('FAIL'),
 };
 
+function show({ name, status, detail }: Check): void {
+  console.log(`${MARKS[status]}  ${colours.bold(name)}: ${detail.replaceAll('\n', '\n      ')}`);
+  if (status === 'fail') process.exitCode = 1;
+}
+
+/** A misspelt setting is not an error anywhere else: it just has no effect. */
+function strayNames(): Check[] {
+  const stray = Object.keys(process.env).filter((name) => name.startsWith('COTERIE_') && !SETTINGS.has(name));
+  const detail = `no such setting, so ignored: ${stray.join(', ')}. The names are in .env.example.`;
+  return stray.length > 0 ? [{ name: 'Settings', status: 'warn', detail }] : [];
+}
+
 export async function doctor(settings: Settings, { alert = false }: { alert?: boolean }): Promise<void> {
   const monitor = createMonitor({ level: 'silent', format: 'plain' });
+  strayNames().forEach(show);
   for await (const checks of examine({ settings, monitor, progress: progressBar(), sendAlert: alert })) {
-    for (const { name, status, detail } of checks) {
-      console.log(`${MARKS[status]}  ${colours.bold(name)}: ${detail.replaceAll('\n', '\n      ')}`);
-      if (status === 'fail') process.exitCode = 1;
-    }
+    checks.forEach(show);
   }
 }

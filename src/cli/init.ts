@@ -2,6 +2,7 @@ import { readFile, rename, writeFile } from 'node:fs/promises';
 import { intro, log, outro } from '@clack/prompts';
 import { slackManifest } from '../../adapters/slack/manifest.js';
 import { readSettings } from '../app/settings.js';
+import { CoterieError, messageOf } from '../domain/errors.js';
 import { packagePath } from '../package.js';
 import { doctor } from './doctor.js';
 import { ENV_FILE, parseEnvFile, readEnvFile } from './kit/environment.js';
@@ -18,8 +19,14 @@ export function withAnswers(file: string, answers: Answers): string {
 
 /** It holds secrets, so it is private; and it is replaced whole, so a full disk cannot leave half of it. */
 async function saveEnvFile(text: string): Promise<void> {
-  await writeFile(`${ENV_FILE}.new`, text, { mode: 0o600 });
-  await rename(`${ENV_FILE}.new`, ENV_FILE);
+  try {
+    await writeFile(`${ENV_FILE}.new`, text, { mode: 0o600 });
+    await rename(`${ENV_FILE}.new`, ENV_FILE);
+  } catch (error) {
+    throw new CoterieError(
+      `${ENV_FILE} cannot be written (${messageOf(error)}). Run this in a folder that you can write to.`,
+    );
+  }
 }
 
 /** With no keyboard there is nobody to ask, so the file is left to be filled in. */

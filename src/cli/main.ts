@@ -1,14 +1,21 @@
 #!/usr/bin/env node
-import { Command, CommanderError, Option } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { hasPlatform } from '../app/adapters.js';
 import { MODES } from '../domain/channel.js';
 import { CoterieError, UsageError } from '../domain/errors.js';
 import { VERSION } from '../package.js';
 import { loadSettings } from './kit/environment.js';
+import { exitOnceWritten, outliveClosedOutput } from './kit/output.js';
 import { addKnowledgeCommands } from './knowledge-commands.js';
 
 const json = (): Option => new Option('--json', 'read and write JSON Lines');
 const mode = (): Option => new Option('--mode <mode>', 'when the cast answers (default: dedicated)').choices(MODES);
+const name = (meaning: string): Option => new Option('--name <name>', meaning).argParser(notEmpty);
+
+function notEmpty(typed: string): string {
+  if (!typed.trim()) throw new InvalidArgumentError('Give a name, or leave the option out.');
+  return typed.trim();
+}
 
 // Each command is loaded when it is run, so that none pays for another's libraries.
 const program = new Command('coterie')
@@ -34,13 +41,13 @@ program
   .description('talk to the cast in the terminal')
   .addOption(json())
   .addOption(mode())
-  .option('--name <name>', 'what the cast calls you', 'User')
+  .addOption(name('what the cast calls you').default('User'))
   .action(async (options) => (await import('./chat.js')).chat(loadSettings(), options));
 
 program
   .command('web')
   .description('talk to the cast in a browser, and serve the dashboard; needs no platform')
-  .option('--name <name>', 'what the cast calls you', 'User')
+  .addOption(name('what the cast calls you').default('User'))
   .option('--no-open', 'print the sign-in link without opening it')
   .action(async (options) => (await import('./web.js')).web(loadSettings(), options));
 
@@ -48,7 +55,7 @@ program
   .command('dashboard')
   .description('print a single-use link that signs in to the dashboard of a running Coterie')
   .option('--space <space>', 'local, discord:SERVER_ID or slack:WORKSPACE_ID', 'local')
-  .option('--name <name>', 'the name that your changes are recorded under')
+  .addOption(name('the name that your changes are recorded under'))
   .action(async (options) => (await import('./dashboard.js')).dashboard(loadSettings(), options));
 
 program
@@ -160,9 +167,7 @@ function exitStatus(error: unknown): number {
   return error instanceof UsageError ? 2 : 1;
 }
 
-// A reader that has had enough, such as `head`, is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
-
+outliveClosedOutput();
 try {
   const given = process.argv.slice(2);
   await program.parseAsync(given.length > 0 ? given : [hasPlatform(loadSettings()) ? 'start' : 'chat'], {
@@ -171,5 +176,4 @@ try {
 } catch (error) {
   process.exitCode = exitStatus(error);
 }
-// Once the output is out, no socket that a library has left open may keep a finished command running.
-process.stderr.write('', () => process.stdout.write('', () => process.exit()));
+exitOnceWritten();

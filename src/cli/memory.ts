@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type FileHandle, open } from 'node:fs/promises';
 import { z } from 'zod';
-import { numberedLines, parseJsonLine, parseObject, parseTextLine } from '../../adapters/terminal/input.js';
+import { parseJsonLine, parseObject, parseTextLine } from '../../adapters/terminal/input.js';
 import { jsonScreen } from '../../adapters/terminal/json-screen.js';
 import { terminalPlace } from '../../adapters/terminal/platform.js';
 import { terminalPerson } from '../../adapters/terminal/submit.js';
@@ -13,6 +13,7 @@ import type { Memory } from '../domain/memory.js';
 import { messageKey, type Place } from '../domain/place.js';
 import { type Imported, importMessages } from '../memory/import.js';
 import { lookUp } from '../memory/recall.js';
+import { eachLine } from './kit/each-line.js';
 import { withCore } from './kit/headless.js';
 import { progressBar } from './kit/progress.js';
 
@@ -23,18 +24,6 @@ const QuestionLine = z.object({ question: z.string() });
 function placeOf(channel: string): Place {
   if (!channel.trim()) throw new UsageError('--channel needs a name, such as "main".');
   return terminalPlace(channel.trim());
-}
-
-/** A bad line is reported, the rest goes on, and the exit status is 1. */
-function readOrReport<Value>(read: () => Value, report: (cause: string) => void): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    report(error.message);
-    process.exitCode = 1;
-    return undefined;
-  }
 }
 
 async function openFile(file: string): Promise<{ handle: FileHandle; size: number }> {
@@ -68,25 +57,19 @@ function transcriptReader(): (line: string) => Imported {
 export async function importMemory(settings: Settings, file: string, options: { channel: string }): Promise<void> {
   const place = placeOf(options.channel);
   const { handle, size } = await openFile(file);
-  const { error } = jsonScreen(process.stdout);
   const progress = progressBar();
   const read = transcriptReader();
   await withCore(settings, async (core) => {
-    let [lines, added, bytes] = [0, 0, 0];
+    let [lines, added] = [0, 0];
     const batch: Imported[] = [];
-    for await (const { number, line } of numberedLines(handle.createReadStream())) {
-      const message = readOrReport(
-        () => read(line),
-        (cause) => error(number, cause),
-      );
-      bytes += Buffer.byteLength(line) + 1;
-      if (!message) continue;
+    const input = handle.createReadStream();
+    await eachLine(input, { error: jsonScreen(process.stdout).error }, async (line) => {
+      batch.push(read(line));
       lines++;
-      batch.push(message);
-      if (batch.length < BATCH) continue;
+      if (batch.length < BATCH) return;
       added += await importMessages(core, place, batch.splice(0));
-      if (bytes < size) progress('Importing', bytes, size);
-    }
+      if (input.bytesRead < size) progress('Importing', input.bytesRead, size);
+    });
     if (batch.length > 0) added += await importMessages(core, place, batch);
     if (lines > BATCH) progress('Importing', size, size);
     console.error(`Messages read: ${lines}. New or changed in channel "${harmless(place.id)}": ${added}.`);
@@ -119,16 +102,13 @@ export async function searchMemory(
   if (!Number.isInteger(limit) || limit < 1 || limit > MOST_HITS) {
     throw new UsageError(`--limit must be a whole number from 1 to ${MOST_HITS}.`);
   }
-  const report = options.json
+  const error = options.json
     ? jsonScreen(process.stdout).error
     : (line: number, cause: string) => console.error(`Line ${line}: ${cause}`);
-  await withCore(settings, async (core) => {
-    for await (const { number, line } of numberedLines(process.stdin)) {
-      const asked = readOrReport(
-        () => parseTextLine(options.json ? questionOn(line) : line),
-        (cause) => report(number, cause),
-      );
-      if (asked) console.log((options.json ? asJson : asText)(await lookUp(core, place, asked.text, limit)));
-    }
-  });
+  await withCore(settings, (core) =>
+    eachLine(process.stdin, { error }, async (line) => {
+      const { text } = parseTextLine(options.json ? questionOn(line) : line);
+      console.log((options.json ? asJson : asText)(await lookUp(core, place, text, limit)));
+    }),
+  );
 }

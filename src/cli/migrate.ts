@@ -2,6 +2,7 @@ import { openDatabase, openSnapshot } from '../app/backend.js';
 import type { Settings } from '../app/settings.js';
 import { UsageError } from '../domain/errors.js';
 import { copyStore, totalOf } from '../store/copy.js';
+import { showRows } from './kit/progress.js';
 
 /** Copies the embedded store to MongoDB, and leaves it as it is. */
 export async function migrate(settings: Settings): Promise<void> {
@@ -11,7 +12,7 @@ export async function migrate(settings: Settings): Promise<void> {
   const { database: source } = await openSnapshot({ ...settings, MONGODB_URI: undefined });
   try {
     const target = await openDatabase(settings);
-    const copying = copyStore(source, target, (table, rows) => console.error(`${table}: ${rows}`));
+    const copying = copyStore(source, target, showRows);
     const counts = await copying.finally(target.close);
     console.log(
       counts

@@ -8,7 +8,7 @@ import { allFlagsBut, type Mode } from '../domain/channel.js';
 import type { Decision } from '../domain/decision.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
 import { type DryRun, dryRun } from '../turns/dry-run.js';
-import { eachLine } from './kit/each-line.js';
+import { eachMessage } from './kit/each-line.js';
 import { progressBar } from './kit/progress.js';
 
 function asJson({ addressed, speakers, signals, needsModel, source, stage, reason, ...rest }: Decision): string {
@@ -47,7 +47,7 @@ export async function route(
   const { error } = json ? jsonScreen(process.stdout) : textScreen({ print: console.log, status() {} });
   try {
     await signals.prepare(cast);
-    await eachLine({ json, screen: { error, done() {} } }, async ({ text, at, channel, author = 'User' }) => {
+    await eachMessage({ json, screen: { error } }, async ({ text, at, channel, author = 'User' }) => {
       const run =
         channels.get(channel) ??
         dryRun({ cast, conduct, signals, hasRouter: hasEndpoint(settings), random: Math.random });

@@ -83,6 +83,28 @@ describe('chat --json', () => {
   });
 });
 
+test('a reader that leaves ends chat between turns, and one that stops reading the log ends nothing', async () => {
+  const cli = await setUpCli();
+  const { child, exited } = cli.start(CHAT, { COTERIE_LOG_LEVEL: 'debug' });
+  child.stdout.destroy();
+  child.stderr.destroy();
+  child.stdin.write('{"text": "Kofi, one?"}\n{"text": "Kofi, two?"}\n{"text": "Kofi, three?"}\n');
+  expect((await exited).status).toBe(0);
+  const { stdout } = await cli.run(CHAT, [{ text: 'Ben, next?' }]);
+  expect(withoutNotices(stdout)).toMatchObject([{ persona: 'ben' }, { type: 'done' }]);
+});
+
+test('a line that is not UTF-8 is refused, not misread', async () => {
+  const { child, exited } = (await setUpCli()).start(['route']);
+  const lines = [Buffer.from('Kofi, caf\u00e9?\n', 'latin1'), Buffer.from('Ben, \uFFFD caf\u00e9?\n')];
+  child.stdin.end(Buffer.concat([...lines, Buffer.from('Kofi, hello', 'utf16le')]));
+  expect(await exited).toEqual({
+    status: 1,
+    stdout: expect.stringMatching(/^ben .*\n$/),
+    stderr: expect.stringMatching(/^Line 1: .*UTF-8.*\nLine 3: .*UTF-8/),
+  });
+});
+
 test('chat with plain lines prints names and words, and no control characters from the model', async () => {
   const cli = await setUpCli();
   cli.model.reply = () => 'Breathe.\x1b]0;owned\x07';

@@ -28,6 +28,16 @@ describe('settings', () => {
     expect(await cli.run(['route'])).toMatchObject({ status: 2, stderr: expect.stringContaining('nowhere') });
   });
 
+  test('are not lost after a line that is none, and doctor names one that is misspelt', async () => {
+    const cli = await setUpCli();
+    writeFileSync(
+      join(cli.cwd, '.env'),
+      'My notes\nCOTERIE_CAST=academy\nCOTERIE_PACE=instant\nCOTERIE_DATA_DIR=~/kept',
+    );
+    const { stdout } = await cli.run(['doctor'], [], { HOME: join(cli.cwd, 'home') });
+    expect(stdout).toMatch(/ignored: COTERIE_PACE\b.*Cast: academy.*home\/kept\/coterie\.db/s);
+  });
+
   test('are written by init without touching other lines', () => {
     const file = withAnswers('# mine\r\nPORT=1\r\nexport DISCORD_TOKEN=old\r\n', {
       DISCORD_TOKEN: '$&new',

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { parseEnv } from 'node:util';
+import { parse } from 'dotenv';
 import { readSettings, type Settings } from '../../app/settings.js';
 import { messageOf, UsageError } from '../../domain/errors.js';
 
@@ -17,10 +17,9 @@ export function readEnvFile(): string | undefined {
   }
 }
 
-/** Node's parser takes a line of spaces, or an indented comment, for the start of the next name. */
+/** Not Node's own parser, which loses the setting after any line that it does not understand. */
 export function parseEnvFile(text: string): Record<string, string> {
-  const values = parseEnv(text.replace(/\r\n?/g, '\n').replace(/^[ \t]+/gm, ''));
-  return Object.fromEntries(Object.entries(values).map(([name, value = '']) => [name.trim().toUpperCase(), value]));
+  return Object.fromEntries(Object.entries(parse(text)).map(([name, value]) => [name.toUpperCase(), value]));
 }
 
 /** The environment wins over `.env`. */

@@ -18,3 +18,8 @@ export function progressBar(): Progress {
     );
   };
 }
+
+/** On stderr, as each table is copied. */
+export function showRows(table: string, rows: number): void {
+  if (rows > 0) console.error(`${table}: ${rows}`);
+}
