@@ -7,11 +7,11 @@ import { coterie, deploy } from './deployment.js';
 import { type Figure, interleaved } from './figures.js';
 import { FLAT_OUT, PEOPLE, question, startModel } from './talk.js';
 
-const MODEL_MS = 400;
-/** Ten turns a second for each worker, which leaves the processor and Discord's rate limit out of it. */
+const MODEL_MS = 1000;
+/** Four turns a second for each worker, which leaves the processor and Discord's rate limit out of it. */
 const MODEL_CALLS_AT_ONCE = 4;
-const CHANNELS = 32;
-const QUESTIONS = 64;
+const CHANNELS = 24;
+const QUESTIONS = 48;
 const ROUNDS = 3;
 
 /** Asks a pile of questions at once, and gives the answers a second in its middle half, when every worker has work. */
