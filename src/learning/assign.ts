@@ -7,7 +7,7 @@ import { best } from './numbers.js';
 
 const CONTROL_SHARE = 0.1;
 /** The share of conversations that go to trials when there is a playbook in force already. */
-const TRIAL_SHARE = { ofItself: 0.15, ofStarter: 0.5, ofWeakStarter: 0.9 };
+const TRIAL_SHARE = { ofItself: 0.3, ofStarter: 0.5, ofWeakStarter: 0.9 };
 const WEAK = { uses: 5, success: 0.7 };
 
 export interface Occasion {

@@ -35,7 +35,7 @@ it('uses an experiment only in trials, and a validated one by default when its s
   const trials = { control: 0.1, 'trial guru': 0.9 };
   expect(shares([learned({})])).toEqual(trials);
   expect(shares([learned({ maturity: 'validated', successRate: 0.75 })])).toEqual(trials);
-  expect(shares([learned({ maturity: 'validated', successRate: 0.76 })])['playbook coach']).toBe(0.75);
+  expect(shares([learned({ maturity: 'validated', successRate: 0.76 })])['playbook coach']).toBe(0.65);
   expect(shares([learned({})], false)).toEqual({ control: 1 });
 });
 

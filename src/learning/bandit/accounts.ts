@@ -19,7 +19,7 @@ const ACCOUNTS = [
   { minds: 'who answers', odds: 4, spreads: { role: 1.4 } },
   { minds: 'who, and in what tone', odds: 2, spreads: { role: 1.1, tone: 0.7 } },
   { minds: 'who, on which subject', odds: 0.5, spreads: { subject: 1.2 } },
-  { minds: 'who opens, and who follows', odds: 1, spreads: { role: 0.7, phase: 1.3 } },
+  { minds: 'who opens, and who follows', odds: 2, spreads: { role: 0.7, phase: 1.3 } },
   { minds: 'who answers first', odds: 1, spreads: { first: 1.3 } },
   { minds: 'the order of the first answers', odds: 1, spreads: { first: 0.6, early: 0.6 } },
   { minds: 'the order of them all', odds: 0.5, spreads: { first: 0.3, early: 0.3, late: 0.3 } },
