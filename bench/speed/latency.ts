@@ -14,7 +14,7 @@ const STARTS = 3;
 const CHANNELS = 9;
 const ROUNDS = 27;
 /** Lets one bot finish its turn before the next is timed. */
-const REST_MS = 40;
+const REST_MS = 120;
 
 function contestants(servers: Servers): Record<string, Launcher> {
   const wordsOnly = { COTERIE_EMBEDDINGS: 'off' };

@@ -2,7 +2,9 @@ import { createApp } from '../../src/app/app.js';
 import { shelfOf } from '../../src/app/casts.js';
 import { readSettings, type Settings } from '../../src/app/settings.js';
 import { channelKey, type Place } from '../../src/domain/place.js';
+import { MINUTE } from '../../src/domain/time.js';
 import { createMonitor } from '../../src/infra/monitor/monitor.js';
+import { systemClock } from '../../src/ports/clock.js';
 import type { Keyed, Table } from '../../src/ports/database.js';
 import { type Store, TABLE_NAMES } from '../../src/store/store.js';
 import { recordingPlatform } from '../../test/fakes/platform.js';
@@ -43,15 +45,21 @@ async function copyFirstChannel(store: Store, channels: number): Promise<void> {
 }
 
 /** `turnIn` asks the `n`th question, and runs its turn to the last write. */
-async function open(settings: Settings) {
-  const { platform, posts } = recordingPlatform(Date.now);
+async function open(settings: Settings, now: () => number = Date.now) {
+  const { platform, posts } = recordingPlatform(now);
   const monitor = createMonitor({ level: 'warn', format: 'plain' });
-  const app = await createApp({ settings, shelf: await shelfOf(settings), platforms: [platform], monitor });
+  const app = await createApp({
+    settings,
+    shelf: await shelfOf(settings),
+    platforms: [platform],
+    monitor,
+    clock: { ...systemClock, now },
+  });
   const [turnJob] = app.jobKinds;
 
   async function turnIn(place: Place, n: number): Promise<void> {
     const [name, before] = [PEOPLE[n % PEOPLE.length]!, posts.length];
-    await app.inbox.receive({ place, id: `m${n}`, author: { id: name, name }, text: question(n), at: Date.now() });
+    await app.inbox.receive({ place, id: `m${n}`, author: { id: name, name }, text: question(n), at: now() });
     await turnJob!.run(channelKey(place));
     if (posts.length === before) throw new Error('A question went unanswered, so its time would mean nothing.');
   }
@@ -62,7 +70,8 @@ async function open(settings: Settings) {
 async function filled({ channels, turns }: Size, env: Env, defer: Defer): Promise<() => Promise<number>> {
   const settings = readSettings({ ...env, ...FLAT_OUT, COTERIE_DATA_DIR: scratchFolder(defer) });
   let asked = 0;
-  const filling = await open(settings);
+  // History lies in the past: the rate limit would count a store full of turns from the last minute.
+  const filling = await open(settings, () => Date.now() - 2 * MINUTE);
   while (asked < turns) await filling.turnIn(placeOf(0), asked++);
   await copyFirstChannel(filling.store, channels);
   // Opened again, so that what the app keeps in memory takes in the copies too.

@@ -2,7 +2,7 @@ import type { Move } from '../domain/signals.js';
 import { type Transitions, transitionName } from '../routing/forecast.js';
 import type { Store } from '../store/store.js';
 
-function transitionsKey(space: string): string {
+export function transitionsKey(space: string): string {
   return `moves/${space}`;
 }
 

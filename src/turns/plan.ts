@@ -42,7 +42,7 @@ export async function propose(core: Core, scene: Scene, signals: Promise<Signals
   const number = channel.turns + 1;
   const id = turnKey(channel.id, number);
 
-  const pupil = { member: scene.member, messages: burst.length };
+  const pupil = { member: scene.member, messages: burst.length, stamp: scene.knowledgeStamp };
   const [limit, reading] = await Promise.all([
     concernsCast(hearing) ? findLimit(core, scene) : undefined,
     signals.then((sensed) => guide(core, pupil, read(situation, hearing, sensed))),

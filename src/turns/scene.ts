@@ -2,14 +2,15 @@ import type { Core } from '../core.js';
 import type { Channel } from '../domain/channel.js';
 import type { Conversation } from '../domain/conversation.js';
 import type { Message } from '../domain/message.js';
-import { type Place, postKey } from '../domain/place.js';
+import { postKey } from '../domain/place.js';
 import type { Member, Space } from '../domain/space.js';
 import { type Turn, turnKey } from '../domain/turn.js';
 import { castNameOf, conductOf, loadParent } from '../records/channels.js';
 import { lastConversation, openAt } from '../records/conversations.js';
+import { knowledgeStampKey } from '../records/knowledge.js';
 import { pendingMessages } from '../records/messages.js';
 import { loadMember, loadSpace } from '../records/spaces.js';
-import { loadTransitions } from '../records/transitions.js';
+import { transitionsKey } from '../records/transitions.js';
 import { type Hearing, hear } from '../routing/hear.js';
 import type { Situation, Utterance } from '../routing/situation.js';
 import { firstCourse } from '../routing/stages.js';
@@ -30,6 +31,8 @@ export interface Scene {
   behind: Message[];
   situation: Situation;
   hearing: Hearing;
+  /** Tells whether this process's copy of what the space has learned is current. */
+  knowledgeStamp: number;
 }
 
 /** The platform's id of the message that a burst answers. The first message in a thread answers the thread's root. */
@@ -45,21 +48,28 @@ async function repliesTo(store: Store, channel: Channel, burst: Burst): Promise<
   return id === channel.place.thread?.root ? null : 'person';
 }
 
-function isAlone(place: Place): boolean {
-  return place.kind === 'dm';
+/** Two tallies in one query, because each query delays the reply. */
+async function readLearned(
+  store: Store,
+  space: string,
+): Promise<Pick<Situation, 'transitions'> & Pick<Scene, 'knowledgeStamp'>> {
+  const ids = [transitionsKey(space), knowledgeStampKey(space)];
+  const rows = await store.tallies.find({ id: { in: ids } });
+  const [transitions = {}, knowledge] = ids.map((id) => rows.find((row) => row.id === id)?.counts);
+  return { transitions, knowledgeStamp: knowledge?.changes ?? 0 };
 }
 
 /** Reads what is new in a channel, and the turn that was in progress there, if any. */
 export async function readScene(core: Core, channel: Channel): Promise<{ scene?: Scene; unfinished?: Turn }> {
   const { store, policy } = core;
   const readAt = core.clock.now();
-  const [pending, unfinished, space, parent, last, transitions] = await Promise.all([
+  const [pending, unfinished, space, parent, last, { transitions, knowledgeStamp }] = await Promise.all([
     pendingMessages(store, channel.id),
     store.turns.get(turnKey(channel.id, channel.turns + 1)),
     loadSpace(store, channel.space),
     loadParent(store, channel.place),
     lastConversation(store, channel.id),
-    loadTransitions(store, channel.space),
+    readLearned(store, channel.space),
   ]);
   const planned = pending.filter(({ id }) => unfinished?.messages.includes(id));
   const first: Message | undefined = planned[0] ?? pending[0];
@@ -75,7 +85,7 @@ export async function readScene(core: Core, channel: Channel): Promise<{ scene?:
     room: channel.room,
     course: openAt(last, first.at)?.course ?? firstCourse(cast),
     bond: member.bond,
-    alone: isAlone(channel.place),
+    alone: channel.place.kind === 'dm',
     hasRouter: !core.model.small,
     transitions,
     random: core.random,
@@ -92,7 +102,7 @@ export async function readScene(core: Core, channel: Channel): Promise<{ scene?:
   const hearing = hear(situation);
   const behind = pending.filter((message) => !burst.includes(message));
   return {
-    scene: { readAt, channel, space, member, last, burst, behind, situation, hearing },
+    scene: { readAt, channel, space, member, last, burst, behind, situation, hearing, knowledgeStamp },
     unfinished,
   };
 }

@@ -2,7 +2,7 @@ import type { Core } from '../../core.js';
 import { type Jotting, LONGEST_NOTE, NOTE_KINDS, type Note, type NoteKind, scopesOpenTo } from '../../domain/memory.js';
 import type { Place } from '../../domain/place.js';
 import { DAY } from '../../domain/time.js';
-import { graphemeStart } from '../../text/segments.js';
+import { clip } from '../../text/clip.js';
 import { hash, overlap, termsOf } from '../search/terms.js';
 
 export const FADES_AFTER = 30 * DAY;
@@ -27,8 +27,7 @@ function subjectOf({ kind, persona, topic }: Pick<Note, 'kind' | 'persona' | 'to
 export function newNote(jotting: Jotting, origin: NoteOrigin): Note {
   const { space, channel, scope, conversation, person, source, at, storedAt } = origin;
   const { kind, persona = null } = jotting;
-  const line = jotting.text.replace(/\s+/g, ' ').trim();
-  const text = line.length > LONGEST_NOTE ? `${line.slice(0, graphemeStart(line, LONGEST_NOTE - 1))}…` : line;
+  const text = clip(jotting.text.replace(/\s+/g, ' ').trim(), LONGEST_NOTE);
   // A person has one focus. A note with no topic replaces only one that says the same.
   const topic = kind === 'focus' ? '' : jotting.topic?.toLowerCase() || `#${hash(termsOf(text).join() || text)}`;
   const id = `${channel}/${person}/${subjectOf({ kind, persona, topic })}`;
