@@ -1,33 +1,22 @@
-/** Slack knows emoji by name. These are the ones that people steer with and the cast reacts with. */
+import { emojiToName, gemoji } from 'gemoji';
+
+function keyOf(name: string): string {
+  return name.replace(/::skin-tone-\d$/, '').replace(/\b[ -]/g, '_');
+}
+
+/** Slack knows an emoji by name: mostly GitHub's, or else Unicode's description of it. */
 const CHARACTERS = new Map([
-  ['+1', '👍'],
-  ['thumbsup', '👍'],
-  ['-1', '👎'],
-  ['thumbsdown', '👎'],
-  ['x', '❌'],
-  ['tada', '🎉'],
-  ['muscle', '💪'],
-  ['heart', '❤️'],
-  ['eyes', '👀'],
-  ['clap', '👏'],
-  ['raised_hands', '🙌'],
-  ['pray', '🙏'],
-  ['wave', '👋'],
-  ['fire', '🔥'],
-  ['bulb', '💡'],
-  ['white_check_mark', '✅'],
-  ['thinking_face', '🤔'],
-  ['slightly_smiling_face', '🙂'],
-  ['smile', '😄'],
-  ['joy', '😂'],
-  ['cry', '😢'],
-  ['sob', '😭'],
+  ...gemoji.map(({ description, emoji }) => [keyOf(description), emoji] as const),
+  ...gemoji.flatMap(({ names, emoji }) => names.map((name) => [keyOf(name), emoji] as const)),
+  ['thumbsup_all', '👍'],
+  ['white_frowning_face', '☹️'],
 ]);
 
+/** Without its skin tone. Undefined for a workspace's own emoji. */
 export function characterOf(name: string): string | undefined {
-  return CHARACTERS.get(name.replace(/::skin-tone-\d$/, ''));
+  return CHARACTERS.get(keyOf(name));
 }
 
 export function nameOf(character: string): string | undefined {
-  return [...CHARACTERS].find(([, known]) => known === character)?.[0];
+  return emojiToName[character];
 }

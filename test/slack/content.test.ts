@@ -132,12 +132,15 @@ describe("Slack's wire text", () => {
     ['<https://example.com/?a=1&amp;b=2|this page>', '[this page](https://example.com/?a=1&b=2)'],
     ['&lt;@U1&gt; and &amp;lt;', '<@U1> and &lt;'],
     ['thanks :+1::skin-tone-3: :custom: at 10:x:30', 'thanks 👍 :custom: at 10:x:30'],
+    ['so:disappointed::broken_heart: :thinking_face: :man-shrugging:', 'so😞💔 🤔 🤷‍♂️'],
+    [':thumbsup: :thumbsdown::skin-tone-6: :-1: :x:', '👍 👎 👎 ❌'],
+    ['`:cry:` <https://example.com/:cry:>', '`:cry:` https://example.com/:cry:'],
   ])('reads %j', (wire, text) => {
     expect(read(wire)).toBe(text);
   });
 
   it('gives people and groups in a command as ids, and an empty line as help', () => {
-    expect(readLine('budget ignore <@U1|dana> <!subteam^S1|@mods> a &amp; b')).toBe('budget ignore <@U1> <@S1> a & b');
+    expect(readLine('ask <@U1|dana> <!subteam^S1|@mods> a &amp; :cry:')).toBe('ask <@U1> <@S1> a & 😢');
     expect(readLine('  ')).toBe('help');
   });
 
