@@ -44,6 +44,17 @@ describe('messages', () => {
     expect(await hear({ content: 'ok', replyTo: fake.botMessages[0].id })).toMatchObject({ mentionsBot: false });
   });
 
+  test('in a locked thread are ignored', async () => {
+    const { fake, hear, received } = await listening();
+    const channelId = fake.channels.thread;
+    fake.setLocked(channelId, true);
+    fake.say({ channelId, content: 'Closing this.', user: 'admin' });
+    await hear({ content: 'elsewhere' });
+    fake.setLocked(channelId, false);
+    await hear({ channelId, content: 'Open again.' });
+    expect(received.map(({ text }) => text)).toEqual(['elsewhere', 'Open again.']);
+  });
+
   test('a forward is a quotation, and neither a reply nor a mention', async () => {
     const { fake, hear } = await listening();
     const content = `<@${fake.appId}> Kofi, one\ntwo`;

@@ -29,10 +29,16 @@ export function createMessages(client: Client, places: Places, inbox: Inbox, app
     webhook_id !== undefined && application_id !== application.id && application_id !== webhook_id;
   const isPersons = ({ author, webhook_id }: Message): boolean => !author.bot && !author.system && !webhook_id;
 
+  /** Moderators can still write there, and the cast cannot answer. */
+  function isLocked({ channel_id }: Message): boolean {
+    const channel = client.channels.cache.get(channel_id);
+    return Boolean(channel?.isThread() && channel.locked);
+  }
+
   return {
     async created(message): Promise<void> {
       if (message.type !== MessageType.Default && message.type !== MessageType.Reply) return;
-      if (saved.has(message.id) || !(isPersons(message) || mayBeProxy(message))) return;
+      if (saved.has(message.id) || isLocked(message) || !(isPersons(message) || mayBeProxy(message))) return;
       const posted = await read(message);
       if (!message.webhook_id) proxies.remember(posted);
       const incoming = message.webhook_id ? proxies.claim(posted) : posted;

@@ -83,6 +83,10 @@ export function createChannels(world: World, gateway: Gateway, messages: Message
       createUnseenThread: (parentId: string): string =>
         Object.assign(world.addThread(world.channelOf(parentId), 'a thread', CHANNEL.PRIVATE_THREAD), { unseen: true })
           .id,
+      setLocked(threadId: string, locked: boolean) {
+        world.channelOf(threadId).thread_metadata.locked = locked;
+        gateway.dispatch('THREAD_UPDATE', world.channelOf(threadId), INTENT.GUILDS);
+      },
       /** Replaces what the bot is denied in a channel. With no names it is denied nothing. */
       deny: (channelId: string, ...names: Permission[]) => overwrite(channelId, world.appId, 1, names),
       /** Hides a channel from @everyone. The bot still sees it. */

@@ -19,7 +19,7 @@ export type Permission = keyof typeof PERMISSION;
 export const bitsOf = (names: Permission[]) => names.reduce((bits, name) => bits | PERMISSION[name], 0n);
 
 const ALL = (1n << 51n) - 1n;
-export const EVERYONE =
+const EVERYONE =
   bitsOf(Object.keys(PERMISSION) as Permission[]) & ~bitsOf(['ADMINISTRATOR', 'MANAGE_GUILD', 'MANAGE_WEBHOOKS']);
 
 export const CHANNEL = { TEXT: 0, DM: 1, THREAD: 11, PRIVATE_THREAD: 12, FORUM: 15 };
