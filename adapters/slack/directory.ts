@@ -1,3 +1,4 @@
+import type { ConversationsInfoResponse } from '@slack/web-api';
 import { LRUCache } from 'lru-cache';
 import type { Actor, Place } from '../../src/domain/place.js';
 import { HOUR, MINUTE, SECOND } from '../../src/domain/time.js';
@@ -29,10 +30,22 @@ export interface Directory {
   profile(userId: string): Promise<Pick<Profile, 'name' | 'isBot'>>;
   /** With their rights as they are now. Undefined for a bot. */
   actor(userId: string): Promise<Actor | undefined>;
-  /** `type` is a message event's `channel_type`, which saves a lookup. */
-  channel(channelId: string, type?: string): Promise<Place>;
+  /** Notes what a message event says of its channel, which saves a lookup. */
+  learn(channelId: string, type: string | undefined, external: boolean | undefined): void;
+  channel(channelId: string): Promise<Place>;
   /** Unlike `channel`, it fails for one that the app cannot see. */
   locate(channelId: string): Promise<Place>;
+}
+
+function kindOf({
+  is_im,
+  is_mpim,
+  is_private,
+  is_ext_shared,
+}: NonNullable<ConversationsInfoResponse['channel']>): Place['kind'] {
+  if (is_im) return 'dm';
+  if (is_ext_shared) return 'external';
+  return is_private === false && !is_mpim ? 'public' : 'private';
 }
 
 export function createDirectory(api: Api, monitor: Monitor): Directory {
@@ -77,7 +90,7 @@ export function createDirectory(api: Api, monitor: Monitor): Directory {
 
   async function lookUpKind(id: string): Promise<Place['kind']> {
     const { channel = {} } = await api.call((slack) => slack.conversations.info({ channel: id }), BRIEFLY);
-    const kind = channel.is_im ? 'dm' : channel.is_private === false && !channel.is_mpim ? 'public' : 'private';
+    const kind = kindOf(channel);
     kinds.set(id, kind);
     return kind;
   }
@@ -101,9 +114,12 @@ export function createDirectory(api: Api, monitor: Monitor): Directory {
       return isBot ? undefined : { id, name, managesSpace, roles };
     },
 
-    async channel(id: string, type?: string): Promise<Place> {
-      const stated = KINDS.get(type);
-      if (stated) kinds.set(id, stated);
+    learn(id, type, external): void {
+      const kind = KINDS.get(type);
+      if (kind) kinds.set(id, external && kind !== 'dm' ? 'external' : kind);
+    },
+
+    async channel(id: string): Promise<Place> {
       const kind =
         kinds.get(id) ??
         (await lookUpKind(id).catch((error: unknown) => {

@@ -84,7 +84,7 @@ const Submission = z.object({
 export type Submission = z.infer<typeof Submission>;
 
 export const Payload = z.union([
-  z.object({ event: z.union([MessageEvent, ReactionEvent]) }),
+  z.object({ event: z.union([MessageEvent, ReactionEvent]), is_ext_shared_channel: z.boolean().optional() }),
   SlashCommand,
   Press,
   Submission,

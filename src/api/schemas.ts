@@ -11,7 +11,7 @@ export const Place = z.object({
   // `NAME:dm` is how the core knows the spaces that belong to one person.
   space: Id.refine((space) => space !== 'dm', 'is reserved: use another id'),
   channel: Id,
-  kind: z.enum(['public', 'private', 'dm']),
+  kind: z.enum(['public', 'private', 'dm', 'external']),
 });
 
 const Person = z.object({ id: Id, name: z.string().trim().min(1).max(200) });

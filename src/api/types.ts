@@ -12,9 +12,10 @@ export interface Place {
   channel: string;
   /**
    * What is said in a `public` channel may be recalled all over its space; in a `private` one or a `dm`, only there.
+   * An `external` one is private, has people from outside the space, and recalls nothing from the rest of it.
    * In a `dm` the cast answers every message. Elsewhere it waits to be addressed, until an admin sets another mode.
    */
-  kind: 'public' | 'private' | 'dm';
+  kind: 'public' | 'private' | 'dm' | 'external';
 }
 
 export interface Person {

@@ -75,9 +75,9 @@ export function scopeOf(place: Place): string {
   return place.kind === 'public' ? place.space : channelKey(place);
 }
 
-/** The scopes that may be recalled in a place. */
+/** The scopes that may be recalled in a place. What is public in a space is not public to outsiders. */
 export function scopesOpenTo(place: Place): string[] {
-  return [place.space, channelKey(place)];
+  return place.kind === 'external' ? [channelKey(place)] : [place.space, channelKey(place)];
 }
 
 /** Two casts may each have a persona of the same id. */

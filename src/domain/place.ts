@@ -10,8 +10,8 @@ export const Place = z.object({
   space: z.string(),
   /** Unique within the space. */
   id: z.string(),
-  /** A thread is as private as its parent, or more so. */
-  kind: z.enum(['public', 'private', 'dm']),
+  /** An `external` channel is shared with another organisation. A thread is as private as its parent, or more so. */
+  kind: z.enum(['public', 'private', 'dm', 'external']),
   /** For a thread: the channel whose settings it inherits, and the message there that it hangs from. */
   thread: z.object({ parent: z.string(), root: z.string().optional() }).optional(),
 });

@@ -106,6 +106,16 @@ describe('the bot on Slack', () => {
     expect(promptWith('how pricey')).toContain('marathon');
   });
 
+  it("recalls the workspace's public talk in its own channels, and not in one shared with outsiders", async () => {
+    const { slack, ask, promptWith } = await runBot();
+    await ask('Kofi, should we buy the Larkfield bakery?');
+    slack.shareExternally(slack.channels.random);
+    await ask('Ben, which bakery did I mention?', { channelId: slack.channels.private });
+    await ask('Ben, any bakery news for our guests?', { channelId: slack.channels.random });
+    expect(promptWith('did I mention')).toContain('Larkfield');
+    expect(promptWith('our guests')).not.toContain('Larkfield');
+  });
+
   it('renders Markdown, and pings nobody', async () => {
     const { model, ask } = await runBot();
     model.reply = () => '## Plan\n**Friday**: read [the brief](https://example.com/b) if cost < 5 & time allows';

@@ -110,6 +110,17 @@ describe('messages', () => {
     });
   });
 
+  it('knows a channel that is shared with another organisation, from an event or by asking', async () => {
+    const { slack, inbox, adapter, settled } = await listening();
+    slack.say({ text: 'ours' });
+    await settled();
+    slack.shareExternally(GENERAL.id);
+    slack.say({ text: 'shared' });
+    await settled();
+    expect(inbox.received.map(({ place }) => place.kind)).toEqual(['public', 'external']);
+    expect(await adapter.locate(GENERAL.id)).toMatchObject({ kind: 'external' });
+  });
+
   it("passes over Slack's own lines and the edits of bots", async () => {
     const { slack, inbox, platform, settled } = await listening();
     slack.say({ text: '<@U0ALICE> has joined the channel', subtype: 'channel_join' });

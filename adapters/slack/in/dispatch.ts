@@ -21,7 +21,7 @@ export interface Dispatcher {
  * Here an event is acknowledged once it is saved, and a command, which Slack never sends again, at once.
  */
 export function createDispatcher(context: Context): Dispatcher {
-  const { botId, monitor } = context;
+  const { directory, botId, monitor } = context;
   const catchUp = createCatchUp(context);
   const commands = createCommands(context);
   const inHand = new Set<Promise<void>>();
@@ -39,6 +39,7 @@ export function createDispatcher(context: Context): Dispatcher {
 
     const { event } = payload;
     if ('reaction' in event) return saveReaction(event, context).then(ack);
+    directory.learn(event.channel, event.channel_type, payload.is_ext_shared_channel);
     const user = speakerOf(event, botId);
     const line = mentionedCommand(event.text, botId);
     if (!user || line === undefined || event.edited) return saveMessageEvent(event, context, catchUp).then(ack);

@@ -15,7 +15,7 @@ export async function saveMessageEvent(event: MessageEvent, context: Context, ca
   const message = event.message ?? event.previous_message ?? event;
 
   await lanes.run(event.channel, async () => {
-    const place = inThread(await directory.channel(event.channel, event.channel_type), rootOf(message));
+    const place = inThread(await directory.channel(event.channel), rootOf(message));
     await catchUp.before(place);
     if (event.deleted_ts) return inbox.remove(place, event.deleted_ts);
     // A deleted message that has replies is changed into a tombstone.

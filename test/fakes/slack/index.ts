@@ -29,7 +29,7 @@ export const DEFAULT_SCOPES = [
   'reactions:write',
   'users:read',
 ];
-export const DEFAULT_EVENTS = ['app_mention', 'message.channels', 'message.groups', 'message.im', 'reaction_added'];
+const DEFAULT_EVENTS = ['app_mention', 'message.channels', 'message.groups', 'message.im', 'reaction_added'];
 
 export type FakeSlackOptions = Parameters<typeof startFakeSlack>[0];
 export type FakeSlack = Awaited<ReturnType<typeof startFakeSlack>>;
@@ -75,6 +75,8 @@ export async function startFakeSlack({
     /** Returns its id. */
     addChannel: (name: string, kind?: Channel['kind']): string =>
       workspace.addChannel(workspace.newId('C'), name, kind).id,
+    shareExternally: (channelId: string): void =>
+      void Object.assign(workspace.channelOf(channelId), { is_ext_shared: true }),
     ...log,
     ...createPeople(world, transport, responseUrls, triggerLifeMs),
     ...transport.controls,

@@ -9,6 +9,8 @@ export interface Channel {
   name: string;
   kind: 'channel' | 'group' | 'im' | 'mpim';
   is_member: boolean;
+  /** Shared with another organisation, by Slack Connect. */
+  is_ext_shared?: boolean;
   messages: Json[];
 }
 
