@@ -1,5 +1,6 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { messageOf, UsageError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
 
@@ -39,11 +40,16 @@ export function decodeText(file: string, bytes: Uint8Array): string {
   if (text.includes('\ufffd') || text.includes('\0')) {
     throw new UsageError(`${file} is not UTF-8 text. Save it again with the encoding UTF-8.`);
   }
-  return text
+  return stripVTControlCharacters(text)
     .replaceAll('\u00a0', ' ')
     .split(/\r\n?|\n/)
     .map((line) => line.trimEnd())
     .join('\n');
+}
+
+/** A file that was copied from a chat with its code fence, without that fence. Its lines keep their numbers. */
+export function unfenced(text: string): string {
+  return text.replace(/^(\s*)```\w*(\r?\n.*\n)```\s*$/s, '$1$2');
 }
 
 /** The image that a file names, beside that file or from the top of the cast's folder. It will be made public. */

@@ -4,7 +4,7 @@ import { Lore } from '../domain/card.js';
 import type { Persona } from '../domain/cast.js';
 import { UsageError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
-import { findImage, readText } from './files.js';
+import { findImage, readText, unfenced } from './files.js';
 import { toId } from './names.js';
 import { newPersona, overlay, PERSONA_FIELDS, revise } from './persona.js';
 import { Colour, Id, ImageUrl, Line, listOf, numberBetween, Prose, section, YesOrNo } from './values.js';
@@ -61,7 +61,7 @@ export interface PersonaFile {
 }
 
 export async function readPersonaFile(file: string, folder: string): Promise<PersonaFile> {
-  const { frontMatter, body } = splitFrontMatter(file, await readText(file));
+  const { frontMatter, body } = splitFrontMatter(file, unfenced(await readText(file)));
   const { values, where } = parseYaml(file, frontMatter, FrontMatter);
   const { id: ownId, avatar: image, lore, ...fields } = values;
   const id = ownId || toId(basename(file, extname(file)));

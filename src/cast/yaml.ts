@@ -1,6 +1,7 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLError } from 'yaml';
 import type { z } from 'zod';
 import { messageOf, UsageError } from '../domain/errors.js';
+import { unfenced } from './files.js';
 import { toId } from './names.js';
 import { MOST_PROBLEMS } from './problems.js';
 
@@ -34,7 +35,10 @@ export function parseYaml<Schema extends z.ZodType>(
     );
   }
   const lineCounter = new LineCounter();
-  const source = text.replaceAll('\u00a0', ' ').replace(BARE_COLOUR, '$1 "$2"').replace(NO_SPACE_AFTER_KEY, '$1 ');
+  const source = unfenced(text)
+    .replaceAll('\u00a0', ' ')
+    .replace(BARE_COLOUR, '$1 "$2"')
+    .replace(NO_SPACE_AFTER_KEY, '$1 ');
   // The parser's own search for repeated keys is quadratic, and blind to case.
   const document = parseDocument(source, { schema: 'failsafe', lineCounter, prettyErrors: false, uniqueKeys: false });
   const at = (offset: number): string => `${file}, line ${Math.max(1, lineCounter.linePos(offset).line)}`;

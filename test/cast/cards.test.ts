@@ -59,6 +59,7 @@ describe('reading a card', () => {
       async () =>
         Buffer.from(`\ufeff${JSON.stringify(WREN, null, 2).replace(/\n/g, '\r\n').replace(/\\n/g, '\\r\\n')}`),
     ],
+    ['a code fence', async () => Buffer.from(`\`\`\`json\n${json(WREN)}\n\`\`\`\n`)],
     ['keys in capitals', async () => json(shouted)],
     [
       'wrong types',

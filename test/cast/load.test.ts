@@ -128,6 +128,8 @@ describe('front matter as people type it', () => {
     ['a list with commas', tidy.replace('[Doc, "007"]', 'Doc, 007,')],
     ['a list with dashes', tidy.replace('[Doc, "007"]', '\n- Doc\n- 007\n-')],
     ['a bare colour', tidy.replace('"#aabbcc"', '#ABC # grey')],
+    ['a code fence from a chat', `\`\`\`markdown\n${tidy}\n\`\`\`\n`],
+    ['colours from a terminal', tidy.replace('name', '\x1b[32mname\x1b[0m')],
     ['yes', tidy.replace('true', 'Yes')],
     ['a decimal comma', tidy.replace('0.7', '0,7')],
     ['a percentage', tidy.replace('0.7', '70%')],

@@ -1,4 +1,5 @@
 import { UsageError } from '../../domain/errors.js';
+import { unfenced } from '../files.js';
 import { cardInCharx, iconInCharx } from './charx.js';
 import { type CardData, cardData } from './format.js';
 import { isPicture } from './picture.js';
@@ -52,7 +53,7 @@ function parseJson(text: string): unknown {
 
 /** Opens JSON, a PNG or a CHARX file, whatever it is called. */
 export async function unpack(file: Buffer): Promise<Unpacked> {
-  const original = decode(await jsonIn(file));
+  const original = unfenced(decode(await jsonIn(file)));
   const data = cardData(parseJson(original));
   if (isZip(file)) return { original, data, image: await iconInCharx(file, data.assets) };
   return { original, data, image: isPng(file) ? file : undefined };
