@@ -1,6 +1,6 @@
 import type { TextFile } from '../domain/command.js';
 
-export interface Part {
+interface Part {
   part: number;
   parts: number;
 }

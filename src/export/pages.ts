@@ -1,3 +1,4 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Field, Keyed, Table, Where } from '../ports/database.js';
 
 const PAGE = 500;
@@ -18,5 +19,7 @@ export async function* rowsOf<Row extends Keyed>(
     yield* page.filter((row) => row[key] !== edge);
     yield* await table.find({ ...where, [key]: edge }, { orderBy });
     remaining = { ...where, [key]: { gt: edge } };
+    // The embedded database works on the event loop.
+    await letOthersRun();
   }
 }

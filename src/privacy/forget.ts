@@ -1,6 +1,7 @@
 import type { Core } from '../core.js';
 import { LOCAL_SPACE, personKey } from '../domain/place.js';
 import { Bond, type Member } from '../domain/space.js';
+import { rowsOf } from '../export/pages.js';
 import { eraseMemory } from '../memory/erase.js';
 import { eraseExperiences } from '../records/learning.js';
 import { discardSummary } from '../records/summaries.js';
@@ -38,7 +39,7 @@ async function dropUnanswered(store: Store, whose: Whose): Promise<number> {
 }
 
 async function clearRooms(store: Store, { space, person }: Whose): Promise<void> {
-  for (const { id, room, leaseOwner } of await store.channels.find({ space })) {
+  for await (const { id, room, leaseOwner } of rowsOf(store.channels, { space }, ['seenUntil'])) {
     const wasHere = room.people.some((other) => other.id === person) || room.exchanges.some((e) => e.person === person);
     // A turn in progress may be about to put them there.
     if (wasHere || leaseOwner) await leaveRoom(store, id, [person]);

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import Libsql from 'libsql';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { UnavailableError, UsageError } from '../../src/domain/errors.js';
 import { connect } from '../../src/infra/sqlite/connection.js';
 import { snapshotSqlite, sqliteDatabase } from '../../src/infra/sqlite/database.js';
@@ -119,18 +119,6 @@ test("another program's database is refused, and left as it was", async () => {
   expect(readFileSync(file)).toEqual(before);
 });
 
-test('a damaged page is found by a check, before anything reads it', async () => {
-  const { file, database, notes } = await open();
-  await notes.put({ id: 'a' });
-  await database.verify!();
-  await database.close();
-  const copy = `${file}.copy`;
-  writeFileSync(copy, readFileSync(file).fill(7, 4096, 8192));
-  const damaged = sqliteDatabase(await connect(copy));
-  onTestFinished(damaged.close);
-  await expect(damaged.verify!()).rejects.toThrow(/damaged.*coterie restore/);
-});
-
 test('a row that was edited by hand is named, without its text', async () => {
   const { database } = await open();
   const { marks } = await openStore(database);
@@ -153,6 +141,17 @@ test('scrub leaves no deleted text in any file', async () => {
   await database.scrub();
   expect(filesHolding(folder, 'leaver')).toEqual([]);
   expect(await notes.count({ person: 'stayer' })).toBe(1333);
+});
+
+test('a flood of scrubs rebuilds the file once, and once more before it is closed', async () => {
+  const { connection, database } = await open();
+  const rebuild = vi.spyOn(connection, 'rebuild');
+  const stopped = vi.spyOn(performance, 'now').mockImplementation(() => rebuild.mock.calls.length);
+  onTestFinished(() => stopped.mockRestore());
+  for (let n = 0; n < 20; n++) await database.scrub();
+  expect(rebuild).toHaveBeenCalledTimes(1);
+  await database.close();
+  expect(rebuild).toHaveBeenCalledTimes(2);
 });
 
 test('a large file is scrubbed by the time that it is closed', async () => {

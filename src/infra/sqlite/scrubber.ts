@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { DAY, SECOND } from '../../domain/time.js';
+import { DAY, MINUTE, SECOND } from '../../domain/time.js';
 import type { Connection } from './connection.js';
 
 export interface Scrubber {
@@ -11,6 +11,9 @@ export interface Scrubber {
 /** Writes wait while the file is rebuilt, so a larger one is rebuilt at most once a day. */
 const REBUILT_AT_ONCE_BYTES = 32 * 1024 * 1024;
 
+/** Anyone can ask for a rebuild, with `reset`. The next is not begun at once until this many times its length has passed. */
+const REST = 10;
+
 const ignore = (): void => {};
 
 /**
@@ -20,6 +23,7 @@ const ignore = (): void => {};
 export function createScrubber(connection: Connection): Scrubber {
   let rebuildLater: NodeJS.Timeout | undefined;
   let emptyLater: NodeJS.Timeout | undefined;
+  let restUntil = 0;
 
   async function emptyLog(): Promise<void> {
     clearTimeout(emptyLater);
@@ -28,21 +32,25 @@ export function createScrubber(connection: Connection): Scrubber {
     emptyLater = setTimeout(() => emptyLog().catch(ignore), SECOND).unref();
   }
 
-  function putOffRebuild(): void {
-    rebuildLater ??= setTimeout(() => rebuild().then(emptyLog).catch(ignore), DAY).unref();
+  function putOffRebuild(ms: number): void {
+    rebuildLater ??= setTimeout(() => rebuild().then(emptyLog).catch(ignore), ms).unref();
   }
 
   async function rebuild(): Promise<void> {
     clearTimeout(rebuildLater);
     rebuildLater = undefined;
+    const began = performance.now();
+    restUntil = Number.POSITIVE_INFINITY;
     // It needs room for a copy of the file. The rows are deleted either way.
-    await connection.rebuild().catch(putOffRebuild);
+    await connection.rebuild().catch(() => putOffRebuild(DAY));
+    restUntil = began + REST * (performance.now() - began);
   }
 
   return {
     async scrub() {
-      if ((await stat(connection.file)).size <= REBUILT_AT_ONCE_BYTES) await rebuild();
-      else putOffRebuild();
+      if ((await stat(connection.file)).size > REBUILT_AT_ONCE_BYTES) putOffRebuild(DAY);
+      else if (performance.now() < restUntil) putOffRebuild(MINUTE);
+      else await rebuild();
       await emptyLog();
     },
     async finish() {
