@@ -3,7 +3,7 @@ import { LIMITS } from '../../src/domain/limits.js';
 import type { Request } from '../../src/domain/message.js';
 import { plain } from '../../src/export/plain.js';
 import { loadMember } from '../../src/records/spaces.js';
-import { graphemeStart } from '../../src/text/segments.js';
+import { clip } from '../../src/text/clip.js';
 import { findLimit } from '../../src/turns/limits.js';
 import { TOO_LONG } from '../../src/turns/notices.js';
 import { requestTurn } from '../../src/turns/requests.js';
@@ -12,10 +12,6 @@ import type { Context } from './command.js';
 
 /** Escaping can double it, and it must still fit in one post. */
 const LONGEST_SHOWN = 700;
-
-function excerpt(text: string): string {
-  return text.length > LONGEST_SHOWN ? `${text.slice(0, graphemeStart(text, LONGEST_SHOWN))}…` : text;
-}
 
 /** Refuses a question that a budget or the rate limit would leave unanswered. A crisis is answered whatever they say. */
 export async function requireAllowance({ core, space, channel, cast, actor }: Context, text: string): Promise<void> {
@@ -31,7 +27,7 @@ export async function putToCast(context: Context, deed: string, text: string, re
   const { core, id, place, actor, at } = context;
   if (text.length > LIMITS.messageCharacters) throw new UsageError(TOO_LONG);
   await requireAllowance(context, text);
-  const problem = await tellChannel(context, `${deed}:\n> ${plain(excerpt(text))}`);
+  const problem = await tellChannel(context, `${deed}:\n> ${plain(clip(text, LONGEST_SHOWN))}`);
   await requestTurn(core, { id, place, author: { id: actor.id, name: actor.name }, text, at, request });
   return problem ? ` Coterie could not post here. ${plain(problem)}` : '';
 }

@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openBackend } from '../../src/app/backend.js';
 import { EVENTS } from '../../src/domain/events.js';
 import { HOUR } from '../../src/domain/time.js';
 import { createMonitor } from '../../src/infra/monitor/monitor.js';
+import { packagePath } from '../../src/package.js';
 import type { Store } from '../../src/store/store.js';
 import { embeddedSettings, storeAt } from '../store/fixtures.js';
 
@@ -38,6 +40,14 @@ describe('the log', () => {
   test('in plain form is one line, with no control characters', () => {
     createMonitor({ level: 'warn', format: 'plain' }).event('modelFailed', { cause: 'a\n\u001b[2Jb', ms: 5 });
     expect(logged).toEqual([`warn: ${EVENTS.modelFailed.text}: a [2Jb (ms=5)\n`]);
+  });
+
+  test('has each of its events in the manual', () => {
+    const rows = readFileSync(packagePath('docs/operating.md'), 'utf8').match(/^\| 20\d{3} .*\|/gm);
+    const events = Object.entries(EVENTS).sort(([, a], [, b]) => a.code - b.code);
+    expect(rows).toEqual(
+      events.map(([name, { code, level, text }]) => `| ${code} | \`${name}\` | ${level} | ${text} |`),
+    );
   });
 
   test('gives no two events the same code', () => {

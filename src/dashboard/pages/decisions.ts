@@ -6,6 +6,8 @@ import { LOCAL_SPACE, parentKey, personKey } from '../../domain/place.js';
 import type { Outcome, Turn } from '../../domain/turn.js';
 import type { Keyed, Table, Where } from '../../ports/database.js';
 import { castNameOf } from '../../records/channels.js';
+import { clip } from '../../text/clip.js';
+import { textOf } from '../../turns/burst.js';
 import { channelName } from '../channel-names.js';
 import { endpoint, type Visit } from '../endpoint.js';
 import { type Face, facesOf } from '../faces.js';
@@ -50,9 +52,7 @@ function isPublic(channel: Channel, parent: Channel | undefined): boolean {
 
 function saidIn(turn: Turn, messages: Map<string, Message>): string | null {
   const burst = turn.messages.flatMap((id) => messages.get(id) ?? []);
-  const text = burst.map((message) => message.text).join('\n');
-  if (burst.length === 0) return null;
-  return text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
+  return burst.length > 0 ? clip(textOf(burst), LONGEST_TEXT) : null;
 }
 
 /**
