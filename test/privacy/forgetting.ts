@@ -37,6 +37,11 @@ export function holdModel({ model }: Stage, text: string) {
   return { reached, release: () => release() };
 }
 
+/** The model is set to work before the plan is saved. */
+export function untilPlanned({ store }: Stage, turns: number) {
+  return expect.poll(() => store.turns.count({})).toBe(turns);
+}
+
 export async function beginSummary(stage: Stage, by: string) {
   await stage.say('Kofi, shall I take the Larkfield job?', { by });
   for (let turn = 0; turn < 7; turn++) await stage.say(`Ben, what about option ${turn}?`, { by: 'Eli' });
@@ -83,7 +88,7 @@ export function itForgets(set: () => Promise<Setting>) {
     await stage.say('Kofi, have you heard of Larkfield?', { by: ZOE });
     const held = holdModel(stage, 'Larkfield sounds promising.');
     const turn = stage.say('Kofi, shall I take the Larkfield job?', { by: ZOE });
-    await held.reached;
+    await Promise.all([held.reached, untilPlanned(stage, 2)]);
     await runNow(stage, 'forget confirm', ZOE);
     held.release();
     expect(await turn).toEqual([]);
@@ -96,7 +101,7 @@ export function itForgets(set: () => Promise<Setting>) {
     await stage.say('Kofi, shall I take the Larkfield job?', { by: ZOE });
     const held = holdModel(stage, 'Read the small print.');
     const turn = stage.say('Ben, is the Quenby lease fair?', { by: 'Eli' });
-    await held.reached;
+    await Promise.all([held.reached, untilPlanned(stage, 2)]);
     await runNow(stage, 'forget confirm', ZOE);
     held.release();
     expect(await turn).toHaveLength(1);

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { MINUTE } from '../../src/domain/time.js';
 import { tidy } from '../../src/jobs/housekeeping.js';
 import { DM, setStage, virtualClock } from '../support/stage.js';
-import { holdModel, runNow } from './forgetting.js';
+import { holdModel, runNow, untilPlanned } from './forgetting.js';
 
 describe('privacy', () => {
   it('erases an opted-out person’s part when the conversation ends, and keeps no bond', async () => {
@@ -28,7 +28,7 @@ describe('privacy', () => {
     await stage.run('privacy opt-out');
     const held = holdModel(stage, 'Larkfield sounds promising.');
     const turn = stage.say('Kofi, shall I take the Larkfield job?');
-    await held.reached;
+    await Promise.all([held.reached, untilPlanned(stage, 1)]);
     await runNow(stage, 'new', 'Dana');
     held.release();
     await turn;
