@@ -3,9 +3,10 @@ import type { Space } from '../src/domain/space.js';
 import { HOUR } from '../src/domain/time.js';
 import { reviseSpace } from '../src/records/spaces.js';
 import { ALL_SPACES, nextReset, tokensToday } from '../src/records/usage.js';
+import { counted } from '../src/text/wording.js';
 import { type Context, defineCommand } from './kit/command.js';
 import { amended, describePeople, idOf } from './kit/people.js';
-import { bullets, counted, paragraphs } from './kit/wording.js';
+import { bullets, paragraphs } from './kit/wording.js';
 
 const WHOLE_NUMBER = /^(?:\d{1,12}|\d{1,3}(?:[, _]\d{3}){1,3})$/;
 

@@ -2,10 +2,11 @@ import type { Cast } from '../src/domain/cast.js';
 import { type Channel, type Conduct, FLAGS, Flag, MODES, type Mode, PACINGS } from '../src/domain/channel.js';
 import { plain } from '../src/export/plain.js';
 import { changeChannel, loadChannel } from '../src/records/channels.js';
+import { listed } from '../src/text/wording.js';
 import { tellChannel } from './kit/audience.js';
 import { CAST_OPTION, requireCast, seeCastOut } from './kit/casts.js';
 import { defineCommand } from './kit/command.js';
-import { bullets, listed, paragraphs, typed } from './kit/wording.js';
+import { bullets, paragraphs, typed } from './kit/wording.js';
 
 export const MODE_MEANING: Record<Mode, string> = {
   off: 'the cast never answers, and stores nothing',

@@ -1,8 +1,8 @@
 import { EXPORT_FORMATS, exportConversation } from '../src/export/conversation.js';
 import { requestStudy } from '../src/records/learning.js';
+import { counted } from '../src/text/wording.js';
 import { defineCommand } from './kit/command.js';
 import { latestConversation } from './kit/conversation.js';
-import { counted } from './kit/wording.js';
 
 export const exportChat = defineCommand({
   name: 'export',

@@ -1,6 +1,7 @@
 import { forgetPerson } from '../src/privacy/forget.js';
+import { counted } from '../src/text/wording.js';
 import { defineCommand } from './kit/command.js';
-import { counted, paragraphs, typed } from './kit/wording.js';
+import { paragraphs, typed } from './kit/wording.js';
 
 const REACH =
   "It covers this space only: other servers and workspaces, and your Discord DMs, are separate. It does not delete the platform's own copy of the chat, or what other people have said about you.";

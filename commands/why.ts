@@ -5,9 +5,10 @@ import type { Outcome, Turn } from '../src/domain/turn.js';
 import { plain } from '../src/export/plain.js';
 import { lastConversation } from '../src/records/conversations.js';
 import { loadTransitions } from '../src/records/transitions.js';
+import { listed, percent } from '../src/text/wording.js';
 import { type Context, defineCommand } from './kit/command.js';
 import { nameOf } from './kit/personas.js';
-import { bullets, listed, paragraphs, typed } from './kit/wording.js';
+import { bullets, paragraphs, typed } from './kit/wording.js';
 
 const SETTLED_BY: Record<Source, string> = {
   crisis: 'the crisis rule',
@@ -38,10 +39,6 @@ const NOT_POSTED: Record<Exclude<Outcome['result'], 'posted'>, string> = {
   failed: 'could not be written, because the model failed',
   refused: 'could not be posted, because the platform refused it',
 };
-
-function percent(share: number): string {
-  return `${Math.round(100 * share)}%`;
-}
 
 function namesOf(cast: Cast, ids: readonly string[]): string {
   return listed([...new Set(ids)].map((id) => plain(nameOf(cast, id))));

@@ -1,18 +1,8 @@
 import type { Command, Context, Option } from './command.js';
 
-const AND = new Intl.ListFormat('en');
-
-export function listed(items: readonly string[]): string {
-  return AND.format(items);
-}
-
 /** A command as it is typed on this platform, in Markdown. */
 export function typed({ platform }: Pick<Context, 'platform'>, line: string): string {
   return `\`${platform.commandPrefix}${line}\``;
-}
-
-export function counted(count: number, thing: string): string {
-  return `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
 }
 
 export function bullets(lines: readonly string[]): string {

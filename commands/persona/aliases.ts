@@ -1,7 +1,7 @@
 import { plain } from '../../src/export/plain.js';
+import { listed } from '../../src/text/wording.js';
 import { defineCommand } from '../kit/command.js';
 import { PERSONA_OPTION, personaAndText } from '../kit/personas.js';
-import { listed } from '../kit/wording.js';
 import { changePersona } from './edits.js';
 import { readFields } from './fields.js';
 

@@ -12,7 +12,7 @@ import { reviseEdit, uneditedCast } from './edits.js';
 
 const HOW_TO_RENAME = 'the option name:Another Name';
 const HOW_TO_SEND =
-  'The card is V1, V2 or V3, as PNG, JSON or CHARX. On Discord, attach it as `file`. On Slack, share it in a message that says `@Coterie /persona import`. In the terminal, give its path.';
+  'The card is V1, V2 or V3, as PNG, JSON or CHARX. On Discord, attach it as `file`. On Slack, share it in a message that says `@Coterie /persona import`. In the terminal, give its path. In a browser, use the Personas page.';
 
 /** Adds a card's persona to the channel's cast in this space. A refusal is a `UsageError`, and leaves nothing behind. */
 export async function importCard(context: Context, bytes: Buffer, name?: string): Promise<Card & { id: string }> {

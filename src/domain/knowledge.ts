@@ -77,7 +77,7 @@ export const PlaybookContent = Script.extend({
 });
 export type PlaybookContent = z.infer<typeof PlaybookContent>;
 
-export const MATURITIES = ['experimental', 'validated', 'proven'] as const;
+const MATURITIES = ['experimental', 'validated', 'proven'] as const;
 
 /** How a playbook has done. Learning works it out from outcomes, and it is no part of a version. */
 export const PlaybookRecord = z.object({
