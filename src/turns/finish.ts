@@ -3,6 +3,7 @@ import type { Room } from '../domain/channel.js';
 import { CLOCK_SKEW } from '../domain/time.js';
 import { replyKey, type Turn, timeInTurn } from '../domain/turn.js';
 import { remember } from '../memory/remember.js';
+import { eraseOptedOut } from '../privacy/opt-out.js';
 import { countTurn } from '../records/activity.js';
 import { changeMember, loadMember } from '../records/spaces.js';
 import { countTransition } from '../records/transitions.js';
@@ -62,9 +63,13 @@ async function updateConversation(
   const unsteered = await conversations.patch({ ...open, steeredAt: { lte: turn.storedAt } }, { ...times, course });
   // A command from the future came before the clock was put back, and so before this turn.
   const longAgo = { ...open, steeredAt: { gt: times.storedAt + CLOCK_SKEW } };
-  if (!unsteered && !(await conversations.patch(longAgo, { ...times, course, steeredAt: 0 }))) {
-    await conversations.patch(open, times);
-  }
+  const stillOpen =
+    unsteered ??
+    (await conversations.patch(longAgo, { ...times, course, steeredAt: 0 })) ??
+    (await conversations.patch(open, times));
+  // It ended before this turn was saved, so the erasing that ending does has missed it.
+  const ended = stillOpen ? undefined : await conversations.get(turn.conversation);
+  if (ended) await eraseOptedOut(core.store, ended);
   if (overflowed) await queueSummary(core, turn.conversation);
 }
 

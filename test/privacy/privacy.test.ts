@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { MINUTE } from '../../src/domain/time.js';
 import { tidy } from '../../src/jobs/housekeeping.js';
 import { DM, setStage, virtualClock } from '../support/stage.js';
@@ -21,6 +21,19 @@ describe('privacy', () => {
     expect(JSON.stringify(await Promise.all(tables.map((table) => table.find({}))))).not.toMatch(/larkfield|dana/i);
     expect(await store.messages.count({ person: 'eli' })).toBe(2);
     expect(await store.members.find({ person: 'dana' })).toMatchObject([{ bond: { depth: 0 } }]);
+  });
+
+  it('erases a message whose conversation ends just before its turn is saved', async () => {
+    const stage = await setStage();
+    await stage.run('privacy opt-out');
+    const { turns, messages } = stage.store;
+    const endFirst = vi.spyOn(turns, 'insert').mockImplementationOnce(async (turn) => {
+      endFirst.mockRestore();
+      await runNow(stage, 'new', 'Dana');
+      return turns.insert(turn);
+    });
+    expect(await stage.say('Kofi, shall I take the Larkfield job?')).toHaveLength(1);
+    expect([await messages.count({}), await turns.count({})]).toEqual([0, 0]);
   });
 
   it('erases a message whose turn is in progress when the conversation ends', async () => {
