@@ -32,25 +32,27 @@ export interface InputMessage {
   at?: number;
 }
 
-/** The lines that are not blank, numbered as an editor would, as soon as each is complete. */
+/** The lines that are not blank, numbered as an editor would, as soon as each is complete or too long. */
 export async function* numberedLines(input: Readable): AsyncGenerator<{ number: number; bytes: Buffer }> {
   let number = 1;
-  let line = '';
-  function* unlessBlank(): Generator<{ number: number; bytes: Buffer }> {
-    const bytes = Buffer.from(line, 'latin1');
-    if (bytes.toString().trim()) yield { number, bytes };
+  /** Undefined while the rest of a line that was too long goes by. */
+  let line: string | undefined = '';
+  function* flush(next: typeof line): Generator<{ number: number; bytes: Buffer }> {
+    const bytes = Buffer.from(line ?? '', 'latin1');
+    line = next;
+    if (bytes.length > LONGEST_LINE || bytes.toString().trim()) yield { number, bytes };
   }
   // One character for each byte, so that each line is decoded, or refused, by itself.
   for await (const chunk of input.setEncoding('latin1') as AsyncIterable<string>) {
-    const [rest = '', ...next] = chunk.split('\n');
-    if (line.length <= LONGEST_LINE) line += rest;
-    for (const start of next) {
-      yield* unlessBlank();
+    const [rest = '', ...starts] = chunk.split('\n');
+    if (line !== undefined) line += rest;
+    for (const start of starts) {
+      yield* flush(start);
       number++;
-      line = start;
     }
+    if (line && line.length > LONGEST_LINE) yield* flush(undefined);
   }
-  yield* unlessBlank();
+  yield* flush(undefined);
 }
 
 export function textOf(bytes: Buffer): string {

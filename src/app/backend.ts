@@ -22,7 +22,7 @@ interface Pair {
   openJobs(monitor: Monitor): Promise<Jobs>;
 }
 
-const embeddedFile = (settings: Settings): string => resolve(settings.COTERIE_DATA_DIR, 'coterie.db');
+export const embeddedFile = (settings: Settings): string => resolve(settings.COTERIE_DATA_DIR, 'coterie.db');
 
 async function embedded(file: string): Promise<Pair> {
   checkBinary();
@@ -33,12 +33,13 @@ async function embedded(file: string): Promise<Pair> {
   return { database: sqliteDatabase(connection), openJobs: (monitor) => openLocalJobs(connection, monitor) };
 }
 
+export async function openRedisJobs(redisUrl: string, monitor: Monitor): Promise<Jobs> {
+  return (await import('../infra/bullmq/jobs.js')).openBullJobs(redisUrl, monitor);
+}
+
 async function servers(mongoUri: string, redisUrl: string): Promise<Pair> {
   const { connectMongo } = await import('../infra/mongo/database.js');
-  return {
-    database: await connectMongo(mongoUri),
-    openJobs: async (monitor) => (await import('../infra/bullmq/jobs.js')).openBullJobs(redisUrl, monitor),
-  };
+  return { database: await connectMongo(mongoUri), openJobs: (monitor) => openRedisJobs(redisUrl, monitor) };
 }
 
 function connectPair(settings: Settings): Promise<Pair> {
@@ -65,6 +66,15 @@ export async function openBackend(settings: Settings, monitor: Monitor): Promise
   }
 }
 
+/** The store without the queue. */
+export async function openStoreAlone(settings: Settings): Promise<Store> {
+  const database = await openDatabase(settings);
+  return readyStore(database).catch(async (error) => {
+    await database.close();
+    throw error;
+  });
+}
+
 /** The database alone, as it is, for the commands that fill it. */
 export async function openDatabase(settings: Settings): Promise<Database> {
   return (await connectPair(settings)).database;
@@ -76,8 +86,7 @@ export async function openSnapshot(settings: Settings): Promise<Snapshot> {
   if (!settings.MONGODB_URI && !existsSync(file)) {
     throw new UsageError(`There is no database at ${file}. Set COTERIE_DATA_DIR to the folder that the bot uses.`);
   }
-  const database = await openDatabase(settings);
-  await readyStore(database).finally(database.close);
+  await (await openStoreAlone(settings)).database.close();
   return settings.MONGODB_URI
     ? (await import('../infra/mongo/database.js')).snapshotMongo(settings.MONGODB_URI)
     : (await import('../infra/sqlite/database.js')).snapshotSqlite(file);

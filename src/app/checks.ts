@@ -1,12 +1,14 @@
+import { existsSync } from 'node:fs';
 import { loadCast } from '../cast/load.js';
 import type { Cast } from '../domain/cast.js';
 import type { Check } from '../domain/check.js';
 import { messageOf } from '../domain/errors.js';
 import type { Progress } from '../ports/model.js';
 import type { Monitor } from '../ports/monitor.js';
+import type { Store } from '../store/store.js';
 import { createAdapters } from './adapters.js';
 import { alertSinks } from './alerts.js';
-import { openBackend } from './backend.js';
+import { embeddedFile, openRedisJobs, openStoreAlone } from './backend.js';
 import { shelfOf } from './casts.js';
 import { createEmbedder, createModel } from './models.js';
 import type { Settings } from './settings.js';
@@ -33,25 +35,38 @@ async function attempt(
   return check().catch((error) => [{ name, status, detail: messageOf(error) }]);
 }
 
-async function checkBackend({ settings, monitor }: Examination): Promise<Check[]> {
-  const { store, jobs, close } = await openBackend(settings, monitor);
+async function checkJobs({ failures }: Store): Promise<Check> {
+  const total = await failures.count({ setAside: true });
+  if (total === 0) return ok('Jobs', 'none set aside');
+  const lines = (await failures.find({ setAside: true }, { limit: SET_ASIDE_SHOWN })).map(
+    ({ queue, key, attempts, error }) => `\n${queue} ${key}, after ${attempts} attempts: ${error}`,
+  );
+  const detail = `${total} set aside. Fix the cause, then run "coterie jobs retry".${lines.join('')}`;
+  return { name: 'Jobs', status: 'fail', detail };
+}
+
+async function checkStore({ settings }: Examination): Promise<Check[]> {
+  const store = await openStoreAlone(settings);
+  const { database } = store;
   try {
-    await store.database.verify?.();
-    await Promise.all([store.database.ping(), jobs.ping()]);
-    const total = await store.failures.count({ setAside: true });
-    const failures = await store.failures.find({ setAside: true }, { limit: SET_ASIDE_SHOWN });
-    const lines = failures.map(
-      ({ queue, key, attempts, error }) => `\n${queue} ${key}, after ${attempts} attempts: ${error}`,
-    );
-    const detail = `${total} set aside. Fix the cause, then run "coterie jobs retry".${lines.join('')}`;
+    await database.verify?.();
+    const file = embeddedFile(settings);
+    const leftBehind = settings.MONGODB_URI && existsSync(file) && (await store.channels.count({}, 1)) === 0;
+    const detail = `${database.label} is empty. To bring over ${file}, run "coterie migrate" before the first start.`;
     return [
-      ok('Store', store.database.label),
-      ok('Queue', settings.REDIS_URL ? 'BullMQ on Redis' : 'embedded'),
-      total === 0 ? ok('Jobs', 'none set aside') : { name: 'Jobs', status: 'fail', detail },
+      leftBehind ? { name: 'Store', status: 'warn', detail } : ok('Store', database.label),
+      await checkJobs(store),
     ];
   } finally {
-    await close();
+    await database.close();
   }
+}
+
+async function checkQueue({ settings: { REDIS_URL }, monitor }: Examination): Promise<Check[]> {
+  if (!REDIS_URL) return [ok('Queue', 'embedded')];
+  const jobs = await openRedisJobs(REDIS_URL, monitor);
+  await jobs.ping().finally(() => jobs.close());
+  return [ok('Queue', 'BullMQ on Redis')];
 }
 
 async function checkModel({ settings, progress }: Examination): Promise<Check[]> {
@@ -94,7 +109,8 @@ export async function* examine(examination: Examination): AsyncGenerator<Check[]
     const also = others.map(({ id }) => id).join(', ');
     return [ok('Cast', `${cast.id}: ${cast.personas.map(({ name }) => name).join(', ')}. Also on offer: ${also}`)];
   });
-  yield attempt('Store', () => checkBackend(examination));
+  yield attempt('Store', () => checkStore(examination));
+  yield attempt('Queue', () => checkQueue(examination));
   yield attempt('Model', () => checkModel(examination));
   // Coterie works without local embeddings; an endpoint's that fail are a wrong setting.
   yield attempt(

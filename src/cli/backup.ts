@@ -24,7 +24,8 @@ export async function backup(settings: Settings, destination: string = '.'): Pro
   const writing = writeBackup(snapshot, file, showRows);
   const counts = await writing.finally(snapshot.database.close);
   console.error(`Saved ${totalOf(counts)} rows from ${snapshot.database.label}.`);
-  if (!snapshot.consistent) {
+  if (totalOf(counts) === 0) console.error('That store is empty. Check that these are the settings that the bot uses.');
+  else if (!snapshot.consistent) {
     console.error(
       'A MongoDB without a replica set has no snapshots: turns taken during the backup may be in it only in part. For an exact copy, stop Coterie first.',
     );

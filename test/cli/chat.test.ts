@@ -94,6 +94,14 @@ test('a reader that leaves ends chat between turns, and one that stops reading t
   expect(withoutNotices(stdout)).toMatchObject([{ persona: 'ben' }, { type: 'done' }]);
 });
 
+test('a line that is too long is refused before it ends', async () => {
+  const { child, output, exited } = (await setUpCli()).start(['route']);
+  child.stdin.write('x'.repeat(400_000));
+  await expect.poll(() => output.stderr).toMatch(/^Line 1: .*40,000/);
+  child.stdin.end('xx\nBen, hello?');
+  expect((await exited).stdout).toMatch(/^ben .*\n$/);
+});
+
 test('a line that is not UTF-8 is refused, not misread', async () => {
   const { child, exited } = (await setUpCli()).start(['route']);
   const lines = [Buffer.from('Kofi, caf\u00e9?\n', 'latin1'), Buffer.from('Ben, \uFFFD caf\u00e9?\n')];

@@ -7,6 +7,7 @@ import { parseEnvFile } from '../../src/cli/kit/environment.js';
 import { packagePath } from '../../src/package.js';
 import { startFakeDiscord } from '../fakes/discord/index.js';
 import { jsonLines, setUpCli } from '../support/cli.js';
+import { freePort } from '../support/servers.js';
 
 async function discordEnv(options?: Parameters<typeof startFakeDiscord>[0]) {
   const discord = await startFakeDiscord(options);
@@ -91,9 +92,10 @@ describe('doctor', () => {
     const cli = await setUpCli();
     const { env } = await discordEnv({ allowPrivileged: false });
     cli.model.failNext({ status: 402, times: 9 });
-    const { status, stdout } = await cli.run(['doctor'], [], env);
+    const servers = { MONGODB_URI: 'mongodb://a:b@c@127.0.0.1', REDIS_URL: `redis://127.0.0.1:${await freePort()}` };
+    const { status, stdout } = await cli.run(['doctor'], [], { ...env, ...servers });
     expect(status).toBe(1);
-    expect(stdout).toMatch(/FAIL.*credit[\s\S]*FAIL.*Message Content/);
+    expect(stdout).toMatch(/FAIL.*MONGODB_URI.*\nFAIL.*REDIS_URL.*\nFAIL.*credit[\s\S]*FAIL.*Message Content/);
   });
 });
 
