@@ -26,7 +26,7 @@ export const exportPlaybook = defineCommand({
 });
 
 const HOW_TO_SEND =
-  'On Discord, attach the YAML file as `file`. On Slack, share it in a message that says `@Coterie /playbook import`. In the terminal, give its path.';
+  'On Discord, attach the YAML file as `file`. On Slack, share it in a message that says `@Coterie /playbook import`. In the terminal, give its path. In a browser, use the dashboard.';
 
 async function fileOf(
   context: Context,
