@@ -47,7 +47,9 @@ export function draftPlaybooks(
   { cast, archetypes, playbooks }: { cast: Cast; archetypes: readonly Archetype[]; playbooks: readonly Playbook[] },
   random: Random,
 ): Draft[] {
-  const roles = [...new Set(cast.personas.filter(({ muted }) => !muted).map(({ role }) => role))];
+  // Where nothing is known, the first role wins, and that should not be a sharp one.
+  const personas = cast.personas.filter(({ muted }) => !muted).sort((a, b) => Number(b.safe) - Number(a.safe));
+  const roles = [...new Set(personas.map(({ role }) => role))];
   if (roles.length < 2) return [];
   const draws = BOLDNESS.map(() => beliefs.draw(random));
   const prospectsFor = remembering((category: string) => prospectsIn(category, roles));

@@ -1,7 +1,7 @@
 import { type Playbook, PlaybookContent, type PlaybookVersion } from '../../domain/knowledge.js';
 import { percent } from '../../text/wording.js';
 import type { Library } from './scope.js';
-import { describeStep } from './steps.js';
+import { describeStep, inShort } from './steps.js';
 
 const VERSIONS_READ = 200;
 
@@ -23,7 +23,7 @@ function fieldsOf(content: PlaybookContent): Map<string, string | null> {
   const { name, archetype, category, stage, steps, avoidRoles, avoid, pinned, disabled, canary } = content;
   return new Map([
     ...Object.entries({ name, archetype, category, stage }),
-    ...steps.map((step, index) => [`step ${index + 1}`, describeStep(step)] as const),
+    ['steps', inShort(steps.map(describeStep)).join(', ')],
     ['avoid-roles', avoidRoles.join(', ') || null],
     ['avoid', avoid.join('; ') || null],
     ['pinned', pinned ? 'yes' : 'no'],
@@ -34,7 +34,7 @@ function fieldsOf(content: PlaybookContent): Map<string, string | null> {
 
 function differences(older: PlaybookContent, newer: PlaybookContent): Difference[] {
   const [before, after] = [fieldsOf(older), fieldsOf(newer)];
-  return [...new Set([...after.keys(), ...before.keys()])]
+  return [...after.keys()]
     .map((field) => ({ field, before: before.get(field) ?? null, after: after.get(field) ?? null }))
     .filter((difference) => difference.before !== difference.after);
 }

@@ -6,7 +6,7 @@ import type { Imported } from './import.js';
 import type { ArchetypeRow, PlaybookRow } from './overview.js';
 import type { Saved } from './playbooks.js';
 import type { Estimate, Stats, Summary } from './stats.js';
-import { describeStep } from './steps.js';
+import { describeStep, inShort, runsOf } from './steps.js';
 
 // Plain sentences that the chat commands and the command line share.
 
@@ -16,17 +16,9 @@ function usage({ uses, successRate }: Pick<Insight, 'uses' | 'successRate'>): st
   return successRate === null ? 'not used yet' : `${counted(uses, 'use')}, ${percent(successRate)} success`;
 }
 
-/** Each stretch of equal items, with the places of its first and last, counted from 1. */
-function runsOf(items: readonly string[]): { item: string; first: number; last: number }[] {
-  const starts = [...items.entries()].filter(([index, item]) => item !== items[index - 1]);
-  return starts.map(([index, item], run) => ({ item, first: index + 1, last: starts[run + 1]?.[0] ?? items.length }));
-}
-
 /** `coach ×3 → guru` */
 export function describeOrder({ order }: PlaybookRow): string {
-  return runsOf(order)
-    .map(({ item, first, last }) => (last > first ? `${item} ×${last - first + 1}` : item))
-    .join(' → ');
+  return inShort(order).join(' → ');
 }
 
 /** `starter, in force, experimental, 12 uses, 75% success` */

@@ -30,7 +30,8 @@ export function abstractOf(experience: Experience, turns: readonly Turn[], arche
     const decision = answered[index]?.decision;
     return decision && roles.length > 0 ? { stage: decision.stage, move: decision.move, roles, tone, verdict } : [];
   });
-  // A tie with the control says nothing either way, so how they took the replies decides.
-  const wentWell = (success === 0.5 ? engagement : success) > 0.5;
+  // A tie says nothing either way, and a chat that is merely short and unrated is no mistake. How they took the replies decides.
+  const isPlain = success === 1 || (success === 0 && rating !== null);
+  const wentWell = isPlain ? success === 1 : engagement >= 0.5;
   return { category, result, rating, messages, meanLength, archetype, turns: steps, wentWell };
 }
