@@ -6,7 +6,7 @@ import { best, groupBy, mean, sum } from '../../src/learning/numbers.js';
 import type { WorldName } from '../../src/simulation/worlds.js';
 import { percent } from '../../src/text/wording.js';
 import { markdownTable } from '../support/table.js';
-import { type Run, run } from './runs.js';
+import { type Run, type RunPlan, run } from './runs.js';
 
 const { values: flags, positionals: wanted } = parseArgs({
   allowPositionals: true,
@@ -22,21 +22,26 @@ const SEEDS = Array.from({ length: Number(flags.seeds) }, (_, n) => Number(flags
 
 const finished = new Map<string, Run>();
 
-async function runOnce(world: WorldName, conversations: number, learning: boolean, seed: number): Promise<Run> {
-  const name = `${world}-${conversations}-${learning ? 'on' : 'off'}-${seed}`;
+async function runOnce(plan: RunPlan): Promise<Run> {
+  const name = [plan.world, plan.span ?? plan.conversations, plan.learning ? 'on' : 'off', plan.seed].join('-');
   const file = flags.cache && join(flags.cache, `${name}.json`);
   if (file && existsSync(file)) return JSON.parse(readFileSync(file, 'utf8'));
   if (!finished.has(name)) {
     console.error(`Simulating ${name}`);
-    finished.set(name, await run({ world, seed, conversations, learning, whole: flags.whole }));
+    finished.set(name, await run(plan));
   }
   if (file) writeFileSync(file, JSON.stringify(finished.get(name)));
   return finished.get(name)!;
 }
 
-async function runs(world: WorldName, conversations: number, { learning = true, seeds = SEEDS } = {}): Promise<Run[]> {
+async function runs(
+  world: WorldName,
+  conversations: number,
+  { seeds = SEEDS, ...changes }: Partial<RunPlan> & { seeds?: number[] } = {},
+): Promise<Run[]> {
   const results: Run[] = [];
-  for (const seed of seeds) results.push(await runOnce(world, conversations, learning, seed));
+  for (const seed of seeds)
+    results.push(await runOnce({ world, seed, conversations, learning: true, whole: flags.whole, ...changes }));
   return results;
 }
 
@@ -70,7 +75,7 @@ function shares(on: Run[], off: number[], span: Span, ceiling: Field = 'ideal'):
 
 /** For each seed, what the same people in the same moods make of the cast with learning off. */
 async function baseline(world: WorldName, span: Span): Promise<number[]> {
-  return (await runs(world, 600, { learning: false })).map((one) => over(one, span));
+  return (await runs(world, 600, { learning: false, span })).map((one) => over(one, [0, span[1] - span[0]]));
 }
 
 /** The share of people who, by their fifth message, are matched to the archetype that is most their kind's. */

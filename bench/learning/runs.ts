@@ -6,14 +6,12 @@ import { LOCAL_SPACE } from '../../src/domain/place.js';
 import { best, groupBy } from '../../src/learning/numbers.js';
 import type { Random } from '../../src/ports/clock.js';
 import { listArchetypes, listPlaybooks } from '../../src/records/knowledge.js';
-import { type Visit, visits } from '../../src/simulation/visits.js';
+import { type Scenario, type Visit, visits } from '../../src/simulation/visits.js';
 import { WORLDS, type WorldName } from '../../src/simulation/worlds.js';
 import { openLightVenue } from './light-venue.js';
 
-export interface RunPlan {
+export interface RunPlan extends Omit<Scenario, 'world'> {
   world: WorldName;
-  seed: number;
-  conversations: number;
   learning: boolean;
   /** The whole app on SQLite, at several times the cost. */
   whole: boolean;

@@ -30,6 +30,8 @@ export interface Scenario {
   world: World;
   seed: number;
   conversations: number;
+  /** Holds only these, counted from 0. With learning off, the others make no difference to them. */
+  span?: [from: number, to: number];
 }
 
 /** One simulated person's conversation. */
@@ -66,7 +68,8 @@ async function run({ inbox, clock }: Venue, person: Person, line: string): Promi
 }
 
 /** A newcomer each time talks, perhaps rates, and ends the conversation, all by the way in that a platform uses. */
-export async function* visits(venue: Venue, { world, seed, conversations }: Scenario): AsyncGenerator<Visit> {
+export async function* visits(venue: Venue, scenario: Scenario): AsyncGenerator<Visit> {
+  const { world, seed, conversations, span: [from, to] = [0, conversations] } = scenario;
   const book = await loadPhrasebook();
   const { personas } = venue.core.casts.original(null);
   const roles = [...new Set(personas.map(({ role }) => role))];
@@ -76,9 +79,10 @@ export async function* visits(venue: Venue, { world, seed, conversations }: Scen
     .map((voice, index) => ({ voice, taste: drawTaste(index, roles, fate) }));
   let turns = 0;
 
-  for (let number = 0; number < conversations; number++) {
+  for (let number = 0; number < to; number++) {
     // A stream for each conversation, so that the same people come in the same moods whatever the cast does.
     const random = seeded(fate() * 2 ** 32);
+    if (number < from) continue;
     const cheats = random() < (world.dishonest ?? 0);
     const kind = cheats ? kinds[0] : pick(kinds, random);
     if (!kind) return;
