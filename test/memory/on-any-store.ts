@@ -89,6 +89,9 @@ export function describeMemory(database: () => (options?: Options) => Promise<St
       expect(await recalled(stage, 'Larkfield')).toEqual([]);
       expect(await promptsFor(stage, ASK)).not.toContain('Larkfield');
       expect(await recalled(stage, 'Larkfield', RANDOM)).toContain(FACT);
+      const opened = { place: { ...STAFF, kind: 'public' } } as const;
+      await stage.run('new', opened);
+      expect(await promptsFor(stage, 'Kofi, any news of Larkfield?', { ...opened, by: 'Eli' })).toContain('is closing');
     });
 
     it('lets no secret reach a prompt, export, note or search outside its scope', async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DAY, MINUTE } from '../../src/domain/time.js';
+import { eraseMemory } from '../../src/memory/erase.js';
 import { importMessages } from '../../src/memory/import.js';
 import { periodIn } from '../../src/memory/search/period.js';
 import { GENERAL, type Stage, setStage } from '../support/stage.js';
@@ -98,4 +99,12 @@ describe('with an embedder', () => {
     expect(await recalled(stage, 'lease')).toHaveLength(2);
     expect(stage.events.map(({ name }) => name)).toContain('memoryWordsOnly');
   });
+});
+
+it('fills the places of erased memories at once', async () => {
+  const erased = Array.from({ length: 12 }, (_, n): Line => ['Eli', 'The red bicycle', n + 1]);
+  const stage = await withTranscript([...erased, ['Dana', 'I once had a bicycle of some kind', 20]]);
+  expect(await recalled(stage, 'red bicycle')).toEqual(Array(10).fill('The red bicycle'));
+  await eraseMemory(stage.store, { person: 'eli' });
+  expect(await recalled(stage, 'red bicycle')).toEqual(['I once had a bicycle of some kind']);
 });

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { changeChannel } from '../../src/records/channels.js';
 import { loadMember } from '../../src/records/spaces.js';
 import { loadTransitions } from '../../src/records/transitions.js';
+import { tokensToday } from '../../src/records/usage.js';
 import { DM, type Stage, setStage } from '../support/stage.js';
 
 const place = DM;
@@ -127,4 +128,22 @@ test('a crisis that only its meaning shows is caught before an ordinary reply is
   expect(await stage.say('Aris, I have put my affairs in a box')).toMatchObject([
     { persona: 'lena', text: expect.stringContaining('988') },
   ]);
+});
+
+test('distress that only its meaning shows replaces the reply that was begun, and both calls are charged', async () => {
+  const stage = await setStage();
+  const byWords = stage.core.signals;
+  const calls = () => stage.events.filter(({ name }) => name === 'modelCalled');
+  stage.model.reply = () => (stage.model.requests.length === 1 ? 'Prove it.' : 'That sounds heavy.');
+  stage.core.signals = {
+    ...byWords,
+    async read(text, cast) {
+      await expect.poll(calls).toHaveLength(1);
+      return { ...(await byWords.read(text, cast)), distress: true };
+    },
+  };
+  expect(await stage.say('Aris, the box is packed')).toMatchObject([{ text: 'That sounds heavy.' }]);
+  expect((await stage.lastTurn()).decision.tone).toBe('gentle');
+  const spent = calls().reduce((sum, { tokens }) => sum + Number(tokens), 0);
+  await expect.poll(() => tokensToday(stage.core, place.space)).toBe(spent);
 });

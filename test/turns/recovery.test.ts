@@ -104,6 +104,14 @@ describe('the lease', () => {
     expect(await stage.store.channels.get(channel)).toMatchObject({ turns: 1 });
   });
 
+  test('of a dead worker is waited for by its job, which so keeps its place in the queue', async () => {
+    const stage = await setStage();
+    await stage.send('Kofi, hello?');
+    await stage.store.channels.patch({ id: channel }, { leaseOwner: 'dead', leaseUntil: Date.now() + 400 });
+    await stage.app.jobKinds[0]!.run(channel);
+    expect(stage.chat.posts).toHaveLength(1);
+  });
+
   test('of a dead worker is not honoured for hours because the clock was put back', async () => {
     const stage = await setStage();
     await stage.send('Kofi, hello?');
