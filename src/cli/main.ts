@@ -5,6 +5,7 @@ import { MODES } from '../domain/channel.js';
 import { CoterieError, UsageError } from '../domain/errors.js';
 import { VERSION } from '../package.js';
 import { loadSettings } from './kit/environment.js';
+import { keepHeapSmall } from './kit/heap.js';
 import { exitOnceWritten, outliveClosedOutput } from './kit/output.js';
 import { addKnowledgeCommands } from './knowledge-commands.js';
 
@@ -34,6 +35,7 @@ program
       .choices(['all', 'gateway', 'worker'])
       .default('all'),
   )
+  .hook('preAction', keepHeapSmall)
   .action(async ({ role }) => (await import('./start.js')).start(loadSettings(), role));
 
 program

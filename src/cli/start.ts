@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
 import { type Role, startBot } from '../app/bot.js';
 import type { Settings } from '../app/settings.js';
 import { within } from '../deadline.js';
@@ -16,8 +15,6 @@ export async function runUntilStopped(server: { close(): Promise<void> }): Promi
 }
 
 export async function start(settings: Settings, role: Role): Promise<void> {
-  // On a machine with much memory, V8 would let the heap grow to four times what is alive before collecting it.
-  setFlagsFromString('--heap-growing-percent=20');
   const bot = await startBot(settings, role, progressBar());
   if (bot.app.core.model.small && role !== 'gateway' && process.stderr.isTTY) console.error(SMALL_MODEL);
   await runUntilStopped(bot);
