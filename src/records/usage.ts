@@ -1,4 +1,5 @@
 import type { Core } from '../core.js';
+import type { Space } from '../domain/space.js';
 import { DAY, dayOf } from '../domain/time.js';
 import { loadSpace } from './spaces.js';
 
@@ -19,12 +20,21 @@ export async function tokensToday({ store, clock }: Core, space: string): Promis
   return (await store.tallies.get(usageKey(space, clock.now())))?.counts.tokens ?? 0;
 }
 
-/** Whether both the operator's and the space's budget have room for work that nobody is waiting for. */
+/** The operator's daily budget or the space's own, whichever is spent. */
+export async function spentBudget(core: Core, space: Space): Promise<{ whose: string; cap: number } | undefined> {
+  const caps = [
+    { whose: ALL_SPACES, cap: core.policy.dailyTokens },
+    { whose: space.id, cap: space.dailyTokens },
+  ];
+  for (const { whose, cap } of caps) {
+    if (cap !== null && (await tokensToday(core, whose)) >= cap) return { whose, cap };
+  }
+  return undefined;
+}
+
+/** Whether there is room for work that nobody is waiting for. */
 export async function withinBudget(core: Core, space: string): Promise<boolean> {
-  const { dailyTokens } = await loadSpace(core.store, space);
-  const under = async (whose: string, cap: number | null): Promise<boolean> =>
-    cap === null || (await tokensToday(core, whose)) < cap;
-  return (await under(ALL_SPACES, core.policy.dailyTokens)) && under(space, dailyTokens);
+  return !(await spentBudget(core, await loadSpace(core.store, space)));
 }
 
 /** The tokens used on the day of each of these times. */

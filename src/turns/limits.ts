@@ -2,7 +2,7 @@ import type { Core } from '../core.js';
 import { personKey } from '../domain/place.js';
 import { HOUR, MINUTE } from '../domain/time.js';
 import { firstTo } from '../records/marks.js';
-import { ALL_SPACES, nextReset, tokensToday } from '../records/usage.js';
+import { ALL_SPACES, nextReset, spentBudget } from '../records/usage.js';
 import type { Scene } from './scene.js';
 
 type Asker = Pick<Scene, 'space' | 'channel' | 'member'>;
@@ -14,8 +14,10 @@ export interface Limit {
   isNews(): Promise<boolean>;
 }
 
-async function spentBudget(core: Core, asker: Asker, whose: string, cap: number | null): Promise<Limit | undefined> {
-  if (cap === null || (await tokensToday(core, whose)) < cap) return undefined;
+async function overBudget(core: Core, asker: Asker): Promise<Limit | undefined> {
+  const spent = await spentBudget(core, asker.space);
+  if (!spent) return undefined;
+  const { whose, cap } = spent;
   const now = core.clock.now();
   const reset = nextReset(now);
   const budget = whose === ALL_SPACES ? "The operator's daily token budget" : 'The daily token budget here';
@@ -55,10 +57,6 @@ async function tooFast(core: Core, { space, member }: Asker): Promise<Limit | un
 
 /** What would stop the cast from answering this person now. */
 export async function findLimit(core: Core, asker: Asker): Promise<Limit | undefined> {
-  const limits = await Promise.all([
-    spentBudget(core, asker, ALL_SPACES, core.policy.dailyTokens),
-    spentBudget(core, asker, asker.space.id, asker.space.dailyTokens),
-    tooFast(core, asker),
-  ]);
-  return limits.find(Boolean);
+  const [budget, rate] = await Promise.all([overBudget(core, asker), tooFast(core, asker)]);
+  return budget ?? rate;
 }

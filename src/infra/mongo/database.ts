@@ -18,11 +18,16 @@ const DEFAULTS: ConnectOptions = {
   appName: 'coterie',
   // Otherwise a lone server confirms a write up to 100 ms before it is safe, and a crash loses a saved message.
   journal: true,
+  // An election must not undo a lease or a saved reply. To a lone server this means itself.
+  w: 'majority',
   serverSelectionTimeoutMS: 3 * SECOND,
   // A server that has gone silent is noticed after the sum of these two, which also ends the calls that wait on it.
   connectTimeoutMS: 3 * SECOND,
   heartbeatFrequencyMS: 2 * SECOND,
 };
+
+/** A turn must read what the one before it wrote, which a secondary may not have yet. */
+const REQUIRED: ConnectOptions = { readPreference: 'primary', ignoreUndefined: true };
 
 const ADDRESS = /^[^/]*\/\/(?:[^/?]*@)?([^/?]*)(?:\/([^?@]*))?(\?.*)?$/;
 const CLOSE_TIMEOUT_MS = 2 * SECOND;
@@ -39,7 +44,7 @@ async function link(uri: string): Promise<Link> {
   const unset = Object.entries(DEFAULTS).filter(([option]) => !new RegExp(`[?&]${option}=`, 'i').test(query));
   const connection = createConnection();
   try {
-    await connection.openUri(uri, { ...Object.fromEntries(unset), ignoreUndefined: true });
+    await connection.openUri(uri, { ...Object.fromEntries(unset), ...REQUIRED });
     const client = connection.getClient();
     const db = client.db(name ? undefined : 'coterie');
     // Connecting succeeds without credentials even where they are needed.
