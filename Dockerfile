@@ -10,7 +10,8 @@ COPY web web
 RUN npm run build
 # "true" keeps the package that runs the built-in model and local embeddings.
 ARG LOCAL_MODELS=false
-RUN if [ "$LOCAL_MODELS" = true ]; then npm install --save-prod --ignore-scripts onnxruntime-node; fi \
+RUN if [ "$LOCAL_MODELS" = true ]; then npm pkg set 'dependencies.onnxruntime-node=*'; fi \
+  && npm pkg delete devDependencies peerDependencies peerDependenciesMeta \
   && npm prune --omit=dev --ignore-scripts
 
 FROM node:24-slim

@@ -37,6 +37,7 @@ export async function* numberedLines(input: Readable): AsyncGenerator<{ number: 
   let number = 1;
   /** Undefined while the rest of a line that was too long goes by. */
   let line: string | undefined = '';
+  let afterReturn = false;
   function* flush(next: typeof line): Generator<{ number: number; bytes: Buffer }> {
     const bytes = Buffer.from(line ?? '', 'latin1');
     line = next;
@@ -44,7 +45,8 @@ export async function* numberedLines(input: Readable): AsyncGenerator<{ number: 
   }
   // One character for each byte, so that each line is decoded, or refused, by itself.
   for await (const chunk of input.setEncoding('latin1') as AsyncIterable<string>) {
-    const [rest = '', ...starts] = chunk.split('\n');
+    const [rest = '', ...starts] = chunk.slice(afterReturn && chunk.startsWith('\n') ? 1 : 0).split(/\r\n?|\n/);
+    afterReturn = chunk.endsWith('\r');
     if (line !== undefined) line += rest;
     for (const start of starts) {
       yield* flush(start);

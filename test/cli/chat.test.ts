@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { describe, expect, test } from 'vitest';
+import { numberedLines } from '../../adapters/terminal/input.js';
 import { jsonLines, setUpCli } from '../support/cli.js';
 import { promptText } from '../support/stage.js';
 
@@ -92,6 +94,13 @@ test('a reader that leaves ends chat between turns, and one that stops reading t
   expect((await exited).status).toBe(0);
   const { stdout } = await cli.run(CHAT, [{ text: 'Ben, next?' }]);
   expect(withoutNotices(stdout)).toMatchObject([{ persona: 'ben' }, { type: 'done' }]);
+});
+
+test('lines end in any of the three ways, wherever a chunk ends', async () => {
+  const input = Readable.from(['a\r', '\nb\rc\r\n\r\nd\r', 'e\n'].map((chunk) => Buffer.from(chunk)));
+  const lines: string[] = [];
+  for await (const { number, bytes } of numberedLines(input)) lines.push(`${number}${bytes}`);
+  expect(lines).toEqual(['1a', '2b', '3c', '5d', '6e']);
 });
 
 test('a line that is too long is refused before it ends', async () => {
