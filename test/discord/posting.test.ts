@@ -1,4 +1,4 @@
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { adapterFor, EXECUTE, listening, persona, placeIn, post, requestsTo, startFake } from './rig.js';
 
 async function worker() {
@@ -103,7 +103,9 @@ describe('posting as the bot', () => {
 
     fake.deleteWebhooks();
     fake.deny(general.id);
-    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 61_000, shouldAdvanceTime: true });
+    const now = performance.now.bind(performance);
+    const aMinuteLater = vi.spyOn(performance, 'now').mockImplementation(() => now() + 61_000);
+    onTestFinished(() => aMinuteLater.mockRestore());
     await platform.post(general, post('three'));
     expect(fake.posts).toMatchObject([{ content: 'three' }]);
   });
