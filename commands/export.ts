@@ -2,7 +2,7 @@ import { EXPORT_FORMATS, exportConversation } from '../src/export/conversation.j
 import { requestStudy } from '../src/records/learning.js';
 import { counted } from '../src/text/wording.js';
 import { defineCommand } from './kit/command.js';
-import { latestConversation } from './kit/conversation.js';
+import { lastSpokenIn } from './kit/conversation.js';
 
 export const exportChat = defineCommand({
   name: 'export',
@@ -13,7 +13,7 @@ export const exportChat = defineCommand({
   examples: ['export', 'export json'],
   async run(context, { format = 'md' }) {
     const { core, channel, platform } = context;
-    const conversation = await latestConversation(context);
+    const conversation = await lastSpokenIn(context);
     const subject = { channel: channel.id, conversation, format, maxFileBytes: platform.maxFileBytes };
     const { files, messages } = await exportConversation(core, subject);
     if (messages === 0) return { text: 'There is no conversation here to export.' };

@@ -2,7 +2,7 @@ import { UsageError } from '../src/domain/errors.js';
 import { requestStudy } from '../src/records/learning.js';
 import { loadMember } from '../src/records/spaces.js';
 import { defineCommand } from './kit/command.js';
-import { conversationToRate } from './kit/conversation.js';
+import { lastSpokenIn } from './kit/conversation.js';
 
 export const rate = defineCommand({
   name: 'rate',
@@ -23,7 +23,7 @@ export const rate = defineCommand({
   examples: ['rate 4'],
   async run(context, { score }) {
     const { core, space, actor } = context;
-    const conversation = await conversationToRate(context);
+    const conversation = await lastSpokenIn(context);
     if (!conversation) throw new UsageError('There is no conversation here to rate.');
     const { optedOut } = await loadMember(core.store, space.id, actor.id);
     if (optedOut) throw new UsageError('You have opted out, so your ratings are not kept.');

@@ -19,7 +19,7 @@ export async function upcomingConversation({ core, channel, place, cast, at }: C
 }
 
 /** The latest, unless nothing has been said in it yet, as after `new career`: then the one before. */
-export async function conversationToRate(context: Context): Promise<Conversation | undefined> {
+export async function lastSpokenIn(context: Context): Promise<Conversation | undefined> {
   const { messages, conversations } = context.core.store;
   const latest = await latestConversation(context);
   if (!latest || (await messages.count({ conversation: latest.id }, 1)) > 0) return latest;

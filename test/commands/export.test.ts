@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { Message } from '../../src/domain/message.js';
-import { actor, GENERAL, setStage } from '../support/stage.js';
+import { actor, DM, GENERAL, setStage } from '../support/stage.js';
 
 /** Adds to the stage's conversation, seven messages to a turn so that pages end inside turns. */
 async function pad({ store, say }, count) {
@@ -59,6 +59,13 @@ describe('export', () => {
     };
     await answer();
     expect(midTurn).toEqual(['Dana', 'Kofi Mensah']);
+  });
+
+  it('gives the last conversation while nothing has been said in the next', async () => {
+    const { run, say } = await setStage();
+    await say('Kofi, should I move?', { place: DM });
+    await run('new career', { place: DM });
+    expect((await run('export', { place: DM })).files[0].content).toContain('should I move?');
   });
 
   it('marks a prepared reply', async () => {
