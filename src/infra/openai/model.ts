@@ -17,9 +17,12 @@ interface EndpointModelOptions extends EndpointOptions {
 }
 
 /** An aborted request leaves the queue at once, so the router's deadline holds however many replies are ahead. */
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined, stop: AbortController): Promise<T> {
   return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal?.reason);
+    const abort = (): void => {
+      reject(signal?.reason);
+      stop.abort(signal?.reason);
+    };
     if (signal?.aborted) abort();
     signal?.addEventListener('abort', abort);
     work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
@@ -30,7 +33,9 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
   const endpoint = createEndpoint(options);
   const limit = pLimit(options.concurrency);
   const dialects = new Map<string, Dialect>();
-  const closed = new AbortController();
+  // On Node 20, `AbortSignal.any` with a signal that lives as long as the model would leak a little for each request.
+  const underWay = new Set<AbortController>();
+  let closed = false;
 
   /** Each round either drops something from the request or, once, adds room for reasoning, so this ends. */
   async function negotiate(client: OpenAI, model: string, asked: ModelRequest): Promise<Answer> {
@@ -80,11 +85,13 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
 
   function complete(request: ModelRequest): Promise<Completion> {
     const model = request.model ?? (request.purpose === 'reply' ? options.model : options.routerModel);
-    const stop = request.signal ? AbortSignal.any([request.signal, closed.signal]) : closed.signal;
+    const stop = new AbortController();
+    underWay.add(stop);
+    if (closed) stop.abort();
     const work = limit(() =>
-      endpoint.call(model, (client, signal) => ask(client, model, { ...request, signal }), stop),
+      endpoint.call(model, (client, signal) => ask(client, model, { ...request, signal }), stop.signal),
     );
-    return unlessAborted(work, request.signal);
+    return unlessAborted(work, request.signal, stop).finally(() => underWay.delete(stop));
   }
 
   async function servedModels(): Promise<string> {
@@ -115,6 +122,9 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
         checkModel('Model', options.model),
         ...(options.routerModel === options.model ? [] : [checkModel('Router model', options.routerModel)]),
       ]),
-    close: async () => closed.abort(),
+    async close() {
+      closed = true;
+      for (const stop of underWay) stop.abort();
+    },
   };
 }
