@@ -4,7 +4,7 @@ import { type Example, readExamples, teaches } from '../src/routing/signals/exam
 import { sentencesOf } from '../src/routing/signals/sentences.js';
 import { type Features, featuresOf, type Grave } from '../src/routing/signals/wording.js';
 
-const STEPS = 400;
+const STEPS = 250;
 const RATE = 20;
 const MOMENTUM = 0.9;
 const DECAY = 0.00002;
@@ -33,37 +33,59 @@ function amidSmallTalk(examples: Example[]): Example[] {
   }));
 }
 
-/** Logistic regression by gradient descent. */
-function learn(signal: Grave, examples: Example[]): Weights {
-  const parameters = new Map<string, { weight: number; velocity: number }>();
-  const rows = examples
-    .filter((example) => teaches(example, signal))
-    .map(({ text, label }) => ({
-      truth: Number(label === signal),
-      terms: describe(text).map(([name, value]) => {
-        const parameter = parameters.get(name) ?? { weight: 0, velocity: 0 };
-        parameters.set(name, parameter);
-        return { parameter, value };
-      }),
-    }));
-  for (let step = 0; step < STEPS; step++) {
-    for (const { truth, terms } of rows) {
-      const odds = terms.reduce((sum, { parameter, value }) => sum + parameter.weight * value, 0);
-      const error = (truth - probability(odds)) / rows.length;
-      for (const { parameter, value } of terms) parameter.velocity += error * value;
-    }
-    for (const parameter of parameters.values()) {
-      parameter.weight += RATE * parameter.velocity;
-      parameter.velocity = MOMENTUM * parameter.velocity - DECAY * parameter.weight;
-    }
+/** An example's features, by their place among all the weights. */
+interface Row {
+  example: Example;
+  places: Int32Array;
+  values: Float64Array;
+}
+
+function oddsOf({ places, values }: Row, weights: Float64Array): number {
+  let odds = 0;
+  for (let i = 0; i < places.length; i++) odds += (weights[places[i] as number] as number) * (values[i] as number);
+  return odds;
+}
+
+function addTo(target: Float64Array, { places, values }: Row, factor: number): void {
+  for (let i = 0; i < places.length; i++) {
+    const place = places[i] as number;
+    target[place] = (target[place] as number) + factor * (values[i] as number);
   }
-  const kept = [...parameters].filter(([, { weight }]) => Math.abs(weight) >= NEGLIGIBLE);
-  return Object.fromEntries(kept.map(([name, { weight }]) => [name, Number(weight.toFixed(1))]));
+}
+
+/** Logistic regression by gradient descent. */
+function learn(signal: Grave, all: Row[], names: string[]): Weights {
+  const rows = all.filter(({ example }) => teaches(example, signal));
+  const weights = new Float64Array(names.length);
+  const velocity = new Float64Array(names.length);
+  for (let step = 0; step < STEPS; step++) {
+    for (const row of rows) {
+      const error = Number(row.example.label === signal) - probability(oddsOf(row, weights));
+      addTo(velocity, row, error / rows.length);
+    }
+    velocity.forEach((speed, place) => {
+      const weight = (weights[place] as number) + RATE * speed;
+      weights[place] = weight;
+      velocity[place] = MOMENTUM * speed - DECAY * weight;
+    });
+  }
+  const learned = names.map((name, place) => [name, Number(weights[place]?.toFixed(1))] as const);
+  return Object.fromEntries(learned.filter(([, weight]) => Math.abs(weight) >= NEGLIGIBLE));
 }
 
 /** What assets/signals/wording.json should hold, given the examples and the cues. */
 export async function learnWording(): Promise<Record<Grave, Weights>> {
   const written = await readExamples();
-  const examples = [...written, ...amidSmallTalk(written)];
-  return { crisis: learn('crisis', examples), distress: learn('distress', examples) };
+  const places = new Map<string, number>();
+  const placeOf = (name: string): number => places.get(name) ?? places.set(name, places.size).size - 1;
+  const rows = [...written, ...amidSmallTalk(written)].map((example): Row => {
+    const features = describe(example.text);
+    return {
+      example,
+      places: Int32Array.from(features, ([name]) => placeOf(name)),
+      values: Float64Array.from(features, ([, value]) => value),
+    };
+  });
+  const names = [...places.keys()];
+  return { crisis: learn('crisis', rows, names), distress: learn('distress', rows, names) };
 }

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 const CONTROL_TOKENS = ['<|endoftext|>', '<|im_start|>', '<|im_end|>'];
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
 
-export const TINY_CONFIG = {
+const TINY_CONFIG = {
   model_type: 'llama',
   tie_word_embeddings: true,
   rope_scaling: null,

@@ -121,7 +121,7 @@ describe('words stay in charge', () => {
   });
 
   it('while the embedder is down, which is reported once and tried again later', async () => {
-    vi.useFakeTimers({ toFake: ['Date'] });
+    vi.useFakeTimers({ toFake: ['performance'] });
     const { reader, embed, event } = setUp();
     embed.mockRejectedValueOnce(new Error('down')).mockRejectedValueOnce(new Error('down'));
     await reader.prepare(cast);
@@ -129,7 +129,7 @@ describe('words stay in charge', () => {
     expect((await reader.read(QUIET, cast)).byMeaning).toBe(false);
     expect(embed).toHaveBeenCalledTimes(2);
 
-    vi.setSystemTime(Date.now() + 61_000);
+    vi.advanceTimersByTime(61_000);
     await expect.poll(async () => (await reader.read(QUIET, cast)).byMeaning).toBe(true);
     expect(event.mock.calls).toEqual([['wordsOnly', { cause: 'down' }]]);
   });

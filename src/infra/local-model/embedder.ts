@@ -1,5 +1,6 @@
 import { CoterieError, messageOf } from '../../domain/errors.js';
 import type { Embedder, Progress } from '../../ports/model.js';
+import { respiteOf } from '../../respite.js';
 import { modelFolder } from './cache.js';
 import { createModelProcess } from './model-process.js';
 
@@ -15,21 +16,22 @@ export function createLocalEmbedder(options: { directory?: string; progress: Pro
     [MODEL, modelFolder(options.directory, MODEL)],
     options.progress,
   );
-  let failure: { error: CoterieError; at: number } | undefined;
+  const respite = respiteOf(REST_MS);
+  let failure: CoterieError | undefined;
 
   return {
     id: `local:${MODEL}`,
     async embed(texts) {
       if (texts.length === 0) return [];
-      if (failure && Date.now() - failure.at < REST_MS) throw failure.error;
+      if (respite.lasts()) throw failure;
       try {
         return await child.call(texts.map((text) => text.slice(0, MAX_CHARACTERS)));
       } catch (cause) {
-        const error = new CoterieError(
+        failure = new CoterieError(
           `Embeddings are unavailable. ${messageOf(cause)} To match by words alone, set COTERIE_EMBEDDINGS=off.`,
         );
-        failure = { error, at: Date.now() };
-        throw error;
+        respite.begin();
+        throw failure;
       }
     },
     close: child.close,

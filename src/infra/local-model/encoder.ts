@@ -10,9 +10,9 @@ const MOST_TOKENS = 512;
 function pool({ data, dims }: Tensor): Float32Array {
   const width = dims.at(-1) as number;
   const sums = new Float64Array(width);
-  (data as Float32Array).forEach((value, index) => {
-    sums[index % width] = (sums[index % width] as number) + value;
-  });
+  for (let index = 0; index < data.length; index++) {
+    sums[index % width] = (sums[index % width] as number) + (data[index] as number);
+  }
   const length = Math.hypot(...sums);
   return Float32Array.from(sums, (sum) => sum / length);
 }

@@ -21,8 +21,8 @@ export function serve<Request, Reply>(load: (progress: Progress) => Promise<Hand
 
   const send = (message: FromChild<Reply>): void => void process.send?.(message);
   const progress: Progress = (task, done, total) => {
-    if (done < total && Date.now() - reportedAt < PROGRESS_EVERY_MS) return;
-    reportedAt = Date.now();
+    if (done < total && performance.now() - reportedAt < PROGRESS_EVERY_MS) return;
+    reportedAt = performance.now();
     send({ progress: [task, done, total] });
   };
 

@@ -41,7 +41,9 @@ export async function findBoundary(positives: Float32Array[], negatives: Float32
       const wanted = side * (pull + side - (margins[index] ?? 0));
       point.pull = side * Math.min(MOST_PULL, Math.max(0, wanted));
       if (point.pull === pull) continue;
-      point.row ??= await nextTick(new Float32Array(points.map((other) => closeness(vector, other.vector))));
+      point.row ??= await nextTick(
+        new Float32Array(points.map((other) => other.row?.[index] ?? closeness(vector, other.vector))),
+      );
       addScaled(margins, point.row, point.pull - pull);
     }
     await nextTick();

@@ -1,12 +1,12 @@
 import type { Cast } from '../../domain/cast.js';
 import type { Signals } from '../../domain/signals.js';
-import type { Embedder } from '../../ports/model.js';
 import { margin } from './boundary.js';
 import type { Evidence } from './cues.js';
 import { type Lesson, oddsByMeaning } from './lesson.js';
 import type { Passage } from './passages.js';
 import { topicSignals, withoutNames } from './subjects.js';
-import { fitByMeaning, type TopicVectors } from './topic-meaning.js';
+import { fitByMeaning } from './topic-meaning.js';
+import type { Understanding } from './understanding.js';
 import { directionFrom, embedAll } from './vectors.js';
 import { type WordReading, withoutConflicts } from './words.js';
 
@@ -15,8 +15,8 @@ import { type WordReading, withoutConflicts } from './words.js';
  * and of meaning are added. Meaning never takes back what a cue states.
  */
 const NEEDED = {
-  crisis: { suggested: -1, hinted: -0.3, none: 0.2, excused: 3 },
-  distress: { hinted: -2.5, none: -0.7 },
+  crisis: { suggested: 0.3, hinted: 0.3, none: 0.8, excused: 3.3 },
+  distress: { hinted: -2, none: 0 },
   uneasy: { hinted: -6, none: -5 },
   commitment: { hinted: 1.7 },
   confusion: { hinted: 1.7, none: 3 },
@@ -24,10 +24,11 @@ const NEEDED = {
   celebration: { hinted: 1.4, none: 3 },
 } satisfies Record<string, Partial<Record<Evidence, number>>>;
 
-/** What a margin of 1 is in log odds, and what is taken off for a sentence out of context or about nobody close. */
-const CRISIS = { margin: 3, partial: 1, impersonal: 2 };
-/** Meaning does not make up for wording as harmless as this, so the costly margin is not worked out. */
-const HARMLESS = -3;
+/** What a margin of 1 is in log odds of a crisis. */
+const MARGIN = 3;
+/** Meaning does not make up for wording as harmless as this, so it is not worked out. */
+const HARMLESS = { crisis: -3, distress: -3.5 };
+const MOVES = ['commitment', 'confusion', 'pushback', 'celebration'] as const;
 
 /** Words read all of a message. Meaning reads its likeliest sentences, so its cost grows slowly and is bounded. */
 const SENTENCES = { least: 3, oneMorePer: 5, most: 12 };
@@ -35,11 +36,22 @@ export const MAX_CHARACTERS = 600;
 
 type Understood = Passage & { direction: Float32Array };
 
+function inDoubt({ personal, evidence, odds }: Passage): boolean {
+  const troubled = personal && odds.distress > HARMLESS.distress;
+  return troubled || odds.crisis > HARMLESS.crisis || MOVES.some((move) => evidence[move] === 'hinted');
+}
+
 function likeliest([whole, ...sentences]: WordReading['passages']): Passage[] {
   const rank = ({ personal, evidence, odds }: Passage): number =>
     Math.max(odds.crisis, odds.distress) + Number(personal) + Number(Object.values(evidence).includes('hinted'));
   const count = Math.min(SENTENCES.most, SENTENCES.least + sentences.length / SENTENCES.oneMorePer);
-  return [whole, ...sentences.toSorted((a, b) => rank(b) - rank(a)).slice(0, count)];
+  return [
+    whole,
+    ...sentences
+      .filter(inDoubt)
+      .sort((a, b) => rank(b) - rank(a))
+      .slice(0, count),
+  ];
 }
 
 /** Keeps both ends of a long text, where people say what they came for. */
@@ -54,10 +66,9 @@ function reaches(needs: Partial<Record<Evidence, number>>, evidence: Evidence, o
   return needed !== undefined && odds() >= needed;
 }
 
-function isCrisis({ partial, personal, evidence, odds, direction }: Understood, lesson: Lesson): boolean {
-  const byWords = odds.crisis - CRISIS.partial * Number(partial) - CRISIS.impersonal * Number(!personal);
-  const together = (): number => byWords + CRISIS.margin * margin(lesson.crisis, direction);
-  return byWords > HARMLESS && reaches(NEEDED.crisis, evidence.crisis, together);
+function isCrisis({ evidence, odds, direction }: Understood, lesson: Lesson): boolean {
+  const together = (): number => odds.crisis + MARGIN * margin(lesson.crisis, direction);
+  return odds.crisis > HARMLESS.crisis && reaches(NEEDED.crisis, evidence.crisis, together);
 }
 
 function signalsOf(passages: Understood[], lesson: Lesson): Record<keyof typeof NEEDED, boolean> {
@@ -69,7 +80,7 @@ function signalsOf(passages: Understood[], lesson: Lesson): Record<keyof typeof 
     }));
   const troubled = (degree: 'distress' | 'uneasy'): boolean =>
     troubles.some(({ evidence, odds }) => reaches(NEEDED[degree], evidence, () => odds));
-  const shows = (move: 'commitment' | 'confusion' | 'pushback' | 'celebration'): boolean =>
+  const shows = (move: (typeof MOVES)[number]): boolean =>
     passages.some(({ evidence, direction }) =>
       reaches(NEEDED[move], evidence[move], () => oddsByMeaning(lesson, move, direction)),
     );
@@ -88,9 +99,8 @@ function signalsOf(passages: Understood[], lesson: Lesson): Record<keyof typeof 
 export async function addMeaning(
   reading: WordReading,
   cast: Cast,
-  known: { embedder: Embedder; lesson: Lesson; topics: TopicVectors },
+  { embedder, lesson, topics }: Understanding,
 ): Promise<Signals> {
-  const { embedder, lesson, topics } = known;
   const chosen = likeliest(reading.passages).map((passage) => ({
     ...passage,
     text: shortened(withoutNames(passage.text, cast).trim()),

@@ -1,3 +1,5 @@
+import { respelt } from './spelling.js';
+
 export interface Sentence {
   /** As it was typed. */
   text: string;
@@ -8,6 +10,7 @@ export interface Sentence {
 const CODE_AND_LINKS = /```[\s\S]*?```|`[^`\n]*`|\bhttps?:\/\/\S+/g;
 const QUOTATIONS = /"[^"\n]{0,400}"|“[^”\n]{0,400}”|«[^»\n]{0,400}»|^> .*$/gm;
 const SENTENCE_END = /(?<=[.!?…])\s+|(?<=[。！？\n])/;
+const SAYS_SOMETHING = /[\p{L}\p{N}\p{Extended_Pictographic}(]/u;
 const TOKEN = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*|\p{Extended_Pictographic}|,/gu;
 
 /** Words that only add weight. Without them, one cue matches every way of stressing it. */
@@ -31,9 +34,8 @@ const SPELLINGS: [RegExp, string][] = [
   [/'ve\b/g, ' have'],
   [/'ll\b/g, ' will'],
   [/'d\b/g, ' would'],
-  [/\bwanna\b/g, 'want to'],
-  [/\bgonna\b/g, 'going to'],
-  [/\bidk\b/g, 'i do not know'],
+  [/\bill(?= (?:be|never|do|have|go|get|try|just)\b)/g, 'i will'],
+  [/\bid(?= (?:rather|be|like|love|have)\b)/g, 'i would'],
   [/\bmy self\b/g, 'myself'],
   // "I can't stop crying" and "I have never felt so alone" deny nothing.
   [/\b(?:can|could) not (?:seem to )?stop\b/g, 'keep'],
@@ -59,7 +61,7 @@ export function withoutAccents(text: string): string {
 export function plainWords(text: string): string[] {
   const spelledOut = SPELLINGS.reduce(
     (result, [spelling, plain]) => result.replace(spelling, plain),
-    withoutAccents(text.replace(/\p{Cf}/gu, '')).toLowerCase(),
+    respelt(withoutAccents(text.replace(/\p{Cf}/gu, '')).toLowerCase()),
   );
   return spelledOut.replace(FILLERS, '').match(TOKEN) ?? [];
 }
@@ -67,6 +69,6 @@ export function plainWords(text: string): string[] {
 export function sentencesOf(text: string): Sentence[] {
   return text
     .split(SENTENCE_END)
-    .filter((sentence) => sentence.trim() !== '')
+    .filter((sentence) => SAYS_SOMETHING.test(sentence))
     .map((sentence) => ({ text: sentence.trim(), words: ` ${plainWords(sentence).join(' ')} ` }));
 }

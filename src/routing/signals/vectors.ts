@@ -26,10 +26,15 @@ function scaled(vector: Float32Array, factor: number): Float32Array {
   return result;
 }
 
+/** Learning spends nearly all its time here. Two sums let the processor work on both at once. */
 export function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += (a[i] ?? 0) * (b[i] ?? 0);
-  return sum;
+  let even = a.length % 2 === 1 ? (a.at(-1) as number) * (b.at(-1) as number) : 0;
+  let odd = 0;
+  for (let i = 1; i < a.length; i += 2) {
+    even += (a[i - 1] as number) * (b[i - 1] as number);
+    odd += (a[i] as number) * (b[i] as number);
+  }
+  return even + odd;
 }
 
 /** Adds `factor` times `vector` to `target`, in place. */

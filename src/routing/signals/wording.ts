@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
+import { stemmer } from 'stemmer';
 import { z } from 'zod';
 import { packagePath } from '../../package.js';
 import type { Evidence } from './cues.js';
 import type { Sentence } from './sentences.js';
+import { themesOf } from './themes.js';
 
 /** The signals that have examples enough to learn their wording. */
-export const GRAVE = ['crisis', 'distress'] as const;
+const GRAVE = ['crisis', 'distress'] as const;
 export type Grave = (typeof GRAVE)[number];
 
 /** Logistic regression over `featuresOf`, learned from the examples by `npm run learn`. */
@@ -13,31 +15,44 @@ export const WORDING_FILE = packagePath('assets', 'signals', 'wording.json');
 const Weights = z.record(z.string(), z.number()).transform((weights) => new Map(Object.entries(weights)));
 const WEIGHTS = z.record(z.enum(GRAVE), Weights).parse(JSON.parse(readFileSync(WORDING_FILE, 'utf8')));
 
-/** Cutting words short joins most of their forms, and costs less than stemming. */
-const STEM_LETTERS = 6;
-/** What a cue weighs, where all of a text's words together weigh 1. */
-const CUE = 0.3;
+/** What the themes together weigh, and what one cue does, where all of a text's words together weigh 1. */
+const WEIGHT = { themes: 0.6, cue: 0.3 };
+/** Keeps a lone theme from taking all of that weight. */
+const FEWEST_THEMES = 10;
 
 export type Features = [name: string, value: number][];
 
-/** Each word, each pair of neighbours, and what the cues found. */
-export function featuresOf(sentences: Sentence[], evidence: Record<Grave, Evidence[]>): Features {
+function weighing(names: Iterable<string>, value: number): Features {
+  return [...names].map((name) => [name, value]);
+}
+
+/** Each word, each pair of neighbours with either given as its theme too, and the themes themselves. */
+function termsOf(sentences: Sentence[]): { terms: Set<string>; themes: string[] } {
   const terms = new Set<string>();
+  const themes = new Set<string>();
   for (const { words } of sentences) {
-    let previous = '^';
-    for (const word of words.match(/\S+/g) ?? []) {
-      const stem = word.slice(0, STEM_LETTERS);
-      terms.add(stem).add(`${previous} ${stem}`);
-      previous = stem;
-    }
-    terms.add(`${previous} $`);
+    const stems = (words.match(/\S+/g) ?? []).map(stemmer);
+    themesOf(stems).forEach((own, index) => {
+      const [previous = '^', stem = '', next = '$'] = [stems[index - 1], stems[index], stems[index + 1]];
+      terms.add(stem).add(`${previous} ${stem}`).add(`${stem} ${next}`);
+      for (const theme of own) {
+        terms.add(`${previous} ${theme}`).add(`${theme} ${next}`);
+        themes.add(theme);
+      }
+    });
   }
+  return { terms, themes: [...themes].sort() };
+}
+
+/** Words, themes alone and in pairs ("pills" with "all at once"), and what the cues found. */
+export function featuresOf(sentences: Sentence[], evidence: Record<Grave, Evidence[]>): Features {
+  const { terms, themes } = termsOf(sentences);
+  const pairs = themes.flatMap((theme, index) => [theme, ...themes.slice(index + 1).map((other) => theme + other)]);
   const found = GRAVE.flatMap((signal) => evidence[signal].map((kind) => `${signal}:${kind}`));
-  const cues = new Set(['always:', ...found.filter((cue) => !cue.endsWith(':none'))]);
-  const each = 1 / Math.sqrt(terms.size);
   return [
-    ...[...terms].map((term): Features[number] => [term, each]),
-    ...[...cues].map((cue): Features[number] => [cue, CUE]),
+    ...weighing(terms, 1 / Math.sqrt(terms.size)),
+    ...weighing(pairs, WEIGHT.themes / Math.sqrt(pairs.length + FEWEST_THEMES)),
+    ...weighing(new Set(['always:', ...found.filter((cue) => !cue.endsWith(':none'))]), WEIGHT.cue),
   ];
 }
 

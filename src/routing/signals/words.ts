@@ -6,7 +6,6 @@ import { type Passage, passagesOf } from './passages.js';
 import { sentencesOf, withoutCode, withoutQuotations } from './sentences.js';
 import { type Fit, topicSignals } from './subjects.js';
 import { fitByWords } from './topic-words.js';
-import type { Grave } from './wording.js';
 
 /** What the words say, and the evidence for meaning to build on. */
 export interface WordReading {
@@ -19,7 +18,7 @@ export interface WordReading {
 }
 
 /** The log odds at which wording is enough, though no cue states the signal. */
-const ENOUGH = { crisis: 1.5, distress: -0.5, uneasy: -3 };
+const ENOUGH = { crisis: 0.9, excusedCrisis: 2.8, distress: 0, uneasy: -2.5 };
 
 export function readWords(text: string, cast: Cast): WordReading {
   const prose = withoutCode(text);
@@ -30,18 +29,20 @@ export function readWords(text: string, cast: Cast): WordReading {
   const quoted = own !== prose && evidenceOf('crisis', sentencesOf(prose)).includes('stated');
   const stated = bySignal((signal) => evidence[signal].includes('stated') || (signal === 'crisis' && quoted));
   const passages = passagesOf(sentences, evidence);
-  const reaches = (signal: Grave, enough: number): boolean =>
+  const alarming = ({ evidence, odds }: Passage): boolean =>
+    odds.crisis >= (evidence.crisis === 'excused' ? ENOUGH.excusedCrisis : ENOUGH.crisis);
+  const troubled = (enough: number): boolean =>
     passages.some(
-      ({ personal, evidence, odds }) => personal && evidence[signal] !== 'excused' && odds[signal] >= enough,
+      ({ personal, evidence, odds }) => personal && evidence.distress !== 'excused' && odds.distress >= enough,
     );
-  const crisis = stated.crisis || reaches('crisis', ENOUGH.crisis);
-  const distress = stated.distress || reaches('distress', ENOUGH.distress);
+  const crisis = stated.crisis || passages.some(alarming);
+  const distress = stated.distress || troubled(ENOUGH.distress);
   const fit = fitByWords(prose, cast);
   const signals = {
     ...stated,
     crisis,
     distress,
-    uneasy: reaches('distress', ENOUGH.uneasy),
+    uneasy: troubled(ENOUGH.uneasy),
     question: /[?？؟]/.test(own) || evidenceOf('question', sentences).includes('stated'),
     seeksAdvice: evidenceOf('advice', sentences).includes('stated'),
     ...topicSignals(fit, cast),
