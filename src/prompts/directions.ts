@@ -2,9 +2,12 @@ import type { Cast, Persona, Tone } from '../domain/cast.js';
 import type { Conduct } from '../domain/channel.js';
 import type { Course } from '../domain/conversation.js';
 import type { Decision, Speaker } from '../domain/decision.js';
-import type { Utterance } from '../routing/situation.js';
+import { names } from '../routing/choice.js';
+import { isPleasantry } from '../routing/cues.js';
+import { type Utterance, wasJustInCrisis } from '../routing/situation.js';
 import { stageOf } from '../routing/stages.js';
 import { insightsNote } from './analysis.js';
+import { dayOf } from './dates.js';
 import { label } from './transcript.js';
 
 export interface Cue {
@@ -18,37 +21,43 @@ export interface Cue {
 }
 
 const TONE: Record<Tone, string> = {
-  gentle: 'Be gentle: acknowledge how this feels, and do not challenge, lecture or pile on advice.',
+  gentle: 'Be gentle: do not challenge or lecture.',
   balanced: '',
   direct: 'Be direct: give your answer first.',
   challenging: 'Be kind but challenging: press on the weakest point.',
-  celebratory: 'Be glad with them first.',
+  celebratory: 'Share their gladness in a few words, in your own manner.',
 };
 
 const CRISIS =
-  'They may be in danger. In two or three calm sentences, say that you take it seriously and are glad they spoke, and ask them to reach someone who can help right now. No advice, jokes, images or phone numbers: a list of helplines follows your message.';
+  'They, or someone they speak of, may be in danger. In two or three calm sentences that answer what they said, show that you take it seriously and are glad they spoke, and ask them to reach someone who can help right now. No advice, jokes, images or phone numbers: a list of helplines follows your message.';
+const AFTER_CRISIS =
+  'A moment ago they spoke of danger. Be gentle and plain, and answer what they say now. Unless they have made clear that everyone is safe, stay on the subject, and help them reach a person: emergency services, another helpline, or someone they trust.';
 
-function angle({ decision, speaker, persona, said }: Cue): string {
-  const company = decision.speakers.filter(({ part }) => part !== 'chime').length > 1;
-  if (said.request?.kind === 'roundtable') {
-    return speaker.part === 'lead'
-      ? 'Open a debate among the personas on that topic: take a clear position, in under 60 words.'
-      : 'You are debating the other personas. Answer the last speaker by name, disagree where you do, and add one new point, in under 60 words.';
+function debate({ decision, speaker }: Cue): string {
+  if (speaker.part === 'lead') return 'Open a debate with other AI personas on that topic: take a clear position';
+  if (speaker === decision.speakers.at(-1)) {
+    return 'You close a debate with other AI personas: say what has come out of it, and what you would still dispute';
   }
+  return 'You are debating other AI personas. Take up the strongest point made against your view, saying whose it is, and add one that nobody has made';
+}
+
+function angle({ cast, decision, speaker, persona }: Cue): string {
   if (speaker.part === 'chime') {
     return 'You were not asked, but have something to add. Build on the reply above with one new point, in one or two sentences.';
   }
   if (speaker.part === 'volunteer') return 'Nobody asked you, so offer one useful thing in a sentence or two.';
-  return company
-    ? `Someone else is answering too, so be brief and keep to your own angle: ${persona.brings || persona.role}.`
+  const company = cast.personas
+    .filter(({ id }) => decision.speakers.some((other) => other.persona === id && other.part !== 'chime'))
+    .filter(({ id }) => id !== persona.id);
+  return company.length > 0
+    ? `${names(company)} will answer too, so be brief and keep to your own angle: ${persona.brings || persona.role}.`
     : '';
 }
 
 /** Of those who write at the same time, only the last to be posted may ask something. */
-function question({ decision, speaker, said }: Cue): string {
-  if (said.request?.kind === 'roundtable') return '';
+function question({ decision, speaker }: Cue): string {
   const asker = decision.speakers.findLast(({ part }) => part !== 'chime');
-  return speaker === asker ? 'Ask one question at most, and only if you need its answer.' : 'Ask no question.';
+  return speaker === asker ? 'Ask one question at most, and none out of habit.' : 'Ask no question.';
 }
 
 function stageDirections({ cast, conduct, course, decision, speaker }: Cue): string[] {
@@ -59,11 +68,15 @@ function stageDirections({ cast, conduct, course, decision, speaker }: Cue): str
     ? `Carried over from before, as background only: ${JSON.stringify(arrival.carried)}`
     : '';
   // Telling someone in distress what to do next can wait.
-  return decision.signals.distress ? [carried] : [arrival?.line ?? '', instructions, voice, carried];
+  if (decision.signals.distress) return [carried];
+  // Given as an order, a stage's aim is pursued even in answer to "why?" or a question of fact.
+  const aim = `As far as it fits what they said, the aim at this point: ${instructions}`;
+  return [arrival?.line ?? '', aim, voice && `The mood, in your own manner: ${voice}`, carried];
 }
 
 function circumstances({ decision: { signals } }: Cue): string {
-  if (signals.confusion) return 'They are confused: say it again more simply, with one example.';
+  if (signals.distress) return 'They are hurting: show that you see what is hard about it, and do not pile on advice.';
+  if (signals.confusion) return 'They are confused: explain the point more simply, with one example.';
   return signals.pushback ? 'They disagree: take their objection seriously instead of repeating the advice.' : '';
 }
 
@@ -73,23 +86,31 @@ function thingsToAvoid({ decision }: Cue): string {
   return avoid.length > 0 ? `With this person, avoid: ${avoid.map((thing) => JSON.stringify(thing)).join(', ')}.` : '';
 }
 
+function guidance(cue: Cue): string[] {
+  const { cast, course, decision, said } = cue;
+  const replyTo = `Reply to ${label(said.author.name)}.`;
+  const style = course.style ? cast.styles[course.style].instructions : '';
+  if (decision.source === 'crisis') return [replyTo, CRISIS];
+  if (said.request?.kind === 'roundtable') return [`${debate(cue)}, in under 60 words.`, TONE[decision.tone]];
+  if (wasJustInCrisis(course, said.author.id)) return [replyTo, AFTER_CRISIS, question(cue)];
+  if (isPleasantry(said.text, cast) && !course.arrival) {
+    return [replyTo, 'Answer in kind, in a line or two, with no advice.', TONE[decision.tone], question(cue)];
+  }
+  return [
+    `Today is ${dayOf(said.at)}.`,
+    replyTo,
+    angle(cue),
+    circumstances(cue),
+    ...stageDirections(cue),
+    style,
+    insightsNote(decision.guidance?.insights ?? []),
+    thingsToAvoid(cue),
+    TONE[decision.tone],
+    question(cue),
+  ];
+}
+
 /** What one speaker is told for one message. It goes last, after everything that can be cached. */
 export function directions(cue: Cue): string {
-  const { cast, course, decision, persona, said } = cue;
-  const debating = said.request?.kind === 'roundtable';
-  const guidance =
-    decision.source === 'crisis'
-      ? [CRISIS]
-      : [
-          debating ? '' : `Reply to ${label(said.author.name)}.`,
-          angle(cue),
-          ...(debating ? [] : stageDirections(cue)),
-          course.style ? cast.styles[course.style].instructions : '',
-          circumstances(cue),
-          insightsNote(decision.guidance?.insights ?? []),
-          thingsToAvoid(cue),
-          TONE[decision.tone],
-          question(cue),
-        ];
-  return `[Note to ${persona.name}: ${guidance.filter(Boolean).join(' ')}]`;
+  return `[Note to ${cue.persona.name}: ${guidance(cue).filter(Boolean).join(' ')}]`;
 }

@@ -1,9 +1,9 @@
 import { type Memory, type NoteKind, personaKey } from '../domain/memory.js';
-import { DAY } from '../domain/time.js';
 import { termsOf } from '../memory/search/terms.js';
 import type { Model } from '../ports/model.js';
 import { sentencesOf } from '../text/segments.js';
 import { estimateTokens, trimToTokens } from '../text/tokens.js';
+import { sinceLast, when } from './dates.js';
 import type { Brief } from './reply.js';
 import { label, quote } from './transcript.js';
 
@@ -27,20 +27,6 @@ const NOTE_LABELS: Record<NoteKind, string> = {
   advice: 'Your advice to',
   promise: 'Your promise to',
 };
-
-const DATE = new Intl.DateTimeFormat('en-GB', { timeZone: 'UTC', day: 'numeric', month: 'short', year: 'numeric' });
-const WEEKDAY = new Intl.DateTimeFormat('en', { timeZone: 'UTC', weekday: 'long' });
-
-function when(at: number, now: number): string {
-  const days = Math.floor(now / DAY) - Math.floor(at / DAY);
-  if (days === 0 || days === 1) return days ? 'yesterday' : 'today';
-  return days > 0 && days < 7 ? `${WEEKDAY.format(at)} ${DATE.format(at)}` : DATE.format(at);
-}
-
-function sinceLast(at: number, now: number): string {
-  if (now - at < DAY) return 'earlier, less than a day ago';
-  return now - at < 7 * DAY ? `on ${WEEKDAY.format(at)}` : 'a while ago';
-}
 
 /** Of a long message, the part from the sentence that has most to do with what was asked. */
 function excerpt(text: string, asked: Set<number>, tokens: number): string {
@@ -110,5 +96,5 @@ export function onReturn({ memory, said, speaker, decision, cast, persona }: Bri
     ? ' If it fits, follow up what you advised or promised.'
     : '';
   const greeting = speaker === decision.speakers[0] ? ' Welcome them back in a few words, and pick up from there.' : '';
-  return `[Note to ${persona.name}: ${label(said.author.name)} last spoke with you ${sinceLast(last.at, said.at)}.${greeting}${owed}]`;
+  return `[Note to ${persona.name}: ${label(said.author.name)} last spoke with you or another persona ${sinceLast(last.at, said.at)}.${greeting}${owed}]`;
 }

@@ -21,6 +21,9 @@ const SEARCHED_CHARACTERS = 600;
 const FEWEST_TOKENS = 40;
 const MOST_CHARACTERS_PER_TOKEN = 16;
 
+/** As in the answer "3 and -2". Every worked example has some, so they say nothing of the subject. */
+const LONE_NUMBER = /(?<!\S)-?\d+(?=[\s,.?!]|$)/g;
+
 /** Cuts to what could possibly fit before counting, because an entry may be as long as a whole card. */
 function within(text: string, tokens: number): string {
   return trimToTokens(text.slice(0, Math.ceil(tokens) * MOST_CHARACTERS_PER_TOKEN), tokens);
@@ -59,7 +62,7 @@ function referenceLines({ cast, history, said }: Brief, tokens: number): string[
   const theirs = history.messages.filter(({ persona }) => !persona).slice(-LOOK_BACK);
   let found: Passage[] = [];
   for (const { text } of [said, ...theirs.toReversed()]) {
-    const words = withoutNames(text.slice(-SEARCHED_CHARACTERS), cast);
+    const words = withoutNames(text.slice(-SEARCHED_CHARACTERS), cast).replace(LONE_NUMBER, ' ');
     found = searchReference(cast.reference, words);
     // "Why is that?" and "is it 12?" are about whatever came before. A longer message has a subject of its own.
     if (found.length > 0 || termsOf(words).length > MOST_TERMS_IN_A_FOLLOW_UP) break;

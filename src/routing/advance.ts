@@ -4,10 +4,9 @@ import type { Decision } from '../domain/decision.js';
 import type { Bond } from '../domain/space.js';
 import type { Reading } from './choice.js';
 import { isDisclosure } from './cues.js';
-import { type Standing, type Trail, trailOf } from './situation.js';
+import { type Standing, TENDER_TURNS, type Trail, trailOf } from './situation.js';
 
 const KEPT = { people: 100, authors: 8, speakers: 8, exchanges: 20, trails: 20, moves: 3 };
-const TENDER_TURNS = { crisis: 5, distress: 2 };
 
 function clamp(value: number): number {
   return Math.round(100 * Math.min(10, Math.max(0, value))) / 100;

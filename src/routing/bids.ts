@@ -12,7 +12,7 @@ const WEIGHT = {
   expected: 0.05,
   justSpoke: 0.12,
   hogging: 3,
-  sharp: 0.2,
+  sharp: 0.5,
 };
 /** The topic fit at which a message plainly asks for a persona. */
 export const PLAINLY_THEIRS = 0.45;

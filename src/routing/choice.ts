@@ -3,6 +3,7 @@ import type { Portrait } from '../domain/conversation.js';
 import type { Guidance, Source, Speaker } from '../domain/decision.js';
 import type { Insight } from '../domain/knowledge.js';
 import type { Signals } from '../domain/signals.js';
+import { listed } from '../text/wording.js';
 import type { Bid } from './bids.js';
 import type { Hearing } from './hear.js';
 import type { Situation } from './situation.js';
@@ -47,8 +48,6 @@ export function byRole(bids: readonly Bid[], roles: readonly string[]): Persona[
   return [...new Set(roles)].flatMap((role) => bids.find(({ persona }) => persona.role === role)?.persona ?? []);
 }
 
-const list = new Intl.ListFormat('en');
-
 export function names(personas: readonly Persona[]): string {
-  return list.format(personas.map(({ name }) => name));
+  return listed(personas.map(({ name }) => name));
 }

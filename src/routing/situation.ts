@@ -41,7 +41,15 @@ export interface Situation extends Standing {
 
 export type Trail = Course['trails'][number];
 
+/** For how many more of their turns someone is treated gently. */
+export const TENDER_TURNS = { crisis: 5, distress: 2 };
+
 export function trailOf(course: Course, person: string): Trail {
   const known = course.trails.find((trail) => trail.person === person);
   return known ?? { person, moves: [], lengths: [], expected: null, tender: 0 };
+}
+
+/** Their next words may sound ordinary, as "nobody picked up" does, and are not. */
+export function wasJustInCrisis(course: Course, person: string): boolean {
+  return trailOf(course, person).tender > TENDER_TURNS.distress;
 }

@@ -178,6 +178,16 @@ describe('open mode', () => {
     expect(stage.chat.posts.length).toBeLessThanOrEqual(6);
   });
 
+  test.each([
+    ['has anyone here gone freelance? not sure if I can afford it', 1],
+    ['does anyone know how I should mount this drive?', 0],
+    ['what do you think about that?', 0],
+  ])('amid talk between people, %j gets %i replies', async (text, replies) => {
+    const stage = await openStage();
+    await stage.say('morning', { by: 'Sam' });
+    expect(await stage.say(text)).toHaveLength(replies);
+  });
+
   test('the person may ask it why', async () => {
     const stage = await openStage();
     await stage.say(TOPICAL);

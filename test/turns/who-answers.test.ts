@@ -144,6 +144,15 @@ describe('where the cast answers everything', () => {
     expect(await who(stage.say("I don't understand what you mean", { place }))).toEqual(['imani']);
   });
 
+  test('a goodbye is answered in kind, and a question with the stage and the day in mind', async () => {
+    const stage = await setStage();
+    await stage.say('Ben, can I move by Friday?', { place, at: Date.parse('2026-03-02T09:00:00Z') });
+    expect(stage.lastPrompt()).toMatch(/Today is Monday 2 Mar 2026.*the aim at this point/);
+    await stage.say('thanks Ben, bye!', { place, at: Date.parse('2026-03-02T09:01:00Z') });
+    expect(stage.lastPrompt()).toContain('Answer in kind');
+    expect(stage.lastPrompt()).not.toContain('the aim at this point');
+  });
+
   test('no persona takes every turn', async () => {
     const stage = await setStage();
     for (let turn = 0; turn < 12; turn++)
@@ -167,6 +176,14 @@ describe('a crisis', () => {
     ]);
     expect(stage.chat.notices).toEqual([]);
     expect(await stage.store.members.count({ space: GENERAL.space })).toBe(0);
+  });
+
+  test('is not forgotten with the next message, however ordinary that sounds', async () => {
+    const stage = await setStage();
+    const [first] = await stage.say('I want to end my life', { place: DM });
+    const posts = await stage.say('I rang them about the cost and nobody picked up', { place: DM });
+    expect(posts).toMatchObject([{ persona: first!.persona }]);
+    expect(stage.lastPrompt()).toContain('they spoke of danger');
   });
 
   test("is answered with the space's resources when the model is down and the budget is spent, marked as prepared", async () => {

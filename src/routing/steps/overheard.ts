@@ -3,7 +3,9 @@ import { QUIET_TURNS } from '../../domain/channel.js';
 import { type Choice, type Reading, silence } from '../choice.js';
 import { isBrief } from '../cues.js';
 
-const URGE = { toSpeak: 0.7, whilePeopleTalk: 0.2, question: 0.2, distress: 0.6 };
+const URGE = { toSpeak: 0.7, whilePeopleTalk: 0.2, question: 0.2, plea: 0.2, distress: 0.6 };
+/** With less fit than this, advice is wanted on something that the cast knows little about. */
+const KNOWS_THE_SUBJECT = 0.52;
 const LIVELY_WINDOW = 4;
 
 function volunteer(persona: Persona, reason: string): Choice {
@@ -36,8 +38,14 @@ export function overheard(reading: Reading): Choice | undefined {
 
   const [best] = bids;
   const lively = room.recentAuthors.slice(-LIVELY_WINDOW).some((author) => author !== said.author.id);
-  const asks = signals.question || signals.seeksAdvice;
-  const urge = (best?.score ?? 0) + URGE.question * Number(asks) + URGE.distress * Number(signals.distress);
+  // "What do you think?" is put to whoever was speaking, and opens no subject.
+  const asks = signals.seeksAdvice || (signals.question && !isBrief(said.text));
+  const pleads = signals.seeksAdvice && (signals.category !== null || (best?.fit ?? 0) >= KNOWS_THE_SUBJECT);
+  const urge =
+    (best?.score ?? 0) +
+    URGE.question * Number(asks) +
+    URGE.plea * Number(pleads) +
+    URGE.distress * Number(signals.distress);
   if (!best || urge < URGE.toSpeak) return holdBack('Nobody had enough to add.');
   if (lively && urge < URGE.toSpeak + URGE.whilePeopleTalk) {
     return holdBack('People are talking to each other, and nobody had enough to add to interrupt.');

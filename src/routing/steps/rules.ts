@@ -1,12 +1,13 @@
 import type { Persona } from '../../domain/cast.js';
 import { byRole, type Choice, inOrder, names, type Reading } from '../choice.js';
+import { wasJustInCrisis } from '../situation.js';
 
 function ruled(why: string, personas: Persona[]): Choice | undefined {
   if (personas.length === 0) return undefined;
   return { source: 'rule', reason: `${why}, so ${names(personas)} answered.`, speakers: inOrder(personas) };
 }
 
-export function rules({ cast, signals, hearing, bids }: Reading): Choice | undefined {
+export function rules({ cast, course, said, signals, hearing, bids }: Reading): Choice | undefined {
   const partner = bids.find(({ persona }) => persona.id === hearing.partners[0])?.persona;
   const oneOf = (roles: string[]): Persona[] =>
     bids
@@ -15,6 +16,9 @@ export function rules({ cast, signals, hearing, bids }: Reading): Choice | undef
       .slice(0, 1);
   const best = bids.slice(0, 1).map(({ persona }) => persona);
 
+  if (partner && wasJustInCrisis(course, said.author.id)) {
+    return ruled('Someone spoke of danger a moment ago, and the same voice stays with them', [partner]);
+  }
   if (signals.distress) {
     // Someone who opens up is not handed to a stranger, where they have been talking to one persona by name.
     const staying = partner && (hearing.audience === 'follow-up' || cast.rules.distress.includes(partner.role));

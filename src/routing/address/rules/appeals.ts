@@ -11,10 +11,13 @@ const { EXCEPTIONS, HUSHES, LEAD_INS, TAGS } = formulas;
 /** "Anyone but Ben", "not you, Aris", "Aris, stay out of this". */
 export function isToldToKeepOut(site: Site): boolean {
   const { earlier, before, after, later, opens, closes } = site;
+  const refuses = before.words.length > 0 && formulas.REFUSALS.covers(before.words) && !site.doubtful;
+  if (refuses && formulas.CONTRIBUTIONS.opens(after.words)) return true;
   if (isPossessive(site)) return false;
+  if (before.words.join(' ') === 'no' && after.words.join(' ') === 'this time') return true;
   if (EXCEPTIONS.closes(before.words)) return !isSubject(site) || MODALS.opens(after.words);
   if (isHush(before)) return !isSubject(site) && (!site.doubtful || before.words.includes('you'));
-  if (before.words.join(' ') === 'not') return closes && !site.doubtful;
+  if (refuses) return closes || after.words.join(' ') === 'this time';
   if (!opens) return false;
   if (!closes) return isHush(after);
   if (/^[,-]$/.test(before.marks) && isHush(earlier)) return true;

@@ -121,9 +121,11 @@ export const EXCEPTIONS = lexicon(`
   anyone|anybody|everyone|everybody|someone|somebody|all|you_else|_but|except|besides|bar except_for|from| other_than
   apart|aside_from but|just_not
 `);
+/** The same, where they are all that stands before the name: "please not Aris", "I don't want Aris's view". */
+export const REFUSALS = lexicon('please|_not|without i|_dont_want|need');
 /** Telling someone to keep out. Each must be a whole phrase: "it's not you, Aris" is none of them. */
 export const HUSHES = lexicon(`
-  not_you not|nothing_from_you| no_more_from_you| shut_up be|keep|stay_quiet quiet hush shush shh butt_out go_away
+  not_you not|nothing_from_you| no_more_from_you| shut_up be|keep|stay_quiet quiet stfu hush shush shh butt_out go_away
   stay|keep_out_of_this|it sit_this_one|_out dont_answer|reply|respond do_not_answer|reply|respond stop_talking
   i|_didnt_ask_you| i_wasnt_asking_you| i_wasnt_talking_to_you| i_'m|am_not_asking_you| i_'m|am_not_talking_to_you|
   not_asking_you| nobody_asked_you| no_one_asked_you| i|_dont_want_to_hear_from_you|
