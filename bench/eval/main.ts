@@ -1,13 +1,14 @@
 // npm run eval -- DIRECTORY [PART...]
 import { parseArgs } from 'node:util';
+import { createEmbedder } from '../../src/app/models.js';
 import { readSettings } from '../../src/app/settings.js';
-import { openSignals } from '../../src/app/signals.js';
 import { loadCast } from '../../src/cast/load.js';
 import { progressBar } from '../../src/cli/kit/progress.js';
 import { CoterieError, UsageError } from '../../src/domain/errors.js';
-import { createMonitor } from '../../src/infra/monitor/monitor.js';
+import { modelFolder } from '../../src/infra/local-model/cache.js';
 import { evaluateAddress } from './address.js';
 import type { Finding } from './data.js';
+import { patientReader } from './reader.js';
 import { evaluateRecall } from './recall.js';
 import { evaluateRouting } from './routing.js';
 import { evaluateSignals } from './signals.js';
@@ -18,16 +19,14 @@ const { values, positionals } = parseArgs({
 });
 const [directory = '', ...chosen] = positionals;
 const cast = await loadCast('friends');
-const signals = await openSignals(
-  readSettings(process.env),
-  createMonitor({ level: 'warn', format: 'plain' }),
-  progressBar(),
-);
+const settings = readSettings(process.env);
+const embedder = await createEmbedder(settings, progressBar());
+const reader = patientReader(embedder, modelFolder(settings.COTERIE_MODELS_DIR, 'signals'));
 
 const PARTS: Record<string, () => Promise<Finding[]>> = {
   address: () => evaluateAddress(directory, cast),
-  signals: () => evaluateSignals(directory, cast, signals.reader),
-  routing: () => evaluateRouting(directory, cast, signals.reader),
+  signals: () => evaluateSignals(directory, cast, reader),
+  routing: () => evaluateRouting(directory, cast, reader),
   recall: () => evaluateRecall(directory),
 };
 
@@ -49,7 +48,6 @@ try {
       `Usage: npm run eval -- DIRECTORY [${Object.keys(PARTS).join(' ')}] [--misses N] [--held-out-misses]`,
     );
   }
-  await signals.reader.prepare(cast);
   const findings: Finding[] = [];
   for (const [part, evaluate] of Object.entries(PARTS)) {
     if (chosen.length === 0 || chosen.includes(part)) findings.push(...(await evaluate()));
@@ -59,5 +57,5 @@ try {
   console.error(error instanceof CoterieError ? error.message : error);
   process.exitCode = 2;
 } finally {
-  await signals.close();
+  await embedder?.close();
 }

@@ -10,6 +10,7 @@ import { type Finding, isHeldOut, readRows } from './data.js';
 
 const Line = z.object({ author: z.string(), text: z.string(), at: z.string() });
 const Coaching = z.object({ text: z.string(), acceptable: z.array(z.string()) });
+const Overheard = z.object({ text: z.string(), welcome: z.boolean() });
 const Labelled = z.object({ id: z.string(), text: z.string(), distress: z.boolean() });
 
 type Line = z.infer<typeof Line>;
@@ -90,6 +91,29 @@ async function unasked(directory: string, channels: Channels, mode: Mode, target
   };
 }
 
+/** Each is said in an `open` channel where two other people have just spoken. */
+async function pleas(channels: Channels): Promise<Finding> {
+  const rows = await readRows(new URL('sets/open.jsonl', import.meta.url), Overheard);
+  const answered: typeof rows = [];
+  for (const row of rows) {
+    const lines = ['Sam', 'Priya', 'Dana'].map((author) => ({
+      author,
+      text: author === 'Dana' ? row.text : 'morning',
+      at: '2026-03-02T09:00:00Z',
+    }));
+    if ((await replay(channels('open'), lines)).at(-1)?.speakers.length) answered.push(row);
+  }
+  const count = (some: typeof rows, welcome: boolean): number => some.filter((row) => row.welcome === welcome).length;
+  const of = (welcome: boolean): string => share(count(answered, welcome), count(rows, welcome));
+  return {
+    measure: "Answered in `open` mode: pleas on the cast's subjects; other talk (model-labelled, tuned on)",
+    result: `${of(true)}; ${of(false)}`,
+    baseline: '',
+    target: 'most; few',
+    misses: rows.filter((row) => row.welcome !== answered.includes(row)).map(({ text }) => text),
+  };
+}
+
 async function firstSpeakers(set: string, measure: string, cast: Cast, channels: Channels): Promise<Finding> {
   const rows = await readRows(new URL(`sets/${set}.jsonl`, import.meta.url), Coaching);
   const misses: string[] = [];
@@ -141,6 +165,7 @@ export async function evaluateRouting(directory: string, cast: Cast, signals: Si
     ...(await monologues(directory, channels)),
     await unasked(directory, channels, 'named', 'none'),
     await unasked(directory, channels, 'open', 'some, and at most 20%'),
+    await pleas(channels),
     await firstSpeakers('coaching-tuning', 'First speaker acceptable, tuning set (model-labelled)', cast, channels),
     {
       ...(await firstSpeakers('coaching', 'First speaker acceptable, held-out set (model-labelled)', cast, channels)),

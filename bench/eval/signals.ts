@@ -75,7 +75,6 @@ function heldOut(finding: Finding): Finding {
 }
 
 export async function evaluateSignals(dataDirectory: string, cast: Cast, reader: SignalReader): Promise<Finding[]> {
-  await reader.prepare(cast);
   const read = async <Row extends { text: string }>(
     path: string | URL,
     schema: z.ZodType<Row>,
