@@ -105,7 +105,10 @@ const MEASURES: Record<string, () => Promise<string[][]>> = {
   },
   async sparse() {
     const [on, off] = [await runs('sparse', 600), await baseline('plain', LAST)];
-    return [['Share of the possible gain, one in five rated', '40%', share(shares(on, off, LAST))]];
+    return [
+      ['Share of the possible gain, one in five rated', '40%', share(shares(on, off, LAST))],
+      ['Learned records for each conversation analysed (KB)', 'about 2', figure(on.map((one) => one.bytesEach / 1024))],
+    ];
   },
   async flip() {
     const [on, before] = [await runs('flip', 600), await baseline('flip', BEFORE_FLIP)];

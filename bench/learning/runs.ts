@@ -8,6 +8,7 @@ import type { Random } from '../../src/ports/clock.js';
 import { listArchetypes, listPlaybooks } from '../../src/records/knowledge.js';
 import { type Scenario, type Visit, visits } from '../../src/simulation/visits.js';
 import { WORLDS, type WorldName } from '../../src/simulation/worlds.js';
+import type { Store } from '../../src/store/store.js';
 import { openLightVenue } from './light-venue.js';
 
 export interface RunPlan extends Omit<Scenario, 'world'> {
@@ -27,6 +28,8 @@ export interface Run {
   promoted: boolean;
   /** Kinds with an archetype that no other has, whose most used playbook mostly calls on whom they like. */
   kindsServed: number;
+  /** All that learning has stored, as JSON, for each conversation analysed. */
+  bytesEach: number;
 }
 
 function commonest<Item>(items: Item[]): Item | undefined {
@@ -34,6 +37,13 @@ function commonest<Item>(items: Item[]): Item | undefined {
     groupBy(items, (item) => item),
     ([, group]) => group.length,
   )?.[0];
+}
+
+async function bytesEach(store: Store): Promise<number> {
+  const { experiences, archetypes, playbooks, playbookVersions, insights, learningDays } = store;
+  const tables = [experiences, archetypes, playbooks, playbookVersions, insights, learningDays];
+  const rows = await Promise.all(tables.map((table) => table.find({})));
+  return Buffer.byteLength(JSON.stringify(rows)) / rows[0]!.length;
 }
 
 export async function run({ whole, ...plan }: RunPlan): Promise<Run> {
@@ -74,6 +84,7 @@ export async function run({ whole, ...plan }: RunPlan): Promise<Run> {
       learnedPlaybooks: learned.length,
       promoted: promoted || learned.some(({ maturity }) => maturity !== 'experimental'),
       kindsServed: served.length,
+      bytesEach: await bytesEach(store),
     };
   } finally {
     await venue.close();

@@ -6,6 +6,7 @@ import { type Experience, type Playbook, PlaybookContent, type Scope, Script } f
 import {
   activeArchetype,
   changeArchetype,
+  draftsUpTo,
   knowledgeChanged,
   listArchetypes,
   listPlaybooks,
@@ -22,6 +23,7 @@ import { type Evidence, recordOf } from './maturity.js';
 
 /** Learning looks at this many of the latest experiences, so its cost has a ceiling. */
 const WINDOW = 400;
+const EARLIER_DRAFTS_KEPT = 3;
 
 async function reviewArchetypes(core: Core, scope: Scope, cast: Cast, experiences: Experience[]): Promise<Case[]> {
   const known = await listArchetypes(core.store, scope.space, cast);
@@ -42,6 +44,7 @@ async function rewrite(core: Core, scope: Scope, { key, script }: Draft, from: P
   if (from && isDeepStrictEqual(Script.parse(from), script)) return;
   const content = PlaybookContent.parse({ ...script, origin: 'learned' });
   await revisePlaybook(core, { ...scope, key, from, content, by: null, change: from ? 'relearned' : 'learned' });
+  if (from) await core.store.playbookVersions.delete(draftsUpTo(from.id, from.version - EARLIER_DRAFTS_KEPT));
 }
 
 async function updateRecords(core: Core, scope: Scope, cast: Cast, drafts: Draft[], evidence: Evidence): Promise<void> {

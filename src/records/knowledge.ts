@@ -11,6 +11,7 @@ import {
 } from '../domain/knowledge.js';
 import type { Person } from '../domain/place.js';
 import { starterArchetypes, starterPlaybooks } from '../learning/starters.js';
+import type { Where } from '../ports/database.js';
 import type { Store } from '../store/store.js';
 
 /** The id of the tally that holds the stamp. */
@@ -64,6 +65,11 @@ export async function listPlaybooks(store: Store, space: string, cast: Cast): Pr
     else if (starter) playbooks.set(row.key, { ...row, ...Script.parse(starter) });
   }
   return [...playbooks.values()];
+}
+
+/** The versions of a playbook that learning wrote. */
+export function draftsUpTo(playbook: string, version: number): Where<PlaybookVersion> {
+  return { playbook, version: { lte: version }, change: { in: ['learned', 'relearned'] } };
 }
 
 export interface Revision {

@@ -51,6 +51,13 @@ it.each([
   expect(all).toHaveLength(5);
 });
 
+it('keeps the whole insights of an answer that is cut off', async () => {
+  const stage = await setUpAnalysis(() => JSON.stringify({ insights: GOOD }).slice(0, -30));
+  await stage.converse();
+  await stage.app.learner.finish();
+  expect(await stage.store.insights.count({ space: SPACE, source: 'model' })).toBe(2);
+});
+
 it.each(['junk', 'down', 'small', 'over budget'])('falls back on statistics when the model is %s', async (fault) => {
   const stage = await setUpAnalysis(() => (fault === 'junk' ? 'Sure! {"insights": 3' : { insights: GOOD }));
   await stage.converse();

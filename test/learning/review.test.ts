@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import type { Experience } from '../../src/domain/knowledge.js';
 import { packWriting, type Writing, withMessage } from '../../src/learning/archetypes/writing.js';
-import { normal, seeded, shuffled } from '../../src/learning/chance.js';
+import { normal, pick, seeded, shuffled } from '../../src/learning/chance.js';
 import { oddsOfBetter } from '../../src/learning/maturity.js';
 import { review } from '../../src/learning/review.js';
 import { changeArchetype } from '../../src/records/knowledge.js';
@@ -39,6 +39,47 @@ describe('playbooks', () => {
     expect(before).toMatchObject({ steps: Array(12).fill({ roles: ['guru'] }), avoidRoles: ['coach'] });
     const after = await reviewWith(room, survey(100, 'coach', 'guru').slice(0, 15));
     expect(after).toMatchObject({ steps: Array(12).fill({ roles: ['coach'] }), avoidRoles: ['guru'], version: 2 });
+  });
+
+  it('learns an order, where that is what people mind', async () => {
+    const wanted = ['guru', 'pragmatist', 'coach'];
+    const random = seeded(1);
+    const heard = times(60, (n) => {
+      const order = Array.from({ length: 6 }, () => pick(ROLES, random)!);
+      const one = experience(n, '', 2 + wanted.filter((role, turn) => order[turn] === role).length);
+      return { ...one, turns: one.turns.map((turn, index) => ({ ...turn, roles: [order[index]!] })) };
+    });
+    const { steps } = await reviewWith(await setClassroom(), heard);
+    expect(steps.slice(0, 3).flatMap(({ roles }) => roles)).toEqual(wanted);
+  });
+
+  it("heeds a starter's warnings in trials, and then brings in a sharp voice by degrees", async () => {
+    const room = await setClassroom();
+    const archetype = 'anxious-planner';
+    const others = ROLES.filter((role) => role !== 'skeptic');
+    async function triedAfter(more: Experience[]) {
+      const { trials, avoid } = await reviewWith(room, more, `${archetype}-in-general`);
+      expect(avoid).toContain('challenging them early');
+      const plans = trials.map((plan) => plan?.steps ?? []);
+      const turns = Math.max(...plans.map((steps) => steps.filter(({ roles }) => roles[0] === 'skeptic').length));
+      return { turns, tones: plans.flat().map(({ tone }) => tone) };
+    }
+    const theirs = (from: number, count: number) =>
+      times(count, (n) => experience(from + n, others[n % 4]!, 2, { archetype }));
+    // Everyone else loves the skeptic, so nothing but the warning keeps him out.
+    const early = await triedAfter([...survey(0, 'skeptic', ''), ...theirs(50, 12)]);
+    expect(early).toEqual({ turns: 0, tones: expect.not.arrayContaining(['challenging']) });
+    expect((await triedAfter(theirs(70, 4))).turns).toBe(2);
+    expect((await triedAfter([experience(80, 'skeptic', 5, { archetype })])).turns).toBe(4);
+  });
+
+  it('keeps only its latest drafts in the history', async () => {
+    const room = await setClassroom();
+    for (const role of [...ROLES, 'coach']) {
+      await room.store.experiences.delete({ space: SPACE });
+      await reviewWith(room, survey(0, role, ''));
+    }
+    expect((await room.store.playbookVersions.distinct('version', SCOPE)).sort()).toEqual([3, 4, 5, 6]);
   });
 
   it('learns from how people behave when nobody rates', async () => {

@@ -12,7 +12,7 @@ const PLAIN = { world: 'plain', seed: 101, learning: true, whole: false } as con
 it("makes the same decisions in the benchmark's light venue as in the whole app", { timeout: SLOW }, async () => {
   // Constant, because pacing draws numbers too, and only the whole app paces.
   const short = { ...PLAIN, conversations: 25, random: () => 0.37 };
-  expect(await run(short)).toEqual(await run({ ...short, whole: true }));
+  expect(await run(short)).toEqual({ ...(await run({ ...short, whole: true })), bytesEach: expect.any(Number) });
 });
 
 it('raises the ratings of simulated people', { timeout: SLOW }, async () => {

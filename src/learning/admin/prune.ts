@@ -4,7 +4,7 @@ import type { Insight, Playbook } from '../../domain/knowledge.js';
 import { DAY, dayOf } from '../../domain/time.js';
 import type { Where } from '../../ports/database.js';
 import { drain, spacesInUse } from '../../privacy/retention.js';
-import { knowledgeChanged } from '../../records/knowledge.js';
+import { draftsUpTo, knowledgeChanged } from '../../records/knowledge.js';
 import type { Store } from '../../store/store.js';
 import { USED_OVER } from '../insights/records.js';
 import { sum } from '../numbers.js';
@@ -31,8 +31,7 @@ async function prunePlaybook(store: Store, playbook: Playbook, now: number): Pro
     return 1 + (await store.playbookVersions.delete({ playbook: id }));
   }
   if (playbook.origin !== 'learned') return 0;
-  const drafts = { playbook: id, version: { lt: version }, change: { in: ['learned', 'relearned'] } };
-  return store.playbookVersions.delete({ ...drafts, at: { lt: now - KEPT_FOR.technical } });
+  return store.playbookVersions.delete({ ...draftsUpTo(id, version - 1), at: { lt: now - KEPT_FOR.technical } });
 }
 
 async function pruneExperiences(store: Store, space: string, now: number): Promise<number> {
