@@ -72,7 +72,7 @@ export interface Command {
 
 /** Show it only to whoever ran the command: it may hold their memories, or a sign-in link. */
 export interface CommandResult {
-  /** Markdown of any length. It is empty where the cast's replies are the whole answer. */
+  /** Markdown of any length. The replies that `ask` or `retry` lead to come through `Platform.post`. */
   text: string;
   files: { name: string; content: string }[];
 }

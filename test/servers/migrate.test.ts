@@ -11,6 +11,7 @@ import { restore } from '../../src/cli/restore.js';
 import { copyStore, rawTable } from '../../src/store/copy.js';
 import { contentsOf, embeddedSettings, seed, storeAt } from '../store/fixtures.js';
 import { useServers } from '../support/backends.js';
+import { startMongo } from '../support/servers.js';
 import { scratchFolder } from '../support/stage.js';
 
 const { mongo, redis } = await useServers();
