@@ -51,10 +51,14 @@ function addPlaybooks(group: Command): void {
   add(group, 'canary <id>', 'give the latest steps to only some conversations', async (e, { processedArgs }) =>
     (await playbooks()).canary(e, processedArgs[0], processedArgs[1]),
   ).argument('<percent>', '100 ends the canary', wholeNumber(1, 100));
-  for (const name of ['pin', 'unpin', 'disable', 'enable'] as const) {
-    add(group, `${name} <id>`, `${name} a playbook`, async (e, { processedArgs: [id] }) =>
-      (await playbooks()).flip(e, name, id),
-    );
+  const switches = [
+    ['pin', 'always use a playbook, with no trials or control'],
+    ['unpin', 'let the evidence decide on it again'],
+    ['disable', 'stop using a playbook, and keep it'],
+    ['enable', 'use it again'],
+  ] as const;
+  for (const [name, purpose] of switches) {
+    add(group, `${name} <id>`, purpose, async (e, { processedArgs: [id] }) => (await playbooks()).flip(e, name, id));
   }
 }
 

@@ -32,6 +32,17 @@ it("takes its own export, and the cast's file, as no change", async () => {
   expect(await store.playbooks.count({ space: SPACE })).toBe(0);
 });
 
+it('lets admins write 200 playbooks in a space, and no more', async () => {
+  const { editing, admin, store } = await setUp();
+  const file = (count: number) =>
+    `version: 1\nplaybooks:\n${Array.from({ length: count }, (_, n) => `  p${n}: {steps: [{roles: guru, tone: gentle}]}\n`).join('')}`;
+  await expect(importPlaybooks(editing, 'f', file(201))).rejects.toThrow('at most 200 playbooks');
+  expect(await store.playbooks.count({ space: SPACE })).toBe(0);
+  await importPlaybooks(editing, 'f', file(200));
+  expect((await importPlaybooks(editing, 'f', file(1))).unchanged).toEqual(['p0']);
+  expect(await admin('playbook add name:One more steps:coach')).toContain('at most 200 playbooks');
+});
+
 it('round-trips any name and any words', async () => {
   const { editing } = await setUp();
   const starter = await requirePlaybook(editing, 'anxious-planner');

@@ -12,7 +12,7 @@ import { amendArchetype } from './archetypes.js';
 import { SpaceYaml } from './file.js';
 import { amendLatest, requirePlaybook, rewritten } from './playbooks.js';
 import type { Editing } from './scope.js';
-import { excesses, MOST } from './script.js';
+import { checkRoom, excesses, MOST } from './script.js';
 
 type Effect = 'created' | 'changed' | 'unchanged';
 
@@ -35,6 +35,7 @@ function* mistakesIn({ values, where }: Parsed<SpaceYaml>, cast: Cast, existing:
   for (const [key, { name = key, cues = [], profile } = {}] of Object.entries(archetypes)) {
     const at = (...path: string[]): string => where('archetypes', key, ...path);
     if (name === '' || name.length > MOST.name) yield `${at('name')}: a name must have 1 to ${MOST.name} characters.`;
+    if (cues.length > MOST.cues) yield `${at('cues')}: an archetype may have at most ${MOST.cues} cues.`;
     if (cues.length === 0 && !profile && !existing.includes(key)) {
       yield `${at()}: "${key}" has no cues. List words that such a person writes.`;
     }
@@ -109,6 +110,9 @@ export async function importPlaybooks(editing: Editing, file: string, content: s
   const parsed = parseYaml(file, decodeText(file, Buffer.from(content)), SpaceYaml);
   checkVersion(parsed);
   const archetypes = new Map((await listArchetypes(core.store, space, cast)).map((row) => [row.key, row]));
+  const playbooks = new Map((await listPlaybooks(core.store, space, cast)).map((row) => [row.key, row]));
+  checkRoom('archetypes', [...archetypes.values()], Object.keys(parsed.values.archetypes ?? {}));
+  checkRoom('playbooks', [...playbooks.values()], Object.keys(parsed.values.playbooks ?? {}));
   const mistakes: string[] = [];
   for (const mistake of mistakesIn(parsed, cast, [...archetypes.keys()])) {
     if (mistakes.push(mistake) === MOST_PROBLEMS) break;
@@ -119,7 +123,6 @@ export async function importPlaybooks(editing: Editing, file: string, content: s
   for (const [key, given = {}] of Object.entries(parsed.values.archetypes ?? {})) {
     if (await importArchetype(editing, key, given, archetypes.get(key))) imported.archetypes.push(key);
   }
-  const playbooks = new Map((await listPlaybooks(core.store, space, cast)).map((row) => [row.key, row]));
   for (const [key, given = {}] of Object.entries(parsed.values.playbooks ?? {})) {
     imported[await importPlaybook(editing, key, given, playbooks.get(key))].push(key);
   }

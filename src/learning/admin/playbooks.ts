@@ -6,7 +6,7 @@ import { listArchetypes, listPlaybooks, revisePlaybook } from '../../records/kno
 import { percent } from '../../text/wording.js';
 import { versionsOf } from './history.js';
 import { type Editing, type Library, pick } from './scope.js';
-import { checkScript, MOST, sameScript } from './script.js';
+import { checkRoom, checkScript, MOST, sameScript } from './script.js';
 
 /** `playbook` is as it now stands: after a `conflict`, as someone else left it. */
 export interface Saved {
@@ -62,6 +62,7 @@ export async function createPlaybook(editing: Editing, given: Script, share = 1)
   const script = await checked(editing, given);
   const key = toId(toId(script.name).slice(0, MOST.key));
   if (key === '') throw new UsageError("A playbook's name needs at least one letter or digit.");
+  checkRoom('playbooks', await listPlaybooks(core.store, space, cast), [key]);
   const content = PlaybookContent.parse({ ...script, origin: 'admin', ...canaryOf(share, null) });
   const revision = { space, cast: cast.id, key, from: undefined, content, by, change: 'created' };
   const isStarter = cast.starters.playbooks.some((starter) => starter.key === key);

@@ -7,7 +7,21 @@ import { Script } from '../../domain/knowledge.js';
 import { LIMITS } from '../../domain/limits.js';
 
 /** A script goes into prompts, and has to fit a form. */
-export const MOST = { key: 64, name: 80, steps: 50, avoid: 12, avoidCharacters: 300 } as const;
+export const MOST = { key: 64, name: 80, steps: 50, avoid: 12, avoidCharacters: 300, cues: 200 } as const;
+
+/** Every turn is matched against all that a space has, so what admins may add is bounded. */
+const MOST_WRITTEN = 200;
+
+/** A `UsageError` if there is no room for those of `keys` that are new. */
+export function checkRoom(kind: string, rows: readonly { key: string; origin: string }[], keys: string[]): void {
+  const existing = new Set(rows.map(({ key }) => key));
+  const added = keys.filter((key) => !existing.has(key)).length;
+  const total = rows.filter(({ origin }) => origin === 'admin').length + added;
+  if (added === 0 || total <= MOST_WRITTEN) return;
+  throw new UsageError(
+    `Admins may write at most ${MOST_WRITTEN} ${kind} in a space, and this would make ${total}. Add fewer, or rewrite those that are there.`,
+  );
+}
 
 export function sameScript(a: Script, b: Script): boolean {
   return isDeepStrictEqual(Script.parse(a), Script.parse(b));
