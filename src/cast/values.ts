@@ -1,3 +1,4 @@
+import leven from 'leven';
 import { z } from 'zod';
 import { oneLine, toId } from './names.js';
 import { MOST_PROBLEMS } from './problems.js';
@@ -83,21 +84,8 @@ export function named<Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodS
 export function suggest(typed: string, valid: readonly string[]): string {
   const [nearest] = valid
     .filter((word) => Math.abs(word.length - typed.length) <= 3)
-    .map((word) => ({ word, distance: editDistance(typed, word) }))
+    .map((word) => ({ word, distance: leven(typed, word) }))
     .filter(({ word, distance }) => distance <= Math.max(2, word.length / 3))
     .sort((a, b) => a.distance - b.distance);
   return `${nearest ? `Did you mean "${nearest.word}"? ` : ''}Use one of: ${valid.join(', ')}.`;
-}
-
-function editDistance(a: string, b: string): number {
-  let above = Array.from({ length: b.length + 1 }, (_, column) => column);
-  for (let i = 0; i < a.length; i++) {
-    const row = [i + 1];
-    for (let j = 0; j < b.length; j++) {
-      const replaced = (above[j] ?? 0) + (a[i] === b[j] ? 0 : 1);
-      row.push(Math.min(replaced, (above[j + 1] ?? 0) + 1, (row[j] ?? 0) + 1));
-    }
-    above = row;
-  }
-  return above[b.length] ?? 0;
 }
