@@ -78,6 +78,10 @@ function explain(file: string, error: unknown, opened: boolean): UsageError {
   return damaged(file, code ? messageOf(error) : 'a line is not valid');
 }
 
+function parsed(lines: string[]): Line[] {
+  return lines.filter((line) => line.trim()).map((line) => Line.parse(JSON.parse(line)));
+}
+
 export async function* readLines(file: string): AsyncGenerator<Line> {
   const text = createGunzip().setEncoding('utf8');
   // A failure to read reaches the loop below through `text`.
@@ -90,13 +94,13 @@ export async function* readLines(file: string): AsyncGenerator<Line> {
       const lines = [`${rest ?? ''}${first}`, ...others];
       rest = lines.pop() ?? '';
       if (rest.length > LONGEST_LINE) throw damaged(file, `a line is over ${LONGEST_LINE / 1024 / 1024} MB`);
-      for (const line of lines) yield Line.parse(JSON.parse(line));
+      yield* parsed(lines);
     }
+    yield* parsed([rest ?? '']);
   } catch (error) {
     throw explain(file, error, rest !== undefined);
   }
   if (rest === undefined) throw foreign(file);
-  if (rest !== '') throw damaged(file, 'the last line is not whole');
 }
 
 export async function isBackup(file: string): Promise<boolean> {

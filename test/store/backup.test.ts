@@ -42,7 +42,7 @@ test('a backup of a store in use is one private file, and restores to the same r
   expect(await contentsOf((await storeAt(target)).database)).toEqual(await contentsOf(database));
 });
 
-test('the first layout stays readable', async () => {
+test('a backup that has been through an editor is read', async () => {
   const file = join(scratchFolder(), 'first.backup.gz');
   const mark = { id: 'm', at: 1, expiresAt: null };
   const lines = [
@@ -50,7 +50,7 @@ test('the first layout stays readable', async () => {
     { table: 'marks', row: mark },
     { counts: { marks: 1 } },
   ];
-  writeFileSync(file, gzipSync(lines.map((line) => `${JSON.stringify(line)}\n`).join('')));
+  writeFileSync(file, gzipSync(lines.map((line) => JSON.stringify(line)).join('\r\n\r\n')));
   const target = embeddedSettings();
   await restore(target, file);
   expect(await (await storeAt(target)).marks.get('m')).toEqual(mark);
