@@ -23,6 +23,7 @@ async function explain(context: Context): Promise<Answer> {
       bullets([
         `Your messages to the cast, its replies, why it answered, and your ratings: ${kept}.`,
         `What the cast recalls of those, and its notes on you, which ${typed(context, 'memory')} shows: no longer than that.`,
+        'The kind of writer that you seem to be, and what helped you, so that the cast can learn: no longer than that.',
         'Other talk in a channel where the cast listens: for a day, as context.',
         'How well the cast knows you, and how gently it should speak to you: until you erase it.',
       ]),

@@ -6,6 +6,7 @@ import { changePersona } from './edits.js';
 export const mutePersona = defineCommand({
   name: 'persona mute',
   description: 'Silence a persona in this space, even when addressed',
+  details: 'Whoever speaks to them is told so, at most once an hour.',
   access: 'admin',
   options: [PERSONA_OPTION],
   examples: ['persona mute aris'],
