@@ -4,6 +4,7 @@ import { type Memory, type Note, personaKey, scopesOpenTo } from '../domain/memo
 import type { Message } from '../domain/message.js';
 import { parentKey } from '../domain/place.js';
 import { DAY, SECOND } from '../domain/time.js';
+import { isPleasantry } from '../routing/cues.js';
 import type { History } from '../turns/history.js';
 import type { Scene } from '../turns/scene.js';
 import { notesOn } from './notes/notes.js';
@@ -45,15 +46,18 @@ function inView({ model }: Core, { burst }: Scene, history: Message[]): Set<stri
 
 /** The gap is measured within the scopes too, or it would tell of a private visit. */
 async function lastSaid({ store }: Core, scene: Scene): Promise<Memory[]> {
-  const { said, course } = scene.situation;
+  const { said, course, cast } = scene.situation;
   const person = said.author.id;
   if (course.trails.some((trail) => trail.person === person)) return [];
-  const query = { orderBy: ['order'], descending: true, limit: LAST_MEMORIES } as const;
+  const query = { orderBy: ['order'], descending: true, limit: 3 * LAST_MEMORIES } as const;
   const found = await Promise.all(
     scopesOf(scene).map((scope) => store.memories.find({ scope, person, persona: null }, query)),
   );
   const latest = found.flat().sort((a, b) => b.at - a.at || b.order - a.order);
-  return latest[0] && said.at - latest[0].at > IDLE_LIMIT ? latest.slice(0, LAST_MEMORIES) : [];
+  if (!latest[0] || said.at - latest[0].at <= IDLE_LIMIT) return [];
+  // "Thanks, bye" gives a persona nothing to pick up from.
+  const telling = latest.filter(({ text }) => !isPleasantry(text, cast));
+  return (telling.length > 0 ? telling : latest).slice(0, LAST_MEMORIES);
 }
 
 /** A note that bears on a message begins to fade anew. */

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { ifWithin } from '../deadline.js';
 import { MINUTE, SECOND } from '../domain/time.js';
 import type { Embedder } from '../ports/model.js';
+import { respiteOf } from '../respite.js';
 
 const KEPT = { max: 500, ttl: 5 * MINUTE };
 /** An embedder that failed or was late is not waited for again so soon. */
@@ -19,7 +20,7 @@ export interface SharedEmbedder extends Embedder {
 export function shareEmbedder(embedder: Embedder): SharedEmbedder {
   const made = new LRUCache<string, { vector: Promise<Float32Array>; ready?: Float32Array }>(KEPT);
   const keyOf = (text: string): string => createHash('sha256').update(text).digest('base64');
-  let restUntil = 0;
+  const respite = respiteOf(REST);
 
   async function embed(texts: string[]): Promise<Float32Array[]> {
     const known = texts.map((text) => made.get(keyOf(text))?.vector);
@@ -47,9 +48,9 @@ export function shareEmbedder(embedder: Embedder): SharedEmbedder {
     embed,
     peek,
     async within(ms, text) {
-      if (performance.now() < restUntil) return peek(text);
+      if (respite.lasts()) return peek(text);
       const [vector] = (await ifWithin(ms, embed([text])).catch(() => undefined)) ?? [];
-      if (!vector) restUntil = performance.now() + REST;
+      if (!vector) respite.begin();
       return vector;
     },
     close: () => embedder.close(),
