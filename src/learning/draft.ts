@@ -55,7 +55,7 @@ export function draftPlaybooks(
   const prospectsFor = remembering((category: string) => prospectsIn(category, roles));
   const learned = playbooks.filter(({ origin }) => origin === 'learned');
 
-  return [...audiencesOf(beliefs.current, learned)].map(([key, { archetype, category }]) => {
+  return [...audiencesOf(beliefs.current, learned)].flatMap(([key, { archetype, category }]) => {
     const theirs = beliefs.current.filter((one) => archetype === null || one.archetype === archetype);
     const starters = playbooks.filter((one) => one.origin === 'starter' && one.archetype === archetype);
     const bounds = boundsFor(cast, theirs, starters);
@@ -63,6 +63,7 @@ export function draftPlaybooks(
     const prospectsBy = prospectsFor(category);
     const { bestWithin, worthOf } = prospectsBy(likeliest);
     const plan = bestWithin(bounds);
+    if (plan.steps.length === 0) return [];
 
     const old = learned.find((playbook) => playbook.key === key);
     const { steps } = old && worthOf(plan) - worthOf(old) < WORTH_REWRITING ? old : plan;

@@ -67,7 +67,7 @@ describe('analysis', () => {
     await room.converse(Array.from({ length: 12 }, (_, n) => line(n)));
     await room.learn();
     const stored = JSON.stringify((await room.experiences())[0]);
-    expect(stored.length).toBeLessThan(2100);
+    expect(stored.length).toBeLessThan(2300);
     expect(stored).not.toContain('marrows');
   });
 

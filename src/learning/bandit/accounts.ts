@@ -26,9 +26,10 @@ const ACCOUNTS = [
 ].map(({ odds, spreads }) => ({ odds, spreads: { ...ALWAYS, ...spreads } }));
 
 /** How far a rating strays by chance. The first holds until another explains the ratings better by `convincing`. */
-const NOISE = { choices: [0.65, 0.35, 1.1], convincing: 1.5 };
+const NOISE = { choices: [0.65, 0.35, 1.1], convincing: 1.5 } as const;
 /** The first odds count for this many archetypes, beside those that the space has. */
 const FIRST_ODDS_WEIGHT = 3;
+/** Of an archetype's rewards, the latest and rated first. */
 const WEIGHED_ON = 100;
 
 /** What one archetype's rewards alone say. */
@@ -48,8 +49,39 @@ function blend(chances: readonly number[]): Spreads {
   return Object.fromEntries(KINDS.map((kind) => [kind, spreadOf(kind)])) as Spreads;
 }
 
+const FIRST_CHANCES = normalised(ACCOUNTS.map(({ odds }) => odds));
+
+function likelihoodOf(seen: readonly Seen[], spreads: Spreads, noise: number): number {
+  return sum(fitAlone(seen, spreads, noise).surprises);
+}
+
+function noiseIn(groups: readonly Seen[][]): number {
+  const [usual] = NOISE.choices;
+  const spreads = blend(FIRST_CHANCES);
+  const support = (noise: number): number =>
+    sum(groups.map((seen) => likelihoodOf(seen, spreads, noise))) + NOISE.convincing * Number(noise === usual);
+  return best(NOISE.choices, support) ?? usual;
+}
+
+/** How likely these rewards are by each account, against the best. */
+function evidenceIn(seen: readonly Seen[], noise: number): number[] {
+  const likelihoods = ACCOUNTS.map(({ spreads }) => likelihoodOf(seen, spreads, noise));
+  return likelihoods.map((likelihood) => Math.exp(likelihood - Math.max(...likelihoods)));
+}
+
+/** Each archetype's chance of each account. What the others mind moves the odds that it starts from. */
+function chancesFrom(evidence: readonly number[][]): number[][] {
+  const given = (odds: readonly number[]): number[][] =>
+    evidence.map((own) => normalised(own.map((likelihood, account) => likelihood * (odds[account] ?? 0))));
+  const pooled = (chances: readonly number[][]): number[] =>
+    FIRST_CHANCES.map((first, account) => FIRST_ODDS_WEIGHT * first + sum(chances.map((own) => own[account] ?? 0)));
+  const once = given(pooled(given(FIRST_CHANCES)));
+  return given(pooled(once));
+}
+
 export interface Minded {
   noise: number;
+  /** For the part of each effect that is everyone's. */
   shared: Spreads;
   byArchetype: Map<string | null, Spreads>;
 }
@@ -57,29 +89,9 @@ export interface Minded {
 /** Finds what each archetype minds. One that has had few conversations is taken to be like the others. */
 export function weighAccounts(groups: ReadonlyMap<string | null, readonly Seen[]>): Minded {
   const telling = [...groups.values()].map((seen) => seen.toSorted((a, b) => b.doubt - a.doubt).slice(-WEIGHED_ON));
-  const likelihoodOf = (seen: Seen[], spreads: Spreads, noise: number): number =>
-    sum(fitAlone(seen, spreads, noise).surprises);
-  const first = normalised(ACCOUNTS.map(({ odds }) => odds));
-  const noise =
-    best(
-      NOISE.choices,
-      (choice) =>
-        sum(telling.map((seen) => likelihoodOf(seen, blend(first), choice))) +
-        NOISE.convincing * Number(choice === NOISE.choices[0]),
-    ) ?? 1;
-
-  const evidence = telling.map((seen) => {
-    const likelihoods = ACCOUNTS.map(({ spreads }) => likelihoodOf(seen, spreads, noise));
-    return likelihoods.map((likelihood) => Math.exp(likelihood - Math.max(...likelihoods)));
-  });
-  const given = (odds: readonly number[]): number[][] =>
-    evidence.map((own) => normalised(own.map((likelihood, index) => likelihood * (odds[index] ?? 0))));
-  const pooled = (odds: readonly number[]): number[] => {
-    const chances = given(odds);
-    return normalised(first.map((one, index) => FIRST_ODDS_WEIGHT * one + sum(chances.map((own) => own[index] ?? 0))));
-  };
-  const usual = pooled(pooled(first));
-  const own = given(usual).map(blend);
-  const shared = blend(first.map((one, index) => mean(given(usual).map((chances) => chances[index] ?? one))));
-  return { noise, shared, byArchetype: new Map([...groups.keys()].map((key, index) => [key, own[index] ?? shared])) };
+  const noise = noiseIn(telling);
+  const chances = chancesFrom(telling.map((seen) => evidenceIn(seen, noise)));
+  const shared = blend(FIRST_CHANCES.map((_, account) => mean(chances.map((own) => own[account] ?? 0))));
+  const byArchetype = new Map([...groups.keys()].map((key, index) => [key, blend(chances[index] ?? [])]));
+  return { noise, shared, byArchetype };
 }

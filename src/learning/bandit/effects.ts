@@ -4,7 +4,10 @@ import type { Features } from './regression.js';
 
 type Answer = Pick<Experience['turns'][number], 'roles' | 'tone' | 'by'>;
 
-/** What may move a rating. The name of an effect begins with its kind. */
+/**
+ * What may move a rating. The name of an effect begins with its kind. A role has effects for its share of the turns (in
+ * all, on a subject, in a phase, or when a rule chose it), and for having one turn (the first, an early or a late one).
+ */
 export const KINDS = ['level', 'ruled', 'role', 'subject', 'phase', 'first', 'early', 'late', 'tone'] as const;
 export type Kind = (typeof KINDS)[number];
 
