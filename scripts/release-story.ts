@@ -1,0 +1,76 @@
+import sharp from 'sharp';
+import type { App } from '../src/app/app.js';
+import type { Attachment } from '../src/domain/message.js';
+import { channelKey, type Person, type Place } from '../src/domain/place.js';
+import { recordFailure } from '../src/jobs/failures.js';
+import type { Incoming } from '../src/ports/inbox.js';
+import { settle, turnJobs } from '../src/turns/attend.js';
+import { json, v2, zip } from '../test/cast/card-files.js';
+import type { recordingPlatform } from '../test/fakes/platform.js';
+import { asIlse, DIRECT, ILSE, LOUNGE } from '../test/releases/world.js';
+
+const TAVI: Person = { id: 'tavi', name: 'Tavi 陈' };
+const WORRIES = [
+  'I live in Skarvik, and I am worried about opening a net loft there.',
+  'What if nobody needs their nets mended? What if the risk is too big?',
+  'What if I am not ready? I need the steps in order before I sign the lease.',
+  'I am nervous that the first winter goes wrong. What should I check first?',
+  'I will write the checklist tomorrow, and call the harbour office.',
+];
+const SETTINGS = [
+  'space retention forever resources:Call the harbour line on 555 0100',
+  'space add-role crew',
+  'budget 900000 ignore:pell',
+  'channel open chimes:off',
+  'persona aliases aris Doc',
+  'playbook add name:Plain talk steps:pragmatist direct, coach gentle',
+  'playbook edit anxious-planner steps:guru gentle, coach gentle',
+  'playbook pin anxious-planner',
+  'archetypes rename impulsive-doer Fast Mover',
+  'dashboard',
+];
+
+async function card(): Promise<Buffer> {
+  const icon = sharp({ create: { width: 8, height: 8, channels: 3, background: '#246' } });
+  const assets = [{ type: 'icon', name: 'main', uri: 'embeded://icon.png' }];
+  const character_book = { entries: [{ keys: ['lamp'], content: 'The lamp is trimmed at dusk.' }] };
+  return zip({ 'card.json': json(v2({ assets, character_book })), 'icon.png': await icon.png().toBuffer() });
+}
+
+/** Uses Coterie as invented people would, until every table has a row. One message is left waiting for its turn. */
+export async function playStory(app: App, chat: ReturnType<typeof recordingPlatform>): Promise<void> {
+  const { core, inbox, learner } = app;
+  let sent = 0;
+  function upload(name: string, content: Buffer): Attachment {
+    chat.files.set(name, content);
+    return { name, url: name, size: content.length };
+  }
+  async function send(place: Place, text: string, rest: Partial<Incoming> = {}): Promise<void> {
+    await core.clock.sleep(20_000);
+    await inbox.receive({ place, id: `m${++sent}`, author: ILSE, text, at: core.clock.now(), ...rest });
+  }
+  async function say(place: Place, text: string, rest?: Partial<Incoming>): Promise<void> {
+    await send(place, text, rest);
+    await settle(core, channelKey(place), { waitForBursts: false });
+  }
+
+  for (const line of SETTINGS) await asIlse(app, line);
+  await asIlse(app, 'persona import', LOUNGE, upload('wren.charx', await card()));
+
+  for (const text of WORRIES) await say(DIRECT, text);
+  for (const line of ['rate 5', 'memory goal Mend forty nets by spring', 'new']) await asIlse(app, line, DIRECT);
+  await learner.finish();
+
+  await say(LOUNGE, 'Anyone for chowder? 🍲', { author: TAVI });
+  await say(LOUNGE, 'Ben, is this rent fair?', {
+    attachments: [upload('lease.txt', Buffer.from('Rent: 410 a month'))],
+  });
+  await inbox.react({ place: LOUNGE, messageId: chat.posts.at(-1)?.id ?? '', actor: ILSE, emoji: '👍' });
+  await say(LOUNGE, 'Wren, who trims the lamp?', { author: TAVI });
+  await say(LOUNGE, 'Kofi, is a blue door bad luck?', { author: TAVI, id: 'taken-back' });
+  await inbox.remove(LOUNGE, 'taken-back');
+  await asIlse(app, 'privacy opt-out', { ...LOUNGE, space: 'test:ferry' });
+
+  await send(DIRECT, 'Lena, what comes after the checklist?');
+  await recordFailure(core, turnJobs(core, DIRECT.platform, 1), channelKey(DIRECT), 'The platform was down.');
+}
