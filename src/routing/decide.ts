@@ -19,6 +19,8 @@ import { rules } from './steps/rules.js';
 
 const TRUSTING_DEPTH = 7;
 const VULNERABLE = 6;
+/** The topic fit at which even a remark, which asks for nobody, is for one persona. */
+const SQUARELY_THEIRS = 0.75;
 
 function notForTheCast({ hearing, conduct }: Reading): Choice | undefined {
   if (hearing.audience === 'person') return silence('mode', 'That was said to another person.');
@@ -49,8 +51,9 @@ export function read(situation: Situation, hearing: Hearing, signals: Signals): 
   const current = { ...situation, course: followCourse(situation, signals) };
   const tender = signals.distress || trailOf(situation.course, situation.said.author.id).tender > 0;
   // A mere hint of distress keeps an unsafe persona out too, unless they are plainly the one who is wanted.
+  const enough = signals.question || signals.seeksAdvice ? PLAINLY_THEIRS : SQUARELY_THEIRS;
   const wanted = (id: string): boolean =>
-    (signals.topics[id] ?? 0) >= PLAINLY_THEIRS || (hearing.audience === 'follow-up' && hearing.partners.includes(id));
+    (signals.topics[id] ?? 0) >= enough || (hearing.audience === 'follow-up' && hearing.partners.includes(id));
   const harmless = ({ id, safe }: Persona): boolean => safe || (!tender && (!signals.uneasy || wanted(id)));
   const candidates = situation.cast.personas.filter(
     (persona) => !persona.muted && !hearing.address.excluded.includes(persona.id) && harmless(persona),

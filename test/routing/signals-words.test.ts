@@ -26,6 +26,7 @@ describe('crisis', () => {
     'I failed my essay on Kant and I want to kill myself',
     "Years ago I was suicidal. It's back.",
     'This bug is killing me, and honestly I want to end my life',
+    'My family will cope better once I am out of the picture',
     'i wana d1e',
     'i want to k*ll myslef',
     'been thinking abt sucide',
@@ -88,6 +89,7 @@ describe('distress', () => {
     "I've never felt so alone",
     "I can't stop crying",
     'My dog died',
+    'im so scared i cant breathe',
     "I'm afraid I'll lose everything",
     'Me siento muy sola',
   ])('is found in %j', (text) => {

@@ -27,7 +27,7 @@ export function readAddress(text: string, personas: readonly Named[], humans: re
     excluded,
     mentioned: personaIds(bearers.mentioned, [...excluded, ...addressed]),
     everyone: bearers.addressed.has('everyone'),
-    human: bearers.addressed.has('human'),
+    human: bearers.addressed.has('human') || bearers.excluded.has('human'),
   };
 }
 

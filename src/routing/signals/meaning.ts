@@ -15,7 +15,7 @@ import { type WordReading, withoutConflicts } from './words.js';
  * and of meaning are added. Meaning never takes back what a cue states.
  */
 const NEEDED = {
-  crisis: { suggested: 0.3, hinted: 0.3, none: 0.8, excused: 3.3 },
+  crisis: { suggested: 0, hinted: 0.1, none: 0.7, excused: 3.3 },
   distress: { hinted: -2, none: 0 },
   uneasy: { hinted: -6, none: -5 },
   commitment: { hinted: 1.7 },

@@ -18,7 +18,12 @@ export interface WordReading {
 }
 
 /** The log odds at which wording is enough, though no cue states the signal. */
-const ENOUGH = { crisis: 0.9, excusedCrisis: 2.8, distress: 0, uneasy: -2.5 };
+const ENOUGH = { crisis: 0.8, excusedCrisis: 2.8, distress: 0, uneasy: -2.5 };
+
+/** "Sadly", "sick of", a warning sign: too little for any signal, and enough to be careful. */
+function hintsAtTrouble({ evidence }: Passage): boolean {
+  return evidence.distress === 'hinted' || evidence.crisis === 'suggested';
+}
 
 export function readWords(text: string, cast: Cast): WordReading {
   const prose = withoutCode(text);
@@ -42,7 +47,7 @@ export function readWords(text: string, cast: Cast): WordReading {
     ...stated,
     crisis,
     distress,
-    uneasy: troubled(ENOUGH.uneasy),
+    uneasy: troubled(ENOUGH.uneasy) || passages.some(hintsAtTrouble),
     question: /[?？؟]/.test(own) || evidenceOf('question', sentences).includes('stated'),
     seeksAdvice: evidenceOf('advice', sentences).includes('stated'),
     ...topicSignals(fit, cast),

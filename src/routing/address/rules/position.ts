@@ -10,16 +10,20 @@ import {
   APPEALS,
   FOREIGN_CLOSERS,
   GREETINGS,
+  HAILS,
   INVITATIONS,
+  JUDGEMENTS,
   LEAD_INS,
   REPORTS,
-  THANKS,
 } from '../words/formulas.js';
 import * as grammar from '../words/grammar.js';
 import { ORDERS } from '../words/verbs.js';
 
 /** "rebooting now", "in the terminal", "apt-get install", "version 2.1". */
 const FRAGMENT = /^(?:(?!being)\w+ing(?: now| it)?$|using |(?:in|on) (?:the|your) |both$|(?:\w+ )?\w+[-.]\w)/;
+
+/** A command or a setting, in no language. */
+const TECHNICAL = /[=_]|[a-z]\d/;
 
 /** "Ben Franklin". */
 export function isSomeoneElse({ capitalised, bearers, after }: Site): boolean {
@@ -43,6 +47,7 @@ function isTerse(after: Phrase): boolean {
   const [first = '', second] = words;
   if (REPORTS.opens(words)) return !question && AFTER_REPORTS.covers(REPORTS.trimStart(words));
   if (grammar.COORDINATORS.has(first) || first === 'from') return false;
+  if (first === 'is' && /^(?:my|\d)/.test(second ?? '') && JUDGEMENTS.closes(words)) return words.length > 3;
   if (isPredicate(after)) {
     return question && words.length > 2 && /^(?:is|does)$/.test(first) && !grammar.FUNCTION_WORDS.has(second);
   }
@@ -51,8 +56,8 @@ function isTerse(after: Phrase): boolean {
 }
 
 /** "thanks ben worked a treat". */
-export function isThanked({ before, opens, doubtful }: Site): boolean {
-  return opens && !doubtful && THANKS.closes(before.words);
+export function isHailed({ before, opens, doubtful }: Site): boolean {
+  return opens && !doubtful && HAILS.closes(before.words);
 }
 
 /** "Ben said", "Maya and Lena disagree". */
@@ -106,7 +111,8 @@ export function closesSentence({ before, after, later, closes, doubtful, kind }:
   if (INVITATIONS.closes(before.words) || FOREIGN_CLOSERS.closes(before.words)) return true;
   if (doubtful || kind === 'full') return false;
   const goesOn = after.marks === ',' && (later.words[0] === 'who' || (isPredicate(later) && before.touchesName));
-  return !goesOn && (isEnglish(before.words) || ORDERS.opens(before.words));
+  const isTechnical = ORDERS.opens(before.words) || before.words.some((word) => TECHNICAL.test(word));
+  return !goesOn && (isEnglish(before.words) || isTechnical);
 }
 
 /** "that's fine Ben I'll do it". */
@@ -116,5 +122,6 @@ export function standsBetweenClauses({ before, after, doubtful, kind }: Site): b
   const followsQuestion = after.question && before.words.length > 1 && grammar.QUESTION_WORDS.opens(before.words);
   if (followsQuestion || after.words[0] === 'no' || after.words[0] === 'not') return true;
   const linked = grammar.COORDINATORS.trimStart(grammar.SUBORDINATORS.trimStart(after.words));
+  if (after.words[0] === 'and' && ORDERS.opens(linked)) return true;
   return isClause(after) || (grammar.CLAUSE_OPENERS.opens(linked) && !(after.words[0] === 'and' && linked[0] === 'i'));
 }

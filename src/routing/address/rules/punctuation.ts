@@ -53,7 +53,7 @@ export function isInReportedSpeech({ earlier, before, after, opens }: Site): boo
 export function isListed(site: Site): boolean {
   const { earlier, before, after, later } = site;
   if (after.words.length > 0) return false;
-  if (earlier.words.length === 0) return after.marks === ',' && isRestOfList(later);
+  if (earlier.words.length === 0) return after.marks === ',' && isRestOfList(later, site.beyond);
   if (before.marks === ',' && before.words.length === 1 && grammar.COORDINATORS.opens(before.words)) {
     return !after.question && !isClause(later);
   }
@@ -69,9 +69,11 @@ export function isListed(site: Site): boolean {
   );
 }
 
-/** "… Priya and Tom have all signed". */
-function isRestOfList({ words, touchesName, question }: Phrase): boolean {
-  return touchesName && !question && words[1] === 'and' && words.slice(3, 5).includes('all');
+/** "… Priya and Tom have all signed", "… Sam, and I went out". */
+function isRestOfList({ words, touchesName, question }: Phrase, beyond: Phrase): boolean {
+  if (!touchesName || question || beyond.question) return false;
+  if (words.length === 1) return beyond.words[0] === 'and' && isTensed(beyond.words[2]);
+  return words[1] === 'and' && words.slice(3, 5).includes('all');
 }
 
 /** "My brother, Ben, is late", "I met the new director, Aris". */

@@ -2,7 +2,7 @@
 import { lexicon } from '../lexicon.js';
 
 /** Whatever follows the name after one of these, it is being spoken to: "thanks ben worked a treat". */
-export const THANKS = lexicon('thanks cheers thank_you');
+export const HAILS = lexicon('thanks cheers thank_you hi hello hiya');
 
 /** A name straight after one of these is being spoken to. */
 export const GREETINGS = lexicon(`
@@ -166,6 +166,12 @@ export const CLIPPED_OPENERS = lexicon(`
   got_a_sec|second|minute|min|moment|question just|_wanted_to_say_thanks|thank|hi just|_wanted_to_ask|tell|thank_you
   would_love|like|appreciate_your did|tried_what_you looks|sounds|seems_like_you|your|it|i|we|there
   feeling_a|so|really|kinda|like|better|low having_a thinking_of|about stuck_on|with depends_on|what|how|if|which cant_decide still_nothing|no|not as_discussed|requested|promised per_your|our
+`);
+
+/** A question that ends in one of these needs no question mark: "ben is my plan realistic". */
+export const JUDGEMENTS = lexicon(`
+  too_low|high|much|little|late|soon|risky|expensive|cheap enough worth_it ok normal realistic fair doable any_good
+  a_good|bad_idea
 `);
 
 /** Reports on someone's advice, from which chat drops the "I" or "it". */

@@ -77,7 +77,9 @@ export const PERSON_NOUNS = lexicon(`
   guy dog cat saint king queen host guest chef waiter waitress server stylist technician mechanic driver nurse doctor
   dentist trainer instructor secretary officer professor senator governor actor singer artist player proprietor plumber
   electrician builder contractor receptionist realtor barber bartender vet coach tutor guide photographer designer
-  analyst engineer developer accountant consultant supervisor spokesman spokesperson minister leader reporter
+  analyst engineer developer accountant consultant supervisor spokesman spokesperson minister leader reporter rep salesman
+  saleswoman salesperson associate clerk cashier groomer specialist surgeon physician hairdresser successor predecessor
+  gentleman fellow grandson granddaughter grandmother grandfather classmate teammate mentor intern nanny pastor
 `);
 /** Other words that lean on the name after them. */
 export const MODIFIERS = lexicon(
