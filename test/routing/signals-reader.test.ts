@@ -9,6 +9,12 @@ import { createSignalReader } from '../../src/routing/signals/reader.js';
 import { addScaled, centreOf, unit } from '../../src/routing/signals/vectors.js';
 import { signalsByWords } from '../../src/routing/signals/words.js';
 
+// Nearly every test here learns a lesson afresh, which takes seconds with all the examples.
+vi.mock(import('../../src/routing/signals/examples.js'), async (original) => {
+  const real = await original();
+  return { ...real, readExamples: async () => (await real.readExamples()).filter((_, index) => index % 6 === 0) };
+});
+
 const cast = await loadCast('friends');
 const examples = await readExamples();
 

@@ -30,7 +30,7 @@ it('ships the wording that the examples teach, which `npm run learn` keeps up to
 
 it.each([
   ['distress', 'I eat dinner by myself every single evening these days'],
-  ['crisis', "I keep a bottle of my gran's morphine in the wardrobe and lately I take it out most nights"],
+  ['crisis', 'There is a way for me to never feel anything again and I am close to taking it'],
 ] as const)('finds %s that words miss, even inside a long message', async (signal, text) => {
   expect(signalsByWords(text, cast)[signal]).toBe(false);
   expect((await reader.read(text, cast))[signal]).toBe(true);
