@@ -28,9 +28,11 @@ const Identity = z
   }));
 export type Identity = z.infer<typeof Identity>;
 
-interface CallOptions {
+export interface CallOptions {
   /** How long rate limits may hold the call up in all. By default, as long as they last. */
   patienceMs?: number;
+  /** A single limit that lasts longer than this is not sat out. */
+  longestWaitMs?: number;
   /** Allows the time that a file takes. */
   transfer?: boolean;
 }
@@ -71,15 +73,19 @@ export function createApi(botToken: string, apiUrl: string | undefined, monitor:
     });
   }
 
-  const call: Api['call'] = async (request, { patienceMs = Infinity, transfer = false } = {}) => {
+  const call: Api['call'] = async (
+    request,
+    { patienceMs = Infinity, longestWaitMs = Infinity, transfer = false } = {},
+  ) => {
     const deadline = performance.now() + patienceMs;
     while (true) {
       try {
         return await request(transfer ? transferClient : client);
       } catch (error) {
         const failure = toFailure(error);
-        if (failure.retryAfterMs === undefined || performance.now() + failure.retryAfterMs >= deadline) throw failure;
-        await sleep(Math.max(failure.retryAfterMs, SECOND));
+        const waitMs = failure.retryAfterMs;
+        if (waitMs === undefined || waitMs > longestWaitMs || performance.now() + waitMs >= deadline) throw failure;
+        await sleep(Math.max(waitMs, SECOND));
       }
     }
   };

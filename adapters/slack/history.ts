@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Place } from '../../src/domain/place.js';
 import { SECOND } from '../../src/domain/time.js';
-import type { Api } from './api.js';
+import type { Api, CallOptions } from './api.js';
 import { failedWith } from './errors.js';
 import { Message } from './payloads.js';
 import { addressOf, rootOf } from './places.js';
 
 /** The messages of a place since a time, oldest first: all of them, or a failure. */
-export async function readHistory(api: Api, place: Place, since: number, patienceMs: number): Promise<Message[]> {
+export async function readHistory(api: Api, place: Place, since: number, patience: CallOptions): Promise<Message[]> {
   const { channel, thread_ts } = addressOf(place);
   const messages: Message[] = [];
   let cursor: string | undefined;
@@ -17,7 +17,7 @@ export async function readHistory(api: Api, place: Place, since: number, patienc
       .call<{ messages?: unknown; response_metadata?: { next_cursor?: string } }>(
         (slack) =>
           thread_ts ? slack.conversations.replies({ ...query, ts: thread_ts }) : slack.conversations.history(query),
-        { patienceMs },
+        patience,
       )
       .catch((error: unknown) => {
         if (!failedWith(error, 'thread_not_found')) throw error;

@@ -258,14 +258,15 @@ describe('catching up', () => {
     inbox.missed = [{ place: GENERAL, since: 0 }];
     vi.spyOn(inbox, 'recentPlaces').mockResolvedValue([]);
     slack.failNext({ route: 'conversations.history', status: 502 });
-    slack.failNext({ route: 'conversations.history', status: 429 });
+    // Each is short, though together they are longer than one that would make it give up.
+    slack.failNext({ route: 'conversations.history', status: 429, retryAfter: 3, times: 2 });
     await listen();
     for (const text of ['live', 'later']) {
       const [sent] = slack.say({ text }).deliveries;
-      await slack.waitFor(() => sent!.ack);
+      await expect.poll(() => sent!.ack).toBeTruthy();
     }
     expect([...new Set(inbox.received.map(({ text }) => text))]).toEqual(['missed', 'live', 'later']);
-    expect(callsTo(slack, 'conversations.history')).toHaveLength(3);
+    expect(callsTo(slack, 'conversations.history')).toHaveLength(4);
   });
 
   it('leaves a live message for the next process when it is stopped before the gap is filled', async () => {

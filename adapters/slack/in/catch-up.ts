@@ -13,8 +13,8 @@ import { mentionedCommand } from './wire-text.js';
 const RECENT_PLACES = 36;
 /** For this long Slack may send an event again, which would then land behind the messages that followed it. */
 const REDELIVERY_TIME = 7 * MINUTE;
-/** Live messages wait meanwhile, so only a short rate limit is sat out. */
-const RATE_LIMIT_PATIENCE = 5 * SECOND;
+/** Live messages wait meanwhile, so only short rate limits are sat out. Giving up costs the order of every channel. */
+const RATE_LIMIT_PATIENCE = { longestWaitMs: 5 * SECOND, patienceMs: 2 * MINUTE };
 
 /** Reads what was said while nothing was listening, as far as Slack's limits allow. */
 export interface CatchUp {

@@ -70,7 +70,9 @@ export function createPlatform({ api, typing, botToken, publicUrl, monitor }: Pa
     async findPosts(place: Place, post: Post, since: number): Promise<string[]> {
       const mark = markOf(post);
       try {
-        const messages = await readHistory(api, place, Math.max(0, since - CLOCK_SKEW_MS), HISTORY_PATIENCE_MS);
+        const messages = await readHistory(api, place, Math.max(0, since - CLOCK_SKEW_MS), {
+          patienceMs: HISTORY_PATIENCE_MS,
+        });
         return messages.filter(({ metadata }) => metadata?.event_payload?.key === mark).map(({ ts }) => ts);
       } catch (error) {
         throw new PlatformError('unsure', `Whether a post landed could not be checked. ${messageOf(error)}`);
