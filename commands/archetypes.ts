@@ -1,5 +1,4 @@
 import { UsageError } from '../src/domain/errors.js';
-import { plain } from '../src/export/plain.js';
 import {
   mergeArchetype,
   renameArchetype,
@@ -8,6 +7,7 @@ import {
 } from '../src/learning/admin/archetypes.js';
 import { archetypeRows } from '../src/learning/admin/overview.js';
 import { describeArchetype } from '../src/learning/admin/wording.js';
+import { plain } from '../src/text/plain.js';
 import { defineCommand } from './kit/command.js';
 import { editingOf, listing, offering, whileLearningIsOff } from './kit/knowledge.js';
 import { paragraphs } from './kit/wording.js';

@@ -1,7 +1,7 @@
 import type { Cast } from '../src/domain/cast.js';
 import { type Channel, type Conduct, FLAGS, Flag, MODES, type Mode, PACINGS } from '../src/domain/channel.js';
-import { plain } from '../src/export/plain.js';
 import { changeChannel, loadChannel } from '../src/records/channels.js';
+import { plain } from '../src/text/plain.js';
 import { listed } from '../src/text/wording.js';
 import { tellChannel } from './kit/audience.js';
 import { CAST_OPTION, requireCast, seeCastOut } from './kit/casts.js';

@@ -1,9 +1,9 @@
 import type { Answer } from '../src/domain/command.js';
 import { UsageError } from '../src/domain/errors.js';
 import { CONTEXT_KINDS, type Note, type NoteKind, personaKey } from '../src/domain/memory.js';
-import { plain } from '../src/export/plain.js';
 import { addNote, removeNote } from '../src/memory/notes/by-hand.js';
 import { notesOn } from '../src/memory/notes/notes.js';
+import { plain } from '../src/text/plain.js';
 import { once } from './kit/audience.js';
 import { type Context, defineCommand } from './kit/command.js';
 import { paragraphs, typed } from './kit/wording.js';

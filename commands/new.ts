@@ -3,10 +3,10 @@ import { suggest } from '../src/cast/values.js';
 import type { Cast } from '../src/domain/cast.js';
 import { PlatformError, UsageError } from '../src/domain/errors.js';
 import { channelKey, type Place } from '../src/domain/place.js';
-import { plain } from '../src/export/plain.js';
 import { reviseRoom } from '../src/privacy/traces.js';
 import { changeChannel } from '../src/records/channels.js';
 import { beginConversation, endConversation, lastConversation, openAt, steer } from '../src/records/conversations.js';
+import { plain } from '../src/text/plain.js';
 import { isAlone, once, requirePart, tellChannel } from './kit/audience.js';
 import { type Context, defineCommand } from './kit/command.js';
 

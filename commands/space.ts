@@ -1,7 +1,7 @@
 import { UsageError } from '../src/domain/errors.js';
 import type { Space } from '../src/domain/space.js';
-import { plain } from '../src/export/plain.js';
 import { reviseSpace } from '../src/records/spaces.js';
+import { plain } from '../src/text/plain.js';
 import { type Context, defineCommand } from './kit/command.js';
 import { amended, describePeople, idOf } from './kit/people.js';
 import { bullets, paragraphs } from './kit/wording.js';

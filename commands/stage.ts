@@ -1,8 +1,8 @@
 import type { Cast } from '../src/domain/cast.js';
 import { UsageError } from '../src/domain/errors.js';
-import { plain } from '../src/export/plain.js';
 import { steer } from '../src/records/conversations.js';
 import { changeStage, firstCourse, stageOf } from '../src/routing/stages.js';
+import { plain } from '../src/text/plain.js';
 import { defineCommand } from './kit/command.js';
 import { openConversation, upcomingConversation } from './kit/conversation.js';
 import { bullets, paragraphs, typed } from './kit/wording.js';

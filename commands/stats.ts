@@ -1,6 +1,6 @@
-import { plain } from '../src/export/plain.js';
 import { STATS_DAYS, spaceStats } from '../src/learning/admin/stats.js';
 import { describeStats } from '../src/learning/admin/wording.js';
+import { plain } from '../src/text/plain.js';
 import { defineCommand } from './kit/command.js';
 import { editingOf, whileLearningIsOff } from './kit/knowledge.js';
 import { bullets, paragraphs } from './kit/wording.js';

@@ -1,8 +1,8 @@
 import type { Conversation } from '../../src/domain/conversation.js';
 import { PlatformError, UsageError } from '../../src/domain/errors.js';
 import { HOUR } from '../../src/domain/time.js';
-import { plain } from '../../src/export/plain.js';
 import { firstTo } from '../../src/records/marks.js';
+import { plain } from '../../src/text/plain.js';
 import { bestEffort } from '../../src/turns/notices.js';
 import type { Context } from './command.js';
 

@@ -1,5 +1,5 @@
 import { UsageError } from '../../src/domain/errors.js';
-import { plain } from '../../src/export/plain.js';
+import { plain } from '../../src/text/plain.js';
 import type { Context } from './command.js';
 
 /** In the terminal, a person's id is their name in lower case. Elsewhere a typed `@name` would match nobody. */

@@ -1,9 +1,9 @@
 import { UsageError } from '../../src/domain/errors.js';
 import { LIMITS } from '../../src/domain/limits.js';
 import type { Request } from '../../src/domain/message.js';
-import { plain } from '../../src/export/plain.js';
 import { loadMember } from '../../src/records/spaces.js';
 import { clip } from '../../src/text/clip.js';
+import { plain } from '../../src/text/plain.js';
 import { findLimit } from '../../src/turns/limits.js';
 import { TOO_LONG } from '../../src/turns/notices.js';
 import { requestTurn } from '../../src/turns/requests.js';

@@ -1,4 +1,4 @@
-import { plain } from '../../src/export/plain.js';
+import { plain } from '../../src/text/plain.js';
 import { listed } from '../../src/text/wording.js';
 import { defineCommand } from '../kit/command.js';
 import { PERSONA_OPTION, personaAndText } from '../kit/personas.js';

@@ -1,5 +1,5 @@
 import type { Form } from '../../src/domain/command.js';
-import { plain } from '../../src/export/plain.js';
+import { plain } from '../../src/text/plain.js';
 import { defineCommand } from '../kit/command.js';
 import { PERSONA_OPTION, requirePersona } from '../kit/personas.js';
 import { typed } from '../kit/wording.js';

@@ -4,7 +4,7 @@ import { type Card, readCard } from '../../src/cast/cards/read.js';
 import { checkCardSize } from '../../src/cast/cards/sizes.js';
 import { shortId } from '../../src/cast/names.js';
 import { UsageError } from '../../src/domain/errors.js';
-import { plain } from '../../src/export/plain.js';
+import { plain } from '../../src/text/plain.js';
 import { type Context, defineCommand } from '../kit/command.js';
 import { download } from '../kit/upload.js';
 import { paragraphs, typed } from '../kit/wording.js';

@@ -1,5 +1,4 @@
 import type { Button } from '../../src/domain/command.js';
-import { plain } from '../../src/export/plain.js';
 import { playbookHistory } from '../../src/learning/admin/history.js';
 import { type PlaybookRow, playbookRows, requireRow } from '../../src/learning/admin/overview.js';
 import { requirePlaybook } from '../../src/learning/admin/playbooks.js';
@@ -10,6 +9,7 @@ import {
   playbookLines,
   standing,
 } from '../../src/learning/admin/wording.js';
+import { plain } from '../../src/text/plain.js';
 import { defineCommand } from '../kit/command.js';
 import { editingOf, listing, whileLearningIsOff } from '../kit/knowledge.js';
 import { bullets, paragraphs, typed } from '../kit/wording.js';

@@ -3,10 +3,10 @@ import type { TextFile } from '../domain/command.js';
 import type { Conversation } from '../domain/conversation.js';
 import type { Message } from '../domain/message.js';
 import { CHRONOLOGICAL } from '../records/messages.js';
+import { rowsOf } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import { isoTime, jsonEntry, jsonLayout, packFiles } from './files.js';
 import { markdownEntry, markdownLayout } from './markdown.js';
-import { rowsOf } from './pages.js';
 
 export const EXPORT_FORMATS = ['md', 'json'] as const;
 const FILE_NAME = 'conversation';

@@ -2,9 +2,9 @@ import type { Core } from '../core.js';
 import type { TextFile } from '../domain/command.js';
 import type { Member } from '../domain/space.js';
 import { loadMember } from '../records/spaces.js';
+import { rowsOf } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import { isoTime, jsonEntry, jsonLayout, packFiles } from './files.js';
-import { rowsOf } from './pages.js';
 
 type Whose = Pick<Member, 'space' | 'person'>;
 

@@ -1,10 +1,10 @@
 import type { Core } from '../core.js';
 import { LOCAL_SPACE, personKey } from '../domain/place.js';
 import { Bond, type Member } from '../domain/space.js';
-import { rowsOf } from '../export/pages.js';
 import { eraseMemory } from '../memory/erase.js';
 import { eraseExperiences } from '../records/learning.js';
 import { discardSummary } from '../records/summaries.js';
+import { rowsOf } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import { courseWithout, leaveRoom } from './traces.js';
 

@@ -4,10 +4,10 @@ import { type ModelFault, messageOf } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
 import type { Place } from '../domain/place.js';
 import { HOUR } from '../domain/time.js';
-import { plain } from '../export/plain.js';
 import { firstTo } from '../records/marks.js';
 import { changeMember } from '../records/spaces.js';
 import { names } from '../routing/choice.js';
+import { plain } from '../text/plain.js';
 import type { Scene } from './scene.js';
 
 const CAUSES: Record<ModelFault, string> = {

@@ -2,7 +2,7 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Memory } from '../../domain/memory.js';
 import { HOUR, MINUTE, SECOND } from '../../domain/time.js';
-import { rowsOf } from '../../export/pages.js';
+import { rowsOf } from '../../store/pages.js';
 import type { Store } from '../../store/store.js';
 import { STAMP_RATE } from '../stamps.js';
 import { bytesOf, dropEntry, emptyIndex, putEntry, type ScopeIndex } from './scope-index.js';
