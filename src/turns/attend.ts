@@ -3,7 +3,7 @@ import { SECOND } from '../domain/time.js';
 import { turnKey } from '../domain/turn.js';
 import type { JobKind } from '../jobs/kind.js';
 import { finish } from './finish.js';
-import { withLease } from './lease.js';
+import { LeaseLostError, withLease } from './lease.js';
 import { takeTurn } from './take-turn.js';
 import { turnQueue, wake } from './wake.js';
 
@@ -19,7 +19,9 @@ export async function settle(
 ): Promise<void> {
   while ((await core.store.messages.count({ channel, state: 'pending' }, 1)) > 0) {
     interrupt?.throwIfAborted();
-    const result = await withLease(core, { channel, interrupt }, (lease) => takeTurn(core, lease, { waitForBursts }));
+    const result = await withLease(core, { channel, interrupt }, (lease) => takeTurn(core, lease, { waitForBursts }))
+      // As when a laptop wakes. No sweep comes back to these channels.
+      .catch((error) => (error instanceof LeaseLostError ? ('taken' as const) : Promise.reject(error)));
     const next = result === 'taken' ? WHEN_TAKEN : result;
     // A newer message may end the wait early, so the channel is looked at again soon.
     if (next?.inMs) await core.clock.sleep(Math.min(next.inMs, SECOND / 4), interrupt);

@@ -12,6 +12,12 @@ const HEARTBEAT_MS = SECOND;
 const SAFETY_MS = 2 * SECOND;
 const RETRY_MS = 0.5 * SECOND;
 
+export class LeaseLostError extends UnavailableError {
+  constructor() {
+    super('The lease on a channel ran out; its turn will be resumed.');
+  }
+}
+
 /** The sole right to take turns in a channel. */
 export interface Lease {
   /** As it was when the lease was taken. */
@@ -54,7 +60,7 @@ export async function withLease<Result>(
   let lost = false;
   const lose = (): void => {
     lost = true;
-    over.abort(new UnavailableError('The lease on a channel ran out; its turn will be resumed.'));
+    over.abort(new LeaseLostError());
   };
   const stop = (): void => over.abort(interrupt?.reason);
   const checkTime = (): void => {
@@ -86,6 +92,8 @@ export async function withLease<Result>(
       },
       commitIf: async (where, changes) => Boolean(await core.store.channels.patch({ ...where, ...ours }, changes)),
     });
+  } catch (error) {
+    throw lost ? new LeaseLostError() : error;
   } finally {
     clearInterval(heartbeat);
     interrupt?.removeEventListener('abort', stop);

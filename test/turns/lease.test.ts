@@ -22,3 +22,14 @@ test('a holder that ran late leaves its lease to run out, and one that finished 
   clock.time += 10_000;
   expect(await attempt()).toBe('held');
 });
+
+test('a turn in this process goes on after a stall that outlasted its lease', async () => {
+  const { model, say } = await setStage({ clock: virtualClock() });
+  const now = performance.now.bind(performance);
+  model.reply = () => {
+    const stalled = vi.spyOn(performance, 'now').mockImplementation(() => now() + 60_000);
+    onTestFinished(() => stalled.mockRestore());
+    return 'Still here.';
+  };
+  expect(await say('Kofi, are you there?')).toMatchObject([{ text: 'Still here.' }]);
+});
