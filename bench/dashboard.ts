@@ -18,7 +18,7 @@ import { countTurn } from '../src/records/activity.js';
 import { conductOf } from '../src/records/channels.js';
 import { issueLink } from '../src/records/passes.js';
 import { placeholderModel } from '../src/simulation/stand-ins.js';
-import { dryRun } from '../src/turns/dry-run.js';
+import { dryRun } from '../src/turns/planning/dry-run.js';
 import { BACKENDS, type BackendName, scratchFolder, startServers } from './support/backends.js';
 import { type Defer, withCleanup } from './support/cleanup.js';
 import { markdownTable } from './support/table.js';

@@ -6,7 +6,7 @@ import { type Actor, channelKey, type Place } from '../../src/domain/place.js';
 import type { Inbox } from '../../src/ports/inbox.js';
 import { CHRONOLOGICAL, pendingMessages } from '../../src/records/messages.js';
 import { settle } from '../../src/turns/attend.js';
-import { createLanes } from '../../src/turns/lanes.js';
+import { createLanes } from '../../src/turns/intake/lanes.js';
 import type { ChatEvent, Feed, Line } from './feed.js';
 import { WEB, webPlace } from './platform.js';
 import { type Submission, submit } from './submit.js';

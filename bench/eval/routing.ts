@@ -5,7 +5,7 @@ import type { Cast } from '../../src/domain/cast.js';
 import { allFlagsBut, type Mode } from '../../src/domain/channel.js';
 import type { Decision } from '../../src/domain/decision.js';
 import type { SignalReader } from '../../src/routing/signals/reader.js';
-import { type DryRun, dryRun } from '../../src/turns/dry-run.js';
+import { type DryRun, dryRun } from '../../src/turns/planning/dry-run.js';
 import { type Finding, isHeldOut, readRows } from './data.js';
 
 const Line = z.object({ author: z.string(), text: z.string(), at: z.string() });

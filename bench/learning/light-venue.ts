@@ -6,9 +6,9 @@ import type { Keyed, Table } from '../../src/ports/database.js';
 import { type Store, TABLE_NAMES } from '../../src/store/store.js';
 import { finish } from '../../src/turns/finish.js';
 import { withLease } from '../../src/turns/lease.js';
-import { plan } from '../../src/turns/plan.js';
-import { readScene } from '../../src/turns/scene.js';
-import { newReply, slotsOf } from '../../src/turns/slots.js';
+import { plan } from '../../src/turns/planning/plan.js';
+import { readScene } from '../../src/turns/planning/scene.js';
+import { newReply, slotsOf } from '../../src/turns/writing/slots.js';
 
 /** Simulated people repeat themselves, so each message is read once. */
 const readings = new Map<string, ReturnType<Core['signals']['read']>>();

@@ -6,7 +6,7 @@ import { progressBar } from '../../src/cli/kit/progress.js';
 import { allFlagsBut } from '../../src/domain/channel.js';
 import { MINUTE } from '../../src/domain/time.js';
 import { createMonitor } from '../../src/infra/monitor/monitor.js';
-import { dryRun } from '../../src/turns/dry-run.js';
+import { dryRun } from '../../src/turns/planning/dry-run.js';
 import { type Defer, withCleanup } from '../support/cleanup.js';
 import { type Figure, interleaved, timed } from './figures.js';
 import { sentence } from './talk.js';

@@ -4,9 +4,9 @@ import type { Request } from '../../src/domain/message.js';
 import { loadMember } from '../../src/records/spaces.js';
 import { clip } from '../../src/text/clip.js';
 import { plain } from '../../src/text/plain.js';
-import { findLimit } from '../../src/turns/limits.js';
+import { requestTurn } from '../../src/turns/intake/requests.js';
 import { TOO_LONG } from '../../src/turns/notices.js';
-import { requestTurn } from '../../src/turns/requests.js';
+import { findLimit } from '../../src/turns/planning/limits.js';
 import { tellChannel } from './audience.js';
 import type { Context } from './command.js';
 

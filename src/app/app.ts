@@ -16,7 +16,7 @@ import type { Model, Progress } from '../ports/model.js';
 import type { Monitor } from '../ports/monitor.js';
 import type { Platform } from '../ports/platform.js';
 import { turnJobs } from '../turns/attend.js';
-import { summaryJobs } from '../turns/summary.js';
+import { summaryJobs } from '../turns/writing/summary.js';
 import { openBackend } from './backend.js';
 import { createCasts } from './casts.js';
 import { createInbox } from './inbox.js';

@@ -8,7 +8,7 @@ import { createMonitor, type ProcessMonitor } from '../infra/monitor/monitor.js'
 import type { Listener } from '../ports/adapter.js';
 import type { Progress } from '../ports/model.js';
 import type { Platform } from '../ports/platform.js';
-import { markListening } from '../turns/catch-up.js';
+import { markListening } from '../turns/intake/catch-up.js';
 import { createAdapters, hasPlatform } from './adapters.js';
 import { alertSinks } from './alerts.js';
 import { type App, createApp } from './app.js';

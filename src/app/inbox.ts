@@ -2,9 +2,9 @@ import { createCommands } from '../../commands/dispatch.js';
 import type { Core } from '../core.js';
 import { onReaction } from '../feedback/reactions.js';
 import type { Inbox } from '../ports/inbox.js';
-import { missedSince, recentPlaces } from '../turns/catch-up.js';
-import { inChannelOrder } from '../turns/in-order.js';
-import { edit, receive, remove } from '../turns/intake.js';
+import { missedSince, recentPlaces } from '../turns/intake/catch-up.js';
+import { inChannelOrder } from '../turns/intake/in-order.js';
+import { edit, receive, remove } from '../turns/intake/receive.js';
 
 export function createInbox(core: Core): Inbox {
   const inOrder = inChannelOrder(core);

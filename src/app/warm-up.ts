@@ -1,7 +1,7 @@
 import type { Cast } from '../domain/cast.js';
 import { allFlagsBut } from '../domain/channel.js';
 import type { SignalReader } from '../routing/signals/reader.js';
-import { dryRun } from '../turns/dry-run.js';
+import { dryRun } from '../turns/planning/dry-run.js';
 
 /** V8 compiles a pattern on its first use and again on its second, and separately for text beyond Latin-1. */
 const REHEARSAL = ['Where do I begin?', 'What comes after that?', 'Where do I begin? 🙂', 'What comes after that? 🙂'];

@@ -7,7 +7,7 @@ import { loadCast } from '../cast/load.js';
 import { allFlagsBut, type Mode } from '../domain/channel.js';
 import type { Decision } from '../domain/decision.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
-import { type DryRun, dryRun } from '../turns/dry-run.js';
+import { type DryRun, dryRun } from '../turns/planning/dry-run.js';
 import { eachMessage } from './kit/each-line.js';
 import { progressBar } from './kit/progress.js';
 

@@ -8,9 +8,9 @@ import { countTurn } from '../records/activity.js';
 import { changeMember, loadMember } from '../records/spaces.js';
 import { countTransition } from '../records/transitions.js';
 import { trailOf } from '../routing/situation.js';
-import type { Delivery } from './deliver.js';
 import type { Lease } from './lease.js';
-import { queueSummary } from './summary.js';
+import type { Delivery } from './posting/deliver.js';
+import { queueSummary } from './writing/summary.js';
 
 /** Talk that does not involve the cast is kept for this many turns. */
 const ROLLING_TURNS = 20;

@@ -8,7 +8,7 @@ import { firstTo } from '../records/marks.js';
 import { changeMember } from '../records/spaces.js';
 import { names } from '../routing/choice.js';
 import { plain } from '../text/plain.js';
-import type { Scene } from './scene.js';
+import type { Scene } from './planning/scene.js';
 
 const CAUSES: Record<ModelFault, string> = {
   unreachable: 'the model cannot be reached',

@@ -4,11 +4,11 @@ import { ifWithin } from '../deadline.js';
 import type { Signals } from '../domain/signals.js';
 import type { Turn } from '../domain/turn.js';
 import { signalsByWords } from '../routing/signals/words.js';
-import { backgroundOf } from './background.js';
-import { beginDrafts, type Drafts } from './drafts.js';
-import { type Plan, plan, propose, resume, save } from './plan.js';
-import type { Scene } from './scene.js';
-import { sense } from './sense.js';
+import { type Plan, plan, propose, resume, save } from './planning/plan.js';
+import type { Scene } from './planning/scene.js';
+import { sense } from './planning/sense.js';
+import { backgroundOf } from './writing/background.js';
+import { beginDrafts, type Drafts } from './writing/drafts.js';
 
 /** Other work within this time would hold up the request to the model. */
 const REQUEST_LEAVES_MS = 8;

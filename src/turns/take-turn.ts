@@ -1,11 +1,11 @@
 import type { Core } from '../core.js';
-import { deliver } from './deliver.js';
 import { discard, finish } from './finish.js';
 import type { Lease } from './lease.js';
 import { openTurn } from './opening.js';
-import { absorbRepost } from './reposts.js';
-import { readScene } from './scene.js';
-import { timeToWait } from './waiting.js';
+import { absorbRepost } from './planning/reposts.js';
+import { readScene } from './planning/scene.js';
+import { timeToWait } from './planning/waiting.js';
+import { deliver } from './posting/deliver.js';
 
 /** When the channel next needs attention. Undefined if nothing there awaits a turn. */
 export type Next = { inMs: number } | undefined;

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { loadCast } from '../../src/cast/load.js';
 import { allFlagsBut } from '../../src/domain/channel.js';
 import { readWords, signalsByWords } from '../../src/routing/signals/words.js';
-import { dryRun } from '../../src/turns/dry-run.js';
+import { dryRun } from '../../src/turns/planning/dry-run.js';
 
 const cast = await loadCast('friends');
 

@@ -5,7 +5,7 @@ import { comparisonsOf } from '../../src/infra/conditions.js';
 import { retrySetAside } from '../../src/jobs/failures.js';
 import { tidy } from '../../src/jobs/housekeeping.js';
 import { TABLE_NAMES } from '../../src/store/store.js';
-import { recentPlaces } from '../../src/turns/catch-up.js';
+import { recentPlaces } from '../../src/turns/intake/catch-up.js';
 import { serve } from '../dashboard/rig.js';
 import { DM, GENERAL, setStage, virtualClock } from '../support/stage.js';
 

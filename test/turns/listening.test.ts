@@ -3,7 +3,7 @@ import { channelKey } from '../../src/domain/place.js';
 import { tidy } from '../../src/jobs/housekeeping.js';
 import { changeChannel } from '../../src/records/channels.js';
 import { reviseSpace } from '../../src/records/spaces.js';
-import { markListening } from '../../src/turns/catch-up.js';
+import { markListening } from '../../src/turns/intake/catch-up.js';
 import { DM, GENERAL, setStage, virtualClock } from '../support/stage.js';
 
 const MINUTE = 60_000;

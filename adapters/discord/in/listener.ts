@@ -2,7 +2,7 @@ import { type APIMessage, GatewayDispatchEvents as Event, Events, type GatewayDi
 import { UsageError } from '../../../src/domain/errors.js';
 import type { Listener } from '../../../src/ports/adapter.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
-import { createLanes } from '../../../src/turns/lanes.js';
+import { createLanes } from '../../../src/turns/intake/lanes.js';
 import { canReadMessages, NO_MESSAGE_CONTENT } from '../application.js';
 import { createInteractions } from '../commands/interactions.js';
 import { registerCommands } from '../commands/register.js';

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Place } from '../../../src/domain/place.js';
 import { MINUTE, SECOND } from '../../../src/domain/time.js';
-import { patiently } from '../../../src/turns/patiently.js';
+import { patiently } from '../../../src/turns/intake/patiently.js';
 import type { Context } from '../context.js';
 import { failedWith } from '../errors.js';
 import { readHistory } from '../history.js';

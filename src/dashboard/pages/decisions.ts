@@ -7,7 +7,7 @@ import type { Outcome, Turn } from '../../domain/turn.js';
 import type { Keyed, Table, Where } from '../../ports/database.js';
 import { castNameOf } from '../../records/channels.js';
 import { clip } from '../../text/clip.js';
-import { textOf } from '../../turns/burst.js';
+import { textOf } from '../../turns/planning/burst.js';
 import { channelName } from '../channel-names.js';
 import { endpoint, type Visit } from '../endpoint.js';
 import { type Face, facesOf } from '../faces.js';

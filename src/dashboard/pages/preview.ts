@@ -6,7 +6,7 @@ import { Playbook, Script } from '../../domain/knowledge.js';
 import { MINUTE } from '../../domain/time.js';
 import { checkScript } from '../../learning/admin/script.js';
 import { knowledgeOf } from '../../learning/knowledge.js';
-import { dryRun } from '../../turns/dry-run.js';
+import { dryRun } from '../../turns/planning/dry-run.js';
 import { castOf, endpoint, InCast } from '../endpoint.js';
 
 const MOST = { turns: 10, characters: 4000 };

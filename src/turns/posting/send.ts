@@ -1,12 +1,12 @@
-import type { Core } from '../core.js';
-import type { Persona } from '../domain/cast.js';
-import { PlatformError } from '../domain/errors.js';
-import type { Message, PostLink } from '../domain/message.js';
-import { channelKey, type Place, postKey } from '../domain/place.js';
-import { SECOND } from '../domain/time.js';
-import type { Post } from '../ports/platform.js';
-import { splitMessage } from '../text/split.js';
-import type { Lease } from './lease.js';
+import type { Core } from '../../core.js';
+import type { Persona } from '../../domain/cast.js';
+import { PlatformError } from '../../domain/errors.js';
+import type { Message, PostLink } from '../../domain/message.js';
+import { channelKey, type Place, postKey } from '../../domain/place.js';
+import { SECOND } from '../../domain/time.js';
+import type { Post } from '../../ports/platform.js';
+import { splitMessage } from '../../text/split.js';
+import type { Lease } from '../lease.js';
 
 const ATTEMPTS = 4;
 /** A post that was answered with an error can still be on its way into the channel. */

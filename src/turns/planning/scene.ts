@@ -1,20 +1,20 @@
-import type { Core } from '../core.js';
-import type { Channel } from '../domain/channel.js';
-import type { Conversation } from '../domain/conversation.js';
-import type { Message } from '../domain/message.js';
-import { postKey } from '../domain/place.js';
-import type { Member, Space } from '../domain/space.js';
-import { type Turn, turnKey } from '../domain/turn.js';
-import { castNameOf, conductOf, loadParent } from '../records/channels.js';
-import { lastConversation, openAt } from '../records/conversations.js';
-import { knowledgeStampKey } from '../records/knowledge.js';
-import { pendingMessages } from '../records/messages.js';
-import { loadMember, loadSpace } from '../records/spaces.js';
-import { transitionsKey } from '../records/transitions.js';
-import { type Hearing, hear } from '../routing/hear.js';
-import type { Situation, Utterance } from '../routing/situation.js';
-import { firstCourse } from '../routing/stages.js';
-import type { Store } from '../store/store.js';
+import type { Core } from '../../core.js';
+import type { Channel } from '../../domain/channel.js';
+import type { Conversation } from '../../domain/conversation.js';
+import type { Message } from '../../domain/message.js';
+import { postKey } from '../../domain/place.js';
+import type { Member, Space } from '../../domain/space.js';
+import { type Turn, turnKey } from '../../domain/turn.js';
+import { castNameOf, conductOf, loadParent } from '../../records/channels.js';
+import { lastConversation, openAt } from '../../records/conversations.js';
+import { knowledgeStampKey } from '../../records/knowledge.js';
+import { pendingMessages } from '../../records/messages.js';
+import { loadMember, loadSpace } from '../../records/spaces.js';
+import { transitionsKey } from '../../records/transitions.js';
+import { type Hearing, hear } from '../../routing/hear.js';
+import type { Situation, Utterance } from '../../routing/situation.js';
+import { firstCourse } from '../../routing/stages.js';
+import type { Store } from '../../store/store.js';
 import { type Burst, gatherBurst, lastOf, textOf } from './burst.js';
 
 /** What a turn knows before it decides. */

@@ -1,11 +1,11 @@
-import type { Core } from '../core.js';
-import type { Message } from '../domain/message.js';
-import { NO_BRIEFING } from '../memory/briefing.js';
-import { charge } from './ask-model.js';
+import type { Core } from '../../core.js';
+import type { Message } from '../../domain/message.js';
+import { NO_BRIEFING } from '../../memory/briefing.js';
+import { charge } from '../ask-model.js';
+import type { Plan } from '../planning/plan.js';
+import { createPace, type Pace } from '../posting/pacing.js';
 import { openAttachments } from './attachments.js';
 import type { Background } from './background.js';
-import { createPace, type Pace } from './pacing.js';
-import type { Plan } from './plan.js';
 import { readsFirst, type Slot, slotsOf } from './slots.js';
 import { createWriter, type Draft, type Writer } from './writer.js';
 

@@ -1,5 +1,5 @@
-import type { Core } from '../core.js';
-import { messageKey } from '../domain/place.js';
+import type { Core } from '../../core.js';
+import { messageKey } from '../../domain/place.js';
 import type { Scene } from './scene.js';
 
 /** A proxy reposts within seconds, so the original's turn is among the last few. */

@@ -1,16 +1,16 @@
-import type { Core } from '../core.js';
-import { LIMITS } from '../domain/limits.js';
-import { channelKey, messageKey, type Place } from '../domain/place.js';
-import { changePlace } from '../memory/erase.js';
-import { reviseMemory } from '../memory/remember.js';
-import type { Incoming } from '../ports/inbox.js';
-import { loadChannel, serves } from '../records/channels.js';
-import { eraseMessage, messageAt } from '../records/messages.js';
-import { loadSpace } from '../records/spaces.js';
-import { discardSummary } from '../records/summaries.js';
-import { notify, TOO_LONG } from './notices.js';
+import type { Core } from '../../core.js';
+import { LIMITS } from '../../domain/limits.js';
+import { channelKey, messageKey, type Place } from '../../domain/place.js';
+import { changePlace } from '../../memory/erase.js';
+import { reviseMemory } from '../../memory/remember.js';
+import type { Incoming } from '../../ports/inbox.js';
+import { loadChannel, serves } from '../../records/channels.js';
+import { eraseMessage, messageAt } from '../../records/messages.js';
+import { loadSpace } from '../../records/spaces.js';
+import { discardSummary } from '../../records/summaries.js';
+import { notify, TOO_LONG } from '../notices.js';
+import { wake } from '../wake.js';
 import { pendingMessage } from './pending.js';
-import { wake } from './wake.js';
 
 /** Saves a message under its platform's id, so that a second delivery changes nothing, and wakes a worker. */
 export async function receive(core: Core, incoming: Incoming): Promise<void> {

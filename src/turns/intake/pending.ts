@@ -1,6 +1,6 @@
-import { Message } from '../domain/message.js';
-import { channelKey, messageKey } from '../domain/place.js';
-import type { Incoming } from '../ports/inbox.js';
+import { Message } from '../../domain/message.js';
+import { channelKey, messageKey } from '../../domain/place.js';
+import type { Incoming } from '../../ports/inbox.js';
 
 /** Leaves room after each message for the replies to it. */
 const ARRIVAL_STEP = 10;

@@ -1,10 +1,10 @@
-import type { Core } from '../core.js';
-import type { Persona } from '../domain/cast.js';
-import type { Speaker } from '../domain/decision.js';
-import { messageOf } from '../domain/errors.js';
-import type { Message } from '../domain/message.js';
-import { SECOND } from '../domain/time.js';
-import type { Plan } from './plan.js';
+import type { Core } from '../../core.js';
+import type { Persona } from '../../domain/cast.js';
+import type { Speaker } from '../../domain/decision.js';
+import { messageOf } from '../../domain/errors.js';
+import type { Message } from '../../domain/message.js';
+import { SECOND } from '../../domain/time.js';
+import type { Plan } from '../planning/plan.js';
 import { linkPost } from './send.js';
 
 const AFTER_ANOTHER = { usual: [1 * SECOND, 2 * SECOND], chime: [3 * SECOND, 5 * SECOND] } as const;

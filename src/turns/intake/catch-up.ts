@@ -1,7 +1,7 @@
-import type { Core } from '../core.js';
-import type { Place } from '../domain/place.js';
-import { DAY } from '../domain/time.js';
-import { loadChannel, serves } from '../records/channels.js';
+import type { Core } from '../../core.js';
+import type { Place } from '../../domain/place.js';
+import { DAY } from '../../domain/time.js';
+import { loadChannel, serves } from '../../records/channels.js';
 
 const RECENT = 7 * DAY;
 

@@ -1,10 +1,10 @@
-import type { Core } from '../core.js';
-import { type Briefing, consultMemory } from '../memory/briefing.js';
-import { gistOf } from '../memory/gist.js';
-import { openAt } from '../records/conversations.js';
-import { MAX_CHARACTERS } from '../routing/signals/meaning.js';
+import type { Core } from '../../core.js';
+import { type Briefing, consultMemory } from '../../memory/briefing.js';
+import { gistOf } from '../../memory/gist.js';
+import { openAt } from '../../records/conversations.js';
+import { MAX_CHARACTERS } from '../../routing/signals/meaning.js';
+import type { Scene } from '../planning/scene.js';
 import { type History, readHistory } from './history.js';
-import type { Scene } from './scene.js';
 
 /** What the speakers of a turn know of the past. */
 export interface Background {

@@ -1,11 +1,11 @@
-import type { Core } from '../core.js';
-import type { Conversation } from '../domain/conversation.js';
-import { IDLE_LIMIT } from '../domain/conversation.js';
-import type { Message } from '../domain/message.js';
-import { messageKey, parentKey } from '../domain/place.js';
-import { CHRONOLOGICAL, messageAt, replyOf } from '../records/messages.js';
-import type { Store } from '../store/store.js';
-import { quotedId, type Scene } from './scene.js';
+import type { Core } from '../../core.js';
+import type { Conversation } from '../../domain/conversation.js';
+import { IDLE_LIMIT } from '../../domain/conversation.js';
+import type { Message } from '../../domain/message.js';
+import { messageKey, parentKey } from '../../domain/place.js';
+import { CHRONOLOGICAL, messageAt, replyOf } from '../../records/messages.js';
+import type { Store } from '../../store/store.js';
+import { quotedId, type Scene } from '../planning/scene.js';
 
 /** A prompt never holds more of a conversation than this, so a turn costs the same however long that has run. */
 export const HISTORY_LIMIT = 30;

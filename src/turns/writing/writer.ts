@@ -1,20 +1,20 @@
-import type { Core } from '../core.js';
-import type { Persona } from '../domain/cast.js';
-import type { Course } from '../domain/conversation.js';
-import type { Speaker } from '../domain/decision.js';
-import { ModelError } from '../domain/errors.js';
-import type { Jotting } from '../domain/memory.js';
-import type { Message } from '../domain/message.js';
-import { SECOND } from '../domain/time.js';
-import type { Briefing } from '../memory/briefing.js';
-import type { Completion, ModelRequest } from '../ports/model.js';
-import { type Brief, replyPrompt } from '../prompts/reply.js';
-import { offeredTools, runTools } from '../prompts/tools.js';
-import { cleanReply } from '../text/clean.js';
-import { askModelWithin, askOnCredit } from './ask-model.js';
+import type { Core } from '../../core.js';
+import type { Persona } from '../../domain/cast.js';
+import type { Course } from '../../domain/conversation.js';
+import type { Speaker } from '../../domain/decision.js';
+import { ModelError } from '../../domain/errors.js';
+import type { Jotting } from '../../domain/memory.js';
+import type { Message } from '../../domain/message.js';
+import { SECOND } from '../../domain/time.js';
+import type { Briefing } from '../../memory/briefing.js';
+import type { Completion, ModelRequest } from '../../ports/model.js';
+import { type Brief, replyPrompt } from '../../prompts/reply.js';
+import { offeredTools, runTools } from '../../prompts/tools.js';
+import { cleanReply } from '../../text/clean.js';
+import { askModelWithin, askOnCredit } from '../ask-model.js';
+import type { Plan } from '../planning/plan.js';
 import type { Opened } from './attachments.js';
 import type { History } from './history.js';
-import type { Plan } from './plan.js';
 
 /** Short enough for the prepared text to arrive as soon as any first reply should: within 5 s. */
 const CRISIS_DEADLINE = 4 * SECOND;

@@ -1,9 +1,9 @@
-import type { Conduct } from '../domain/channel.js';
-import { LIMITS } from '../domain/limits.js';
-import type { Message } from '../domain/message.js';
-import type { Bond } from '../domain/space.js';
-import { SECOND } from '../domain/time.js';
-import { revises } from '../routing/cues.js';
+import type { Conduct } from '../../domain/channel.js';
+import { LIMITS } from '../../domain/limits.js';
+import type { Message } from '../../domain/message.js';
+import type { Bond } from '../../domain/space.js';
+import { SECOND } from '../../domain/time.js';
+import { revises } from '../../routing/cues.js';
 
 const WINDOW = { usual: 2.5 * SECOND, shortest: 1.2 * SECOND, longest: 7 * SECOND, perGap: 1.5 };
 /** How far one thought moves a person's usual gap. */

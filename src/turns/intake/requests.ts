@@ -1,12 +1,12 @@
-import type { Core } from '../core.js';
-import { newChannel } from '../domain/channel.js';
-import { UsageError } from '../domain/errors.js';
-import { LIMITS } from '../domain/limits.js';
-import type { Request } from '../domain/message.js';
-import type { Person, Place } from '../domain/place.js';
-import { TOO_LONG } from './notices.js';
+import type { Core } from '../../core.js';
+import { newChannel } from '../../domain/channel.js';
+import { UsageError } from '../../domain/errors.js';
+import { LIMITS } from '../../domain/limits.js';
+import type { Request } from '../../domain/message.js';
+import type { Person, Place } from '../../domain/place.js';
+import { TOO_LONG } from '../notices.js';
+import { wake } from '../wake.js';
 import { pendingMessage } from './pending.js';
-import { wake } from './wake.js';
 
 interface TurnRequest {
   /** The command call's, so that a repeated call asks once. */

@@ -1,8 +1,8 @@
-import type { Core } from '../core.js';
-import { pendingMessages } from '../records/messages.js';
-import { signalsByWords } from '../routing/signals/words.js';
-import { gatherBurst, textOf } from './burst.js';
-import type { Plan } from './plan.js';
+import type { Core } from '../../core.js';
+import { pendingMessages } from '../../records/messages.js';
+import { signalsByWords } from '../../routing/signals/words.js';
+import { gatherBurst, textOf } from '../planning/burst.js';
+import type { Plan } from '../planning/plan.js';
 
 /**
  * What has happened in the channel since a turn was planned. `erased`: its messages are gone. `changed`: the person

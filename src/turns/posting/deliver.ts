@@ -1,14 +1,14 @@
-import type { Core } from '../core.js';
-import type { Cast } from '../domain/cast.js';
-import type { Course } from '../domain/conversation.js';
-import type { Jotting } from '../domain/memory.js';
-import type { Outcome } from '../domain/turn.js';
-import { lastOf } from './burst.js';
-import type { Drafts } from './drafts.js';
-import type { Lease } from './lease.js';
+import type { Core } from '../../core.js';
+import type { Cast } from '../../domain/cast.js';
+import type { Course } from '../../domain/conversation.js';
+import type { Jotting } from '../../domain/memory.js';
+import type { Outcome } from '../../domain/turn.js';
+import type { Lease } from '../lease.js';
+import { bestEffort, failureNotice, mutedNotice, notify, TOO_LONG, welcome } from '../notices.js';
+import { lastOf } from '../planning/burst.js';
+import type { Plan } from '../planning/plan.js';
+import type { Drafts } from '../writing/drafts.js';
 import { wasErased } from './news.js';
-import { bestEffort, failureNotice, mutedNotice, notify, TOO_LONG, welcome } from './notices.js';
-import type { Plan } from './plan.js';
 import { speakInOrder } from './speak.js';
 
 export interface Delivery {

@@ -1,16 +1,16 @@
-import type { Core } from '../core.js';
-import { type ModelError, PlatformError, UnavailableError } from '../domain/errors.js';
-import type { Message } from '../domain/message.js';
-import type { Outcome } from '../domain/turn.js';
-import { lastOf } from './burst.js';
-import type { Drafts } from './drafts.js';
-import type { Lease } from './lease.js';
+import type { Core } from '../../core.js';
+import { type ModelError, PlatformError, UnavailableError } from '../../domain/errors.js';
+import type { Message } from '../../domain/message.js';
+import type { Outcome } from '../../domain/turn.js';
+import type { Lease } from '../lease.js';
+import { lastOf } from '../planning/burst.js';
+import type { Plan } from '../planning/plan.js';
+import type { Drafts } from '../writing/drafts.js';
+import { leftToSay, newReply, owesAnswer, type Slot } from '../writing/slots.js';
+import type { Draft, Writer } from '../writing/writer.js';
 import { checkNews } from './news.js';
 import type { Pace } from './pacing.js';
-import type { Plan } from './plan.js';
 import { send } from './send.js';
-import { leftToSay, newReply, owesAnswer, type Slot } from './slots.js';
-import type { Draft, Writer } from './writer.js';
 
 type Result = Outcome['result'] | 'overtaken';
 

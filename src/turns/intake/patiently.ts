@@ -1,6 +1,6 @@
-import { PlatformError, UnavailableError } from '../domain/errors.js';
-import { MINUTE, SECOND } from '../domain/time.js';
-import { systemClock } from '../ports/clock.js';
+import { PlatformError, UnavailableError } from '../../domain/errors.js';
+import { MINUTE, SECOND } from '../../domain/time.js';
+import { systemClock } from '../../ports/clock.js';
 
 /** A channel whose history never loads must not stay deaf for ever. */
 const PLATFORM_PATIENCE = 5 * MINUTE;

@@ -1,11 +1,11 @@
-import type { Persona } from '../domain/cast.js';
-import type { Speaker } from '../domain/decision.js';
-import { Message } from '../domain/message.js';
-import { replyKey, timeInTurn } from '../domain/turn.js';
-import { asksQuestion, withoutQuestions } from '../text/questions.js';
-import { repeats } from '../text/repeats.js';
-import { lastOf } from './burst.js';
-import type { Plan } from './plan.js';
+import type { Persona } from '../../domain/cast.js';
+import type { Speaker } from '../../domain/decision.js';
+import { Message } from '../../domain/message.js';
+import { replyKey, timeInTurn } from '../../domain/turn.js';
+import { asksQuestion, withoutQuestions } from '../../text/questions.js';
+import { repeats } from '../../text/repeats.js';
+import { lastOf } from '../planning/burst.js';
+import type { Plan } from '../planning/plan.js';
 
 /** One speaker's place in a turn. */
 export interface Slot {

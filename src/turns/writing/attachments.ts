@@ -1,9 +1,9 @@
-import type { Core } from '../core.js';
-import { messageOf } from '../domain/errors.js';
-import { LIMITS } from '../domain/limits.js';
-import type { Attachment, Message } from '../domain/message.js';
-import type { Platform } from '../ports/platform.js';
-import type { Burst } from './burst.js';
+import type { Core } from '../../core.js';
+import { messageOf } from '../../domain/errors.js';
+import { LIMITS } from '../../domain/limits.js';
+import type { Attachment, Message } from '../../domain/message.js';
+import type { Platform } from '../../ports/platform.js';
+import type { Burst } from '../planning/burst.js';
 
 const TEXT_TYPE = /^text\/|^application\/(json|xml|x-yaml|yaml|sql|javascript|x-sh)\b/;
 const TEXT_NAME = /\.(txt|md|markdown|csv|tsv|json|ya?ml|log|xml|toml|ini|sql|sh|py|[jt]sx?|html?|css)$/i;

@@ -1,8 +1,8 @@
-import type { Core } from '../core.js';
-import { personKey } from '../domain/place.js';
-import { HOUR, MINUTE } from '../domain/time.js';
-import { firstTo } from '../records/marks.js';
-import { ALL_SPACES, nextReset, spentBudget } from '../records/usage.js';
+import type { Core } from '../../core.js';
+import { personKey } from '../../domain/place.js';
+import { HOUR, MINUTE } from '../../domain/time.js';
+import { firstTo } from '../../records/marks.js';
+import { ALL_SPACES, nextReset, spentBudget } from '../../records/usage.js';
 import type { Scene } from './scene.js';
 
 type Asker = Pick<Scene, 'space' | 'channel' | 'member'>;

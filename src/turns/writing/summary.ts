@@ -1,11 +1,11 @@
-import type { Core } from '../core.js';
-import { ModelError } from '../domain/errors.js';
-import type { Message } from '../domain/message.js';
-import type { JobKind } from '../jobs/kind.js';
-import { summaryPrompt } from '../prompts/summary.js';
-import { CHRONOLOGICAL } from '../records/messages.js';
-import { estimateTokens } from '../text/tokens.js';
-import { askModel } from './ask-model.js';
+import type { Core } from '../../core.js';
+import { ModelError } from '../../domain/errors.js';
+import type { Message } from '../../domain/message.js';
+import type { JobKind } from '../../jobs/kind.js';
+import { summaryPrompt } from '../../prompts/summary.js';
+import { CHRONOLOGICAL } from '../../records/messages.js';
+import { estimateTokens } from '../../text/tokens.js';
+import { askModel } from '../ask-model.js';
 import { HISTORY_LIMIT, latestIn } from './history.js';
 
 const QUEUE = 'summaries';

@@ -1,13 +1,13 @@
-import type { Core } from '../core.js';
-import type { Decision } from '../domain/decision.js';
-import { SECOND } from '../domain/time.js';
-import { precedentsFor } from '../learning/insights/advise.js';
-import { routerPrompt } from '../prompts/router.js';
-import { openAt } from '../records/conversations.js';
-import type { Reading } from '../routing/choice.js';
-import { withFallback, withVerdict } from '../routing/verdict.js';
-import { askModelWithin } from './ask-model.js';
-import { latestIn } from './history.js';
+import type { Core } from '../../core.js';
+import type { Decision } from '../../domain/decision.js';
+import { SECOND } from '../../domain/time.js';
+import { precedentsFor } from '../../learning/insights/advise.js';
+import { routerPrompt } from '../../prompts/router.js';
+import { openAt } from '../../records/conversations.js';
+import type { Reading } from '../../routing/choice.js';
+import { withFallback, withVerdict } from '../../routing/verdict.js';
+import { askModelWithin } from '../ask-model.js';
+import { latestIn } from '../writing/history.js';
 import type { Scene } from './scene.js';
 
 const DEADLINE = 3 * SECOND;

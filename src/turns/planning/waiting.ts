@@ -1,7 +1,7 @@
-import type { Message } from '../domain/message.js';
-import { type Hearing, hear } from '../routing/hear.js';
-import { signalsByWords } from '../routing/signals/words.js';
-import type { Situation } from '../routing/situation.js';
+import type { Message } from '../../domain/message.js';
+import { type Hearing, hear } from '../../routing/hear.js';
+import { signalsByWords } from '../../routing/signals/words.js';
+import type { Situation } from '../../routing/situation.js';
 import { burstWindow, endsInQuestion, lastOf } from './burst.js';
 import type { Scene } from './scene.js';
 
