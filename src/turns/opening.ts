@@ -39,10 +39,8 @@ async function openAtOnce(
   await ifWithin(REQUEST_LEAVES_MS, Promise.allSettled(first.drafts?.replies.map(({ begun }) => begun) ?? []));
 
   const full = sense(core.signals, situation, hearing);
-  const saved = await save(
-    core,
-    isGraver(await full, await byWords) ? await propose(core, scene, full, signal) : first.plan,
-  );
+  const misread = isGraver(await full, await byWords);
+  const saved = await save(core, misread ? await propose(core, scene, full, signal) : first.plan);
   if (saved === first.plan) return first;
   first.drafts?.close();
   return begin(saved);
