@@ -78,6 +78,8 @@ function mongoDatabase({ label, client, db }: Link, session?: mongo.ClientSessio
     async close() {
       // The driver says goodbye to the server, which must not hold up a shutdown while the server is away.
       await within(CLOSE_TIMEOUT_MS, client.close()).catch(() => {});
+      // A goodbye to a server that has just died can hang, and the driver's monitors would then keep the process alive.
+      (client as { topology?: { close(): void } }).topology?.close();
     },
   };
 }
