@@ -17,9 +17,8 @@ interface Link {
 const DEFAULTS: ConnectOptions = {
   appName: 'coterie',
   // Otherwise a lone server confirms a write up to 100 ms before it is safe, and a crash loses a saved message.
+  // Adding `w: 'majority'` would undo that there.
   journal: true,
-  // An election must not undo a lease or a saved reply. To a lone server this means itself.
-  w: 'majority',
   serverSelectionTimeoutMS: 3 * SECOND,
   // A server that has gone silent is noticed after the sum of these two, which also ends the calls that wait on it.
   connectTimeoutMS: 3 * SECOND,
