@@ -45,7 +45,7 @@ async function churn(notes: any) {
 test('the folder and its files are private', async () => {
   const { folder } = await open();
   const modes = ['.', ...readdirSync(folder)].map((name) => statSync(join(folder, name)).mode & 0o777);
-  expect(modes).toEqual([0o700, 0o600, 0o600, 0o600]);
+  expect(modes).toEqual([0o700, 0o600, 0o600, 0o600, 0o600]);
 });
 
 test('text with a lone surrogate survives, and is told apart from its replacement', async () => {
@@ -69,12 +69,35 @@ test('while another program holds the lock, timers and reads go on, and writes t
 });
 
 test('a lock that stays is reported, and the next write is not affected', async () => {
-  const { file, notes } = await open(50);
+  const { file, notes, database } = await open(50);
   const unlock = lock(file);
   await expect(notes.insert({ id: 'refused' })).rejects.toThrow(/locked by another program/);
+  await expect(database.ping()).rejects.toThrow(/locked by another program/);
   unlock();
+  await database.ping();
   await notes.insert({ id: 'accepted' });
   expect(await notes.find({})).toEqual([{ id: 'accepted' }]);
+});
+
+test("a checkpoint never overlaps another connection's write, in either order", async () => {
+  const { file, connection, notes } = await open(50);
+  const unlock = lock(`${file}-lock`);
+  await expect(connection.emptyLog()).rejects.toThrow(/locked/);
+  await expect(connection.rebuild()).rejects.toThrow(/locked/);
+  await expect(notes.put({ id: 'a' })).rejects.toThrow(/locked/);
+  unlock();
+  await connection.write(() => expect(() => lock(`${file}-lock`)).toThrow(/locked/));
+  expect(await connection.emptyLog()).toBe(true);
+});
+
+test('an index that has lost a row counts as damage', async () => {
+  const { file, database, notes } = await open();
+  await notes.put({ id: 'a', person: 'dana', other: 'eli' });
+  await database.verify!();
+  new Libsql(file).exec(`PRAGMA writable_schema = ON;
+    UPDATE sqlite_schema SET sql = replace(sql, '$.person', '$.other') WHERE name = 'notes:person'`);
+  const reopened = sqliteDatabase(await connect(file));
+  await expect(reopened.verify!().finally(reopened.close)).rejects.toThrow(/is damaged/);
 });
 
 test('a full disk is named, loses nothing, and passes', async () => {

@@ -9,6 +9,8 @@ import { UnavailableError } from '../../domain/errors.js';
 import { SECOND } from '../../domain/time.js';
 import { COLUMNS, type Parameter } from './clauses.js';
 import { explain, explainFolder, foreignFile, isLocked } from './errors.js';
+import type { WriteLock } from './write-lock.js';
+import { openWriteLock } from './write-lock.js';
 
 /** Statements inside one read or one transaction. */
 export interface Sql {
@@ -125,23 +127,33 @@ export async function connect(file: string, patienceMs: number = PATIENCE_MS): P
     }
   }
 
-  try {
-    // Before the set-up, which writes to the file.
+  async function setUp(): Promise<WriteLock> {
+    // Before anything is written to the file, or beside it.
     if (await patiently(() => isForeign(sql))) throw foreignFile(file);
     await patiently(() => native.exec(SET_UP));
-  } catch (error) {
+    createPrivately(`${file}-lock`);
+    return patiently(() => openWriteLock(`${file}-lock`));
+  }
+
+  const lock = await setUp().catch((error) => {
     native.close();
     throw error;
+  });
+
+  function exclusively<Result>(attempt: Attempt<Result>): Promise<Result> {
+    return inOrder((since) => patiently(() => lock.holding(attempt), since), performance.now());
   }
   return {
     file,
     read: (work) => patiently(() => work(sql)),
-    write: (work) => inOrder((since) => patiently(() => transaction(work), since), performance.now()),
-    emptyLog: () => patiently(() => sql.column<number>('PRAGMA wal_checkpoint(TRUNCATE)')[0] === 0),
-    rebuild: () => inOrder(() => patiently(() => vacuum(file))),
+    write: (work) => exclusively(() => transaction(work)),
+    emptyLog: () => exclusively(() => sql.column<number>('PRAGMA wal_checkpoint(TRUNCATE)')[0] === 0),
+    rebuild: () => exclusively(() => vacuum(file)),
     close: () =>
       inOrder(() => {
-        if (native.open) native.close();
+        if (!native.open) return;
+        native.close();
+        lock.close();
       }),
   };
 }

@@ -29,14 +29,16 @@ export function sqliteDatabase(connection: Connection): Database {
     },
 
     async verify() {
-      const [verdict] = await connection.read((sql) => sql.column('PRAGMA quick_check(1)'));
+      // Not `quick_check`, which passes an index that has lost rows. Erasing finds its rows through the indexes.
+      const [verdict] = await connection.read((sql) => sql.column('PRAGMA integrity_check(1)'));
       if (verdict !== 'ok') throw damagedFile(connection.file);
     },
 
     scrub: scrubber.scrub,
 
     async ping() {
-      await connection.read((sql) => sql.column('SELECT count(*) FROM sqlite_schema'));
+      // A write that changes nothing, because a database that is full or locked can still be read.
+      await connection.write((sql) => sql.run('PRAGMA user_version = 0'));
     },
 
     async close() {
