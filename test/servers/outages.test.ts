@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { createConnection } from 'mongoose';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openBackend } from '../../src/app/backend.js';
 import { readSettings } from '../../src/app/settings.js';
@@ -80,7 +81,9 @@ describe('MongoDB', () => {
     ['a restart', 'SIGTERM'],
     ['a crash', 'SIGKILL'],
   ] as const)('no confirmed write is lost in %s, and calls fail as unavailable meanwhile', async (_, signal) => {
-    const { marks, tallies, database } = (await open({ MONGODB_URI: `${mongo.url}/${signal}` })).store;
+    // As in the addresses that people copy from elsewhere.
+    const MONGODB_URI = `${mongo.url}/${signal}?retryWrites=true&w=majority`;
+    const { marks, tallies, database } = (await open({ MONGODB_URI })).store;
     const confirmed: string[] = [];
     const writing = async () => {
       for (let n = 0; await marks.insert(mark(`${n}`)); n++) confirmed.push(`${n}`);
@@ -100,6 +103,27 @@ describe('MongoDB', () => {
     await recovered(database.ping);
     expect(await marks.count({ id: { in: confirmed } })).toBe(confirmed.length);
   });
+
+  test('on a replica set, a write that only the primary has is not confirmed, and an election loses none', async () => {
+    const members = await Promise.all([0, 1, 2].map(() => startMongo(['--replSet', 'coterie'])));
+    onTestFinished(() => Promise.all(members.map((member) => member.stop())).then());
+    const hosts = members.map(({ port }) => `127.0.0.1:${port}`);
+    const admin = await createConnection(`${members[0]!.url}/admin?directConnection=true`).asPromise();
+    const config = { _id: 'coterie', members: hosts.map((host, _id) => ({ _id, host, priority: _id ? 1 : 2 })) };
+    await admin.db!.command({ replSetInitiate: { ...config, settings: { electionTimeoutMillis: 3000 } } });
+    const isPrimary = async () => (await admin.db!.command({ hello: 1 })).isWritablePrimary;
+    await expect.poll(isPrimary, { timeout: 60_000 }).toBe(true);
+    await admin.close();
+
+    const { marks } = (await open({ MONGODB_URI: `mongodb://${hosts}/election?replicaSet=coterie` })).store;
+    await marks.insert(mark('before'));
+    const thaws = members.slice(1).map((member) => member.freeze());
+    await expectUnavailable([marks.insert(mark('alone'))]);
+    await members[0]!.kill();
+    for (const thaw of thaws) thaw();
+    await expect.poll(() => failureOf(marks.put(mark('after'))), { timeout: 60_000 }).toBeUndefined();
+    expect(await marks.count({ id: { in: ['before', 'after'] } })).toBe(2);
+  }, 180_000);
 
   test('a server that goes silent does not hold calls for ever', async () => {
     const { marks, database } = (await open()).store;

@@ -11,19 +11,24 @@ interface Link {
   label: string;
   client: mongo.MongoClient;
   db: mongo.Db;
+  /** A replica set or a sharded cluster, not a lone server. */
+  replicated: boolean;
 }
 
 /** Each gives way to the same option in the address. */
 const DEFAULTS: ConnectOptions = {
   appName: 'coterie',
-  // Otherwise a lone server confirms a write up to 100 ms before it is safe, and a crash loses a saved message.
-  // Adding `w: 'majority'` would undo that there.
-  journal: true,
   serverSelectionTimeoutMS: 3 * SECOND,
   // A server that has gone silent is noticed after the sum of these two, which also ends the calls that wait on it.
   connectTimeoutMS: 3 * SECOND,
   heartbeatFrequencyMS: 2 * SECOND,
 };
+
+/**
+ * Left to itself, or asked for a majority, a lone server confirms a write up to 100 ms before it is safe from a crash.
+ * A replica set keeps its own default, a majority, which outlasts an election too.
+ */
+const ON_A_LONE_SERVER: mongo.DbOptions = { writeConcern: { w: 1, journal: true } };
 
 /** A turn must read what the one before it wrote, which a secondary may not have yet. */
 const REQUIRED: ConnectOptions = { readPreference: 'primary', ignoreUndefined: true };
@@ -40,15 +45,18 @@ async function link(uri: string): Promise<Link> {
   // A port that is not a number may be a piece of the password, and must not end up in a message.
   if (!hosts || /:(?!\d+(,|$))/.test(hosts.replace(/\[[^\]]*\]/g, ''))) throw malformed();
   const label = `MongoDB at ${hosts}/${name || 'coterie'}`;
-  const unset = Object.entries(DEFAULTS).filter(([option]) => !new RegExp(`[?&]${option}=`, 'i').test(query));
+  const isSet = (option: string): boolean => new RegExp(`[?&]${option}=`, 'i').test(query);
+  const unset = Object.entries(DEFAULTS).filter(([option]) => !isSet(option));
   const connection = createConnection();
   try {
     await connection.openUri(uri, { ...Object.fromEntries(unset), ...REQUIRED });
     const client = connection.getClient();
-    const db = client.db(name ? undefined : 'coterie');
+    const hello = await client.db('admin').command({ hello: 1 });
+    const replicated = hello.setName !== undefined || hello.msg === 'isdbgrid';
+    const db = client.db(name ? undefined : 'coterie', replicated || isSet('journal') ? {} : ON_A_LONE_SERVER);
     // Connecting succeeds without credentials even where they are needed.
     await db.listCollections({}, { nameOnly: true, authorizedCollections: true }).toArray();
-    return { label, client, db };
+    return { label, client, db, replicated };
   } catch (error) {
     await connection.destroy();
     throw explainAtStart(error, label);
@@ -90,8 +98,6 @@ export async function connectMongo(uri: string): Promise<Database> {
 /** Only a replica set or a sharded cluster can be read as of one moment. */
 export async function snapshotMongo(uri: string): Promise<Snapshot> {
   const linked = await link(uri);
-  const hello = await linked.db.command({ hello: 1 }).catch((error) => Promise.reject(explain(error, linked.label)));
-  const consistent = hello.setName !== undefined || hello.msg === 'isdbgrid';
-  const session = consistent ? linked.client.startSession({ snapshot: true }) : undefined;
-  return { database: mongoDatabase(linked, session), consistent };
+  const session = linked.replicated ? linked.client.startSession({ snapshot: true }) : undefined;
+  return { database: mongoDatabase(linked, session), consistent: linked.replicated };
 }
