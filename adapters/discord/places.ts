@@ -39,7 +39,7 @@ function dmPlace(channelId: string, person: APIUser): Place {
   return { platform: PLATFORM, space: `${PLATFORM}:dm:${person.id}`, id: channelId, kind: 'dm' };
 }
 
-function serverPlace(channel: GuildBasedChannel): Place {
+export function serverPlace(channel: GuildBasedChannel): Place {
   const { id, guild } = channel;
   const open = channel.permissionsFor(guild.roles.everyone)?.has(PermissionFlagsBits.ViewChannel);
   const closedThread = channel.type === ChannelType.PrivateThread;
@@ -51,11 +51,15 @@ function serverPlace(channel: GuildBasedChannel): Place {
   return { ...place, thread: { parent: channel.parentId, ...(!rootless && { root: id }) } };
 }
 
-/** For a command in a channel that Discord will not describe to the bot, such as a private thread that it is not in. */
-export function unseenPlace(
-  guildId: string,
-  channel: { id: string; type: ChannelType; parent_id?: string | null },
-): Place {
+/** What an event says in passing of its channel. */
+export interface Mention {
+  id: string;
+  type: ChannelType;
+  parent_id?: string | null;
+}
+
+/** A channel that Discord will not describe to the bot: a private thread that it is not in, or one that is deleted. */
+export function unseenPlace(guildId: string, channel: Mention): Place {
   const place: Place = { platform: PLATFORM, space: `${PLATFORM}:${guildId}`, id: channel.id, kind: 'private' };
   const parent = THREADS.includes(channel.type) && channel.parent_id;
   return parent ? { ...place, thread: { parent } } : place;

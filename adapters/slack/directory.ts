@@ -35,6 +35,8 @@ export interface Directory {
   channel(channelId: string): Promise<Place>;
   /** Unlike `channel`, it fails for one that the app cannot see. */
   locate(channelId: string): Promise<Place>;
+  /** One that Slack can no longer be asked about. */
+  deleted(channelId: string): Promise<Place>;
 }
 
 function kindOf({
@@ -130,5 +132,6 @@ export function createDirectory(api: Api, monitor: Monitor): Directory {
     },
 
     locate: async (id) => toPlace(id, await lookUpKind(id)),
+    deleted: (id) => toPlace(id, 'private'),
   };
 }

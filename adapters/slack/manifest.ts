@@ -11,6 +11,8 @@ const BOT_EVENTS = [
   'message.mpim',
   'reaction_added',
   'reaction_removed',
+  'channel_deleted',
+  'group_deleted',
 ];
 
 export function eventsUrl(publicUrl: string): string {

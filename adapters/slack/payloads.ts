@@ -51,6 +51,8 @@ const ReactionEvent = z.object({
 });
 export type ReactionEvent = z.infer<typeof ReactionEvent>;
 
+const ChannelDeleted = z.object({ type: z.enum(['channel_deleted', 'group_deleted']), channel: z.string() });
+
 const SlashCommand = z.object({
   command: z.string(),
   text: z.string().default(''),
@@ -84,7 +86,10 @@ const Submission = z.object({
 export type Submission = z.infer<typeof Submission>;
 
 export const Payload = z.union([
-  z.object({ event: z.union([MessageEvent, ReactionEvent]), is_ext_shared_channel: z.boolean().optional() }),
+  z.object({
+    event: z.union([MessageEvent, ReactionEvent, ChannelDeleted]),
+    is_ext_shared_channel: z.boolean().optional(),
+  }),
   SlashCommand,
   Press,
   Submission,

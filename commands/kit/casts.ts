@@ -1,10 +1,9 @@
 import { toId } from '../../src/cast/names.js';
 import { suggest } from '../../src/cast/values.js';
 import type { Cast } from '../../src/domain/cast.js';
-import type { Channel } from '../../src/domain/channel.js';
 import { UsageError } from '../../src/domain/errors.js';
-import { parentKey } from '../../src/domain/place.js';
 import { reviseRoom } from '../../src/privacy/traces.js';
+import { threadsOf } from '../../src/records/channels.js';
 import { endConversation, lastConversation } from '../../src/records/conversations.js';
 import type { Context, Option } from './command.js';
 
@@ -30,8 +29,7 @@ export function requireCast({ core }: Context, typed: string): string | null {
 
 /** Ends the conversation here and in the threads that follow this channel's cast, so that no cast inherits another's. */
 export async function seeCastOut({ core: { store }, channel }: Context): Promise<void> {
-  const follows = ({ place, cast }: Channel): boolean => cast === null && parentKey(place) === channel.id;
-  const threads = (await store.channels.find({ space: channel.space })).filter(follows);
+  const threads = (await threadsOf(store, channel.id)).filter(({ cast }) => cast === null);
   for (const { id } of [channel, ...threads]) {
     const last = await lastConversation(store, id);
     if (last) await endConversation(store, last);

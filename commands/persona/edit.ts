@@ -1,12 +1,11 @@
 import type { Form } from '../../src/domain/command.js';
+import { fitsEverywhere } from '../../src/domain/command.js';
 import { plain } from '../../src/text/plain.js';
 import { defineCommand } from '../kit/command.js';
 import { PERSONA_OPTION, requirePersona } from '../kit/personas.js';
 import { typed } from '../kit/wording.js';
 import { changePersona } from './edits.js';
 import { FIELD_OPTIONS, formFields, readFields } from './fields.js';
-
-const LONGEST_FORM_ARGS = 60;
 
 export const editPersona = defineCommand({
   name: 'persona edit',
@@ -25,7 +24,7 @@ export const editPersona = defineCommand({
       const names = ['name', ...FIELD_OPTIONS.map(({ name }) => name)].join(', ');
       return {
         text: `To change ${plain(persona.name)}, name a field: ${typed(context, `persona edit ${persona.id} brings:a calm second look`)}. The fields are ${names}.`,
-        form: JSON.stringify(args).length <= LONGEST_FORM_ARGS ? form : undefined,
+        form: fitsEverywhere(form) ? form : undefined,
       };
     }
     await changePersona(context, persona.id, changes);

@@ -1,4 +1,5 @@
 import type { Form } from '../../src/domain/command.js';
+import { fitsEverywhere } from '../../src/domain/command.js';
 import { Script } from '../../src/domain/knowledge.js';
 import { createPlaybook, requirePlaybook, savePlaybook } from '../../src/learning/admin/playbooks.js';
 import { describeSaved } from '../../src/learning/admin/wording.js';
@@ -8,7 +9,6 @@ import { editingOf } from '../kit/knowledge.js';
 import { bullets, paragraphs, typed } from '../kit/wording.js';
 import { CANARY_OPTION, formFields, PLAYBOOK_OPTION, readFields, SCRIPT_OPTIONS } from './fields.js';
 
-const LONGEST_FORM_ARGS = 60;
 const BLANK: Script = { name: '', archetype: null, category: null, stage: null, steps: [], avoidRoles: [], avoid: [] };
 const NAME_OPTION = { name: 'name', description: 'What to call it', type: 'text', byName: true } as const;
 const FIELDS = `The fields are name, ${SCRIPT_OPTIONS.map(({ name }) => name).join(', ')} and canary.`;
@@ -70,7 +70,7 @@ export const editPlaybook = defineCommand({
       const form: Form = { title: 'Edit a playbook', command: 'playbook edit', args, fields: formFields(playbook) };
       return {
         text: `To change it, name a field: ${typed(context, `playbook edit ${key} ${sampleSteps(context)}`)}. ${FIELDS}`,
-        form: JSON.stringify(args).length <= LONGEST_FORM_ARGS ? form : undefined,
+        form: fitsEverywhere(form) ? form : undefined,
       };
     }
     const script = { ...Script.parse(playbook), ...fields };

@@ -38,6 +38,8 @@ function wayIn({ app: { core, inbox }, close }: Bot, platform: string): Coterie 
       const reaction = checked('reaction', Reaction, given);
       return at(reaction.place, (place) => inbox.react({ ...reaction, place }));
     },
+    changePlace: (where) => at(where, inbox.changePlace),
+    removePlace: (where) => at(where, inbox.removePlace),
     async runCommand(given) {
       const { place: where, actor, line, id = randomUUID() } = checked('command', Command, given);
       const call = { id, actor, at: core.clock.now(), invocation: { line } };

@@ -173,6 +173,10 @@ export interface Coterie {
   /** Forgets a person's message, or a persona's post, that was deleted. */
   remove(place: Place, messageId: string): Promise<void>;
   react(reaction: Reaction): Promise<void>;
+  /** Gives a channel's new `kind`. What was said in one that is no longer public is then recalled only there. */
+  changePlace(place: Place): Promise<void>;
+  /** Forgets all that was said in a channel that was deleted, and switches the cast off there. */
+  removePlace(place: Place): Promise<void>;
   /**
    * Runs a chat command. A refusal or a mistake in the line is a result like any other.
    * Do offer commands: `privacy` and `forget` are how people see and erase their data.

@@ -1,10 +1,9 @@
 import { terminalPerson } from '../../adapters/terminal/submit.js';
 import { policyOf } from '../app/app.js';
-import { openBackend } from '../app/backend.js';
+import { openStoreAlone } from '../app/backend.js';
 import { dashboardUrl, type Settings } from '../app/settings.js';
 import { UsageError } from '../domain/errors.js';
 import { type Actor, LOCAL_SPACE } from '../domain/place.js';
-import { createMonitor } from '../infra/monitor/monitor.js';
 import { systemClock } from '../ports/clock.js';
 import { servesSpace } from '../records/channels.js';
 import { issueLink, LINK_MINUTES } from '../records/passes.js';
@@ -29,12 +28,12 @@ async function checkSpace(settings: Settings, store: Store, space: string): Prom
 export async function dashboard(settings: Settings, options: { space: string; name?: string }): Promise<void> {
   const { space, name } = options;
   const actor = space === LOCAL_SPACE ? operator(name ?? 'User') : { ...operator(name ?? 'Operator'), id: 'operator' };
-  const { store, close } = await openBackend(settings, createMonitor({ level: 'warn', format: 'plain' }));
+  const store = await openStoreAlone(settings);
   try {
     await checkSpace(settings, store, space);
     console.log(await issueLink({ store, clock: systemClock }, dashboardUrl(settings), space, actor));
     console.error(`It works once, within ${LINK_MINUTES} minutes, while "coterie start" or "coterie web" is running.`);
   } finally {
-    await close();
+    await store.database.close();
   }
 }

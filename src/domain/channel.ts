@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { channelKey, Person, Place } from './place.js';
+import { channelKey, Person, Place, parentKey } from './place.js';
 
 export const MODES = ['off', 'named', 'open', 'dedicated'] as const;
 export const Mode = z.enum(MODES);
@@ -51,6 +51,8 @@ export const Channel = z.object({
   space: z.string(),
   platform: z.string(),
   place: Place,
+  /** For a thread, the id of its channel. */
+  parent: z.string().nullable().default(null),
   /** Null settings are inherited: from a thread's parent, then from the defaults. */
   mode: Mode.nullable().default(null),
   pacing: Pacing.nullable().default(null),
@@ -77,7 +79,8 @@ export const Channel = z.object({
 export type Channel = z.infer<typeof Channel>;
 
 export function newChannel(place: Place): Channel {
-  return Channel.parse({ id: channelKey(place), space: place.space, platform: place.platform, place });
+  const { space, platform } = place;
+  return Channel.parse({ id: channelKey(place), space, platform, place, parent: parentKey(place) });
 }
 
 /** The settings in force in a channel. */

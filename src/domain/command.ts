@@ -51,10 +51,15 @@ export interface Button {
 export interface Form {
   title: string;
   command: string;
-  /** At most 60 characters as JSON. */
+  /** Few and short: see `fitsEverywhere`. */
   args: Record<string, string>;
   /** One to five, each of at most 4,000 characters. */
   fields: { name: string; label: string; value: string; long?: boolean; required?: boolean }[];
+}
+
+/** Whether every platform has room for what a form must carry. */
+export function fitsEverywhere({ args }: Form): boolean {
+  return JSON.stringify(args).length <= 60;
 }
 
 export interface TextFile {

@@ -4,6 +4,7 @@ import type { Memory } from '../domain/memory.js';
 import { MINUTE } from '../domain/time.js';
 import type { JobKind } from '../jobs/kind.js';
 import type { Embedder } from '../ports/model.js';
+import { respiteOf } from '../respite.js';
 import { gistOf } from './gist.js';
 import { packVector } from './search/vectors.js';
 import { nextStamp } from './stamps.js';
@@ -28,11 +29,8 @@ export async function vectorsOf({ casts }: Core, embedder: Embedder, memories: M
 
 /** Gives memories their vectors in the background. Until then they are found by words. */
 export function embeddingJobs(core: Core, embedder: Embedder): JobKind {
-  const { store, jobs, clock, monitor } = core;
-  let restUntil = 0;
-  const rest = async (): Promise<void> => {
-    restUntil = clock.now() + REST;
-  };
+  const { store, jobs, monitor } = core;
+  const respite = respiteOf(REST);
   return {
     queue: QUEUE,
     concurrency: 1,
@@ -50,15 +48,14 @@ export function embeddingJobs(core: Core, embedder: Embedder): JobKind {
       } catch (error) {
         if (!(error instanceof CoterieError) || error instanceof UnavailableError) throw error;
         monitor.event('memoryWordsOnly', { cause: messageOf(error) });
-        return rest();
+        return respite.begin();
       }
       // The sweep finds the rest if the queue is closed or down.
       if (memories.length === BATCH) await jobs.add(QUEUE, KEY, { backlog: true }).catch(() => undefined);
     },
-    due: async () => (clock.now() >= restUntil && (await awaiting(core, embedder, 1)).length > 0 ? [KEY] : []),
-    setAside: rest,
-    async restore() {
-      restUntil = 0;
-    },
+    due: async () => (!respite.lasts() && (await awaiting(core, embedder, 1)).length > 0 ? [KEY] : []),
+    setAside: async () => respite.begin(),
+    // It is due again by itself, once the rest is over.
+    async restore() {},
   };
 }

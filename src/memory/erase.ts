@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Memory, Note } from '../domain/memory.js';
-import { channelKey, type Place } from '../domain/place.js';
 import { DAY } from '../domain/time.js';
 import type { Where } from '../ports/database.js';
 import type { Store } from '../store/store.js';
@@ -16,7 +15,7 @@ const BATCH = 500;
 const ERASURES_KEPT_FOR = DAY;
 
 /** Applies `change`, which must take them out of `where`, to memories in batches, and tells the indexes. */
-async function withdraw(
+export async function withdraw(
   store: Store,
   where: Where<Memory>,
   change: (ids: string[]) => Promise<number>,
@@ -57,30 +56,6 @@ export async function eraseMemoryOf(store: Store, id: string): Promise<void> {
   if (!memory) return;
   await eraseMemory(store, { id });
   await eraseNotesFrom(store, memory);
-}
-
-/** A channel that was public is so no longer: what was said in it, and in its threads, is now recalled only there. */
-export async function confineMemory(store: Store, place: Place): Promise<void> {
-  const { space } = place;
-  const threads = (await store.channels.find({ space })).filter((other) => other.place.thread?.parent === place.id);
-  for (const thread of threads)
-    await store.channels.patch({ id: thread.id }, { place: { ...thread.place, kind: 'private' } });
-  for (const channel of [channelKey(place), ...threads.map(({ id }) => id)]) {
-    const open = { scope: space, channel };
-    await withdraw(store, open, (ids) =>
-      store.memories.update({ id: { in: ids } }, { scope: channel, stamp: nextStamp() }),
-    );
-    await store.notes.update(open, { scope: channel });
-  }
-}
-
-/** Records that a channel has been made private, or public. What was said while it was private stays there. */
-export async function changePlace(store: Store, place: Place): Promise<void> {
-  const hidden = place.kind !== 'public';
-  // Before, in case this is cut off, and after, for a turn that finished in between.
-  if (hidden) await confineMemory(store, place);
-  await store.channels.patch({ id: channelKey(place) }, { place, wasPrivate: !hidden });
-  if (hidden) await confineMemory(store, place);
 }
 
 /** Deletes the notes that have faded, and the erasures that no index needs any more. */

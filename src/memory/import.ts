@@ -68,7 +68,7 @@ export async function importMessages(core: Core, place: Place, messages: Importe
 
   const changed = memories.filter(({ id, text }) => known.get(id)?.text !== text);
   for (const row of changed) if (known.has(row.id)) await eraseNotesFrom(store, row);
-  const facts = notesStatedIn(changed).filter(({ kind }) => kind === 'fact');
+  const facts = notesStatedIn(changed, core.casts.original(null)).filter(({ kind }) => kind === 'fact');
   for (const person of new Set(facts.map((note) => note.person))) {
     const notes = facts.filter((note) => note.person === person);
     await saveDrawn(

@@ -7,7 +7,8 @@ import type { Turn } from '../domain/turn.js';
 import { contentOf } from '../prompts/transcript.js';
 import { loadChannel } from '../records/channels.js';
 import { loadMember } from '../records/spaces.js';
-import { confineMemory, eraseMemoryOf, eraseNotesFrom } from './erase.js';
+import { confineMemory } from './confine.js';
+import { eraseMemoryOf, eraseNotesFrom } from './erase.js';
 import { gistOf } from './gist.js';
 import { notesStatedIn, saveDrawn } from './notes/drawn.js';
 import { newNote } from './notes/notes.js';
@@ -53,7 +54,7 @@ async function confirm(core: Core, turn: Turn, memories: Memory[], { ids, place 
     place.kind === 'public' ? store.channels.get(turn.channel) : undefined,
   ]);
   const hidden = channel !== undefined && channel.place.kind !== 'public';
-  if (hidden) await confineMemory(store, channel.place);
+  if (hidden) await confineMemory(store, turn.space, turn.channel);
   let unchanged = !hidden;
   for (const { id, text } of memories) {
     const message = optedOut ? undefined : messages.find((candidate) => candidate.id === id);
@@ -82,7 +83,7 @@ export async function remember(core: Core, turn: Turn, finished: Finished): Prom
   if (!(await confirm(core, turn, memories, finished))) return;
 
   const jotted = jottings.map((jotting) => newNote(jotting, { ...last, source: conversation }));
-  const notes = [...notesStatedIn(memories), ...jotted];
+  const notes = [...notesStatedIn(memories, cast), ...jotted];
   if (notes.length > 0) await saveDrawn(core, notes, memories);
   if (turn.number % NOTES_EVERY === 0 && !last.noted)
     await store.conversations.patch({ id: conversation }, { notesDue: true });
@@ -94,5 +95,5 @@ export async function reviseMemory(core: Core, message: Message): Promise<void> 
   const memory = await core.store.memories.patch({ id: message.id }, changes);
   if (!memory) return;
   await eraseNotesFrom(core.store, memory);
-  await saveDrawn(core, notesStatedIn([memory]), [memory]);
+  await saveDrawn(core, notesStatedIn([memory], core.casts.original(null)), [memory]);
 }

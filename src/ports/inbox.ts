@@ -39,6 +39,10 @@ export interface Inbox {
   /** For a persona's post as much as a person's message. */
   remove(place: Place, messageId: string): Promise<void>;
   react(reaction: Reaction): Promise<void>;
+  /** Who can see a channel may have changed. A message says so too, but none may ever come. */
+  changePlace(place: Place): Promise<void>;
+  /** A channel or a thread has been deleted. */
+  removePlace(place: Place): Promise<void>;
 
   readonly commands: readonly CommandSpec[];
   /** Never throws: a refusal or a failure is an answer too. */

@@ -3,30 +3,13 @@ import type { Core } from '../core.js';
 import { Room } from '../domain/channel.js';
 import { DAY } from '../domain/time.js';
 import { eraseMemory, expireMemory } from '../memory/erase.js';
-import type { Keyed, Table, Where } from '../ports/database.js';
 import { loadSpace } from '../records/spaces.js';
 import { discardSummary } from '../records/summaries.js';
+import { drain } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 
 /** How long talk that does not involve the cast is kept as context. */
 const AMBIENT_KEPT_FOR = DAY;
-const BATCH = 500;
-
-/** Deletes in batches, because the embedded database works on the event loop. */
-export async function drain<Row extends Keyed>(
-  table: Table<Row>,
-  where: Where<Row>,
-  afterBatch?: (rows: Row[]) => Promise<unknown>,
-): Promise<number> {
-  let deleted = 0;
-  for (;;) {
-    const rows = await table.find(where, { limit: BATCH });
-    if (rows.length === 0) return deleted;
-    deleted += await table.delete({ id: { in: rows.map(({ id }) => id) } } as Where<Row>);
-    await afterBatch?.(rows);
-    await letOthersRun();
-  }
-}
 
 /** Hops along an index, so that the cost is per space and not per channel. */
 export async function* spacesInUse(store: Store): AsyncGenerator<string> {

@@ -3,14 +3,14 @@ import { DAY } from '../domain/time.js';
 const DATE = new Intl.DateTimeFormat('en-GB', { timeZone: 'UTC', day: 'numeric', month: 'short', year: 'numeric' });
 const WEEKDAY = new Intl.DateTimeFormat('en', { timeZone: 'UTC', weekday: 'long' });
 
-export function dayOf(at: number): string {
+export function weekdayAndDate(at: number): string {
   return `${WEEKDAY.format(at)} ${DATE.format(at)}`;
 }
 
 export function when(at: number, now: number): string {
   const days = Math.floor(now / DAY) - Math.floor(at / DAY);
   if (days === 0 || days === 1) return days ? 'yesterday' : 'today';
-  return days > 0 && days < 7 ? dayOf(at) : DATE.format(at);
+  return days > 0 && days < 7 ? weekdayAndDate(at) : DATE.format(at);
 }
 
 export function sinceLast(at: number, now: number): string {

@@ -7,7 +7,7 @@ import { isPleasantry } from '../routing/cues.js';
 import { type Utterance, wasJustInCrisis } from '../routing/situation.js';
 import { stageOf } from '../routing/stages.js';
 import { insightsNote } from './analysis.js';
-import { dayOf } from './dates.js';
+import { weekdayAndDate } from './dates.js';
 import { label } from './transcript.js';
 
 export interface Cue {
@@ -97,7 +97,7 @@ function guidance(cue: Cue): string[] {
     return [replyTo, 'Answer in kind, in a line or two, with no advice.', TONE[decision.tone], question(cue)];
   }
   return [
-    `Today is ${dayOf(said.at)}.`,
+    `Today is ${weekdayAndDate(said.at)}.`,
     replyTo,
     angle(cue),
     circumstances(cue),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Jotting, type Memory, NOTE_KINDS, type Note } from '../domain/memory.js';
 import type { ChatMessage, Model } from '../ports/model.js';
+import { jsonIn } from '../text/json.js';
 import { estimateTokens, trimToTokens } from '../text/tokens.js';
 import { label, quote } from './transcript.js';
 
@@ -57,14 +58,6 @@ export function extractionPrompt(
     maxTokens: share('answer'),
     read: memories.slice(0, lines.length),
   };
-}
-
-function jsonIn(answer: string): unknown {
-  try {
-    return JSON.parse(answer.slice(answer.indexOf('{'), answer.lastIndexOf('}') + 1));
-  } catch {
-    return undefined;
-  }
 }
 
 /** The valid notes in a model's answer. Advice and promises count only from a persona who spoke in `read`. */

@@ -1,5 +1,6 @@
-import { firstName, namesOf } from '../cast/names.js';
-import type { Cast, Persona, Tone } from '../domain/cast.js';
+import { withoutCall } from '../cast/calls.js';
+import { firstName } from '../cast/names.js';
+import type { Persona, Tone } from '../domain/cast.js';
 import type { ChatMessage } from '../ports/model.js';
 import { sentencesOf } from '../text/segments.js';
 import type { Cue } from './directions.js';
@@ -12,21 +13,12 @@ const TONE: Partial<Record<Tone, string>> = {
   gentle: ' Be gentle, and show that you see how hard this is.',
   celebratory: ' Be glad for them.',
 };
-const OPENING_CALL = /^(?:(?:hey|hi|hello|ok|okay|so),? )?@?([^,:\n]{1,80})[,:] (?=\S)/i;
 
 export function sampleTurns({ samples }: Persona): ChatMessage[] {
   return samples.flatMap(({ message, reply }): ChatMessage[] => [
     { role: 'user', content: message },
     { role: 'assistant', content: reply },
   ]);
-}
-
-/** Given "Kofi, should I move?", it calls the person Kofi from then on. */
-function withoutCall(text: string, cast: Cast): string {
-  const [call = '', called = ''] = OPENING_CALL.exec(text) ?? [];
-  const known = cast.personas.flatMap(namesOf).map((name) => name.toLowerCase());
-  const callsCast = called.split(/ and | & /i).every((name) => known.includes(name.toLowerCase()));
-  return callsCast ? text.slice(call.length) : text;
 }
 
 /** Only the start of another persona's reply is quoted, and under their name only where it is being talked about. */
@@ -36,7 +28,7 @@ function hearsay({ said, speaker }: Cue, name: string, content: string): string 
   return `(${discussed ? first : 'Another friend'} said: ${JSON.stringify(sentencesOf(content)[0]?.text.trim() ?? '')})`;
 }
 
-/** The person being answered goes unlabelled. */
+/** The person being answered goes unlabelled. Given "Kofi, should I move?", it would call them Kofi from then on. */
 export function plainLine(cue: Cue, name: string, content: string, byPersona: boolean): string {
   if (byPersona) return hearsay(cue, name, content);
   const words = withoutCall(content, cue.cast);

@@ -3,6 +3,7 @@ import { messageOf } from '../domain/errors.js';
 import { DAY, dayOf, SECOND } from '../domain/time.js';
 import type { Turn } from '../domain/turn.js';
 import type { Store } from '../store/store.js';
+import { countsOf } from './tallies.js';
 
 export const ACTIVITY_DAYS = 30;
 /** A wait for the first reply is counted under the first of these that it is within. */
@@ -44,8 +45,7 @@ export async function countTurn(core: Core, turn: Turn, waitedMs: number | undef
 }
 
 /** The counts of the day of each of these times. */
-export async function activityOn(store: Store, space: string, times: readonly number[]): Promise<Activity[]> {
+export function activityOn(store: Store, space: string, times: readonly number[]): Promise<Activity[]> {
   const ids = times.map((at) => activityKey(space, at));
-  const rows = await store.tallies.find({ id: { in: ids } });
-  return ids.map((id) => rows.find((row) => row.id === id)?.counts ?? {});
+  return countsOf(store, ids);
 }

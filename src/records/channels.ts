@@ -38,6 +38,10 @@ export async function loadParent(store: Store, place: Place): Promise<Channel | 
   return key ? store.channels.get(key) : undefined;
 }
 
+export function threadsOf(store: Store, channel: string): Promise<Channel[]> {
+  return store.channels.find({ parent: channel });
+}
+
 export interface LoadedChannel {
   channel: Channel;
   /** False for a channel in which nothing has been kept yet. */

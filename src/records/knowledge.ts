@@ -12,16 +12,29 @@ import {
 import type { Person } from '../domain/place.js';
 import { starterArchetypes, starterPlaybooks } from '../learning/starters.js';
 import type { Where } from '../ports/database.js';
+import type { Transitions } from '../routing/forecast.js';
 import type { Store } from '../store/store.js';
+import { countsOf } from './tallies.js';
+import { transitionsKey } from './transitions.js';
 
-/** The id of the tally that holds the stamp. */
-export function knowledgeStampKey(space: string): string {
+function knowledgeStampKey(space: string): string {
   return `knowledge/${space}`;
 }
 
-/** Changes whenever a space's archetypes, playbooks or insights do, so that a turn can tell whether its copy is current. */
+/**
+ * The stamp changes whenever a space's archetypes, playbooks or insights do, so that a turn can tell whether its copy is
+ * current. A turn needs both, and each query delays its reply.
+ */
+export async function stampAndTransitions(
+  store: Store,
+  space: string,
+): Promise<{ knowledgeStamp: number; transitions: Transitions }> {
+  const [knowledge, transitions = {}] = await countsOf(store, [knowledgeStampKey(space), transitionsKey(space)]);
+  return { knowledgeStamp: knowledge?.changes ?? 0, transitions };
+}
+
 export async function knowledgeStamp(store: Store, space: string): Promise<number> {
-  return (await store.tallies.get(knowledgeStampKey(space)))?.counts.changes ?? 0;
+  return (await stampAndTransitions(store, space)).knowledgeStamp;
 }
 
 /** Call after writing to `insights`, or to `archetypes` or `playbooks` other than through this file. */

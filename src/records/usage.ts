@@ -2,6 +2,7 @@ import type { Core } from '../core.js';
 import type { Space } from '../domain/space.js';
 import { DAY, dayOf } from '../domain/time.js';
 import { loadSpace } from './spaces.js';
+import { countsOf } from './tallies.js';
 
 /** Stands for every space together. */
 export const ALL_SPACES = '*';
@@ -40,8 +41,7 @@ export async function withinBudget(core: Core, space: string): Promise<boolean> 
 /** The tokens used on the day of each of these times. */
 export async function tokensOn({ store }: Core, space: string, times: readonly number[]): Promise<number[]> {
   const ids = times.map((at) => usageKey(space, at));
-  const rows = await store.tallies.find({ id: { in: ids } });
-  return ids.map((id) => rows.find((row) => row.id === id)?.counts.tokens ?? 0);
+  return (await countsOf(store, ids)).map(({ tokens = 0 }) => tokens);
 }
 
 export async function countTokens({ store, clock }: Core, space: string, tokens: number): Promise<void> {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Persona, TONES, type Tone } from '../domain/cast.js';
 import type { Decision } from '../domain/decision.js';
 import { LIMITS } from '../domain/limits.js';
+import { jsonIn } from '../text/json.js';
 import { byRole, inOrder, names, type Reading } from './choice.js';
 
 const DEPTH = { middle: 3, deep: 7 };
@@ -23,21 +24,13 @@ function soleNamed(text: string, personas: readonly Persona[]): Persona[] {
   return named.length === 1 ? named : [];
 }
 
-function parseAnswer(text: string): z.infer<typeof Answer> | undefined {
-  try {
-    return Answer.parse(JSON.parse(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)));
-  } catch {
-    return undefined;
-  }
-}
-
 /**
  * The router's answer as a decision. JSON is used wherever it stands in the text; anything else, such as prose or
  * cut-off JSON, only if it names exactly one persona.
  */
 export function withVerdict(decision: Decision, reading: Reading, answer: string): Decision | undefined {
   const text = answer.slice(0, LONGEST_ANSWER);
-  const parsed = parseAnswer(text);
+  const parsed = Answer.safeParse(jsonIn(text)).data;
   const named = (parsed?.speakers ?? [text]).flatMap((piece) => soleNamed(piece, reading.cast.personas));
   const allowed = [...new Set(named)].filter((persona) => reading.bids.some((bid) => bid.persona === persona));
   const personas = allowed.slice(0, reading.tender ? 1 : LIMITS.speakers - 1);

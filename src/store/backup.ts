@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Database, Keyed } from '../ports/database.js';
 import { BACKUP_VERSION, damaged, type Header, readLines, tooNew, writeLines } from './backup-file.js';
-import { type Counts, fill, PAGE_ROWS, type Progress, pagesOf, rawTable, type Snapshot, verifyCount } from './copy.js';
+import { type Counts, fill, PAGE_ROWS, pagesOf, rawTable, type Snapshot, type TableDone, verifyCount } from './copy.js';
 import { FORMAT_VERSION, migrate } from './migrations.js';
 import { TABLE_NAMES } from './store.js';
 
@@ -13,7 +13,7 @@ export interface CheckedBackup {
   counts: Counts;
 }
 
-export async function writeBackup(snapshot: Snapshot, file: string, progress: Progress): Promise<Counts> {
+export async function writeBackup(snapshot: Snapshot, file: string, progress: TableDone): Promise<Counts> {
   const header: Header = {
     coterie: 'backup',
     version: BACKUP_VERSION,
@@ -81,7 +81,7 @@ async function upgradeRows(target: Database, format: number): Promise<void> {
 }
 
 /** False if this backup has been restored there already, and nothing was written. */
-export function restoreBackup(backup: CheckedBackup, target: Database, progress: Progress): Promise<boolean> {
+export function restoreBackup(backup: CheckedBackup, target: Database, progress: TableDone): Promise<boolean> {
   const { file, header, counts } = backup;
   return fill(target, { source: header.id, command: `coterie restore ${file}` }, async () => {
     for (const table of Object.keys(counts)) {

@@ -15,8 +15,7 @@ export interface Snapshot {
 /** Rows by table. */
 export type Counts = Record<string, number>;
 
-/** Told of each table when it is done. */
-export type Progress = (table: string, rows: number) => void;
+export type TableDone = (table: string, rows: number) => void;
 
 export const PAGE_ROWS = 500;
 
@@ -103,7 +102,7 @@ async function mirror(source: Table<Keyed>, target: Table<Keyed>): Promise<numbe
 }
 
 /** Copies every table, and checks its count. Undefined if an earlier run has finished, and nothing was copied. */
-export async function copyStore(source: Database, target: Database, progress: Progress): Promise<Counts | undefined> {
+export async function copyStore(source: Database, target: Database, progress: TableDone): Promise<Counts | undefined> {
   const counts: Counts = {};
   const copied = await fill(target, { source: source.label, command: 'coterie migrate' }, async () => {
     for (const name of TABLE_NAMES) {

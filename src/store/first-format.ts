@@ -5,10 +5,7 @@ const TABLES: Record<string, string[][]> = {
   spaces: [],
   cards: [['space']],
   members: [['space', 'optedOut']],
-  channels: [
-    ['space', 'seenUntil'],
-    ['platform', 'seenUntil'],
-  ],
+  channels: [['space', 'seenUntil'], ['platform', 'seenUntil'], ['parent']],
   conversations: [
     ['channel', 'number'],
     ['state', 'storedAt'],

@@ -1,16 +1,11 @@
 import type { Core } from '../core.js';
 import type { Room } from '../domain/channel.js';
-import { CLOCK_SKEW } from '../domain/time.js';
 import { replyKey, type Turn, timeInTurn } from '../domain/turn.js';
 import { remember } from '../memory/remember.js';
-import { eraseOptedOut } from '../privacy/opt-out.js';
 import { countTurn } from '../records/activity.js';
-import { changeMember, loadMember } from '../records/spaces.js';
-import { countTransition } from '../records/transitions.js';
-import { trailOf } from '../routing/situation.js';
+import { learnFrom, updateConversation } from './aftermath.js';
 import type { Lease } from './lease.js';
 import type { Delivery } from './posting/deliver.js';
-import { queueSummary } from './writing/summary.js';
 
 /** Talk that does not involve the cast is kept for this many turns. */
 const ROLLING_TURNS = 20;
@@ -46,46 +41,6 @@ async function dropOldTalk({ store }: Core, { channel, number }: Turn): Promise<
   const old = { gt: 0, lte: number - ROLLING_TURNS };
   await store.messages.delete({ channel, conversation: null, turn: old });
   await store.turns.delete({ channel, conversation: null, number: old });
-}
-
-async function updateConversation(
-  core: Core,
-  turn: Turn,
-  { steered, overflowed }: Delivery,
-  at: number,
-): Promise<void> {
-  if (!turn.conversation || !turn.after) return;
-  const { conversations } = core.store;
-  const open = { id: turn.conversation, state: 'open' } as const;
-  const times = { lastAt: at, storedAt: core.clock.now() };
-  // The speakers were told of the arrival in this stage, so the next turn's need not be.
-  const course = steered ?? { ...turn.after.course, arrival: turn.answered ? null : turn.after.course.arrival };
-  const unsteered = await conversations.patch({ ...open, steeredAt: { lte: turn.storedAt } }, { ...times, course });
-  // A command from the future came before the clock was put back, and so before this turn.
-  const longAgo = { ...open, steeredAt: { gt: times.storedAt + CLOCK_SKEW } };
-  const stillOpen =
-    unsteered ??
-    (await conversations.patch(longAgo, { ...times, course, steeredAt: 0 })) ??
-    (await conversations.patch(open, times));
-  // It ended before this turn was saved, so the erasing that ending does has missed it.
-  const ended = stillOpen ? undefined : await conversations.get(turn.conversation);
-  if (ended) await eraseOptedOut(core.store, ended);
-  if (overflowed) await queueSummary(core, turn.conversation);
-}
-
-/** Nothing is learned from a crisis, or from someone who has opted out. */
-async function learn(core: Core, turn: Turn): Promise<void> {
-  const { store, policy, monitor } = core;
-  const { after, decision, space, person } = turn;
-  if (!after || !turn.answered || decision.source === 'crisis') return;
-  if ((await loadMember(store, space, person)).optedOut) return;
-  await changeMember(store, space, person, { bond: after.bond });
-
-  const from = trailOf(after.course, person).moves.at(-2);
-  const hit = decision.predictionHit;
-  if (!from || hit === null) return;
-  monitor.event('predictionChecked', { turn: turn.id, hit });
-  if (policy.learning) await countTransition(store, space, { from, to: decision.move, hit });
 }
 
 /** The time for follow-ups runs from the reply, not from the question. */
@@ -125,12 +80,12 @@ export async function finish(core: Core, lease: Lease, turn: Turn, delivery: Del
 
   // Read again, because `reset` and `forget` may have changed it meanwhile. If it is gone, it must leave nothing behind.
   const kept = await store.turns.patch({ id: turn.id }, { outcomes });
-  if (kept) await Promise.all([updateConversation(core, kept, delivery, at), learn(core, kept)]);
-  else await leaveNothing(core, turn);
-
-  if (kept)
+  if (kept) {
+    await Promise.all([updateConversation(core, kept, delivery, at), learnFrom(core, kept)]);
     await remember(core, kept, { ...delivery, ids: [...turn.messages, ...replyIds(turn)], place: lease.channel.place });
-
+  } else {
+    await leaveNothing(core, turn);
+  }
   await moveCursor(lease, turn, kept?.after, at);
   await store.turns.patch({ id: turn.id }, { after: null });
   if (kept) await countTurn(core, kept, delivery.waitedMs);

@@ -27,14 +27,24 @@ export function failureNotice(fault: ModelFault, commandPrefix: string): string 
   return `Nobody could answer: ${CAUSES[fault]}. Your message is kept, and \`${commandPrefix}retry\` asks again. If it goes on, the operator can run \`coterie doctor\`.`;
 }
 
+/** True the first time, until `expiresAt`. Where only one person sees a notice, each of them needs their own. */
+export function isNewsHere(
+  core: Core,
+  { channel, member }: Pick<Scene, 'channel' | 'member'>,
+  subject: string,
+  expiresAt: number,
+): Promise<boolean> {
+  const reader = core.platform(channel.platform).privateNotices ? member.person : '';
+  return firstTo(core, `${subject}/${channel.id}/${reader}`, expiresAt);
+}
+
 /** Someone who speaks to a muted persona is told why nobody answers, once an hour in each channel. */
 export async function mutedNotice(core: Core, scene: Scene, decision: Decision): Promise<string | undefined> {
-  const { channel, member, situation, hearing } = scene;
+  const { situation, hearing } = scene;
   const { addressed } = hearing.address;
   const muted = situation.cast.personas.filter(({ id, muted }) => muted && addressed.includes(id));
   if (decision.source !== 'address' || decision.speakers.length > 0 || muted.length === 0) return undefined;
-  const audience = core.platform(channel.platform).privateNotices ? member.person : '';
-  const isNews = await firstTo(core, `muted/${channel.id}/${addressed}/${audience}`, core.clock.now() + HOUR);
+  const isNews = await isNewsHere(core, scene, `muted/${addressed}`, core.clock.now() + HOUR);
   return isNews ? `An admin has muted ${plain(names(muted))}. Ask someone else.` : undefined;
 }
 

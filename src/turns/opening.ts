@@ -36,14 +36,16 @@ async function openAtOnce(
   const { situation, hearing } = scene;
   const byWords = letQueriesLeave().then(() => signalsByWords(situation.said.text, situation.cast));
   const first = await begin(await propose(core, scene, byWords, signal));
-  await ifWithin(REQUEST_LEAVES_MS, Promise.allSettled(first.drafts?.replies.map(({ begun }) => begun) ?? []));
-
-  const full = sense(core.signals, situation, hearing);
-  const misread = isGraver(await full, await byWords);
-  const saved = await save(core, misread ? await propose(core, scene, full, signal) : first.plan);
-  if (saved === first.plan) return first;
-  first.drafts?.close();
-  return begin(saved);
+  let saved: Plan | undefined;
+  try {
+    await ifWithin(REQUEST_LEAVES_MS, Promise.allSettled(first.drafts?.replies.map(({ begun }) => begun) ?? []));
+    const full = sense(core.signals, situation, hearing);
+    const misread = isGraver(await full, await byWords);
+    saved = await save(core, misread ? await propose(core, scene, full, signal) : first.plan);
+  } finally {
+    if (saved !== first.plan) first.drafts?.close();
+  }
+  return saved === first.plan ? first : begin(saved);
 }
 
 /** Plans a turn, or takes up the plan of one that was cut off, and begins its replies. */

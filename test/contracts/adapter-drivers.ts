@@ -37,6 +37,8 @@ export interface ServiceDriver extends Driver {
   edit(id: string, text: string): void;
   remove(id: string): void;
   thumbsUp(id: string): void;
+  makePrivate(): void;
+  deleteChannel(): void;
   failNextPost(failure: { status: number; afterCommit?: boolean }): void;
 }
 
@@ -72,6 +74,8 @@ export async function discordDriver(): Promise<ServiceDriver> {
     edit: (id, text) => void discord.edit(id, text),
     remove: (id) => void discord.remove(id),
     thumbsUp: (message) => void discord.react({ message, emoji: '👍🏽' }),
+    makePrivate: () => discord.makePrivate(discord.channels.general),
+    deleteChannel: () => discord.deleteChannel(discord.channels.general),
     command: (name, user) => void discord.command({ name, user }),
     failNextPost: (failure) => discord.failNext({ route: 'POST /webhooks/:id/:token', ...failure }),
     shown: () => [...discord.posts, ...discord.botMessages].sort((a, b) => a.time - b.time).map(seen),
@@ -100,6 +104,8 @@ export async function slackDriver(mode: Mode): Promise<ServiceDriver> {
     edit: (ts, text) => void slack.edit({ channel, ts }, wire(text)),
     remove: (ts) => void slack.remove({ channel, ts }),
     thumbsUp: (ts) => void slack.react({ message: { channel, ts }, emoji: '+1::skin-tone-4' }),
+    makePrivate: () => slack.makePrivate(channel),
+    deleteChannel: () => slack.deleteChannel(channel),
     command: (text, user) => void slack.command({ name: 'coterie', text, user }),
     failNextPost: (failure) => slack.failNext({ route: 'chat.postMessage', ...failure }),
     shown: () => [...slack.posts, ...slack.ephemerals].sort((a, b) => a.time - b.time).map(seen),

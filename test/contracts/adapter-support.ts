@@ -39,6 +39,8 @@ export function recordingInbox() {
     edits: [] as { place: Place; id: string; text: string }[],
     removals: [] as { place: Place; id: string }[],
     reactions: [] as Reaction[],
+    changedPlaces: [] as Place[],
+    removedPlaces: [] as Place[],
     calls: [] as CommandCall[],
     missed: [] as { place: Place; since: number }[],
     answer: async (_call: CommandCall): Promise<Answer> => ({ text: 'Noted.' }),
@@ -53,6 +55,8 @@ export function recordingInbox() {
     edit: async (place, id, text) => void record.edits.push({ place, id, text }),
     remove: async (place, id) => void record.removals.push({ place, id }),
     react: async (reaction) => void record.reactions.push(reaction),
+    changePlace: async (place) => void record.changedPlaces.push(place),
+    removePlace: async (place) => void record.removedPlaces.push(place),
     run(call) {
       record.calls.push(call);
       return record.answer(call);

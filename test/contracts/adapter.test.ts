@@ -119,6 +119,17 @@ describe.each(SERVICES)('a chat service: $name', ({ start }) => {
     expect(inbox.received).toHaveLength(3);
   });
 
+  it('says when a channel is made private, and when it is deleted, though nobody writes there', async () => {
+    const { driver, place, inbox } = await inConversation(start);
+    const closed = { ...place, kind: 'private' };
+    driver.makePrivate();
+    await expect.poll(() => inbox.changedPlaces).toContainEqual(closed);
+    expect(inbox.removedPlaces).toEqual([]);
+    driver.deleteChannel();
+    await expect.poll(() => inbox.removedPlaces).toEqual([closed]);
+    expect(inbox.received).toHaveLength(1);
+  });
+
   it('follows edits, reactions and deletions', async () => {
     const { driver, platform, place, author, id, inbox } = await inConversation(start);
     const postId = await platform.post(place, reply('Start small.'));

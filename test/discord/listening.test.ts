@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { gate, listening, placeIn, post } from './rig.js';
+import { gate, listening, listenTo, placeIn, post, startFake } from './rig.js';
 
 describe('messages', () => {
   test('arrive with their author, reply and files', async () => {
@@ -65,6 +65,22 @@ describe('messages', () => {
       mentionsBot: false,
       attachments: [{ name: 'a.txt' }],
     });
+  });
+
+  test('are not needed to learn of a channel hidden while the bot was away, or by a role, or of a deleted thread', async () => {
+    const fake = await startFake();
+    const { general, random, forum, thread } = fake.channels;
+    const [hidden, removed]: any[][] = [[], []];
+    fake.makePrivate(random);
+    await listenTo(fake, {
+      changePlace: async ({ id }) => void hidden!.push(id),
+      removePlace: async (place) => void removed!.push(place),
+    });
+    await expect.poll(() => hidden).toEqual([random]);
+    fake.closeServer();
+    await expect.poll(() => new Set(hidden)).toEqual(new Set([general, random, forum]));
+    fake.deleteChannel(thread);
+    await expect.poll(() => removed).toMatchObject([{ id: thread, thread: { parent: general } }]);
   });
 
   test('know how private their place is, with or without the gateway', async () => {

@@ -21,12 +21,23 @@ describe('what a message states', () => {
     (text) => expect(statedIn({ text, persona: null })).toEqual([]),
   );
 
+  it('is a note for each statement, without the call to a persona', async () => {
+    const stage = await setStage();
+    await stage.say('Hey Kofi, I live in Lisbon and I want to open a bakery, but I know little of bread.');
+    await stage.say('Yesterday, I finished the plan and I felt fine. Ben, thoughts?');
+    expect((await stage.store.notes.find({})).map(({ kind, text }) => `${kind}: ${text}`).sort()).toEqual([
+      'accomplishment: Yesterday, I finished the plan and I felt fine.',
+      'fact: I live in Lisbon',
+      'goal: I want to open a bakery',
+    ]);
+  });
+
   it('replaces the fact that it contradicts, whose message is then marked', async () => {
     const stage = await setStage();
     await stage.say('Kofi, I live in Lisbon.');
     await stage.say('Kofi, I just moved to Porto.');
     const prompt = await promptsFor(stage, 'Lena, where do I live?', { place: RANDOM });
-    expect(prompt).toMatch(/About Dana \(\w+\): Kofi, I just moved to Porto/);
+    expect(prompt).toMatch(/About Dana \(\w+\): I just moved to Porto/);
     expect(prompt.match(/^.*Lisbon.*$/gm)).toEqual([expect.stringContaining('since changed')]);
   });
 

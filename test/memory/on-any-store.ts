@@ -4,6 +4,7 @@ import { channelKey, type Place } from '../../src/domain/place.js';
 import { DAY } from '../../src/domain/time.js';
 import { tidy } from '../../src/jobs/housekeeping.js';
 import { expire } from '../../src/privacy/retention.js';
+import { TABLE_NAMES } from '../../src/store/store.js';
 import { holdModel, runNow } from '../privacy/forgetting.js';
 import { actor, DM, GENERAL, type Stage, type setStage, virtualClock } from '../support/stage.js';
 import { chatter, drain, extracts, held, isExtraction, promptsFor, RANDOM, recalled, STAFF } from './support.js';
@@ -92,6 +93,33 @@ export function describeMemory(database: () => (options?: Options) => Promise<St
       const opened = { place: { ...STAFF, kind: 'public' } } as const;
       await stage.run('new', opened);
       expect(await promptsFor(stage, 'Kofi, any news of Larkfield?', { ...opened, by: 'Eli' })).toContain('is closing');
+    });
+
+    it('withdraws the posts of a forum that turns private, though nothing was said in the forum itself', async () => {
+      const stage = await start();
+      const post = { ...RANDOM, id: 'post', thread: { parent: RANDOM.id } };
+      await stage.say(FACT, { place: post });
+      await stage.inbox.changePlace(RANDOM);
+      expect(await recalled(stage, 'Larkfield')).toContain(FACT);
+      await stage.inbox.changePlace({ ...RANDOM, kind: 'private' });
+      expect(await recalled(stage, 'Larkfield')).toEqual([]);
+      expect(await recalled(stage, 'Larkfield', { ...post, kind: 'private' })).toContain(FACT);
+    });
+
+    it('keeps nothing that was said in a deleted channel or its threads, and all that was said elsewhere', async () => {
+      const stage = await start();
+      const thread = { ...RANDOM, id: 'thread', thread: { parent: RANDOM.id } };
+      await stage.say('Kofi, I work at Larkfield', { place: RANDOM });
+      await stage.say('Larkfield again?', { place: RANDOM, by: 'Eli' });
+      await stage.run('memory goal Leave Larkfield', { place: RANDOM });
+      await stage.say('Kofi, Larkfield pays well', { place: thread });
+      await stage.say('Kofi, I live in Quenby');
+      await stage.send('Kofi, is Larkfield hiring?', { place: RANDOM });
+      await stage.inbox.removePlace(RANDOM);
+      await stage.say('Kofi, a late word on Larkfield', { place: thread });
+      const kept = JSON.stringify(await Promise.all(TABLE_NAMES.map((table) => stage.store[table].find({}))));
+      expect(kept).not.toMatch(/Larkfield|Eli/);
+      expect(await recalled(stage, 'Quenby')).toContain('Kofi, I live in Quenby');
     });
 
     it('lets no secret reach a prompt, export, note or search outside its scope', async () => {

@@ -95,6 +95,17 @@ describe('Socket Mode', () => {
     expect(listener.connected()).toBe(true);
   });
 
+  it('does not take for public what it missed in a channel that was made private meanwhile', async () => {
+    const { slack, inbox, listen } = await setUp();
+    inbox.missed = [{ place: GENERAL, since: 0 }];
+    slack.makePrivate(GENERAL.id);
+    slack.say({ text: 'between us' });
+    await listen();
+    const place = { ...GENERAL, kind: 'private' };
+    await expect.poll(() => inbox.received).toMatchObject([{ text: 'between us', place }]);
+    expect(inbox.changedPlaces).toEqual([place]);
+  });
+
   it('keeps receiving through a refresh, and leaves no socket open', async () => {
     const { slack, inbox, listener, settled } = await listening();
     const release = slack.holdNext('apps.connections.open');

@@ -46,6 +46,7 @@ export async function recordQueries(env: Record<string, string> = {}) {
   for (const line of ['memory goal Sail', 'memory remove 1']) await run(line);
   for (const kind of ['public', 'private'] as const)
     await say('Ben, Porto?', { place: { ...GENERAL, id: 'hidden', kind } });
+  await stage.inbox.removePlace({ ...GENERAL, id: 'hidden' });
   for (let n = 0; n < 25; n++) await say(`Ben, what about option ${n}?`, { place: DM });
   for (const line of ['why', 'retry', 'export', 'privacy', 'privacy download', 'privacy opt-out', 'new'])
     await run(line);

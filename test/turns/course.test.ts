@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { UnavailableError } from '../../src/domain/errors.js';
 import { changeChannel } from '../../src/records/channels.js';
 import { loadMember } from '../../src/records/spaces.js';
 import { loadTransitions } from '../../src/records/transitions.js';
@@ -131,7 +132,9 @@ test('a crisis that only its meaning shows is caught before an ordinary reply is
 });
 
 test('distress that only its meaning shows replaces the reply that was begun, and both calls are charged', async () => {
-  const stage = await setStage();
+  const download = vi.fn(async () => Buffer.from('Socks, kettle'));
+  const stage = await setStage({ platform: { download } });
+  const attachments = [{ name: 'list.txt', url: 'list.txt', size: 13 }];
   const byWords = stage.core.signals;
   const calls = () => stage.events.filter(({ name }) => name === 'modelCalled');
   stage.model.reply = () => (stage.model.requests.length === 1 ? 'Prove it.' : 'That sounds heavy.');
@@ -142,8 +145,21 @@ test('distress that only its meaning shows replaces the reply that was begun, an
       return { ...(await byWords.read(text, cast)), distress: true };
     },
   };
-  expect(await stage.say('Aris, the box is packed')).toMatchObject([{ text: 'That sounds heavy.' }]);
+  expect(await stage.say('Aris, the box is packed', { attachments })).toMatchObject([{ text: 'That sounds heavy.' }]);
+  expect(stage.lastPrompt()).toContain('Socks, kettle');
+  expect(download).toHaveBeenCalledTimes(1);
   expect((await stage.lastTurn()).decision.tone).toBe('gentle');
   const spent = calls().reduce((sum, { tokens }) => sum + Number(tokens), 0);
   await expect.poll(() => tokensToday(stage.core, place.space)).toBe(spent);
+});
+
+test('a reply that was begun is charged though its plan cannot be saved', async () => {
+  const stage = await setStage();
+  const calls = () => stage.events.filter(({ name }) => name === 'modelCalled');
+  vi.spyOn(stage.store.turns, 'insert').mockImplementationOnce(async () => {
+    await expect.poll(calls).toHaveLength(1);
+    throw new UnavailableError('The database is away.');
+  });
+  await expect(stage.say('Aris, the box is packed')).rejects.toThrow('away');
+  await expect.poll(() => tokensToday(stage.core, place.space)).toBe(calls()[0]!.tokens);
 });

@@ -1,8 +1,8 @@
 import { type APIMessage, GatewayDispatchEvents as Event, Events, type GatewayDispatchPayload } from 'discord.js';
 import { UsageError } from '../../../src/domain/errors.js';
+import { createLanes } from '../../../src/lanes.js';
 import type { Listener } from '../../../src/ports/adapter.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
-import { createLanes } from '../../../src/turns/intake/lanes.js';
 import { canReadMessages, NO_MESSAGE_CONTENT } from '../application.js';
 import { createInteractions } from '../commands/interactions.js';
 import { registerCommands } from '../commands/register.js';
@@ -10,6 +10,7 @@ import { type Context, reportProblem } from '../context.js';
 import { isOurs } from '../out/find-posts.js';
 import { createPlaces, type Whereabouts } from '../places.js';
 import { createCatchUp } from './catch-up.js';
+import { createChannels } from './channels.js';
 import { createGateway, type GatewayOptions } from './gateway.js';
 import { createMessages } from './messages.js';
 import { createReactions } from './reactions.js';
@@ -33,6 +34,7 @@ export async function listen(
   const messages = createMessages(client, places, inbox, application);
   const react = createReactions(client, places, inbox);
   const interact = createInteractions(context, places, inbox);
+  const channels = createChannels(context, client, inbox, lanes);
   const catchUp = createCatchUp(context, { inbox, places, messages, lanes });
 
   async function remove(where: Whereabouts, ids: string[]): Promise<void> {
@@ -47,7 +49,19 @@ export async function listen(
         if (shard === 0) catchUp.dms();
         break;
       case Event.GuildCreate:
+        channels.changed(data.id);
         catchUp.server(data);
+        break;
+      case Event.GuildRoleUpdate:
+        // @everyone has the id of its server.
+        if (data.role.id === data.guild_id) channels.changed(data.guild_id);
+        break;
+      case Event.ChannelUpdate:
+        channels.changed(data.guild_id, data.id);
+        break;
+      case Event.ChannelDelete:
+      case Event.ThreadDelete:
+        if (data.guild_id) channels.deleted(data.guild_id, data);
         break;
       case Event.MessageCreate:
         if (isOurs(data, application)) onOwnMessage(data);

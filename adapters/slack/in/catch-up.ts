@@ -67,9 +67,20 @@ export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: 
     });
   }
 
-  async function read(gap: Gap, place: Place): Promise<void> {
+  /** A public place may have been made private during the gap. If Slack will not say, it is taken to be as it was. */
+  async function asItIsNow(place: Place): Promise<Place> {
+    if (place.kind !== 'public') return place;
+    const channel = await directory.locate(addressOf(place).channel).catch(() => undefined);
+    if (!channel || channel.kind === 'public') return place;
+    await inbox.changePlace(channel);
+    return { ...place, kind: channel.kind };
+  }
+
+  async function read(gap: Gap, known: Place): Promise<void> {
+    const missed = await missedIn(gap, known);
+    const place = missed.length > 0 ? await asItIsNow(known) : known;
     let messages = 0;
-    for (const message of await missedIn(gap, place)) {
+    for (const message of missed) {
       // Commands are not stored, so there is no telling whether one has been run.
       if (mentionedCommand(message.text, botId) !== undefined) continue;
       const incoming = await toIncoming(message, place, botId, directory);

@@ -4,7 +4,7 @@ import { report } from '../logger.js';
 import { Payload } from '../payloads.js';
 import { rootOf } from '../places.js';
 import { createCatchUp } from './catch-up.js';
-import { saveMessageEvent, saveReaction } from './events.js';
+import { saveDeletion, saveMessageEvent, saveReaction } from './events.js';
 import { attachmentsOf, speakerOf } from './incoming.js';
 import { mentionedCommand } from './wire-text.js';
 
@@ -39,6 +39,7 @@ export function createDispatcher(context: Context): Dispatcher {
 
     const { event } = payload;
     if ('reaction' in event) return saveReaction(event, context).then(ack);
+    if (!('ts' in event)) return saveDeletion(event.channel, context).then(ack);
     directory.learn(event.channel, event.channel_type, payload.is_ext_shared_channel);
     const user = speakerOf(event, botId);
     const line = mentionedCommand(event.text, botId);

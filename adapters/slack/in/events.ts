@@ -17,6 +17,7 @@ export async function saveMessageEvent(event: MessageEvent, context: Context, ca
   await lanes.run(event.channel, async () => {
     const place = inThread(await directory.channel(event.channel), rootOf(message));
     await catchUp.before(place);
+    if (event.subtype === 'channel_convert_to_private') return inbox.changePlace({ ...place, kind: 'private' });
     if (event.deleted_ts) return inbox.remove(place, event.deleted_ts);
     // A deleted message that has replies is changed into a tombstone.
     if (message.subtype === 'tombstone') return inbox.remove(place, message.ts);
@@ -41,4 +42,8 @@ export async function saveReaction(event: ReactionEvent, context: Context): Prom
     const [place, actor] = await Promise.all([directory.channel(item.channel), directory.actor(user)]);
     if (actor) await inbox.react({ place, messageId: item.ts, actor, emoji, removed: type === 'reaction_removed' });
   });
+}
+
+export function saveDeletion(channel: string, { directory, inbox, lanes }: Context): Promise<void> {
+  return lanes.run(channel, async () => inbox.removePlace(await directory.deleted(channel)));
 }

@@ -1,10 +1,9 @@
 import { harmless } from '../../../adapters/terminal/text-screen.js';
-import { openBackend } from '../../app/backend.js';
+import { openStoreAlone } from '../../app/backend.js';
 import { createCasts, shelfOf } from '../../app/casts.js';
 import type { Settings } from '../../app/settings.js';
 import { suggest } from '../../cast/values.js';
 import { UsageError } from '../../domain/errors.js';
-import { createMonitor } from '../../infra/monitor/monitor.js';
 import type { Editing } from '../../learning/admin/scope.js';
 import { systemClock } from '../../ports/clock.js';
 import { loadSpace } from '../../records/spaces.js';
@@ -37,13 +36,13 @@ export async function withLibrary(
   if (castId !== undefined && !offered.includes(castId)) {
     throw new UsageError(`There is no cast "${castId}". ${suggest(castId, offered)}`);
   }
-  const { store, close } = await openBackend(settings, createMonitor({ level: 'error', format: 'plain' }));
+  const store = await openStoreAlone(settings);
   try {
     const cast = await createCasts(shelf, store).of(await loadSpace(store, space), castId ?? null);
     const { data, lines } = await work({ core: { store, clock: systemClock }, space, cast, by: OPERATOR });
     console.log(json ? JSON.stringify(data) : harmless(lines.join('\n')));
   } finally {
-    await close();
+    await store.database.close();
   }
 }
 

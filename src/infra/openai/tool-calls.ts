@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Completion } from '../../ports/model.js';
+import { parsedJson } from '../../text/json.js';
 
 type Calls = Completion['toolCalls'];
 
@@ -12,17 +13,9 @@ const WrittenCall = z.union([
     .transform(({ name, parameters }) => ({ name, arguments: parameters })),
 ]);
 
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Nothing for arguments that were cut off, or never JSON. The text beside them may still be good. */
 export function readToolCall(call: { name: string; arguments?: unknown }): Calls {
-  const input = typeof call.arguments === 'string' ? parsed(call.arguments || '{}') : call.arguments;
+  const input = typeof call.arguments === 'string' ? parsedJson(call.arguments || '{}') : call.arguments;
   return input === undefined ? [] : [{ name: call.name, input }];
 }
 
@@ -30,7 +23,7 @@ export function readToolCall(call: { name: string; arguments?: unknown }): Calls
 export function withoutWrittenCalls(content: string): { text: string; calls: Calls } {
   const calls: Calls = [];
   const text = content.replace(WRITTEN_CALL, (whole, tagged: string | undefined, bare: string) => {
-    const call = WrittenCall.safeParse(parsed(tagged ?? bare)).data;
+    const call = WrittenCall.safeParse(parsedJson(tagged ?? bare)).data;
     if (call) calls.push(...readToolCall(call));
     return call || tagged !== undefined ? '' : whole;
   });

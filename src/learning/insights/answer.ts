@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { oneLine, toId } from '../../cast/names.js';
 import type { Cast } from '../../domain/cast.js';
 import { INSIGHT_TYPES, type Insight } from '../../domain/knowledge.js';
+import { parsedJson } from '../../text/json.js';
 import { LESSONS, type Lesson } from './lesson.js';
 
 const LONGEST_ANSWER = 8000;
@@ -26,14 +27,6 @@ const Given = z.object({
   confidence: z.number().min(0).max(1).catch(CONFIDENCE.unstated),
 });
 
-function insightIn(json: string): z.infer<typeof Given>[] {
-  try {
-    return [Given.parse(JSON.parse(json))];
-  } catch {
-    return [];
-  }
-}
-
 /** What can be used of a model's analysis. */
 export function readAnswer(
   answer: string,
@@ -41,7 +34,7 @@ export function readAnswer(
   isSafe: (text: string) => boolean,
 ): { lessons: Lesson[]; name: string | undefined } {
   const read = answer.slice(0, LONGEST_ANSWER);
-  const insights = (read.match(INNERMOST_OBJECT) ?? []).flatMap(insightIn);
+  const insights = (read.match(INNERMOST_OBJECT) ?? []).flatMap((json) => Given.safeParse(parsedJson(json)).data ?? []);
   const lessons = insights.flatMap((given): Lesson[] => {
     if (!given.type || !isSafe(given.text)) return [];
     const { type, text } = given;

@@ -1,12 +1,16 @@
+import { withoutCall } from '../../cast/calls.js';
 import type { Core } from '../../core.js';
+import type { Cast } from '../../domain/cast.js';
 import type { Memory, Note } from '../../domain/memory.js';
 import { newNote, saveNotes } from './notes.js';
 import { statedIn } from './patterns.js';
 
 /** The notes that messages state themselves. */
-export function notesStatedIn(memories: Memory[]): Note[] {
+export function notesStatedIn(memories: Memory[], cast: Cast): Note[] {
   return memories.flatMap((memory) =>
-    statedIn(memory).map((jotting) => newNote(jotting, { ...memory, source: memory.id })),
+    statedIn({ ...memory, text: withoutCall(memory.text, cast) }).map((jotting) =>
+      newNote(jotting, { ...memory, source: memory.id }),
+    ),
   );
 }
 

@@ -70,23 +70,39 @@ const OF_A_PERSONA: Rule[] = [
 /** What is supposed, reported or asked states nothing. */
 const UNREAL = /\b(?:if|suppose|imagine|pretend|wish|unless|said|says|used to|maybe)\b/;
 
-function compile(rules: Rule[]): { kind: NoteKind; pattern: RegExp; topic?: string }[] {
+const NEXT_STATEMENT = /(?:,? (?:and|but|so)|[,;]) (?=(?:i|we|my)\b)/i;
+
+type Compiled = { kind: NoteKind; pattern: RegExp; topic?: string };
+
+function compile(rules: Rule[]): Compiled[] {
   return rules.map(([kind, pattern, topic]) => ({ kind, topic, pattern: new RegExp(`\\b(?:${pattern})\\b`, 'u') }));
 }
 
 const RULES = { person: compile(OF_A_PERSON), persona: compile(OF_A_PERSONA) };
 
+function matchesIn(words: string, rules: Compiled[]): Pick<Jotting, 'kind' | 'topic'>[] {
+  return rules.flatMap(({ kind, pattern, topic }) => {
+    const match = pattern.exec(words);
+    if (!match || UNREAL.test(words.slice(0, match.index))) return [];
+    return { kind, topic: topic?.replace('$1', match[1] ?? '') };
+  });
+}
+
 /** The notes that a message states in so many words, in English. They keep the context where no model can. */
 export function statedIn({ text, persona }: Pick<Memory, 'text' | 'persona'>): Jotting[] {
   const rules = persona ? RULES.persona : RULES.person;
+  const plain = (words: string): string => words.trim().toLowerCase().replaceAll('’', "'");
   return sentencesOf(text.slice(0, READ_CHARACTERS))
     .flatMap((sentence): Jotting[] => {
-      const words = sentence.own.trim().toLowerCase().replaceAll('’', "'");
+      const words = plain(sentence.own);
       if (words.endsWith('?') || words.length > 2 * LONGEST_NOTE) return [];
-      return rules.flatMap(({ kind, pattern, topic }) => {
-        const match = pattern.exec(words);
-        if (!match || UNREAL.test(words.slice(0, match.index))) return [];
-        return { kind, persona, text: sentence.text, topic: topic?.replace('$1', match[1] ?? '') };
+      const found = matchesIn(words, rules);
+      // Each of two statements gets its own clause, so that replacing one leaves nothing of it in the other.
+      const clauses = found.length > 1 ? sentence.text.split(NEXT_STATEMENT) : [];
+      return found.map(({ kind, topic }) => {
+        const states = (clause: string): boolean =>
+          matchesIn(plain(clause), rules).some((match) => match.kind === kind && match.topic === topic);
+        return { kind, topic, persona, text: clauses.find(states) ?? sentence.text };
       });
     })
     .slice(0, MOST_PER_MESSAGE);

@@ -2,6 +2,7 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Memory } from '../../domain/memory.js';
 import { HOUR, MINUTE, SECOND } from '../../domain/time.js';
+import { createLanes } from '../../lanes.js';
 import { rowsOf } from '../../store/pages.js';
 import type { Store } from '../../store/store.js';
 import { STAMP_RATE } from '../stamps.js';
@@ -51,7 +52,7 @@ function isWorn({ entries, byId }: ScopeIndex): boolean {
 /** Keeps an index of each scope that is in use, and brings it up to date from the store whenever it is asked for. */
 export function createIndexes(store: Store, embedder: string | undefined): IndexOf {
   const held = new LRUCache<string, Followed>({ maxSize: MOST_BYTES, ttl: HOUR, ttlAutopurge: true });
-  const underWay = new Map<string, Promise<ScopeIndex>>();
+  const lanes = createLanes();
 
   async function putAll(index: ScopeIndex, rows: AsyncIterable<Memory> | Memory[]): Promise<number> {
     let [count, highest] = [0, 0];
@@ -105,12 +106,5 @@ export function createIndexes(store: Store, embedder: string | undefined): Index
     return followed.index;
   }
 
-  return (scope, { afterErasure } = { afterErasure: false }) => {
-    const again = (): Promise<ScopeIndex> => refresh(scope, afterErasure);
-    const work: Promise<ScopeIndex> = (underWay.get(scope)?.then(again, again) ?? again()).finally(() => {
-      if (underWay.get(scope) === work) underWay.delete(scope);
-    });
-    underWay.set(scope, work);
-    return work;
-  };
+  return (scope, { afterErasure } = { afterErasure: false }) => lanes.run(scope, () => refresh(scope, afterErasure));
 }

@@ -2,7 +2,7 @@ import type { Core } from '../../core.js';
 import { messageOf, UnavailableError } from '../../domain/errors.js';
 import { channelKey, type Place } from '../../domain/place.js';
 import { MINUTE, SECOND } from '../../domain/time.js';
-import { createLanes } from './lanes.js';
+import { createLanes } from '../../lanes.js';
 
 /** How long an event is held in memory while the store is down. */
 const PATIENCE = 10 * MINUTE;

@@ -1,9 +1,9 @@
 import type { Core } from '../../core.js';
 import { LIMITS } from '../../domain/limits.js';
 import { channelKey, messageKey, type Place } from '../../domain/place.js';
-import { changePlace } from '../../memory/erase.js';
 import { reviseMemory } from '../../memory/remember.js';
 import type { Incoming } from '../../ports/inbox.js';
+import { changePlace } from '../../privacy/places.js';
 import { loadChannel, serves } from '../../records/channels.js';
 import { eraseMessage, messageAt } from '../../records/messages.js';
 import { loadSpace } from '../../records/spaces.js';

@@ -3,6 +3,7 @@ import { personKey } from '../../domain/place.js';
 import { HOUR, MINUTE } from '../../domain/time.js';
 import { firstTo } from '../../records/marks.js';
 import { ALL_SPACES, nextReset, spentBudget } from '../../records/usage.js';
+import { isNewsHere } from '../notices.js';
 import type { Scene } from './scene.js';
 
 type Asker = Pick<Scene, 'space' | 'channel' | 'member'>;
@@ -22,22 +23,19 @@ async function overBudget(core: Core, asker: Asker): Promise<Limit | undefined> 
   const reset = nextReset(now);
   const budget = whose === ALL_SPACES ? "The operator's daily token budget" : 'The daily token budget here';
   const wait = reset - now > HOUR ? `about ${Math.round((reset - now) / HOUR)} h` : 'under an hour';
-  const { channel, member } = asker;
-  // Where only one person sees a notice, each of them needs their own.
-  const audience = core.platform(channel.platform).privateNotices ? member.id : channel.id;
   return {
     reason: `${budget} is spent, so the cast is resting. It resets at 00:00 UTC, in ${wait}.`,
     isNews() {
       core.monitor.event('limitReached', { cause: 'budget', space: whose });
       if (whose === ALL_SPACES) core.monitor.alert('budget', 'COTERIE_DAILY_TOKENS is spent until 00:00 UTC.');
-      return firstTo(core, `budget/${whose}/${cap}/${audience}`, reset);
+      return isNewsHere(core, asker, `budget/${whose}/${cap}`, reset);
     },
   };
 }
 
 async function tooFast(core: Core, { space, member }: Asker): Promise<Limit | undefined> {
-  const allowed = Math.min(core.policy.turnsPerMinute ?? Infinity, space.turnsPerMinute ?? Infinity);
   if (core.policy.turnsPerMinute === null) return undefined;
+  const allowed = Math.min(core.policy.turnsPerMinute, space.turnsPerMinute ?? Infinity);
   const now = core.clock.now();
   const lastMinute = {
     space: space.id,

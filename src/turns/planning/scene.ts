@@ -7,10 +7,9 @@ import type { Member, Space } from '../../domain/space.js';
 import { type Turn, turnKey } from '../../domain/turn.js';
 import { castNameOf, conductOf, loadParent } from '../../records/channels.js';
 import { lastConversation, openAt } from '../../records/conversations.js';
-import { knowledgeStampKey } from '../../records/knowledge.js';
+import { stampAndTransitions } from '../../records/knowledge.js';
 import { pendingMessages } from '../../records/messages.js';
 import { loadMember, loadSpace } from '../../records/spaces.js';
-import { transitionsKey } from '../../records/transitions.js';
 import { type Hearing, hear } from '../../routing/hear.js';
 import type { Situation, Utterance } from '../../routing/situation.js';
 import { firstCourse } from '../../routing/stages.js';
@@ -48,17 +47,6 @@ async function repliesTo(store: Store, channel: Channel, burst: Burst): Promise<
   return id === channel.place.thread?.root ? null : 'person';
 }
 
-/** Two tallies in one query, because each query delays the reply. */
-async function readLearned(
-  store: Store,
-  space: string,
-): Promise<Pick<Situation, 'transitions'> & Pick<Scene, 'knowledgeStamp'>> {
-  const ids = [transitionsKey(space), knowledgeStampKey(space)];
-  const rows = await store.tallies.find({ id: { in: ids } });
-  const [transitions = {}, knowledge] = ids.map((id) => rows.find((row) => row.id === id)?.counts);
-  return { transitions, knowledgeStamp: knowledge?.changes ?? 0 };
-}
-
 /** Reads what is new in a channel, and the turn that was in progress there, if any. */
 export async function readScene(core: Core, channel: Channel): Promise<{ scene?: Scene; unfinished?: Turn }> {
   const { store, policy } = core;
@@ -69,7 +57,7 @@ export async function readScene(core: Core, channel: Channel): Promise<{ scene?:
     loadSpace(store, channel.space),
     loadParent(store, channel.place),
     lastConversation(store, channel.id),
-    readLearned(store, channel.space),
+    stampAndTransitions(store, channel.space),
   ]);
   const planned = pending.filter(({ id }) => unfinished?.messages.includes(id));
   const first: Message | undefined = planned[0] ?? pending[0];

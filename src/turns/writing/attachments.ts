@@ -34,7 +34,7 @@ async function tryDownload(core: Core, platform: Platform, file: Attachment): Pr
   }
 }
 
-/** Reads a burst's files. This waits until someone is to answer, so files that are merely overheard are never fetched. */
+/** Reads a burst's files, and keeps the text of each with its message. */
 export async function openAttachments(core: Core, platform: Platform, burst: Burst): Promise<Opened> {
   const opened: Opened = { messages: [], images: [], tooLong: false };
   let room = LIMITS.messageCharacters - burst.reduce((sum, { text }) => sum + text.length, 0);

@@ -4,13 +4,12 @@ import { NO_BRIEFING } from '../../memory/briefing.js';
 import { charge } from '../ask-model.js';
 import type { Plan } from '../planning/plan.js';
 import { createPace, type Pace } from '../posting/pacing.js';
-import { openAttachments } from './attachments.js';
 import type { Background } from './background.js';
 import { readsFirst, type Slot, slotsOf } from './slots.js';
 import { createWriter, type Draft, type Writer } from './writer.js';
 
 /** How far a speaker's reply has come. With neither, they must read the earlier replies before they write. */
-export interface Progress {
+export interface Drafting {
   slot: Slot;
   /** By an earlier attempt. */
   saved?: Message;
@@ -21,7 +20,7 @@ export interface Progress {
 
 /** A plan's replies, while the model is writing them. */
 export interface Drafts {
-  replies: Progress[];
+  replies: Drafting[];
   writer: Writer;
   pace: Pace;
   /** An attached file was left unread for its length. */
@@ -37,12 +36,11 @@ export async function beginDrafts(
   background: () => Promise<Background>,
   leaseSignal: AbortSignal,
 ): Promise<Drafts | undefined> {
-  const { scene, turn } = plan;
+  const { turn } = plan;
   if (!turn.answered) return undefined;
   const slots = slotsOf(plan);
-  const [{ history, memory: recalled }, opened, saved] = await Promise.all([
+  const [{ history, memory: recalled, opened }, saved] = await Promise.all([
     background(),
-    openAttachments(core, core.platform(scene.channel.platform), scene.burst),
     plan.resumed ? core.store.messages.find({ id: { in: slots.map(({ id }) => id) } }) : [],
   ]);
   const memory = turn.decision.source === 'crisis' ? NO_BRIEFING : recalled;
@@ -52,7 +50,7 @@ export async function beginDrafts(
 
   const savedFor = (slot: Slot): Message | undefined => saved.find(({ id }) => id === slot.id);
   const lastSaved = slots.findLastIndex(savedFor);
-  const replies = slots.map((slot, position): Progress => {
+  const replies = slots.map((slot, position): Drafting => {
     if (position <= lastSaved) return { slot, saved: savedFor(slot), passedOver: !savedFor(slot) };
     const begun = readsFirst(slot) ? undefined : writer.write(slot.speaker, slot.persona, []);
     // Each is awaited in its turn, unless the turn ends before then.

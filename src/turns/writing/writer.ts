@@ -6,15 +6,13 @@ import { ModelError } from '../../domain/errors.js';
 import type { Jotting } from '../../domain/memory.js';
 import type { Message } from '../../domain/message.js';
 import { SECOND } from '../../domain/time.js';
-import type { Briefing } from '../../memory/briefing.js';
 import type { Completion, ModelRequest } from '../../ports/model.js';
 import { type Brief, replyPrompt } from '../../prompts/reply.js';
 import { offeredTools, runTools } from '../../prompts/tools.js';
 import { cleanReply } from '../../text/clean.js';
 import { askModelWithin, askOnCredit } from '../ask-model.js';
 import type { Plan } from '../planning/plan.js';
-import type { Opened } from './attachments.js';
-import type { History } from './history.js';
+import type { Background } from './background.js';
 
 /** Short enough for the prepared text to arrive as soon as any first reply should: within 5 s. */
 const CRISIS_DEADLINE = 4 * SECOND;
@@ -38,7 +36,7 @@ export interface Writer {
 export function createWriter(
   core: Core,
   { scene, turn }: Plan,
-  { history, memory, opened, signal }: { history: History; memory: Briefing; opened: Opened; signal: AbortSignal },
+  { history, memory, opened, signal }: Background & { signal: AbortSignal },
 ): Writer {
   const { cast, conduct, room, said } = scene.situation;
   const about = { space: turn.space, turn: turn.id };

@@ -83,6 +83,18 @@ export function createChannels(world: World, gateway: Gateway, messages: Message
       createUnseenThread: (parentId: string): string =>
         Object.assign(world.addThread(world.channelOf(parentId), 'a thread', CHANNEL.PRIVATE_THREAD), { unseen: true })
           .id,
+      deleteChannel(id: string) {
+        const { type, guild_id, parent_id } = world.channelOf(id);
+        world.channels.delete(id);
+        const event = isThread({ type }) ? 'THREAD_DELETE' : 'CHANNEL_DELETE';
+        gateway.dispatch(event, { id, type, guild_id, parent_id }, INTENT.GUILDS);
+      },
+      /** Takes View Channel from the @everyone role, and so hides every channel. */
+      closeServer() {
+        const role = world.roles.everyone;
+        role.permissions = String(BigInt(role.permissions) & ~PERMISSION.VIEW_CHANNEL);
+        gateway.dispatch('GUILD_ROLE_UPDATE', { guild_id: world.guildId, role }, INTENT.GUILDS);
+      },
       setLocked(threadId: string, locked: boolean) {
         world.channelOf(threadId).thread_metadata.locked = locked;
         gateway.dispatch('THREAD_UPDATE', world.channelOf(threadId), INTENT.GUILDS);

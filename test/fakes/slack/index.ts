@@ -77,6 +77,15 @@ export async function startFakeSlack({
       workspace.addChannel(workspace.newId('C'), name, kind).id,
     shareExternally: (channelId: string): void =>
       void Object.assign(workspace.channelOf(channelId), { is_ext_shared: true }),
+    makePrivate(channelId: string): void {
+      const channel = Object.assign(workspace.channelOf(channelId), { kind: 'group' });
+      const text = 'made this channel *private*.';
+      timeline.add(channel, { subtype: 'channel_convert_to_private', user: workspace.users.admin.id, text });
+    },
+    deleteChannel(channel: string): void {
+      const type = workspace.channelOf(channel).kind === 'channel' ? 'channel_deleted' : 'group_deleted';
+      timeline.emit(type, { type, channel });
+    },
     ...log,
     ...createPeople(world, transport, responseUrls, triggerLifeMs),
     ...transport.controls,
