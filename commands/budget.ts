@@ -1,19 +1,18 @@
 import { UsageError } from '../src/domain/errors.js';
 import type { Space } from '../src/domain/space.js';
-import { HOUR } from '../src/domain/time.js';
 import { reviseSpace } from '../src/records/spaces.js';
-import { ALL_SPACES, nextReset, tokensToday } from '../src/records/usage.js';
+import { ALL_SPACES, tokensToday, whenReset } from '../src/records/usage.js';
 import { counted } from '../src/text/wording.js';
 import { type Context, defineCommand } from './kit/command.js';
 import { amended, describePeople, idOf } from './kit/people.js';
 import { bullets, paragraphs } from './kit/wording.js';
 
-const WHOLE_NUMBER = /^(?:\d{1,12}|\d{1,3}(?:[, _]\d{3}){1,3})$/;
+const WHOLE_NUMBER = /^(?:\d{1,12}|\d{1,3}(?:[, _]\d{3}){1,3}|\d{1,6}[km])$/i;
 
 /** Null for `none`. */
 function limitFrom(option: string, typed: string, least: number): number | null {
   if (typed.toLowerCase() === 'none') return null;
-  const limit = Number(typed.replace(/\D/g, ''));
+  const limit = Number(typed.replace(/m$/i, '000000').replace(/k$/i, '000').replace(/\D/g, ''));
   if (WHOLE_NUMBER.test(typed) && limit >= least) return limit;
   throw new UsageError(`The option "${option}" must be a whole number from ${least}, or "none".`);
 }
@@ -31,12 +30,11 @@ async function describe(context: Context, space: Space): Promise<string> {
   const { policy, clock } = context.core;
   const [used, usedByAll] = await Promise.all([space.id, ALL_SPACES].map((id) => tokensToday(context.core, id)));
   const rate = Math.min(space.turnsPerMinute ?? Infinity, policy.turnsPerMinute ?? Infinity);
-  const hoursLeft = Math.ceil((nextReset(clock.now()) - clock.now()) / HOUR);
   const ceilingReached = policy.dailyTokens !== null && (usedByAll ?? 0) >= policy.dailyTokens;
   return paragraphs(
     bullets([
       `Daily cap: ${space.dailyTokens === null ? 'none' : counted(space.dailyTokens, 'token')}`,
-      `Used today: ${counted(used ?? 0, 'token')}. The count resets at midnight UTC, within ${counted(hoursLeft, 'hour')}.`,
+      `Used today: ${counted(used ?? 0, 'token')}. The count resets ${whenReset(clock.now())}.`,
       `Rate per person: ${rate === Infinity ? 'no limit' : `${counted(rate, 'turn')} a minute`}`,
       `Ignored: ${await describePeople(context, space.ignored)}`,
     ]),

@@ -20,7 +20,10 @@ const MOST_SUGGESTIONS = 25;
 const LONGEST_LINE = LIMITS.messageCharacters + 1000;
 
 function specOf({ name, description, access, opensForm, options }: Command): CommandSpec {
-  const specs = options.map(({ byName: _, suggest, ...option }) => ({ ...option, suggests: suggest !== undefined }));
+  const specs = options.map(({ byName: _, synonyms: __, suggest, ...option }) => ({
+    ...option,
+    suggests: suggest !== undefined,
+  }));
   return { name, description, access, opensForm, options: specs };
 }
 

@@ -9,7 +9,15 @@ export const exportChat = defineCommand({
   description: 'Get the whole conversation as a file',
   details: 'With none open, it gives the last one. A conversation too large for one file comes in several.',
   access: 'anyone',
-  options: [{ name: 'format', description: 'Markdown, unless you choose JSON', type: 'word', choices: EXPORT_FORMATS }],
+  options: [
+    {
+      name: 'format',
+      description: 'Markdown, unless you choose JSON',
+      type: 'word',
+      choices: EXPORT_FORMATS,
+      synonyms: { markdown: 'md' },
+    },
+  ],
   examples: ['export', 'export json'],
   async run(context, { format = 'md' }) {
     const { core, channel, platform } = context;

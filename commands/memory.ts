@@ -44,7 +44,7 @@ async function show(context: Context, done?: string): Promise<Answer> {
 
 async function remove(context: Context, number: string): Promise<Answer> {
   const { core, place, actor } = context;
-  const note = (await notesOn(core, place, actor.id))[Number(number) - 1];
+  const note = (await notesOn(core, place, actor.id))[Number(number.replace(/^#/, '')) - 1];
   if (!note) throw new UsageError('Give the number of a note, as the memory command lists it here.');
   // The numbers shift, so a call that is delivered twice would take the next note too.
   if (await once(context, 'remove')) await removeNote(core, place, note);

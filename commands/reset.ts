@@ -1,4 +1,6 @@
 import { resetChannel } from '../src/privacy/reset.js';
+import { openAt } from '../src/records/conversations.js';
+import { counted } from '../src/text/wording.js';
 import { once, requirePart, tellChannel } from './kit/audience.js';
 import { defineCommand } from './kit/command.js';
 import { latestConversation } from './kit/conversation.js';
@@ -12,10 +14,15 @@ export const reset = defineCommand({
   options: [],
   examples: [],
   async run(context) {
-    await requirePart(context, await latestConversation(context));
+    const latest = await latestConversation(context);
+    await requirePart(context, latest);
     if (!(await once(context, 'reset'))) return { text: 'That reset has been done already.' };
+    const messages = latest ? await context.core.store.messages.count({ conversation: latest.id }) : 0;
     await resetChannel(context.core, context.place, context.cast, context.at);
     await tellChannel(context, 'reset the conversation. The cast remembers none of it.');
-    return { text: 'The conversation is erased, and the cast starts afresh.' };
+    const which = openAt(latest, context.at) ? 'This conversation' : 'The last conversation, which had ended,';
+    const erased =
+      messages > 0 ? `${which} is erased: ${counted(messages, 'message')}.` : 'There was no conversation to erase.';
+    return { text: `${erased} The cast starts afresh, and earlier conversations are kept.` };
   },
 });

@@ -50,6 +50,7 @@ export function createPrompt(): Prompt {
         lines.on('line', (line) => {
           status = undefined;
           if (line.trim()) output.write('\n');
+          if (/^\/(quit|exit)$/i.test(line.trim())) return lines.close();
           lines.prompt();
           onLine(line);
         });

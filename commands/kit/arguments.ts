@@ -16,12 +16,18 @@ function mention(pattern: RegExp, error: string): z.ZodType<string> {
 
 function integer({ min = 0, max = Number.MAX_SAFE_INTEGER }: Option): z.ZodType<number> {
   const error = `must be a whole number from ${min} to ${max}.`;
-  return z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number(error).min(min, error).max(max, error));
+  return z
+    .string()
+    .regex(/^\d+%?$/, error)
+    .transform((typed) => Number.parseInt(typed, 10))
+    .pipe(z.number(error).min(min, error).max(max, error));
 }
 
 function schemaOf(option: Option): z.ZodType<string | number> {
   const word = z.string().max(LONGEST_WORD, `is longer than ${LONGEST_WORD} characters.`);
-  if (option.choices) return word.transform((typed): unknown => typed.slice(0, 60)).pipe(oneOf(option.choices));
+  const synonyms = new Map(Object.entries(option.synonyms ?? {}));
+  const meant = (typed: string): unknown => synonyms.get(typed.toLowerCase()) ?? typed.slice(0, 60);
+  if (option.choices) return word.transform(meant).pipe(oneOf(option.choices));
   switch (option.type) {
     case 'integer':
       return integer(option);

@@ -19,6 +19,8 @@ export interface Context extends Omit<CommandCall, 'invocation'>, Pick<LoadedCha
 export interface Option extends Omit<OptionSpec, 'suggests'> {
   /** In a typed line it must be given by name, never by position. */
   byName?: boolean;
+  /** Other words that people type for some of its choices. */
+  synonyms?: Readonly<Record<string, string>>;
   /** Every value worth offering. They are narrowed to what has been typed. */
   suggest?(cast: Cast, context: Context): Suggestion[] | Promise<Suggestion[]>;
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { readCardFile } from '../../src/cast/cards/file.js';
+import type { CardOptions } from '../../src/cast/cards/read.js';
 import { type Card, readCard } from '../../src/cast/cards/read.js';
 import { checkCardSize } from '../../src/cast/cards/sizes.js';
 import { shortId } from '../../src/cast/names.js';
@@ -10,14 +11,17 @@ import { download } from '../kit/upload.js';
 import { paragraphs, typed } from '../kit/wording.js';
 import { reviseEdit, uneditedCast } from './edits.js';
 
-const HOW_TO_RENAME = 'the option name:Another Name';
 const HOW_TO_SEND =
   'The card is V1, V2 or V3, as PNG, JSON or CHARX. On Discord, attach it as `file`. On Slack, share it in a message that says `@Coterie /persona import`. In the terminal, give its path. In a browser, use the Personas page.';
 
 /** Adds a card's persona to the channel's cast in this space. A refusal is a `UsageError`, and leaves nothing behind. */
-export async function importCard(context: Context, bytes: Buffer, name?: string): Promise<Card & { id: string }> {
+export async function importCard(
+  context: Context,
+  bytes: Buffer,
+  options: CardOptions,
+): Promise<Card & { id: string }> {
   const { store } = context.core;
-  const card = await readCard(bytes, { name, howToRename: HOW_TO_RENAME });
+  const card = await readCard(bytes, options);
   const { voice, lore, original, aliases } = card;
   const picture = card.picture?.toString('base64') ?? null;
   const row = { id: randomUUID(), space: context.space.id, voice, lore, original, picture };
@@ -26,7 +30,7 @@ export async function importCard(context: Context, bytes: Buffer, name?: string)
   try {
     await reviseEdit(context, id, (before) => {
       if (before.name || uneditedCast(context).personas.some((persona) => persona.id === id)) {
-        throw new UsageError(`There is already a persona "${id}". Import this one with ${HOW_TO_RENAME}.`);
+        throw new UsageError(`There is already a persona "${id}". Import this one with ${options.howToRename}.`);
       }
       // A stranger's character does not answer people in distress until an admin says that it may.
       return { card: row.id, name: card.name, aliases, safe: false };
@@ -67,7 +71,7 @@ export const importPersona = defineCommand({
   async run(context, { file, name }) {
     const bytes = await bytesOf(context, file);
     if (!bytes) return { text: `No card came with that. ${HOW_TO_SEND}` };
-    const card = await importCard(context, bytes, name);
+    const card = await importCard(context, bytes, { name, howToRename: 'the option name:Another Name' });
     const lore = card.lore ? `, with ${card.lore.entries.length} of the lorebook's entries` : '';
     return {
       text: paragraphs(

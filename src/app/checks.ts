@@ -3,9 +3,12 @@ import { loadCast } from '../cast/load.js';
 import type { Cast } from '../domain/cast.js';
 import type { Check } from '../domain/check.js';
 import { messageOf } from '../domain/errors.js';
+import { LOCAL_SPACE } from '../domain/place.js';
+import { MINUTE } from '../domain/time.js';
 import type { Progress } from '../ports/model.js';
 import type { Monitor } from '../ports/monitor.js';
 import type { Store } from '../store/store.js';
+import { counted } from '../text/wording.js';
 import { createAdapters } from './adapters.js';
 import { alertSinks } from './alerts.js';
 import { embeddedFile, openRedisJobs, openStoreAlone } from './backend.js';
@@ -45,6 +48,14 @@ async function checkJobs({ failures }: Store): Promise<Check> {
   return { name: 'Jobs', status: 'fail', detail };
 }
 
+async function checkBacklog({ messages }: Store): Promise<Check[]> {
+  const old = { state: 'pending', storedAt: { lt: Date.now() - MINUTE } } as const;
+  // What was left in the terminal or the web chat waits for that person to come back.
+  const waiting = (await messages.count(old)) - (await messages.count({ ...old, space: LOCAL_SPACE }));
+  const detail = `waiting for over a minute: ${counted(waiting, 'message')}. Check that the bot, or a worker, is running.`;
+  return waiting > 0 ? [{ name: 'Messages', status: 'warn', detail }] : [];
+}
+
 async function checkStore({ settings }: Examination): Promise<Check[]> {
   const store = await openStoreAlone(settings);
   const { database } = store;
@@ -56,6 +67,7 @@ async function checkStore({ settings }: Examination): Promise<Check[]> {
     return [
       leftBehind ? { name: 'Store', status: 'warn', detail } : ok('Store', database.label),
       await checkJobs(store),
+      ...(await checkBacklog(store)),
     ];
   } finally {
     await database.close();
@@ -87,8 +99,10 @@ async function checkPlatforms({ settings, monitor, sendAlert }: Examination, cas
     const sinks = alertSinks(settings, adapters);
     if (sinks.length === 0) return [ok('Alerts', 'to the log only')];
     if (!sendAlert) return [ok('Alerts', 'set up, and not tried. "coterie doctor --alert" sends one.')];
-    await Promise.all(sinks.map((sink) => sink('This is a test alert from "coterie doctor".')));
-    return [ok('Alerts', 'a test alert was sent')];
+    const results = await Promise.allSettled(sinks.map((sink) => sink('This is a test alert from "coterie doctor".')));
+    const failures = results.flatMap((result) => (result.status === 'rejected' ? messageOf(result.reason) : []));
+    if (failures.length === 0) return [ok('Alerts', 'a test alert was sent')];
+    return failures.map((detail) => ({ name: 'Alerts', status: 'fail', detail }));
   };
   const none: Check = {
     name: 'Platforms',

@@ -9,9 +9,10 @@ import { edit, receive, remove } from '../turns/intake/receive.js';
 
 export function createInbox(core: Core): Inbox {
   const inOrder = inChannelOrder(core);
+  const commands = createCommands(core);
   return {
-    ...createCommands(core),
-    receive: (message) => inOrder(message.place, () => receive(core, message)),
+    ...commands,
+    receive: (message) => inOrder(message.place, () => receive(core, message, commands.commands)),
     edit: (place, messageId, text) => inOrder(place, () => edit(core, place, messageId, text)),
     remove: (place, messageId) => inOrder(place, () => remove(core, place, messageId)),
     react: (reaction) => inOrder(reaction.place, () => onReaction(core, reaction)),

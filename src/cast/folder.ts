@@ -27,6 +27,9 @@ export interface CastFolder {
 /** Any Markdown file, other than those that folders usually have for another purpose. */
 export const PERSONA_FILE = /^(?!(?:welcome|readme|licen[cs]e|changelog|contributing|notes)\.|_).+\.(?:md|markdown)$/i;
 export const SETTINGS_FILE = /^cast\.ya?ml$/i;
+export const PLAYBOOKS_FILE = /^playbooks\.ya?ml$/i;
+export const WELCOME_FILE = /^welcome\.md$/i;
+export const REFERENCE_FILE = /^(?!_).+\.(?:md|markdown|txt)$/i;
 
 const idOf = (file: string): string => toId(basename(file, extname(file)));
 
@@ -47,8 +50,8 @@ export async function readFolder(folder: string, source: Persona['source'], prob
   return {
     source,
     settings: await read(SETTINGS_FILE, parseCastFile),
-    playbooks: await read(/^playbooks\.ya?ml$/i, parsePlaybooks),
-    welcome: await read(/^welcome\.md$/i, (_file, text) => text.trim()),
+    playbooks: await read(PLAYBOOKS_FILE, parsePlaybooks),
+    welcome: await read(WELCOME_FILE, (_file, text) => text.trim()),
     personas: await readPersonas(folder, problems),
     avatars: await findAvatars(folder, problems),
     reference: await readReference(folder, problems),
@@ -85,7 +88,7 @@ async function findAvatars(folder: string, problems: Problems): Promise<Map<stri
 async function readReference(folder: string, problems: Problems): Promise<Map<string, Passage[]>> {
   const notes = new Map<string, Passage[]>();
   let bytes = 0;
-  for (const file of await filesIn(await subfolder(folder, 'reference'), /^(?!_).+\.(?:md|markdown|txt)$/i)) {
+  for (const file of await filesIn(await subfolder(folder, 'reference'), REFERENCE_FILE)) {
     const text = (await problems.attempt(() => readText(file))) ?? '';
     bytes += Buffer.byteLength(text);
     if (bytes > LIMITS.referenceBytes) {

@@ -81,11 +81,12 @@ async function assemble(path: string, folders: CastFolder[], problems: Problems)
   const own = folders.flatMap((folder) => folder.settings ?? []);
   const settings = mergeCastFiles(parseCastFile(defaults, await readText(defaults)), own, problems);
   const playbooks = folders.findLast((folder) => folder.playbooks)?.playbooks;
+  const inherited = playbooks !== folders.at(-1)?.playbooks;
   const { starters, faults } = playbooks
-    ? startersFrom(playbooks, { ...settings, personas })
+    ? startersFrom(playbooks, { ...settings, personas }, inherited)
     : { starters: { archetypes: [], playbooks: [] }, faults: [] };
   // An inherited playbook that no longer fits is left out without complaint.
-  if (complete && playbooks === folders.at(-1)?.playbooks) faults.forEach(problems.add);
+  if (complete && !inherited) faults.forEach(problems.add);
   if (problems.any()) throw problems.error();
 
   const welcome = folders.findLast((folder) => folder.welcome)?.welcome;

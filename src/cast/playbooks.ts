@@ -80,7 +80,11 @@ export function* faultsOf(playbook: Written, known: Known): Generator<Fault> {
   for (const [index, { roles = [], tone }] of steps.entries()) {
     const path = ['steps', index];
     if (roles.length === 0 || !tone) yield { path, text: 'a step needs "roles" and a "tone". Add what is missing.' };
-    yield* check('role', roles, ...path, 'roles');
+    // In a typed step, a misspelt tone reads as the end of the role before it.
+    const [, role = '', word = ''] = /^(.+)-([^-]+)$/.exec(roles.at(-1) ?? '') ?? [];
+    if (known.role.includes(role) && !known.role.includes(`${role}-${word}`)) {
+      yield { path, text: `"${word}" is no tone, and "${role}-${word}" is no role. ${suggest(word, TONES)}` };
+    } else yield* check('role', roles, ...path, 'roles');
     const both = roles.find((role) => avoided.includes(role));
     if (both) yield { path, text: `"${both}" speaks in this step and is also in "avoid-roles". Remove one.` };
   }
@@ -96,6 +100,7 @@ export function scriptOf(key: string, playbook: z.output<typeof Playbook>): Star
 export function startersFrom(
   { values, where }: PlaybooksFile,
   cast: Pick<Cast, 'personas' | 'stages' | 'categories'>,
+  inherited: boolean,
 ): { starters: Starters; faults: string[] } {
   const archetypes = Object.entries(values.archetypes ?? {}).map(([key, given = {}]) => ({
     key,
@@ -112,7 +117,10 @@ export function startersFrom(
     archetypes.map(({ key }) => key),
   );
   const playbooks: Starters['playbooks'] = [];
-  for (const [key, playbook = {}] of Object.entries(values.playbooks ?? {})) {
+  for (const [key, written = {}] of Object.entries(values.playbooks ?? {})) {
+    // One that only keeps out a role that has left still fits.
+    const avoided = written['avoid-roles']?.filter((role) => !inherited || known.role.includes(role));
+    const playbook = { ...written, 'avoid-roles': avoided };
     const before = faults.length;
     for (const { path, text } of faultsOf(playbook, known)) {
       faults.push(`${where('playbooks', key, ...path)}: ${text}`);

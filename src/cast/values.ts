@@ -80,12 +80,17 @@ export function named<Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodS
   return z.record(z.string(), value.optional(), 'must hold "name:" lines, each with its own settings, and no dashes.');
 }
 
-/** The nearest valid word, if one is near, and all of them. */
-export function suggest(typed: string, valid: readonly string[]): string {
-  const [nearest] = valid
+/** The valid word that was most likely meant, if any is near. */
+export function nearest(typed: string, valid: readonly string[]): string | undefined {
+  return valid
     .filter((word) => Math.abs(word.length - typed.length) <= 3)
     .map((word) => ({ word, distance: leven(typed, word) }))
     .filter(({ word, distance }) => distance <= Math.max(2, word.length / 3))
-    .sort((a, b) => a.distance - b.distance);
-  return `${nearest ? `Did you mean "${nearest.word}"? ` : ''}Use one of: ${valid.join(', ')}.`;
+    .sort((a, b) => a.distance - b.distance)[0]?.word;
+}
+
+/** The nearest valid word, if one is near, and all of them. */
+export function suggest(typed: string, valid: readonly string[]): string {
+  const meant = nearest(typed, valid);
+  return `${meant ? `Did you mean "${meant}"? ` : ''}Use one of: ${valid.join(', ')}.`;
 }

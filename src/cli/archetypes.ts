@@ -9,7 +9,7 @@ const CHANGES = { rename: renameArchetype, merge: mergeArchetype, retire: retire
 export async function list(editing: Editing): Promise<Report> {
   const data = await archetypeRows(editing);
   const rows = data.map((row) => [row.id, row.name, describeArchetype(row)]);
-  return { data, lines: table(['id', 'name', 'signs'], rows) };
+  return { data, lines: table(['id', 'name', 'description'], rows) };
 }
 
 export async function change(

@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { openSnapshot } from '../app/backend.js';
 import type { Settings } from '../app/settings.js';
@@ -10,7 +11,11 @@ import { showRows } from './kit/progress.js';
 
 async function fileFor(destination: string): Promise<string> {
   const dated = `coterie-${new Date().toISOString().slice(0, 19).replaceAll(':', '')}Z.backup.gz`;
-  if (/[/\\]$/.test(destination)) return resolve(destination, dated);
+  if (/[/\\]$/.test(destination)) {
+    // If it cannot be made, writing the file says so.
+    await mkdir(destination, { recursive: true, mode: 0o700 }).catch(() => {});
+    return resolve(destination, dated);
+  }
   if (!existsSync(destination)) return resolve(destination);
   if (statSync(destination).isDirectory()) return resolve(destination, dated);
   if (statSync(destination).isFile() && (await isBackup(destination))) return resolve(destination);

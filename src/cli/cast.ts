@@ -2,10 +2,10 @@ import { cp } from 'node:fs/promises';
 import { isAbsolute, resolve } from 'node:path';
 import type { Settings } from '../app/settings.js';
 import { filesIn, isFolder } from '../cast/files.js';
-import { loadCast } from '../cast/load.js';
+import { loadCast, locateCast } from '../cast/load.js';
 import { gatherProblems } from '../cast/problems.js';
 import { castFoldersIn } from '../cast/shelf.js';
-import type { Cast } from '../domain/cast.js';
+import { unreadFiles } from '../cast/unread.js';
 import { messageOf, UsageError } from '../domain/errors.js';
 import { packagePath } from '../package.js';
 
@@ -24,20 +24,28 @@ export async function newCast(folder: string): Promise<void> {
   COTERIE_CAST=${typed} coterie chat`);
 }
 
-function summary({ id, personas, stages, categories, reference, starters }: Cast): string {
+async function summary(nameOrFolder: string): Promise<string> {
+  const { id, personas, stages, categories, rules, reference, starters } = await loadCast(nameOrFolder);
+  const { path, builtIn } = await locateCast(nameOrFolder);
   const ids = (items: { id: string }[]): string => items.map((item) => item.id).join(', ');
-  const unplayed = [...new Set(stages.flatMap(({ roles }) => roles))].filter((role) =>
-    personas.every((persona) => persona.role !== role),
-  );
+  const { expected, fallback, ...occasions } = rules;
+  const wanted = [...stages.map(({ roles }) => roles), ...[occasions, expected, fallback].flatMap(Object.values)];
+  const unplayed = [...new Set(wanted.flat())].filter((role) => personas.every((persona) => persona.role !== role));
+  const inherited = builtIn ? [] : personas.filter(({ source }) => source === 'built-in');
+  const unread = await unreadFiles(path);
   const lines = [
     `Personas: ${personas.map(({ name, role }) => `${name} (${role})`).join(', ')}`,
+    inherited.length > 0 && `From the built-in cast that this folder changes: ${ids(inherited)}`,
     `Stages: ${ids(stages)}`,
     `Categories: ${ids(categories)}`,
     `Reference passages: ${reference.length}`,
     `Starter playbooks: ${starters.playbooks.map(({ key }) => key).join(', ') || 'none'}`,
-    unplayed.length > 0 && `Roles that a stage favours and nobody has: ${unplayed.join(', ')}`,
+    unplayed.length > 0 && `Roles that a stage or a rule favours and nobody has: ${unplayed.join(', ')}`,
+    unread.length > 0 &&
+      `Not read: ${unread.join(', ')}. A cast is cast.yaml, playbooks.yaml, welcome.md, personas/*.md and reference/*.md.`,
   ];
-  return [`The cast "${id}" has no mistakes.`, ...lines.filter(Boolean)].join('\n  ');
+  const verdict = unread.length > 0 ? 'loads, without some of its files' : 'has no mistakes';
+  return [`The cast "${id}" ${verdict}.`, ...lines.filter(Boolean)].join('\n  ');
 }
 
 /** Checks one cast or, with none given, those that the settings name. */
@@ -48,6 +56,6 @@ export async function check(given: string | undefined, settings: () => Settings)
   ];
   const casts = given ? [(await isFolder(given)) ? resolve(given) : given] : await named(settings());
   const problems = gatherProblems();
-  for (const cast of casts) await problems.attempt(async () => console.log(summary(await loadCast(cast))));
+  for (const cast of casts) await problems.attempt(async () => console.log(await summary(cast)));
   if (problems.any()) throw problems.error();
 }

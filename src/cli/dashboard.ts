@@ -7,22 +7,11 @@ import { type Actor, LOCAL_SPACE } from '../domain/place.js';
 import { systemClock } from '../ports/clock.js';
 import { servesSpace } from '../records/channels.js';
 import { issueLink, LINK_MINUTES } from '../records/passes.js';
-import type { Store } from '../store/store.js';
-
-const SPACE = /^[a-z][a-z\d-]*:[^/]+$/;
+import { checkSpace } from './kit/space.js';
 
 /** Whoever has the command line has the database too. In the local space they are who they are in the terminal. */
 export function operator(name: string): Actor {
   return { ...terminalPerson(name), managesSpace: true, roles: [] };
-}
-
-async function checkSpace(settings: Settings, store: Store, space: string): Promise<void> {
-  if (space === LOCAL_SPACE) return;
-  if (!SPACE.test(space)) throw new UsageError('--space must be local, discord:SERVER_ID or slack:WORKSPACE_ID.');
-  if (!servesSpace(policyOf(settings), space)) {
-    throw new UsageError(`${space} is not served. Check COTERIE_SPACES and COTERIE_DMS.`);
-  }
-  if ((await store.channels.count({ space }, 1)) === 0) console.error(`Nothing has been said in ${space} so far.`);
 }
 
 export async function dashboard(settings: Settings, options: { space: string; name?: string }): Promise<void> {
@@ -30,7 +19,10 @@ export async function dashboard(settings: Settings, options: { space: string; na
   const actor = space === LOCAL_SPACE ? operator(name ?? 'User') : { ...operator(name ?? 'Operator'), id: 'operator' };
   const store = await openStoreAlone(settings);
   try {
-    await checkSpace(settings, store, space);
+    await checkSpace(store, space);
+    if (!servesSpace(policyOf(settings), space)) {
+      throw new UsageError(`${space} is not served. Check COTERIE_SPACES and COTERIE_DMS.`);
+    }
     console.log(await issueLink({ store, clock: systemClock }, dashboardUrl(settings), space, actor));
     console.error(`It works once, within ${LINK_MINUTES} minutes, while "coterie start" or "coterie web" is running.`);
   } finally {

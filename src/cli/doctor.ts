@@ -1,11 +1,11 @@
 import colours from 'picocolors';
 import { examine } from '../app/checks.js';
 import { SETTING_NAMES, type Settings } from '../app/settings.js';
+import { nearest } from '../cast/values.js';
 import type { Check } from '../domain/check.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
+import { parseEnvFile, readEnvFile } from './kit/environment.js';
 import { progressBar } from './kit/progress.js';
-
-const SETTINGS = new Set<string>(SETTING_NAMES);
 
 const MARKS: Record<Check['status'], string> = {
   ok: colours.green('ok  '),
@@ -20,9 +20,13 @@ function show({ name, status, detail }: Check): void {
 
 /** A misspelt setting is not an error anywhere else: it just has no effect. */
 function strayNames(): Check[] {
-  const stray = Object.keys(process.env).filter((name) => name.startsWith('COTERIE_') && !SETTINGS.has(name));
-  const detail = `no such setting, so ignored: ${stray.join(', ')}. The names are in .env.example.`;
-  return stray.length > 0 ? [{ name: 'Settings', status: 'warn', detail }] : [];
+  const inFile = parseEnvFile(readEnvFile() ?? '');
+  return Object.keys(process.env).flatMap((name): Check[] => {
+    const meant = nearest(name, SETTING_NAMES);
+    if (meant === name || !(name.startsWith('COTERIE_') || (meant && name in inFile))) return [];
+    const remedy = meant ? `Did you mean ${meant}?` : 'The names are in .env.example.';
+    return [{ name: 'Settings', status: 'warn', detail: `no such setting, so ignored: ${name}. ${remedy}` }];
+  });
 }
 
 export async function doctor(settings: Settings, { alert = false }: { alert?: boolean }): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Core } from '../core.js';
 import type { Space } from '../domain/space.js';
-import { DAY, dayOf } from '../domain/time.js';
+import { DAY, dayOf, HOUR } from '../domain/time.js';
 import { loadSpace } from './spaces.js';
 import { countsOf } from './tallies.js';
 
@@ -11,6 +11,11 @@ const KEPT_FOR = 30 * DAY;
 /** Budgets run from midnight to midnight UTC. */
 export function nextReset(now: number): number {
   return (Math.floor(now / DAY) + 1) * DAY;
+}
+
+export function whenReset(now: number): string {
+  const left = nextReset(now) - now;
+  return `at 00:00 UTC, in ${left > HOUR ? `about ${Math.round(left / HOUR)} h` : 'under an hour'}`;
 }
 
 function usageKey(space: string, now: number): string {

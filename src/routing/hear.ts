@@ -21,7 +21,7 @@ export interface Hearing {
 }
 
 /** A message can be older than a slow reply. Much older, and a replay's clock has been put back. */
-function follows(saidAt: number, answeredAt: number): boolean {
+export function follows(saidAt: number, answeredAt: number): boolean {
   return saidAt - answeredAt <= FOLLOW_UP_WINDOW && answeredAt - saidAt <= IDLE_LIMIT;
 }
 

@@ -1,3 +1,4 @@
+import { suggest } from '../cast/values.js';
 import type { Cast, Stage, StageCue } from '../domain/cast.js';
 import { Course } from '../domain/conversation.js';
 import { UsageError } from '../domain/errors.js';
@@ -24,9 +25,8 @@ export function changeStage(
   context: { carried?: string; line?: string } = {},
 ): Course {
   const stage = cast.stages.find(({ id }) => id.toLowerCase() === next.trim().toLowerCase());
-  if (!stage) {
-    throw new UsageError(`There is no such stage. The stages are: ${cast.stages.map(({ id }) => id).join(', ')}.`);
-  }
+  const ids = cast.stages.map(({ id }) => id);
+  if (!stage) throw new UsageError(`There is no such stage. ${suggest(next.toLowerCase(), ids)}`);
   const arrival = { line: context.line ?? stage.transition, carried: context.carried ?? null };
   return { ...course, stage: stage.id, stageTurns: 0, arrival };
 }

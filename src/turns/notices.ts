@@ -76,7 +76,7 @@ export async function welcome(core: Core, scene: Scene): Promise<void> {
   const platform = core.platform(place.platform);
   if (!(await claimWelcome(core, scene, !platform.privateNotices && place.kind !== 'dm'))) return;
   const text = cast.welcome
-    .replaceAll('{{cast}}', () => names(cast.personas.filter(({ muted }) => !muted)))
-    .replaceAll('{{privacy}}', `\`${platform.commandPrefix}privacy\``);
+    .replace(/\{\{ *cast *\}\}/gi, () => names(cast.personas.filter(({ muted }) => !muted)))
+    .replace(/\{\{ *privacy *\}\}/gi, () => `\`${platform.commandPrefix}privacy\``);
   if (text.trim()) await notify(core, place, scene.member.person, text);
 }

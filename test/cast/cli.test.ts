@@ -41,3 +41,19 @@ test('cast check lists every mistake with its file and line', async () => {
     'cast.yaml, line 4',
   ]);
 });
+
+test('cast check names the files that it does not read, and the roles that nobody has', async () => {
+  const folder = folderOf({
+    'cast.yaml': 'rules:\n  crisis: bakker\n  distress: baker',
+    'Personas/ivo.md': personaFile('Ivo', 'role: baker'),
+    'Personas/zoe.md.txt': personaFile('Zoe'),
+    'persona/sam.md': personaFile('Sam'),
+    'playbook.yaml': 'version: 1',
+    'reference/bread.txt': 'Flour.',
+    'README.md': 'Mine.',
+  });
+  const { stdout } = await (await setUpCli()).run(['cast', 'check', folder]);
+  expect(stdout).toContain('loads, without some of its files');
+  expect(stdout).toContain('nobody has: bakker\n');
+  expect(stdout).toContain('Not read: playbook.yaml, Personas/zoe.md.txt, persona/sam.md.');
+});

@@ -99,6 +99,11 @@ crisis:
     expect(cast.crisis).toEqual({ reply: friends.crisis.reply, resources: 'Call 112.' });
   });
 
+  it('inherits a playbook that only keeps out a persona who has left, and none that needs them', async () => {
+    const cast = await load({ 'cast.yaml': 'extends: friends\nwithout: aris' });
+    expect(cast.starters.playbooks).toMatchObject([{ key: 'anxious-planner', avoidRoles: [] }]);
+  });
+
   it('stands alone with a cast.yaml of its own', async () => {
     const cast = await load({
       'cast.yml': 'Stages:\n  Warm Up:\n    tools: Change-Stage\n    exits:\n      Question: drill\n  drill:\n',

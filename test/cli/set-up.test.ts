@@ -4,10 +4,12 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { readSettings, SETTING_NAMES } from '../../src/app/settings.js';
 import { withAnswers } from '../../src/cli/init.js';
 import { parseEnvFile } from '../../src/cli/kit/environment.js';
+import { HOUR } from '../../src/domain/time.js';
 import { packagePath } from '../../src/package.js';
 import { startFakeDiscord } from '../fakes/discord/index.js';
 import { jsonLines, setUpCli } from '../support/cli.js';
 import { freePort } from '../support/servers.js';
+import { setStage, virtualClock } from '../support/stage.js';
 
 async function discordEnv(options?: Parameters<typeof startFakeDiscord>[0]) {
   const discord = await startFakeDiscord(options);
@@ -33,10 +35,11 @@ describe('settings', () => {
     const cli = await setUpCli();
     writeFileSync(
       join(cli.cwd, '.env'),
-      'My notes\nCOTERIE_CAST=academy\nCOTERIE_PACE=instant\nCOTERIE_DATA_DIR=~/kept',
+      'My notes\nCOTERIE_CAST=academy\nCOTERIE_PACE=instant\nCOTERIE_DATA_DIR=~/kept\nMONGO_URI=x\nLOCAL_MODELS=true',
     );
     const { stdout } = await cli.run(['doctor'], [], { HOME: join(cli.cwd, 'home') });
     expect(stdout).toMatch(/ignored: COTERIE_PACE\b.*Cast: academy.*home\/kept\/coterie\.db/s);
+    expect(stdout.match(/ignored: .*/g)?.slice(1)).toEqual(['ignored: MONGO_URI. Did you mean MONGODB_URI?']);
   });
 
   test('are written by init without touching other lines', () => {
@@ -86,6 +89,19 @@ describe('doctor', () => {
       status: 0,
       stdout: expect.stringContaining('309774634048'),
     });
+  });
+
+  test('warns of messages that no worker has taken, and of each alert that fails', async () => {
+    const { send, folder } = await setStage({ clock: virtualClock(Date.now() - HOUR) });
+    await send('Kofi, are you there?');
+    const port = await freePort();
+    const { stdout } = await (await setUpCli()).run(['doctor', '--alert'], [], {
+      COTERIE_DATA_DIR: folder,
+      COTERIE_ALERT_WEBHOOK: `http://127.0.0.1:${port}/hook`,
+      COTERIE_ALERT_EMAIL: 'ops@example.com',
+      COTERIE_SMTP_URL: `smtp://127.0.0.1:${port}`,
+    });
+    expect(stdout).toMatch(/warn.*over a minute: 1 message\..*FAIL.*ALERT_WEBHOOK.*FAIL.*SMTP_URL/s);
   });
 
   test('reports every fault, not the first alone', async () => {

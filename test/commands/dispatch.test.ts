@@ -109,3 +109,17 @@ describe('any command', () => {
     expect(await effects()).toBe(first);
   });
 });
+
+it.each([
+  ['budget 200k', 'Daily cap: 200,000 tokens'],
+  ['budget 2M', 'Daily cap: 2,000,000 tokens'],
+  ['playbook canary anxious-planner 50%', '50% of conversations'],
+  ['export Markdown', 'Here is the conversation'],
+  ['memory remove #1', 'Removed.'],
+  ['stage guidence', 'Did you mean "guidance"?'],
+  ['playbook edit anxious-planner steps:guru gentel', 'Did you mean "gentle"?'],
+])('understands "%s", or says what may be meant', async (line, answer) => {
+  const { say, run } = await setStage();
+  await say('Kofi, I live in Porto.', { by: 'Admin' });
+  expect((await run(line, { by: 'Admin' })).text).toContain(answer);
+});

@@ -127,7 +127,11 @@ it('lists, exports and imports on the command line, one space at a time', async 
   const { run, cwd } = await setUpCli();
   const json = async (...args: string[]) => JSON.parse((await run([...args, '--json'])).stdout);
   writeFileSync(join(cwd, 'p.yaml'), FILE);
-  expect((await run(['playbooks', 'import', 'p.yaml', '--space', 'slack:T1'])).status).toBe(0);
+  expect((await run(['playbooks', 'import', 'p.yaml', '--space', 'T1'])).status).toBe(2);
+  expect(await run(['playbooks', 'import', 'p.yaml', '--space', 'slack:T1'])).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('Nothing has been said in slack:T1'),
+  });
   const starters = await json('playbooks', 'list');
   expect(starters).toHaveLength(3);
   expect(starters[0]).toMatchObject({

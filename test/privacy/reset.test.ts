@@ -26,7 +26,8 @@ describe('reset', () => {
       await say(text, { place: DM });
       await run('new', { place: DM });
     }
-    for (const line of ['reset', 'reset']) await run(line, { place: DM });
+    expect((await run('reset', { place: DM })).text).toContain('which had ended, is erased: 2 messages');
+    expect((await run('reset', { place: DM })).text).toContain('no conversation to erase');
     expect((await store.messages.find({ persona: null })).map(({ text }) => text)).toEqual(['Kofi, first?']);
     for (const line of ['export', 'rate 3', 'retry', 'why']) {
       expect((await run(line, { place: DM })).text).toMatch(/^There is no /);

@@ -43,6 +43,22 @@ describe('what is kept', () => {
     expect(stage.chat.notices).toMatchObject([{ text: expect.stringContaining('40,000') }]);
   });
 
+  test('a command that arrives as a message reaches no persona, and its author is told once', async () => {
+    const stage = await setStage();
+    const notices = () =>
+      stage.chat.notices.map(({ text }) => /nothing was done.*`(.+)`/.exec(text)?.[1]).filter(Boolean);
+    await stage.say('/help');
+    await stage.say('/usr/bin is full', { place: DM });
+    await stage.say('/shrug', { place: DM });
+    expect([stage.chat.posts.length, notices()]).toEqual([2, []]);
+    for (const _ of [1, 2]) await stage.say(' /Forget confirm', { place: DM, id: 'twice' });
+    await stage.say('/privacy opt-out', { mentionsBot: true });
+    await stage.say('/coterie export', { by: 'Eli' });
+    await stage.say('Kofi, hello');
+    await stage.say('/reset');
+    expect([stage.chat.posts.length, notices()]).toEqual([3, ['/forget', '/privacy', '/export', '/reset']]);
+  });
+
   test('a conversation ends after 30 idle minutes', async () => {
     const clock = virtualClock();
     const stage = await setStage({ clock });

@@ -7,6 +7,7 @@ import { UsageError } from '../../domain/errors.js';
 import type { Editing } from '../../learning/admin/scope.js';
 import { systemClock } from '../../ports/clock.js';
 import { loadSpace } from '../../records/spaces.js';
+import { checkSpace } from './space.js';
 
 export interface LibraryOptions {
   space: string;
@@ -28,9 +29,6 @@ export async function withLibrary(
   { space, cast: castId, json }: LibraryOptions,
   work: (editing: Editing) => Promise<Report>,
 ): Promise<void> {
-  if (!/^[^\s/]+$/.test(space)) {
-    throw new UsageError('--space must be a space id, such as local, discord:<server id> or slack:<workspace id>.');
-  }
   const shelf = await shelfOf(settings);
   const offered = shelf.all().map(({ id }) => id);
   if (castId !== undefined && !offered.includes(castId)) {
@@ -38,6 +36,7 @@ export async function withLibrary(
   }
   const store = await openStoreAlone(settings);
   try {
+    await checkSpace(store, space);
     const cast = await createCasts(shelf, store).of(await loadSpace(store, space), castId ?? null);
     const { data, lines } = await work({ core: { store, clock: systemClock }, space, cast, by: OPERATOR });
     console.log(json ? JSON.stringify(data) : harmless(lines.join('\n')));

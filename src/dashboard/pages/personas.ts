@@ -58,6 +58,7 @@ export const changePersona = endpoint(Change, async (visit, input) => {
 });
 
 export const importCard = upload(LIMITS.imageBytes, async (visit, input) => {
-  await addCard(await inCast(visit, input), input.file, input.name || undefined);
+  const options = { name: input.name || undefined, howToRename: 'a name in the field "Name"' };
+  await addCard(await inCast(visit, input), input.file, options);
   return {};
 });

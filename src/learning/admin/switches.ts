@@ -22,7 +22,7 @@ export const SWITCHES = {
   },
   disable: {
     description: 'Stop using a playbook',
-    done: 'Disabled: it is kept, and no longer used.',
+    done: 'Disabled: it is kept, and no longer used or pinned.',
     apply: (editing, key) => setDisabled(editing, key, true),
   },
   enable: {

@@ -2,28 +2,26 @@ import type { Core } from '../../core.js';
 import { LIMITS } from '../../domain/limits.js';
 import { channelKey, messageKey, type Place } from '../../domain/place.js';
 import { reviseMemory } from '../../memory/remember.js';
-import type { Incoming } from '../../ports/inbox.js';
+import type { Inbox, Incoming } from '../../ports/inbox.js';
 import { changePlace } from '../../privacy/places.js';
 import { loadChannel, serves } from '../../records/channels.js';
 import { eraseMessage, messageAt } from '../../records/messages.js';
 import { loadSpace } from '../../records/spaces.js';
 import { discardSummary } from '../../records/summaries.js';
-import { notify, TOO_LONG } from '../notices.js';
 import { wake } from '../wake.js';
 import { pendingMessage } from './pending.js';
+import { turnAway } from './refusals.js';
 
 /** Saves a message under its platform's id, so that a second delivery changes nothing, and wakes a worker. */
-export async function receive(core: Core, incoming: Incoming): Promise<void> {
+export async function receive(core: Core, incoming: Incoming, commands: Inbox['commands']): Promise<void> {
   const { store, policy, monitor } = core;
   const { place, author, text } = incoming;
   if (!serves(policy, place)) return;
   if (!text.trim() && !incoming.attachments?.length && !incoming.mentionsBot) return;
-  const [{ channel, stored, conduct }, space] = await Promise.all([
-    loadChannel(core, place),
-    loadSpace(store, place.space),
-  ]);
+  const [here, space] = await Promise.all([loadChannel(core, place), loadSpace(store, place.space)]);
+  const { channel, stored, conduct } = here;
   if (conduct.mode === 'off' || space.ignored.includes(author.id)) return;
-  if (text.length > LIMITS.messageCharacters) return notify(core, place, author.id, TOO_LONG);
+  if (await turnAway(core, incoming, here, commands)) return;
 
   // A channel can be made private, or public, at any time.
   if (!stored) await store.channels.insert(channel);

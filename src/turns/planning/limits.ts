@@ -1,8 +1,8 @@
 import type { Core } from '../../core.js';
 import { personKey } from '../../domain/place.js';
-import { HOUR, MINUTE } from '../../domain/time.js';
+import { MINUTE } from '../../domain/time.js';
 import { firstTo } from '../../records/marks.js';
-import { ALL_SPACES, nextReset, spentBudget } from '../../records/usage.js';
+import { ALL_SPACES, nextReset, spentBudget, whenReset } from '../../records/usage.js';
 import { isNewsHere } from '../notices.js';
 import type { Scene } from './scene.js';
 
@@ -20,15 +20,13 @@ async function overBudget(core: Core, asker: Asker): Promise<Limit | undefined> 
   if (!spent) return undefined;
   const { whose, cap } = spent;
   const now = core.clock.now();
-  const reset = nextReset(now);
   const budget = whose === ALL_SPACES ? "The operator's daily token budget" : 'The daily token budget here';
-  const wait = reset - now > HOUR ? `about ${Math.round((reset - now) / HOUR)} h` : 'under an hour';
   return {
-    reason: `${budget} is spent, so the cast is resting. It resets at 00:00 UTC, in ${wait}.`,
+    reason: `${budget} is spent, so the cast is resting. It resets ${whenReset(now)}.`,
     isNews() {
       core.monitor.event('limitReached', { cause: 'budget', space: whose });
       if (whose === ALL_SPACES) core.monitor.alert('budget', 'COTERIE_DAILY_TOKENS is spent until 00:00 UTC.');
-      return isNewsHere(core, asker, `budget/${whose}/${cap}`, reset);
+      return isNewsHere(core, asker, `budget/${whose}/${cap}`, nextReset(now));
     },
   };
 }

@@ -19,6 +19,7 @@ export function Preview({ cast, script, faces }: { cast: string; script: Script;
   function preview(event: Event): void {
     event.preventDefault();
     void action.run(async () => {
+      setResult({ of: asked, turns: [] });
       const { turns } = await write('preview', { cast, script: completed(script), text });
       setResult({ of: asked, turns });
     });
@@ -37,7 +38,7 @@ export function Preview({ cast, script, faces }: { cast: string; script: Script;
           </button>
         </div>
       </form>
-      <Outcome action={action} />
+      {result?.of === asked && <Outcome action={action} />}
       <ol class="list" aria-live="polite">
         {result?.of === asked &&
           result.turns.map(({ text, decision }, index) => (
