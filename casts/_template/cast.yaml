@@ -16,6 +16,7 @@ categories:
   baking: bread, cake, pastry, dough, oven
   meals: dinner, lunch, soup, pasta, leftovers
 
-# Who answers someone who is upset, by role.
+# Who answers someone who is upset or in a crisis, by role.
 rules:
   distress: cook
+  crisis: cook

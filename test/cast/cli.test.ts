@@ -9,6 +9,7 @@ test('a new cast works as it is, takes a card, and is followed while chat runs',
   const { run, start, cwd } = await setUpCli();
   writeFileSync(join(cwd, 'my card.json'), json(v2()));
   expect(await run(['cast', 'new', 'mine'])).toMatchObject({ status: 0 });
+  expect((await run(['cast', 'check', 'mine'])).stdout).not.toMatch(/nobody has|Not read/);
   expect(await run(['persona', 'import', 'my card.json', '--into', 'mine'])).toMatchObject({ status: 0 });
   expect(await run(['cast', 'new', 'mine'])).toMatchObject({ status: 2, stderr: expect.stringContaining('not empty') });
   expect((await run(['cast', 'check', 'mine'])).stdout).toMatch(/no mistakes.*Ivo Lind.*Wren Adair/s);

@@ -133,6 +133,12 @@ test('a backup replaces only a backup, and only with a whole one', async () => {
   expect(readFileSync(file, 'utf8')).toBe('my notes');
 });
 
+test('a destination that ends in a slash is a folder, and is made', async () => {
+  const { settings, folder } = await backedUp();
+  await backup(settings, `${folder}/new/daily/`);
+  expect(readdirSync(join(folder, 'new', 'daily'))).toEqual([expect.stringMatching(/^coterie-.*\.backup\.gz$/)]);
+});
+
 test('a wrong path is named', async () => {
   const { settings, folder } = await backedUp();
   await expect(backup(embeddedSettings(), folder)).rejects.toThrow(/There is no database at/);

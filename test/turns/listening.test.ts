@@ -4,6 +4,7 @@ import { tidy } from '../../src/jobs/housekeeping.js';
 import { changeChannel } from '../../src/records/channels.js';
 import { reviseSpace } from '../../src/records/spaces.js';
 import { markListening } from '../../src/turns/intake/catch-up.js';
+import { folderOf } from '../cast/folders.js';
 import { DM, GENERAL, setStage, virtualClock } from '../support/stage.js';
 
 const MINUTE = 60_000;
@@ -187,6 +188,13 @@ test.each([
   for (const by of ['Dana', 'Sam', 'Dana']) await stage.say('Kofi, hello?', { by });
   expect(stage.chat.notices.map(({ person }) => person)).toEqual(people);
   expect(stage.chat.notices[0]!.text).toMatch(/Kofi Mensah[\s\S]*AI[\s\S]*\/privacy/);
+});
+
+test("a welcome's placeholders are filled however they are typed", async () => {
+  const folder = folderOf({ 'welcome.md': 'Meet {{ Cast }}. See {{PRIVACY}}.' });
+  const stage = await setStage({ env: { COTERIE_CAST: folder } });
+  await stage.say('Kofi, hello?');
+  expect(stage.chat.notices[0]!.text).toMatch(/^Meet [^{]*Kofi Mensah[^{]*See `\/privacy`\.$/);
 });
 
 test('catching up starts after the first run, the last answered message and the last change of mode, within the age limit', async () => {

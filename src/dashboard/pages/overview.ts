@@ -43,7 +43,7 @@ function summed(days: readonly Activity[]): Activity {
   return total;
 }
 
-function countsOf(total: Activity, kind: string): Count[] {
+function breakdown(total: Activity, kind: string): Count[] {
   return Object.entries(total)
     .filter(([name]) => name.startsWith(`${kind}:`))
     .map(([name, count]) => ({ label: name.slice(kind.length + 1), count }));
@@ -91,8 +91,8 @@ export const overview = endpoint(InCast, async (visit, input): Promise<OverviewV
     stats,
     names: Object.fromEntries(playbooks.map(({ key, name }) => [key, name])),
     learning: core.policy.learning,
-    sources: countsOf(total, 'source').sort((a, b) => b.count - a.count),
-    speakers: countsOf(total, 'speakers').sort((a, b) => Number(a.label) - Number(b.label)),
+    sources: breakdown(total, 'source').sort((a, b) => b.count - a.count),
+    speakers: breakdown(total, 'speakers').sort((a, b) => Number(a.label) - Number(b.label)),
     waits: waitsOf(total),
     predictions: { made: total.predicted ?? 0, hit: total.hit ?? 0 },
     dailyTokens: space.dailyTokens ?? (space.id === LOCAL_SPACE ? core.policy.dailyTokens : null),
