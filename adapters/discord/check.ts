@@ -44,10 +44,9 @@ function checkServers(servers: Servers, invite: string): Check[] {
     return [{ name: 'Discord servers', status: 'warn', detail: `The bot is in no server yet. Add it: ${invite}` }];
   }
   const count = `${servers.length}${servers.length === SERVERS_LISTED ? ' or more' : ''}`;
-  return [
-    { name: 'Discord servers', status: 'ok', detail: `In ${count} ${servers.length === 1 ? 'server' : 'servers'}.` },
-    checkPermissions(servers, invite),
-  ];
+  const detail = `In ${count} ${servers.length === 1 ? 'server' : 'servers'}.`;
+  const spaces = servers.map(({ id }) => `discord:${id}`);
+  return [{ name: 'Discord servers', status: 'ok', detail, spaces }, checkPermissions(servers, invite)];
 }
 
 function checkPermissions(servers: Servers, invite: string): Check {

@@ -63,7 +63,8 @@ async function checkBot(api: Api, token: string): Promise<Check[]> {
   const complete: Check = scopes
     ? { name: 'Slack scopes', status: 'ok', detail: 'All are granted.' }
     : { name: 'Slack scopes', status: 'warn', detail: 'Slack did not list them. Compare the app with the manifest.' };
-  const installed: Check = { name: 'Slack', status: 'ok', detail: `Installed in ${workspace} (${teamId}).` };
+  const detail = `Installed in ${workspace} (${teamId}).`;
+  const installed: Check = { name: 'Slack', status: 'ok', detail, spaces: [`slack:${teamId}`] };
   return [installed, ...(missing.length > 0 ? missing : [complete])];
 }
 

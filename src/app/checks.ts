@@ -7,6 +7,7 @@ import { LOCAL_SPACE } from '../domain/place.js';
 import { MINUTE } from '../domain/time.js';
 import type { Progress } from '../ports/model.js';
 import type { Monitor } from '../ports/monitor.js';
+import { servesSpace } from '../records/channels.js';
 import type { Store } from '../store/store.js';
 import { counted } from '../text/wording.js';
 import { createAdapters } from './adapters.js';
@@ -16,7 +17,7 @@ import { shelfOf } from './casts.js';
 import { createEmbedder, createModel } from './models.js';
 import type { Settings } from './settings.js';
 
-const SET_ASIDE_SHOWN = 10;
+const SHOWN = 10;
 
 interface Examination {
   settings: Settings;
@@ -41,7 +42,7 @@ async function attempt(
 async function checkJobs({ failures }: Store): Promise<Check> {
   const total = await failures.count({ setAside: true });
   if (total === 0) return ok('Jobs', 'none set aside');
-  const lines = (await failures.find({ setAside: true }, { limit: SET_ASIDE_SHOWN })).map(
+  const lines = (await failures.find({ setAside: true }, { limit: SHOWN })).map(
     ({ queue, key, attempts, error }) => `\n${queue} ${key}, after ${attempts} attempts: ${error}`,
   );
   const detail = `${total} set aside. Fix the cause, then run "coterie jobs retry".${lines.join('')}`;
@@ -61,6 +62,7 @@ async function checkStore({ settings }: Examination): Promise<Check[]> {
   const { database } = store;
   try {
     await database.verify?.();
+    await database.ping();
     const file = embeddedFile(settings);
     const leftBehind = settings.MONGODB_URI && existsSync(file) && (await store.channels.count({}, 1)) === 0;
     const detail = `${database.label} is empty. To bring over ${file}, run "coterie migrate" before the first start.`;
@@ -93,6 +95,17 @@ async function checkEmbeddings({ settings, progress }: Examination): Promise<Che
   return [ok('Embeddings', embedder.id)];
 }
 
+/** A slip in `COTERIE_SPACES` silences the bot, and nothing else would say so. */
+function checkSpaces({ COTERIE_SPACES: spaces }: Settings, platforms: Check[]): Check[] {
+  const joined = platforms.flatMap((check) => check.spaces ?? []);
+  if (!spaces || joined.length === 0) return [];
+  const unserved = joined.filter((space) => !servesSpace({ spaces, dms: false }, space));
+  if (unserved.length === 0) return [ok('Spaces', 'all that the bot is in are served')];
+  const named = `${unserved.slice(0, SHOWN).join(', ')}${unserved.length > SHOWN ? ' and more' : ''}`;
+  const detail = `The bot is in ${named}, and stays silent there because of COTERIE_SPACES.`;
+  return [{ name: 'Spaces', status: unserved.length === joined.length ? 'warn' : 'ok', detail }];
+}
+
 async function checkPlatforms({ settings, monitor, sendAlert }: Examination, cast: Cast): Promise<Check[]> {
   const adapters = await createAdapters(settings, cast, monitor);
   const checkAlerts = async (): Promise<Check[]> => {
@@ -111,7 +124,7 @@ async function checkPlatforms({ settings, monitor, sendAlert }: Examination, cas
   };
   const checks = await Promise.all([...adapters.map((adapter) => adapter.check()), attempt('Alerts', checkAlerts)]);
   await Promise.all(adapters.map((adapter) => adapter.close()));
-  return [...(adapters.length === 0 ? [none] : []), ...checks.flat()];
+  return [...(adapters.length === 0 ? [none] : []), ...checks.flat(), ...checkSpaces(settings, checks.flat())];
 }
 
 /** Tries everything that the settings name, and gives each group's results as it has them. */

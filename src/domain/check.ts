@@ -4,4 +4,6 @@ export interface Check {
   status: 'ok' | 'warn' | 'fail';
   /** What was found and, unless all is well, the remedy. */
   detail: string;
+  /** The spaces that the bot was found to be in. */
+  spaces?: string[];
 }

@@ -3,7 +3,7 @@ import { allFlagsBut, type Channel, type Conduct, type Mode, newChannel } from '
 import { channelKey, LOCAL_SPACE, type Place, parentKey } from '../domain/place.js';
 import type { Store } from '../store/store.js';
 
-export function servesSpace(policy: Policy, space: string): boolean {
+export function servesSpace(policy: Pick<Policy, 'spaces' | 'dms'>, space: string): boolean {
   if (space === LOCAL_SPACE) return true;
   const [, serverId] = space.split(':');
   // A person's Discord DMs belong to no server, so only the DM switch applies to them.

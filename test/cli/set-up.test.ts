@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Libsql from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readSettings, SETTING_NAMES } from '../../src/app/settings.js';
 import { withAnswers } from '../../src/cli/init.js';
@@ -102,6 +103,23 @@ describe('doctor', () => {
       COTERIE_SMTP_URL: `smtp://127.0.0.1:${port}`,
     });
     expect(stdout).toMatch(/warn.*over a minute: 1 message\..*FAIL.*ALERT_WEBHOOK.*FAIL.*SMTP_URL/s);
+  });
+
+  test('warns when COTERIE_SPACES leaves the bot nowhere to speak', async () => {
+    const { env, discord } = await discordEnv();
+    const { run } = await setUpCli();
+    const report = async (COTERIE_SPACES: string) => (await run(['doctor'], [], { ...env, COTERIE_SPACES })).stdout;
+    expect(await report('123')).toContain(`warn  Spaces: The bot is in discord:${discord.guildId}, and stays silent`);
+    expect(await report(discord.guildId)).toContain('ok    Spaces: all');
+  });
+
+  test('fails a store that can be read but not written', async () => {
+    const { folder } = await setStage();
+    const other = new Libsql(join(folder, 'coterie.db'));
+    other.exec('BEGIN IMMEDIATE');
+    const { stdout } = await (await setUpCli()).run(['doctor'], [], { COTERIE_DATA_DIR: folder });
+    other.exec('ROLLBACK');
+    expect(stdout).toMatch(/FAIL +Store: .*locked by another program/);
   });
 
   test('reports every fault, not the first alone', async () => {
