@@ -197,6 +197,42 @@ test('two admins editing at once lose nothing', async () => {
   expect(await downloaded(first, 'Export')).toMatch(/\[skeptic\], tone: gentle.*jargon/s);
 });
 
+test('unsaved work on a playbook, new or old, outlasts a look at another page, and guards the tab', async () => {
+  const { link } = await onDiscord();
+  const page = await signIn(await link());
+  const guarded = () => page.evaluate(`!dispatchEvent(new Event('beforeunload', { cancelable: true }))`);
+  const avoid = page.getByLabel('What to avoid');
+
+  for (const [playbook, ending] of [
+    ['New playbook', 'Save'],
+    ['Test it first', 'Discard edits'],
+  ] as const) {
+    await go(page, 'Playbooks');
+    await go(page, playbook);
+    const before = await avoid.inputValue();
+    await avoid.fill('typed, then taken back');
+    await avoid.fill(before);
+    expect(await guarded()).toBe(false);
+
+    await page.getByLabel('Name').fill('Half done');
+    await avoid.fill('jargon');
+    await press(page.getByRole('group', { name: 'Step 1' }), 'guru');
+    await go(page, 'Personas');
+    await region(page, 'Kofi Mensah').waitFor();
+    expect(await guarded()).toBe(true);
+
+    await go(page, 'Playbooks');
+    await go(page, playbook);
+    expect(await avoid.inputValue()).toBe('jargon');
+    await press(page, ending);
+    await expect.poll(guarded).toBe(false);
+    await sees(page, /Version \d/);
+  }
+  await go(page, 'Playbooks');
+  await go(page, 'New playbook');
+  expect(await avoid.inputValue()).toBe('');
+});
+
 test("markup stays text on every page, and another space's admin can neither read nor change any of it", async () => {
   const { link, whoAnswers, env } = await onDiscord();
   const page = await signIn(await link());

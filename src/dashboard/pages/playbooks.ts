@@ -33,7 +33,6 @@ export interface Vocabulary {
 }
 
 export interface PlaybookView {
-  /** Unique over all spaces and casts. */
   id: string;
   playbook: PlaybookRow;
   vocabulary: Vocabulary;
@@ -52,6 +51,11 @@ const Change = z.discriminatedUnion('change', [
   Keyed.extend({ change: z.literal('canary'), share: Share }),
   Keyed.extend({ change: z.literal('roll back'), version: z.int() }),
 ]);
+
+/** What the browser keeps unsaved edits under: unique over all spaces and casts. A new playbook has no key yet. */
+function idOf({ space, cast }: Library, key: string): string {
+  return knowledgeId({ space, cast: cast.id }, key);
+}
 
 async function vocabularyOf({ core, space, cast }: Library): Promise<Vocabulary> {
   const archetypes = await listArchetypes(core.store, space, cast);
@@ -83,7 +87,7 @@ function apply(editing: Editing, input: z.infer<typeof Change>): Promise<Saved> 
 export const READS = {
   playbooks: endpoint(InCast, async (visit, input) => {
     const library = await libraryOf(visit, input);
-    return { playbooks: await playbookRows(library), vocabulary: await vocabularyOf(library) };
+    return { id: idOf(library, ''), playbooks: await playbookRows(library), vocabulary: await vocabularyOf(library) };
   }),
 
   playbook: endpoint(Keyed, async (visit, input): Promise<PlaybookView> => {
@@ -94,9 +98,8 @@ export const READS = {
       requirePlaybook(library, playbook.id).then((stored) => playbookHistory(library, stored)),
       spaceStats(library),
     ]);
-    const id = knowledgeId({ space: library.space, cast: library.cast.id }, playbook.id);
     const evidence = playbooks.find(({ key }) => key === playbook.id) ?? null;
-    return { id, playbook, vocabulary, history, days, evidence };
+    return { id: idOf(library, playbook.id), playbook, vocabulary, history, days, evidence };
   }),
 
   exportPlaybooks: endpoint(Keyed.partial({ key: true }), async (visit, input) => ({

@@ -1,9 +1,9 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Script } from '../../../src/domain/knowledge.js';
 
 const FIELDS = ['name', 'archetype', 'category', 'stage', 'steps', 'avoidRoles', 'avoid'] as const;
 
-type Versioned = Script & { version: number };
+export type Versioned = Script & { version: number };
 
 /** Only the fields that were touched, so that someone else's changes to the others come through. */
 interface Unsaved {
@@ -26,22 +26,18 @@ export interface Draft {
 /** Outlives the editor, so that a look at another page loses nothing. */
 const drafts = new Map<string, Unsaved>();
 
+addEventListener('beforeunload', (event) => {
+  if (drafts.size > 0) event.preventDefault();
+});
+
 function sameScript(a: Script, b: Script): boolean {
   return FIELDS.every((field) => JSON.stringify(a[field]) === JSON.stringify(b[field]));
 }
 
-/** `id` tells the playbook from those of every other space and cast. */
 export function useDraft(id: string, playbook: Versioned): Draft {
   const [unsaved, setUnsaved] = useState(drafts.get(id));
   const { changes, seen } = unsaved ?? { changes: {}, seen: playbook };
   const script = { ...playbook, ...changes };
-  const dirty = !sameScript(script, playbook);
-
-  useEffect(() => {
-    const warn = (event: Event): void => void (dirty && event.preventDefault());
-    addEventListener('beforeunload', warn);
-    return () => removeEventListener('beforeunload', warn);
-  }, [dirty]);
 
   function keep(next: Unsaved | undefined): void {
     if (next) drafts.set(id, next);
@@ -51,10 +47,11 @@ export function useDraft(id: string, playbook: Versioned): Draft {
 
   return {
     script,
-    dirty,
+    dirty: unsaved !== undefined,
     // Pinning makes a version too, and is no reason to refuse an edit.
     version: sameScript(seen, playbook) ? playbook.version : seen.version,
-    change: (more) => keep({ changes: { ...changes, ...more }, seen }),
+    change: (more) =>
+      keep(sameScript({ ...script, ...more }, playbook) ? undefined : { changes: { ...changes, ...more }, seen }),
     acknowledge: (latest) => keep({ changes, seen: latest }),
     discard: () => keep(undefined),
   };

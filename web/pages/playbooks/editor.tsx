@@ -122,7 +122,7 @@ export function Editor({ value: script, vocabulary, onChange }: EditorProps): JS
         hint="One thing a line. The personas are told these."
         rows={3}
         value={script.avoid.join('\n')}
-        onChange={(text) => onChange({ avoid: text.split('\n') })}
+        onChange={(text) => onChange({ avoid: text ? text.split('\n') : [] })}
       />
     </>
   );

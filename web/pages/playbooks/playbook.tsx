@@ -6,13 +6,14 @@ import { write } from '../../api.js';
 import { useAction, useRead } from '../../hooks.js';
 import { Select } from '../../parts/fields.js';
 import { Card, Loaded, Outcome, Page } from '../../parts/page.js';
-import { useDraft } from './draft.js';
+import { type Draft, useDraft, type Versioned } from './draft.js';
 import { completed, Editor } from './editor.js';
 import { Preview } from './preview.js';
 import { Evidence, SHARES, Versions } from './record.js';
 import { audienceOf, Standing } from './summary.js';
 
-const BLANK: Script = {
+const BLANK: Versioned = {
+  version: 0,
   name: '',
   archetype: null,
   category: null,
@@ -26,26 +27,24 @@ const CONFLICT =
   'Not saved: this playbook changed while you were editing, as Versions now shows. Your edits are still here, on top of that change. Check them, and save again.';
 
 interface ScriptProps {
-  script: Script;
+  draft: Draft;
   vocabulary: Vocabulary;
-  onChange(changes: Partial<Script>): void;
   onSave(script: Script, share: number | undefined): Promise<unknown>;
-  onDiscard?(): void;
 }
 
-function ScriptForm({ script, vocabulary, onChange, onSave, onDiscard }: ScriptProps): JSX.Element {
+function ScriptForm({ draft, vocabulary, onSave }: ScriptProps): JSX.Element {
   const [share, setShare] = useState('');
   const action = useAction();
 
   function save(event: Event): void {
     event.preventDefault();
-    void action.run(async () => onSave(completed(script), share ? Number(share) : undefined));
+    void action.run(async () => onSave(completed(draft.script), share ? Number(share) : undefined));
   }
 
   return (
     <Card title="Script" note="Each step is one turn of the person’s.">
       <form class="stack" onSubmit={save}>
-        <Editor value={script} vocabulary={vocabulary} onChange={onChange} />
+        <Editor value={draft.script} vocabulary={vocabulary} onChange={draft.change} />
         <Outcome action={action} />
         <div class="row end">
           <Select
@@ -54,8 +53,8 @@ function ScriptForm({ script, vocabulary, onChange, onSave, onDiscard }: ScriptP
             options={[{ value: '', label: 'no change' }, ...SHARES]}
             onChange={setShare}
           />
-          {onDiscard && (
-            <button type="button" onClick={onDiscard}>
+          {draft.dirty && (
+            <button type="button" onClick={draft.discard}>
               Discard edits
             </button>
           )}
@@ -87,13 +86,7 @@ function Existing({ cast, view, reload }: { cast: string; view: PlaybookView; re
   return (
     <Page title={playbook.name} note={audienceOf(playbook, vocabulary)} actions={<Standing playbook={playbook} />}>
       <div class="split">
-        <ScriptForm
-          script={draft.script}
-          vocabulary={vocabulary}
-          onChange={draft.change}
-          onSave={save}
-          onDiscard={draft.dirty ? draft.discard : undefined}
-        />
+        <ScriptForm draft={draft} vocabulary={vocabulary} onSave={save} />
         <div class="stack">
           <Evidence cast={cast} view={view} reload={reload} />
           <Preview cast={cast} script={draft.script} faces={vocabulary.faces} />
@@ -109,30 +102,28 @@ export function OnePlaybook({ cast, id }: { cast: string; id: string }): JSX.Ele
   return <Loaded from={page}>{(view) => <Existing cast={cast} view={view} reload={page.reload} />}</Loaded>;
 }
 
-export function NewPlaybook({ cast }: { cast: string }): JSX.Element {
-  const page = useRead('playbooks', { cast });
-  const [script, setScript] = useState(BLANK);
+function Fresh({ cast, id, vocabulary }: { cast: string; id: string; vocabulary: Vocabulary }): JSX.Element {
+  const draft = useDraft(id, BLANK);
 
   async function create(script: Script, share: number | undefined): Promise<void> {
     const { key } = await write('createPlaybook', { cast, script, share });
+    draft.discard();
     location.replace(`#/playbooks/${encodeURIComponent(key)}`);
   }
 
   return (
+    <div class="split">
+      <ScriptForm draft={draft} vocabulary={vocabulary} onSave={create} />
+      <Preview cast={cast} script={draft.script} faces={vocabulary.faces} />
+    </div>
+  );
+}
+
+export function NewPlaybook({ cast }: { cast: string }): JSX.Element {
+  const page = useRead('playbooks', { cast });
+  return (
     <Page title="New playbook" note="It applies from the next turn, and learning never rewrites it.">
-      <Loaded from={page}>
-        {({ vocabulary }) => (
-          <div class="split">
-            <ScriptForm
-              script={script}
-              vocabulary={vocabulary}
-              onChange={(changes) => setScript({ ...script, ...changes })}
-              onSave={create}
-            />
-            <Preview cast={cast} script={script} faces={vocabulary.faces} />
-          </div>
-        )}
-      </Loaded>
+      <Loaded from={page}>{({ id, vocabulary }) => <Fresh cast={cast} id={id} vocabulary={vocabulary} />}</Loaded>
     </Page>
   );
 }
