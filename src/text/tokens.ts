@@ -58,7 +58,7 @@ export function estimateTokens(text: string): number {
 
 /** Shortens text to an estimated `tokens`, keeping its start and, given room, its end. A mark shows the gap. */
 export function trimToTokens(text: string, tokens: number): string {
-  if (estimateTokens(text) <= tokens) return text;
+  if (text.length * DEAREST <= tokens || estimateTokens(text) <= tokens) return text;
   const shortened = (kept: number): string => {
     const ofEnd = tokens < ROOM_FOR_BOTH_ENDS ? 0 : Math.floor(kept / 3);
     const start = text.slice(0, graphemeStart(text, kept - ofEnd)).replace(/ \S{1,20}$/, '');
