@@ -3,7 +3,7 @@ import type { Space } from '../src/domain/space.js';
 import { reviseSpace } from '../src/records/spaces.js';
 import { plain } from '../src/text/plain.js';
 import { type Context, defineCommand } from './kit/command.js';
-import { amended, describePeople, idOf } from './kit/people.js';
+import { amended, describePeople, describeRoles, idOf } from './kit/people.js';
 import { bullets, paragraphs } from './kit/wording.js';
 
 const LONGEST_RESOURCES = 1000;
@@ -20,7 +20,7 @@ async function describe(context: Context, space: Space): Promise<string> {
   return bullets([
     `Retention: ${space.retentionDays === null ? 'forever' : `${space.retentionDays} days`}`,
     `Named admins: ${await describePeople(context, space.adminPeople)}`,
-    `Admin roles: ${space.adminRoles.map((role) => `\`${role}\``).join(', ') || 'none'}`,
+    `Admin roles: ${await describeRoles(context, space.adminRoles)}`,
     `Help resources in a crisis${space.resources === null ? ' (the default)' : ''}: ${plain(resources)}`,
   ]);
 }

@@ -1,4 +1,6 @@
+import { ifWithin } from '../../src/deadline.js';
 import { UsageError } from '../../src/domain/errors.js';
+import { SECOND } from '../../src/domain/time.js';
 import { plain } from '../../src/text/plain.js';
 import type { Context } from './command.js';
 
@@ -15,12 +17,23 @@ export function amended(ids: readonly string[], add: string | undefined, remove:
   return [...new Set(add ? [...ids, add] : ids)].filter((id) => id !== remove);
 }
 
+function labelled(id: string, name: string | undefined): string {
+  return name ? `${plain(name)} (\`${id}\`)` : `\`${id}\``;
+}
+
 /** Their ids, with their names where they have spoken in this space. Mentions are avoided, so nobody is pinged. */
 export async function describePeople({ core, space }: Context, ids: readonly string[]): Promise<string> {
   const described = ids.map(async (person) => {
     const latest = { orderBy: ['storedAt'], descending: true, limit: 1 } as const;
     const [message] = await core.store.messages.find({ space: space.id, person, persona: null }, latest);
-    return message ? `${plain(message.authorName)} (\`${person}\`)` : `\`${person}\``;
+    return labelled(person, message?.authorName);
   });
   return (await Promise.all(described)).join(', ') || 'nobody';
+}
+
+/** Their ids, with their names where the platform gives them promptly. */
+export async function describeRoles({ platform, place }: Context, ids: readonly string[]): Promise<string> {
+  if (ids.length === 0) return 'none';
+  const names = platform.roleNames && (await ifWithin(SECOND, platform.roleNames(place)).catch(() => undefined));
+  return ids.map((id) => labelled(id, names?.get(id))).join(', ');
 }

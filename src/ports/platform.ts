@@ -51,6 +51,8 @@ export interface Platform {
   openThread(place: Place, title: string, text: string): Promise<Place | undefined>;
   /** What people call a channel, where that is not its id. */
   channelName?(place: Place): Promise<string | undefined>;
+  /** What people call the roles of that place's space, by id. */
+  roleNames?(place: Place): Promise<Map<string, string>>;
   /** The caller has checked its size. */
   download(attachment: Attachment): Promise<Uint8Array>;
 }

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { actor, GENERAL, setStage } from '../support/stage.js';
 
 const speakers = (posts) => posts.map(({ persona }) => persona);
@@ -167,6 +167,15 @@ describe('space', () => {
     expect((await run('space add-admin eli')).text).toContain('Only someone who manages');
     await admin('space remove-admin dana remove-role 77');
     for (const by of ['Dana', moderator]) expect((await run('space', { by })).text).toContain('is for admins');
+  });
+
+  it('shows a role by name and as text, or by its id alone where the platform does not say', async () => {
+    const roleNames = vi.fn(async () => new Map([['77', '*Mods*']]));
+    const { admin } = await asAdmin({ platform: { roleNames } });
+    await admin('space add-role 77');
+    expect(await admin('space add-role 78')).toContain('Admin roles: \\*Mods\\* (`77`), `78`');
+    roleNames.mockRejectedValue(new Error('The platform is down.'));
+    expect(await admin('space')).toContain('Admin roles: `77`, `78`');
   });
 
   it('replaces the help resources in a crisis reply, and restores them', async () => {

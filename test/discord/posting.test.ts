@@ -303,3 +303,11 @@ describe('the rest of the platform', () => {
     await expect(platform.download(expired)).rejects.toMatchObject({ outcome: 'refused' });
   });
 });
+
+test("a worker learns the names of a server's roles, and asks for none in a DM", async () => {
+  const { fake, platform, general } = await worker();
+  expect(await platform.roleNames!({ ...general, space: 'discord:dm:7', kind: 'dm' })).toEqual(new Map());
+  expect(fake.requests).toEqual([]);
+  expect((await platform.roleNames!(general)).get(fake.roles.manager.id)).toBe('Manager');
+  expect(requestsTo(fake, new RegExp(`/guilds/${fake.guildId}/roles$`))).toHaveLength(1);
+});

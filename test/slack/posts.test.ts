@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { callsTo, GENERAL, reply, setUp, threadOf } from './harness.js';
+import { callsTo, FULL_APP, GENERAL, reply, setUp, threadOf } from './harness.js';
 
 describe('posting', () => {
   it('needs nothing but the one call, and keeps the key out of sight', async () => {
@@ -155,4 +155,9 @@ describe('the rest of the platform', () => {
     ]);
     expect(await platform.openThread(thread!, 'Deeper', 'No.')).toBeUndefined();
   });
+});
+
+it('names user groups by their handles', async () => {
+  const { platform } = await setUp('socket', FULL_APP);
+  expect(await platform.roleNames!(GENERAL)).toEqual(new Map([['S0MODS', 'mods']]));
 });

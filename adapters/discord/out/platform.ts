@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { ChannelType, RESTJSONErrorCodes as Code, Routes } from 'discord.js';
+import { type APIRole, ChannelType, RESTJSONErrorCodes as Code, Routes } from 'discord.js';
 import { PlatformError } from '../../../src/domain/errors.js';
 import type { Attachment } from '../../../src/domain/message.js';
 import type { Place } from '../../../src/domain/place.js';
@@ -70,6 +70,11 @@ export function createPlatform(context: Context, faces: Faces, echoes: Echoes): 
     announce,
     openThread,
     channelName: async ({ id }) => (await api.spare.get<{ name?: string }>(Routes.channel(id))).name,
+    async roleNames({ kind, space }): Promise<Map<string, string>> {
+      const guildId = space.slice(`${PLATFORM}:`.length);
+      const roles = kind === 'dm' ? [] : await api.spare.get<APIRole[]>(Routes.guildRoles(guildId));
+      return new Map(roles.map(({ id, name }) => [id, name]));
+    },
     download: (attachment) => retried(() => download(attachment)),
   };
 }

@@ -120,6 +120,11 @@ export function createPlatform({ api, typing, botToken, publicUrl, monitor }: Pa
       return (await api.call((slack) => slack.conversations.info({ channel: id }), { patienceMs: 0 })).channel?.name;
     },
 
+    async roleNames(): Promise<Map<string, string>> {
+      const { usergroups = [] } = await api.call((slack) => slack.usergroups.list(), { patienceMs: 0 });
+      return new Map(usergroups.flatMap(({ id, handle }) => (id && handle ? [[id, handle]] : [])));
+    },
+
     async download({ url, mediaType }: Attachment): Promise<Uint8Array> {
       const response = await api.fetch(url, { headers: { authorization: `Bearer ${botToken}` } });
       // To an app that may not read the file, Slack serves its sign-in page as if it were the file.
