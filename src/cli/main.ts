@@ -162,6 +162,13 @@ program
   .argument('<file>')
   .action(async (file) => (await import('./restore.js')).restore(loadSettings(), file));
 
+program
+  .command('erase')
+  .description('erase all that was said, learned and set in a server or workspace')
+  .argument('<space>', 'local, discord:SERVER_ID, discord:dm:USER_ID or slack:WORKSPACE_ID')
+  .option('--yes', 'do it; without this, only say what would go')
+  .action(async (space, options) => (await import('./erase.js')).erase(loadSettings(), space, options));
+
 function exitStatus(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   // Anything else is a bug, and its stack is what a report needs.

@@ -78,7 +78,7 @@ const TABLES: Record<string, string[][]> = {
     ['space', 'arm', 'rated', 'storedAt'],
   ],
   learningDays: [['space', 'day']],
-  reviews: [['due']],
+  reviews: [['due'], ['space']],
   passes: [['expiresAt'], ['space', 'person']],
   tallies: [['expiresAt']],
   marks: [['expiresAt']],

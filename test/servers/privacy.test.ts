@@ -1,5 +1,6 @@
 import { createConnection } from 'mongoose';
 import { describe } from 'vitest';
+import { itErasesASpace } from '../privacy/erasing.js';
 import { itForgets } from '../privacy/forgetting.js';
 import { useServers } from '../support/backends.js';
 import { setStage } from '../support/stage.js';
@@ -20,3 +21,5 @@ describe('forget, read from the collections of MongoDB', () => {
     return { stage: await setStage({ env }), raw: () => collections(env.MONGODB_URI) };
   });
 });
+
+describe('erasing a space from MongoDB', () => itErasesASpace(fresh));

@@ -1,0 +1,32 @@
+import { openStoreAlone } from '../app/backend.js';
+import type { Settings } from '../app/settings.js';
+import { UsageError } from '../domain/errors.js';
+import { eraseSpace, isKnownSpace } from '../privacy/space.js';
+import type { Store } from '../store/store.js';
+import { counted, listed } from '../text/wording.js';
+
+async function contentsOf(store: Store, space: string): Promise<string> {
+  return listed([
+    counted(await store.messages.count({ space }), 'message'),
+    counted(await store.channels.count({ space }), 'channel'),
+    'all that was remembered, learned and set there',
+  ]);
+}
+
+async function eraseFrom(store: Store, space: string, confirmed: boolean): Promise<string> {
+  if (!(await isKnownSpace(store, space))) {
+    throw new UsageError(
+      `${store.database.label} holds nothing of ${JSON.stringify(space)}. A space is local, discord:SERVER_ID, discord:dm:USER_ID or slack:WORKSPACE_ID.`,
+    );
+  }
+  const contents = await contentsOf(store, space);
+  if (!confirmed) return `This would erase from ${space}: ${contents}. It cannot be undone. To do it, add --yes.`;
+  await eraseSpace(store, space);
+  return `Erased from ${space}: ${contents}. Backups keep what they held.`;
+}
+
+/** For a server or workspace that has removed the bot, where nobody can use `/forget` any more. */
+export async function erase(settings: Settings, space: string, { yes = false }: { yes?: boolean }): Promise<void> {
+  const store = await openStoreAlone(settings);
+  console.log(await eraseFrom(store, space, yes).finally(store.database.close));
+}

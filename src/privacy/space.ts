@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { Bond, Space } from '../domain/space.js';
+import { eraseMemory } from '../memory/erase.js';
+import { knowledgeChanged } from '../records/knowledge.js';
+import { reviseSpace } from '../records/spaces.js';
+import { transitionsKey } from '../records/transitions.js';
+import { drain } from '../store/pages.js';
+import type { Store, TableName } from '../store/store.js';
+
+/** As in `forgetPerson`, the order matters to a turn in progress. */
+const SAID: TableName[] = ['turns', 'messages', 'conversations', 'posts', 'feedback'];
+const LEARNED: TableName[] = [
+  'reviews',
+  'experiences',
+  'learningDays',
+  'insights',
+  'playbookVersions',
+  'playbooks',
+  'archetypes',
+  'knowledgeEdits',
+];
+/** Channels go last: were this cut off, retention would find the space by them. */
+const SET_UP: TableName[] = ['passes', 'cards', 'channels'];
+
+const SpaceRow = z.object({ id: z.string(), space: z.string() });
+
+async function empty({ database }: Store, space: string, tables: TableName[]): Promise<void> {
+  for (const name of tables) await drain(database.table(name, SpaceRow.parse), { space });
+}
+
+/** False for an id that is mistyped. A space that was erased stays known, so that erasing can be repeated. */
+export async function isKnownSpace({ database, spaces }: Store, space: string): Promise<boolean> {
+  const tables: TableName[] = [...SAID, ...LEARNED, ...SET_UP, 'members', 'memories', 'notes'];
+  const counts = tables.map((name) => database.table(name, SpaceRow.parse).count({ space }, 1));
+  return (await Promise.all([spaces.count({ id: space }, 1), ...counts])).some((count) => count > 0);
+}
+
+async function eraseTalk(store: Store, space: string): Promise<void> {
+  await store.messages.delete({ space, state: { in: ['pending', 'parked'] } });
+  await empty(store, space, SAID);
+  await eraseMemory(store, { space });
+  await store.members.delete({ space, optedOut: false });
+  await store.members.update({ space }, { bond: Bond.parse({}), welcomed: false });
+}
+
+/** Erases all that was said, learned and set in a space, but for opt-outs. If it is cut off, it can be run again. */
+export async function eraseSpace(store: Store, space: string): Promise<void> {
+  await eraseTalk(store, space);
+  await empty(store, space, LEARNED);
+  await store.tallies.delete({ id: transitionsKey(space) });
+  await knowledgeChanged(store, space);
+
+  // Revised, not deleted: running processes know their copies of its cast by the revision.
+  const { id: _, ...defaults } = Space.parse({ id: space });
+  await reviseSpace(store, space, () => defaults);
+  await empty(store, space, SET_UP);
+  // What was said meanwhile has lost its channel, whose turns are counted from one again.
+  await eraseTalk(store, space);
+  await store.database.scrub();
+}
