@@ -2,7 +2,7 @@ import type { Core } from '../core.js';
 import type { TextFile } from '../domain/command.js';
 import type { Conversation } from '../domain/conversation.js';
 import type { Message } from '../domain/message.js';
-import { CHRONOLOGICAL } from '../records/messages.js';
+import { CHRONOLOGICAL, UNANSWERED } from '../records/messages.js';
 import { rowsOf } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import { isoTime, jsonEntry, jsonLayout, packFiles } from './files.js';
@@ -22,10 +22,7 @@ interface Subject {
 /** The conversation in order, then whatever still awaits its turn. */
 async function* messagesOf(store: Store, { channel, conversation }: Subject): AsyncGenerator<Message> {
   // Read first, so that a message whose turn finishes meanwhile is in one list or the other.
-  const waiting = await store.messages.find(
-    { channel, state: { in: ['pending', 'parked'] } },
-    { orderBy: ['arrival'] },
-  );
+  const waiting = await store.messages.find({ channel, state: UNANSWERED }, { orderBy: ['arrival'] });
   const unseen = new Map(waiting.map((message) => [message.id, message]));
   const history = conversation ? rowsOf(store.messages, { conversation: conversation.id }, CHRONOLOGICAL) : [];
   for await (const message of history) {

@@ -1,8 +1,10 @@
 import type { Core } from '../core.js';
 import { LOCAL_SPACE, personKey } from '../domain/place.js';
-import { Bond, type Member } from '../domain/space.js';
+import type { Member } from '../domain/space.js';
 import { eraseMemory } from '../memory/erase.js';
 import { eraseExperiences } from '../records/learning.js';
+import { UNANSWERED } from '../records/messages.js';
+import { eraseMembers } from '../records/spaces.js';
 import { discardSummary } from '../records/summaries.js';
 import { rowsOf } from '../store/pages.js';
 import type { Store } from '../store/store.js';
@@ -30,7 +32,7 @@ async function clearConversation({ store, clock }: Core, id: string, person: str
 }
 
 async function dropUnanswered(store: Store, whose: Whose): Promise<number> {
-  const unanswered = { ...whose, state: { in: ['pending', 'parked'] } } as const;
+  const unanswered = { ...whose, state: UNANSWERED };
   // Counted as seen, or catching up after a restart would fetch them again.
   for (const { channel, at } of await store.messages.find(unanswered)) {
     await store.channels.patch({ id: channel, seenUntil: { lt: at } }, { seenUntil: at });
@@ -70,11 +72,7 @@ export async function forgetPerson(core: Core, whose: Whose): Promise<number> {
   await store.playbookVersions.update(whose, { person: null, personName: null });
   await store.knowledgeEdits.update(whose, { person: null, personName: null });
   await clearRooms(store, whose);
-
-  // Their wish not to be remembered is the one thing to remember.
-  const id = personKey(whose.space, whose.person);
-  await store.members.delete({ id, optedOut: false });
-  await store.members.patch({ id }, { bond: Bond.parse({}), welcomed: false });
+  await eraseMembers(store, { id: personKey(whose.space, whose.person) });
   await store.database.scrub();
   return erased;
 }

@@ -3,6 +3,7 @@ import { channelKey, type Place } from '../domain/place.js';
 import { confineMemory } from '../memory/confine.js';
 import { eraseMemory } from '../memory/erase.js';
 import { threadsOf } from '../records/channels.js';
+import { UNANSWERED } from '../records/messages.js';
 import { drain } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import { reviseRoom } from './traces.js';
@@ -30,7 +31,7 @@ export async function changePlace(store: Store, place: Place): Promise<void> {
 async function eraseChannel(store: Store, { id: channel, space }: Channel): Promise<void> {
   // The row stays, so that a late event or catching up stores nothing there again.
   await store.channels.patch({ id: channel }, { mode: 'off', seenUntil: 0 });
-  await store.messages.delete({ channel, state: { in: ['pending', 'parked'] } });
+  await store.messages.delete({ channel, state: UNANSWERED });
   await drain(store.turns, { channel });
   await drain(store.messages, { channel });
   for (const conversation of await store.conversations.distinct('id', { channel })) {

@@ -4,6 +4,7 @@ import { channelKey, type Place } from '../domain/place.js';
 import { eraseMemory } from '../memory/erase.js';
 import { lastConversation } from '../records/conversations.js';
 import { eraseExperiences } from '../records/learning.js';
+import { UNANSWERED } from '../records/messages.js';
 import { discardSummary } from '../records/summaries.js';
 import { firstCourse } from '../routing/stages.js';
 import { reviseRoom } from './traces.js';
@@ -14,7 +15,7 @@ import { reviseRoom } from './traces.js';
  */
 export async function resetChannel({ store, clock }: Core, place: Place, cast: Cast, at: number): Promise<void> {
   const channel = channelKey(place);
-  await store.messages.delete({ channel, state: { in: ['pending', 'parked'] } });
+  await store.messages.delete({ channel, state: UNANSWERED });
   const last = await lastConversation(store, channel);
   const conversations = last ? [last.id, null] : [null];
   for (const conversation of conversations) await store.turns.delete({ channel, conversation });

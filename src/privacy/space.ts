@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { Bond, Space } from '../domain/space.js';
+import { Space } from '../domain/space.js';
 import { eraseMemory } from '../memory/erase.js';
 import { knowledgeChanged } from '../records/knowledge.js';
-import { reviseSpace } from '../records/spaces.js';
+import { UNANSWERED } from '../records/messages.js';
+import { eraseMembers, reviseSpace } from '../records/spaces.js';
 import { transitionsKey } from '../records/transitions.js';
 import { drain } from '../store/pages.js';
 import type { Store, TableName } from '../store/store.js';
@@ -36,11 +37,10 @@ export async function isKnownSpace({ database, spaces }: Store, space: string): 
 }
 
 async function eraseTalk(store: Store, space: string): Promise<void> {
-  await store.messages.delete({ space, state: { in: ['pending', 'parked'] } });
+  await store.messages.delete({ space, state: UNANSWERED });
   await empty(store, space, SAID);
   await eraseMemory(store, { space });
-  await store.members.delete({ space, optedOut: false });
-  await store.members.update({ space }, { bond: Bond.parse({}), welcomed: false });
+  await eraseMembers(store, { space });
 }
 
 /** Erases all that was said, learned and set in a space, but for opt-outs. If it is cut off, it can be run again. */

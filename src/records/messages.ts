@@ -5,6 +5,8 @@ import type { Store } from '../store/store.js';
 import { discardSummary } from './summaries.js';
 
 export const CHRONOLOGICAL = ['turn', 'arrival'] as const;
+/** Matches the state of a person's message whose turn is not finished. */
+export const UNANSWERED = { in: ['pending', 'parked'] } as const;
 const PENDING_PAGE = 25;
 
 /** The oldest messages of a channel that await a turn. */

@@ -1,5 +1,5 @@
 import { personKey } from '../domain/place.js';
-import { Member, Space } from '../domain/space.js';
+import { Bond, Member, Space } from '../domain/space.js';
 import type { Store } from '../store/store.js';
 
 export async function loadSpace(store: Store, id: string): Promise<Space> {
@@ -39,4 +39,10 @@ export async function changeMember(
   if (await store.members.patch({ id: member.id }, changes)) return;
   await store.members.insert(member);
   await store.members.patch({ id: member.id }, changes);
+}
+
+/** Erases one member, or all of a space's. Their wish not to be remembered is the one thing to remember. */
+export async function eraseMembers(store: Store, which: { id: string } | { space: string }): Promise<void> {
+  await store.members.delete({ ...which, optedOut: false });
+  await store.members.update(which, { bond: Bond.parse({}), welcomed: false });
 }
