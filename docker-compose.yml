@@ -40,6 +40,10 @@ services:
   mongo:
     image: mongo:8
     command: [--quiet]
+    environment:
+      # MongoDB 8 refuses to start on Linux 6.19 and some later kernels while its allocator uses per-CPU caches.
+      # This switches them off. Moving to mongo:7 would strand the files that 8 has written.
+      GLIBC_TUNABLES: glibc.pthread.rseq=1
     volumes:
       - mongo:/data/db
     networks: [storage]

@@ -1,7 +1,8 @@
 import { UsageError } from '../src/domain/errors.js';
 import type { Space } from '../src/domain/space.js';
+import { allowancesOf } from '../src/model/limits.js';
+import { tokensOn, whenReset } from '../src/model/usage.js';
 import { reviseSpace } from '../src/records/spaces.js';
-import { ALL_SPACES, tokensToday, whenReset } from '../src/records/usage.js';
 import { counted } from '../src/text/wording.js';
 import { type Context, defineCommand } from './kit/command.js';
 import { amended, describePeople, idOf } from './kit/people.js';
@@ -27,10 +28,14 @@ function rateFrom({ core }: Context, typed: string): number | null {
 }
 
 async function describe(context: Context, space: Space): Promise<string> {
-  const { policy, clock } = context.core;
-  const [used, usedByAll] = await Promise.all([space.id, ALL_SPACES].map((id) => tokensToday(context.core, id)));
+  const { store, policy, clock } = context.core;
+  const [[used], allowances] = await Promise.all([
+    tokensOn(store, space.id, [clock.now()]),
+    allowancesOf(context.core, space, context.actor.id),
+  ]);
+  const operators = allowances.filter(({ kind }) => kind === 'ceiling' || kind === 'space-share');
   const rate = Math.min(space.turnsPerMinute ?? Infinity, policy.turnsPerMinute ?? Infinity);
-  const ceilingReached = policy.dailyTokens !== null && (usedByAll ?? 0) >= policy.dailyTokens;
+  const ceilingReached = operators.some((allowance) => allowance.used >= allowance.cap);
   return paragraphs(
     bullets([
       `Daily cap: ${space.dailyTokens === null ? 'none' : counted(space.dailyTokens, 'token')}`,
@@ -38,7 +43,7 @@ async function describe(context: Context, space: Space): Promise<string> {
       `Rate per person: ${rate === Infinity ? 'no limit' : `${counted(rate, 'turn')} a minute`}`,
       `Ignored: ${await describePeople(context, space.ignored)}`,
     ]),
-    policy.dailyTokens !== null &&
+    operators.length > 0 &&
       `Whoever runs this Coterie has also set a daily ceiling over all spaces, which ${ceilingReached ? 'is' : 'is not'} used up.`,
   );
 }

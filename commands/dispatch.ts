@@ -4,7 +4,7 @@ import type { Answer, CommandCall, CommandSpec, Suggestion } from '../src/domain
 import { messageOf, UnavailableError, UsageError } from '../src/domain/errors.js';
 import { LIMITS } from '../src/domain/limits.js';
 import type { Inbox } from '../src/ports/inbox.js';
-import { loadChannel, serves } from '../src/records/channels.js';
+import { loadChannel, serves, servesPerson } from '../src/records/channels.js';
 import { isAdmin } from '../src/records/rights.js';
 import { loadSpace } from '../src/records/spaces.js';
 import { plain } from '../src/text/plain.js';
@@ -41,13 +41,16 @@ export async function loadContext(
 }
 
 /** Why this person may not run this command here, if they may not. */
-function refusal(context: Context, { name, access, works }: Command): string | undefined {
+async function refusal(context: Context, { name, access, works }: Command): Promise<string | undefined> {
   const { core, place, space, actor, admin, conduct } = context;
   if (works === 'always') return undefined;
   const ownData = `${typed(context, 'privacy')} and ${typed(context, 'forget')} still work.`;
   if (!serves(core.policy, place)) {
     const where = place.kind === 'dm' && !core.policy.dms ? 'in direct messages' : 'here';
     return `Whoever runs this Coterie has not switched it on ${where}. ${ownData}`;
+  }
+  if (!(await servesPerson(core, place, actor.id))) {
+    return `This Coterie answers direct messages only from members of its servers. ${ownData}`;
   }
   // Those who manage the space cannot be locked out of its settings.
   if (space.ignored.includes(actor.id) && !(actor.managesSpace && access === 'admin')) {
@@ -70,7 +73,7 @@ async function execute(core: Core, call: CommandCall): Promise<Answer> {
   }
   const { command, rest } = findCommand(COMMANDS, line);
   const context = await loadContext(core, call);
-  const refused = refusal(context, command);
+  const refused = await refusal(context, command);
   if (refused) return { text: refused };
 
   let args: ReturnType<typeof checkArguments>;
@@ -102,7 +105,7 @@ async function complete(core: Core, call: CommandCall, name: string, sought: str
   const option = command.options.find((candidate) => candidate.name === name);
   if (!option?.suggest) return [];
   const context = await loadContext(core, call);
-  if (refusal(context, command)) return [];
+  if (await refusal(context, command)) return [];
   return (await option.suggest(context.cast, context))
     .filter(({ label, value }) => foldName(`${label} ${value}`).includes(foldName(sought)))
     .slice(0, MOST_SUGGESTIONS);

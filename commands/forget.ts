@@ -26,7 +26,7 @@ export const forget = defineCommand({
         buttons: [{ label: 'Erase my data', line: 'forget confirm', danger: true }],
       };
     }
-    const erased = await forgetPerson(core, { space: space.id, person: actor.id });
+    const erased = await forgetPerson(core, { space: space.id, person: actor.id }, context.at);
     return {
       text: paragraphs(
         `Erased: ${counted(erased, 'message')} from and to you, and all that the cast knew of you.`,

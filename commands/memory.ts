@@ -1,8 +1,7 @@
 import type { Answer } from '../src/domain/command.js';
 import { UsageError } from '../src/domain/errors.js';
 import { CONTEXT_KINDS, type Note, type NoteKind, personaKey } from '../src/domain/memory.js';
-import { addNote, removeNote } from '../src/memory/notes/by-hand.js';
-import { notesOn } from '../src/memory/notes/notes.js';
+import { addNote, notesIn, removeNote } from '../src/memory/notes/by-hand.js';
 import { plain } from '../src/text/plain.js';
 import { once } from './kit/audience.js';
 import { type Context, defineCommand } from './kit/command.js';
@@ -31,12 +30,12 @@ function listing({ cast }: Context, notes: Note[]): string[] {
 }
 
 async function show(context: Context, done?: string): Promise<Answer> {
-  const notes = await notesOn(context.core, context.place, context.actor.id);
+  const notes = await notesIn(context.core, context.place, context.actor.id);
   return {
     text: paragraphs(
       done,
       ...(notes.length > 0 ? listing(context, notes) : ['The cast has no notes on you that it can use here.']),
-      'Notes from a DM or a private channel are shown, and used, only there.',
+      'A note is shown, and used, only where everyone could read the channel that it came from.',
       `To add or correct one: ${typed(context, 'memory fact I live in Porto')}. To remove one: ${typed(context, 'memory remove 1')}.`,
     ),
   };
@@ -44,7 +43,7 @@ async function show(context: Context, done?: string): Promise<Answer> {
 
 async function remove(context: Context, number: string): Promise<Answer> {
   const { core, place, actor } = context;
-  const note = (await notesOn(core, place, actor.id))[Number(number.replace(/^#/, '')) - 1];
+  const note = (await notesIn(core, place, actor.id))[Number(number.replace(/^#/, '')) - 1];
   if (!note) throw new UsageError('Give the number of a note, as the memory command lists it here.');
   // The numbers shift, so a call that is delivered twice would take the next note too.
   if (await once(context, 'remove')) await removeNote(core, place, note);

@@ -62,7 +62,7 @@ export const startNew = defineCommand({
     await requirePart(context, openAt(last, at));
     if (!(await once(context, 'new'))) return { text: 'That conversation has been started already.' };
 
-    if (last) await endConversation(core.store, last);
+    if (last) await endConversation(core, last);
     await reviseRoom(core.store, channel.id, (room) => ({ ...room, exchanges: [] }));
     const about = category ? `about ${category}` : '';
     const thread = await openThread(context, about);

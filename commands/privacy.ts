@@ -1,19 +1,37 @@
 import type { Answer } from '../src/domain/command.js';
-import { Bond } from '../src/domain/space.js';
 import { exportPerson } from '../src/export/personal.js';
-import { eraseMemory } from '../src/memory/erase.js';
-import { eraseExperiences } from '../src/records/learning.js';
-import { changeMember, loadMember } from '../src/records/spaces.js';
+import { optOut } from '../src/privacy/opt-out.js';
+import { activeArchetype, listArchetypes } from '../src/records/knowledge.js';
+import { changeMember, loadMember, retentionOf } from '../src/records/spaces.js';
+import { trailOf } from '../src/routing/situation.js';
+import { plain } from '../src/text/plain.js';
 import { type Context, defineCommand } from './kit/command.js';
+import { openConversation } from './kit/conversation.js';
 import { bullets, paragraphs, typed } from './kit/wording.js';
 
 const OPTED_OUT =
   'Your messages and the replies to them are erased when a conversation ends, and the cast keeps no memories of you, and no sense of how well it knows you.';
 
+/** The latest that they were matched to: in the conversation here, or else in one that has been learned from. */
+async function archetypeOf(context: Context): Promise<string> {
+  const { core, space, actor } = context;
+  const open = await openConversation(context);
+  const matched = open && trailOf(open.course, actor.id).portrait?.matched;
+  const latest = { orderBy: ['storedAt'], descending: true, limit: 20 } as const;
+  const earlier = await core.store.experiences.find({ space: space.id, person: actor.id }, latest);
+  const found = matched ? { cast: context.cast.id, archetype: matched } : earlier.find(({ archetype }) => archetype);
+  const archetypes = found ? await listArchetypes(core.store, space.id, await core.casts.of(space, found.cast)) : [];
+  const archetype = activeArchetype(archetypes, found?.archetype ?? null);
+  if (!archetype) return 'You have not been matched to an archetype.';
+  const signs = archetype.signs.length > 0 ? ` (${plain(archetype.signs.join('; '))})` : '';
+  return `Your archetype, going by how you write: **${plain(archetype.name)}**${signs}. It affects who answers you, and in what tone.`;
+}
+
 async function explain(context: Context): Promise<Answer> {
   const { core, space, actor } = context;
   const { optedOut } = await loadMember(core.store, space.id, actor.id);
-  const kept = space.retentionDays === null ? 'until you erase them' : `for ${space.retentionDays} days`;
+  const days = retentionOf(core.policy, space);
+  const kept = days === null ? 'until you erase them' : `for ${days} days`;
   const [label, line, effect] = optedOut
     ? ['Opt in', 'privacy opt-in', 'lets the cast remember you again']
     : ['Opt out', 'privacy opt-out', 'keeps nothing of yours once a conversation ends'];
@@ -27,7 +45,9 @@ async function explain(context: Context): Promise<Answer> {
         'Other talk in a channel where the cast listens: for a day, as context.',
         'How well the cast knows you, and how gently it should speak to you: until you erase it.',
       ]),
+      await archetypeOf(context),
       'To write a reply, recent messages go to the AI model that was chosen by whoever runs this Coterie. They can read its database.',
+      core.policy.privacyUrl && `Their privacy policy: ${core.policy.privacyUrl}`,
       optedOut && `You have opted out. ${OPTED_OUT}`,
       bullets([
         `${typed(context, line)} ${effect}.`,
@@ -56,9 +76,7 @@ export const privacy = defineCommand({
       case undefined:
         return explain(context);
       case 'opt-out':
-        await changeMember(core.store, space.id, actor.id, { optedOut: true, bond: Bond.parse({}) });
-        await eraseMemory(core.store, { space: space.id, person: actor.id });
-        await eraseExperiences(core.store, { space: space.id, person: actor.id });
+        await optOut(core.store, { space: space.id, person: actor.id });
         return {
           text: `You have opted out in this space. ${OPTED_OUT} Conversations that have already ended are still stored, though never recalled: ${typed(context, 'forget')} erases those.`,
         };

@@ -1,6 +1,6 @@
 import { UsageError } from '../src/domain/errors.js';
 import type { Space } from '../src/domain/space.js';
-import { reviseSpace } from '../src/records/spaces.js';
+import { retentionOf, reviseSpace } from '../src/records/spaces.js';
 import { plain } from '../src/text/plain.js';
 import { type Context, defineCommand } from './kit/command.js';
 import { amended, describePeople, describeRoles, idOf } from './kit/people.js';
@@ -17,8 +17,10 @@ function resourcesFrom(text: string): string | null {
 
 async function describe(context: Context, space: Space): Promise<string> {
   const resources = space.resources ?? context.cast.crisis.resources;
+  const days = retentionOf(context.core.policy, space);
+  const capped = days === space.retentionDays ? '' : ', the most that whoever runs this Coterie allows';
   return bullets([
-    `Retention: ${space.retentionDays === null ? 'forever' : `${space.retentionDays} days`}`,
+    `Retention: ${days === null ? 'forever' : `${days} days`}${capped}`,
     `Named admins: ${await describePeople(context, space.adminPeople)}`,
     `Admin roles: ${await describeRoles(context, space.adminRoles)}`,
     `Help resources in a crisis${space.resources === null ? ' (the default)' : ''}: ${plain(resources)}`,

@@ -3,11 +3,13 @@ import type { Mode, Pacing } from './domain/channel.js';
 import type { Space } from './domain/space.js';
 import type { SharedEmbedder } from './memory/embedder.js';
 import type { IndexOf } from './memory/search/indexes.js';
+import type { Gate } from './model/gate.js';
 import type { Clock, Random } from './ports/clock.js';
 import type { Jobs } from './ports/jobs.js';
 import type { Model } from './ports/model.js';
 import type { Monitor } from './ports/monitor.js';
 import type { Platform } from './ports/platform.js';
+import type { Comparisons } from './privacy/reconcile.js';
 import type { SignalReader } from './routing/signals/reader.js';
 import type { Store } from './store/store.js';
 
@@ -17,6 +19,10 @@ export interface Policy {
   learning: boolean;
   /** Over all spaces. */
   dailyTokens: number | null;
+  /** The part of that which one person may use. */
+  personShare: number;
+  /** No space keeps anything for longer. */
+  maxRetentionDays: number | null;
   /** Null lifts the limit, as for piped input. */
   turnsPerMinute: number | null;
   /** The server and workspace ids served; null serves all. */
@@ -28,6 +34,8 @@ export interface Policy {
   mode: Mode | null;
   /** Where people's browsers find the dashboard. It ends with a slash. Null where none is served. */
   dashboardUrl: string | null;
+  /** Null unless it has a public address. */
+  privacyUrl: string | null;
 }
 
 /** The casts on offer. An id that is null, or no longer on offer, stands for the default, which comes first. */
@@ -44,12 +52,17 @@ export interface Core {
   policy: Policy;
   store: Store;
   jobs: Jobs;
-  model: Model;
+  /** What the model can do. Only the gate calls it. */
+  model: Omit<Model, 'complete'>;
+  gate: Gate;
   signals: SignalReader;
   /** What this process holds for recall. */
   memory: { indexOf: IndexOf; embedder: SharedEmbedder | undefined };
   casts: Casts;
   platform(name: string): Platform;
+  /** Undefined for one that this process is not set up for. */
+  findPlatform(name: string): Platform | undefined;
+  comparisons: Comparisons;
   clock: Clock;
   random: Random;
   monitor: Monitor;

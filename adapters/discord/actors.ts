@@ -13,5 +13,6 @@ export function actorOf(user: APIUser, member?: Membership): Actor {
   const held = member && new PermissionsBitField(BigInt(member.permissions));
   // `has` also accepts Administrator.
   const managesSpace = held?.has(PermissionFlagsBits.ManageGuild) ?? true;
-  return { ...personOf(user, member), managesSpace, roles: member?.roles ?? [] };
+  const readsAll = held?.has(PermissionFlagsBits.Administrator);
+  return { ...personOf(user, member), managesSpace, roles: member?.roles ?? [], ...(readsAll && { readsAll }) };
 }

@@ -1,5 +1,6 @@
-import { type APIMessage, Routes, SnowflakeUtil } from 'discord.js';
+import { type APIMessage, RESTJSONErrorCodes, Routes, SnowflakeUtil } from 'discord.js';
 import type { Caller } from './api.js';
+import { refusedWith } from './errors.js';
 
 const PAGE = 100;
 
@@ -22,4 +23,26 @@ export async function* messagesSince(bot: Caller, channelId: string, since: numb
     yield* page.sort(oldestFirst);
     after = page.length === PAGE ? page.at(-1)?.id : undefined;
   }
+}
+
+/** Those of these messages that still exist. It reads a page at a time, and jumps over talk in between. */
+export async function findMessages(bot: Caller, channelId: string, ids: string[]): Promise<APIMessage[]> {
+  const wanted = new Set(ids);
+  const found: APIMessage[] = [];
+  let left = [...wanted].map(BigInt).sort((a, b) => Number(a - b));
+  if (left.length === 0) await bot.get(Routes.channel(channelId));
+  for (let [first] = left; first !== undefined; [first] = left) {
+    const query = new URLSearchParams({ after: String(first - 1n), limit: String(PAGE) });
+    const page = (await bot.get<APIMessage[]>(Routes.channelMessages(channelId), { query })).sort(oldestFirst);
+    // An empty page is also what a bot gets that may not read the history. Asking for one message tells which it is.
+    if (page.length === 0) {
+      await bot
+        .get(Routes.channelMessage(channelId, String(first)))
+        .catch((error) => (refusedWith(error, RESTJSONErrorCodes.UnknownMessage) ? undefined : Promise.reject(error)));
+    }
+    found.push(...page.filter(({ id }) => wanted.has(id)));
+    const last = page[PAGE - 1];
+    left = last ? left.filter((id) => id > BigInt(last.id)) : [];
+  }
+  return found;
 }

@@ -13,6 +13,7 @@ import type { Person, Place } from '../../src/domain/place.js';
 import { type Caller, type Credentials, restOptions } from './api.js';
 import { PLATFORM } from './context.js';
 import { platformError, Refusal } from './errors.js';
+import { readersOf } from './readers.js';
 
 const THREADS = [ChannelType.PublicThread, ChannelType.PrivateThread, ChannelType.AnnouncementThread];
 
@@ -35,16 +36,30 @@ export function personOf(user: APIUser, member?: { nick?: string | null }): Pers
   return { id: user.id, name: member?.nick ?? user.global_name ?? user.username };
 }
 
+export function serverSpace(guildId: string): string {
+  return `${PLATFORM}:${guildId}`;
+}
+
+/** Undefined for someone's DMs. */
+export function serverOf(space: string): string | undefined {
+  return /^discord:(\d+)$/.exec(space)?.[1];
+}
+
 function dmPlace(channelId: string, person: APIUser): Place {
   return { platform: PLATFORM, space: `${PLATFORM}:dm:${person.id}`, id: channelId, kind: 'dm' };
 }
 
 export function serverPlace(channel: GuildBasedChannel): Place {
-  const { id, guild } = channel;
-  const open = channel.permissionsFor(guild.roles.everyone)?.has(PermissionFlagsBits.ViewChannel);
+  const { id, guild, client } = channel;
+  const home = channel.isThread() ? channel.parent : channel;
   const closedThread = channel.type === ChannelType.PrivateThread;
-  const kind = open && !closedThread ? 'public' : 'private';
-  const place: Place = { platform: PLATFORM, space: `${PLATFORM}:${guild.id}`, id, kind };
+  const place: Place = {
+    platform: PLATFORM,
+    space: serverSpace(guild.id),
+    id,
+    ...(home ? readersOf(home, client.user?.id) : { kind: 'private', unknown: true }),
+    ...(closedThread && { kind: 'private', sealed: true }),
+  };
   if (!channel.isThread() || !channel.parentId) return place;
   // A thread that hangs from a message has that message's id.
   const rootless = closedThread || channel.parent?.isThreadOnly();
@@ -60,7 +75,13 @@ export interface Mention {
 
 /** A channel that Discord will not describe to the bot: a private thread that it is not in, or one that is deleted. */
 export function unseenPlace(guildId: string, channel: Mention): Place {
-  const place: Place = { platform: PLATFORM, space: `${PLATFORM}:${guildId}`, id: channel.id, kind: 'private' };
+  const place: Place = {
+    platform: PLATFORM,
+    space: serverSpace(guildId),
+    id: channel.id,
+    kind: 'private',
+    unknown: true,
+  };
   const parent = THREADS.includes(channel.type) && channel.parent_id;
   return parent ? { ...place, thread: { parent } } : place;
 }

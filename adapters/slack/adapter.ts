@@ -26,9 +26,9 @@ export function createSlackAdapter(options: SlackOptions): Adapter {
   let listener: Listener | undefined;
 
   return {
-    platform: createPlatform({ api, typing, botToken, publicUrl, monitor }),
+    platform: createPlatform({ api, directory, typing, botToken, publicUrl, monitor }),
     check: () => checkCredentials(api, options),
-    locate: directory.locate,
+    locate: (channelId) => directory.locate(channelId),
 
     async listen(inbox: Inbox): Promise<Listener> {
       if (!appToken && !signingSecret) throw new UsageError(NO_WAY_IN);

@@ -37,9 +37,18 @@ export interface CallOptions {
   transfer?: boolean;
 }
 
+interface Paged {
+  response_metadata?: { next_cursor?: string };
+}
+
 /** Every request to Slack. Each fails with a `SlackFailure`, and none is sent again unless Slack turned it away. */
 export interface Api {
   call<Result>(request: (client: WebClient) => Promise<Result>, options?: CallOptions): Promise<Result>;
+  /** Every page of a listing. */
+  pages<Page extends Paged>(
+    request: (client: WebClient, cursor?: string) => Promise<Page>,
+    options?: CallOptions,
+  ): Promise<Page[]>;
   /** Who the bot token belongs to. Asked once. */
   identity(): Promise<Identity>;
   /** For an address that came in a payload. It must be Slack's own, and redirects are not followed. */
@@ -101,6 +110,17 @@ export function createApi(botToken: string, apiUrl: string | undefined, monitor:
     sleep,
     clientOptions,
     close: () => closing.abort(),
+
+    async pages(request, options) {
+      const pages = [];
+      let cursor: string | undefined;
+      do {
+        const page = await call((slack) => request(slack, cursor), options);
+        pages.push(page);
+        cursor = page.response_metadata?.next_cursor;
+      } while (cursor);
+      return pages;
+    },
 
     identity(): Promise<Identity> {
       identity ??= call((slack) => slack.auth.test(), { patienceMs: TIMEOUT_MS })

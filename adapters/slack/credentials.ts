@@ -3,6 +3,7 @@ import { messageOf, PlatformError, UsageError } from '../../src/domain/errors.js
 import { type Api, type Identity, TIMEOUT_MS } from './api.js';
 import { SlackFailure } from './errors.js';
 import { eventsUrl } from './manifest.js';
+import { workspaceSpace } from './places.js';
 import { describeMissing, missingScopes } from './scopes.js';
 
 const BOT_TOKEN_REMEDY = "Copy the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page.";
@@ -64,7 +65,7 @@ async function checkBot(api: Api, token: string): Promise<Check[]> {
     ? { name: 'Slack scopes', status: 'ok', detail: 'All are granted.' }
     : { name: 'Slack scopes', status: 'warn', detail: 'Slack did not list them. Compare the app with the manifest.' };
   const detail = `Installed in ${workspace} (${teamId}).`;
-  const installed: Check = { name: 'Slack', status: 'ok', detail, spaces: [`slack:${teamId}`] };
+  const installed: Check = { name: 'Slack', status: 'ok', detail, spaces: [workspaceSpace(teamId)] };
   return [installed, ...(missing.length > 0 ? missing : [complete])];
 }
 

@@ -3,8 +3,11 @@ import { LRUCache } from 'lru-cache';
 import type { Actor, Place } from '../../src/domain/place.js';
 import { HOUR, MINUTE, SECOND } from '../../src/domain/time.js';
 import type { Monitor } from '../../src/ports/monitor.js';
-import type { Api } from './api.js';
+import type { Api, CallOptions } from './api.js';
+import { belongsTo } from './guests.js';
 import { report } from './logger.js';
+import type { MessageEvent } from './payloads.js';
+import { timeOf, workspaceSpace } from './places.js';
 
 /** Someone is waiting for each of these lookups, so a long rate limit is treated as a failure. */
 const BRIEFLY = { patienceMs: 2 * SECOND };
@@ -30,11 +33,15 @@ export interface Directory {
   profile(userId: string): Promise<Pick<Profile, 'name' | 'isBot'>>;
   /** With their rights as they are now. Undefined for a bot. */
   actor(userId: string): Promise<Actor | undefined>;
-  /** Notes what a message event says of its channel, which saves a lookup. */
-  learn(channelId: string, type: string | undefined, external: boolean | undefined): void;
-  channel(channelId: string): Promise<Place>;
-  /** Unlike `channel`, it fails for one that the app cannot see. */
-  locate(channelId: string): Promise<Place>;
+  /** Notes what a message event says of its channel, which saves a lookup, and of the time. */
+  learn(event: MessageEvent, external: boolean | undefined): void;
+  /** By Slack's clock, as far as events have shown it, since a command says nothing of when it was given. */
+  now(): number;
+  space(): Promise<string>;
+  /** A command says nothing of its channel either, and no event announces Slack Connect, so it asks for a `fresh` answer. */
+  channel(channelId: string, options?: { fresh: boolean }): Promise<Place>;
+  /** Unlike `channel`, it fails for one that Slack will not describe. */
+  locate(channelId: string, options?: CallOptions): Promise<Place>;
   /** One that Slack can no longer be asked about. */
   deleted(channelId: string): Promise<Place>;
 }
@@ -44,9 +51,10 @@ function kindOf({
   is_mpim,
   is_private,
   is_ext_shared,
+  is_pending_ext_shared,
 }: NonNullable<ConversationsInfoResponse['channel']>): Place['kind'] {
   if (is_im) return 'dm';
-  if (is_ext_shared) return 'external';
+  if (is_ext_shared || is_pending_ext_shared) return 'external';
   return is_private === false && !is_mpim ? 'public' : 'private';
 }
 
@@ -64,12 +72,11 @@ export function createDirectory(api: Api, monitor: Monitor): Directory {
     try {
       const { teamId } = await api.identity();
       const { user = {} } = await api.call((slack) => slack.users.info({ user: id }), BRIEFLY);
-      // In a channel shared with another organisation, its admins are not ours.
-      const ours = user.team_id === teamId || Boolean(user.enterprise_user?.teams?.includes(teamId));
+
       const profile = {
         name: user.profile?.display_name || user.real_name || user.name || id,
         isBot: Boolean(user.is_bot) || id === 'USLACKBOT',
-        managesSpace: ours && Boolean(user.is_admin || user.is_owner),
+        managesSpace: belongsTo(teamId, user) && Boolean(user.is_admin || user.is_owner),
       };
       profiles.set(id, profile);
       return profile;
@@ -90,15 +97,19 @@ export function createDirectory(api: Api, monitor: Monitor): Directory {
     }
   }
 
-  async function lookUpKind(id: string): Promise<Place['kind']> {
-    const { channel = {} } = await api.call((slack) => slack.conversations.info({ channel: id }), BRIEFLY);
+  async function lookUpKind(id: string, options: CallOptions = BRIEFLY): Promise<Place['kind']> {
+    const { channel = {} } = await api.call((slack) => slack.conversations.info({ channel: id }), options);
     const kind = kindOf(channel);
     kinds.set(id, kind);
     return kind;
   }
 
+  const space = async (): Promise<string> => workspaceSpace((await api.identity()).teamId);
+  /** Slack's time less the monotonic clock's. An event takes time to arrive, so the highest seen is the truest. */
+  let clockOffset: number | undefined;
+
   async function toPlace(id: string, kind: Place['kind']): Promise<Place> {
-    return { platform: 'slack', space: `slack:${(await api.identity()).teamId}`, id, kind };
+    return { platform: 'slack', space: await space(), id, kind };
   }
 
   return {
@@ -116,22 +127,26 @@ export function createDirectory(api: Api, monitor: Monitor): Directory {
       return isBot ? undefined : { id, name, managesSpace, roles };
     },
 
-    learn(id, type, external): void {
-      const kind = KINDS.get(type);
-      if (kind) kinds.set(id, external && kind !== 'dm' ? 'external' : kind);
+    learn({ channel, channel_type, ts }, external): void {
+      clockOffset = Math.max(clockOffset ?? 0, timeOf(ts) + 1 - performance.now());
+      const kind = KINDS.get(channel_type);
+      const shared = external ?? kinds.peek(channel, { allowStale: true }) === 'external';
+      if (kind) kinds.set(channel, shared && kind !== 'dm' ? 'external' : kind);
     },
 
-    async channel(id: string): Promise<Place> {
-      const kind =
-        kinds.get(id) ??
-        (await lookUpKind(id).catch((error: unknown) => {
-          report(monitor, 'looking up a channel', error);
-          return id.startsWith('D') ? 'dm' : 'private';
-        }));
-      return toPlace(id, kind);
+    now: () => (clockOffset === undefined ? Date.now() : Math.floor(clockOffset + performance.now())),
+    space,
+
+    async channel(id: string, { fresh } = { fresh: false }): Promise<Place> {
+      try {
+        return await toPlace(id, (!fresh && kinds.get(id)) || (await lookUpKind(id)));
+      } catch (error) {
+        report(monitor, 'looking up a channel', error);
+        return id.startsWith('D') ? toPlace(id, 'dm') : { ...(await toPlace(id, 'private')), unknown: true };
+      }
     },
 
-    locate: async (id) => toPlace(id, await lookUpKind(id)),
+    locate: async (id, options) => toPlace(id, await lookUpKind(id, options)),
     deleted: (id) => toPlace(id, 'private'),
   };
 }

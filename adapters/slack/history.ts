@@ -1,3 +1,4 @@
+import type { WebAPICallResult } from '@slack/web-api';
 import { z } from 'zod';
 import type { Place } from '../../src/domain/place.js';
 import { SECOND } from '../../src/domain/time.js';
@@ -6,25 +7,32 @@ import { failedWith } from './errors.js';
 import { Message } from './payloads.js';
 import { addressOf, rootOf } from './places.js';
 
-/** The messages of a place since a time, oldest first: all of them, or a failure. */
-export async function readHistory(api: Api, place: Place, since: number, patience: CallOptions): Promise<Message[]> {
+/** The messages of a place between two times, oldest first: all of them, or a failure. */
+export async function readHistory(
+  api: Api,
+  place: Place,
+  { since, until }: { since: number; until?: number },
+  patience: CallOptions,
+): Promise<Message[]> {
   const { channel, thread_ts } = addressOf(place);
-  const messages: Message[] = [];
-  let cursor: string | undefined;
-  do {
-    const query = { channel, cursor, oldest: (since / SECOND).toFixed(3), limit: 200, include_all_metadata: true };
-    const page = await api
-      .call<{ messages?: unknown; response_metadata?: { next_cursor?: string } }>(
-        (slack) =>
-          thread_ts ? slack.conversations.replies({ ...query, ts: thread_ts }) : slack.conversations.history(query),
-        patience,
-      )
-      .catch((error: unknown) => {
-        if (!failedWith(error, 'thread_not_found')) throw error;
-      });
-    messages.push(...z.array(Message).parse(page?.messages ?? []));
-    cursor = page?.response_metadata?.next_cursor;
-  } while (cursor);
+  const toTs = (ms: number): string => (ms / SECOND).toFixed(3);
+  const query = {
+    channel,
+    oldest: toTs(since),
+    ...(until && { latest: toTs(until) }),
+    limit: 200,
+    include_all_metadata: true,
+  };
+  const pages = await api
+    .pages<{ messages?: unknown[] } & WebAPICallResult>(
+      (slack, cursor) =>
+        thread_ts
+          ? slack.conversations.replies({ ...query, cursor, ts: thread_ts })
+          : slack.conversations.history({ ...query, cursor }),
+      patience,
+    )
+    .catch((error: unknown) => (failedWith(error, 'thread_not_found') ? [] : Promise.reject(error)));
+  const messages = z.array(Message).parse(pages.flatMap((page) => page.messages ?? []));
   // A thread's history includes its root, and a channel's includes replies that were also sent to it.
   return messages.filter((message) => rootOf(message) === thread_ts).sort((a, b) => a.ts.localeCompare(b.ts));
 }

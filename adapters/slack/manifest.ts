@@ -13,6 +13,7 @@ const BOT_EVENTS = [
   'reaction_removed',
   'channel_deleted',
   'group_deleted',
+  'app_uninstalled',
 ];
 
 export function eventsUrl(publicUrl: string): string {

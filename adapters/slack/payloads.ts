@@ -25,7 +25,7 @@ export const Message = z.object({
   text: z.string().catch(''),
   files: z.array(File).default([]),
   attachments: z.array(Enclosure).catch([]),
-  edited: z.unknown().optional(),
+  edited: z.object({ ts: z.string() }).optional(),
   metadata: z.object({ event_payload: z.record(z.string(), z.unknown()).optional() }).optional(),
 });
 export type Message = z.infer<typeof Message>;
@@ -52,6 +52,11 @@ const ReactionEvent = z.object({
 export type ReactionEvent = z.infer<typeof ReactionEvent>;
 
 const ChannelDeleted = z.object({ type: z.enum(['channel_deleted', 'group_deleted']), channel: z.string() });
+
+const Uninstalled = z.union([
+  z.object({ type: z.literal('app_uninstalled') }),
+  z.object({ type: z.literal('tokens_revoked'), tokens: z.object({ bot: z.array(z.string()).min(1) }) }),
+]);
 
 const SlashCommand = z.object({
   command: z.string(),
@@ -87,7 +92,7 @@ export type Submission = z.infer<typeof Submission>;
 
 export const Payload = z.union([
   z.object({
-    event: z.union([MessageEvent, ReactionEvent, ChannelDeleted]),
+    event: z.union([MessageEvent, ReactionEvent, ChannelDeleted, Uninstalled]),
     is_ext_shared_channel: z.boolean().optional(),
   }),
   SlashCommand,

@@ -1,4 +1,5 @@
 import type { Place } from '../../src/domain/place.js';
+import { SECOND } from '../../src/domain/time.js';
 
 /** Where a place is in Slack's terms, ready to spread into a call. */
 export interface Address {
@@ -18,4 +19,12 @@ export function inThread(channel: Place, root: string | undefined): Place {
 /** A message that has replies carries its own `ts` as `thread_ts`, and still belongs to the channel. */
 export function rootOf({ ts, thread_ts }: { ts: string; thread_ts?: string }): string | undefined {
   return thread_ts === ts ? undefined : thread_ts;
+}
+
+export function timeOf(ts: string): number {
+  return Math.floor(Number(ts) * SECOND);
+}
+
+export function workspaceSpace(teamId: string): string {
+  return `slack:${teamId}`;
 }

@@ -6,12 +6,13 @@ import { terminalPlace } from '../../adapters/terminal/platform.js';
 import { terminalPerson } from '../../adapters/terminal/submit.js';
 import { readSettings, type Settings } from '../../src/app/settings.js';
 import { withCore } from '../../src/cli/kit/headless.js';
+import { newChannel } from '../../src/domain/channel.js';
 import { UsageError } from '../../src/domain/errors.js';
-import { scopesOpenTo } from '../../src/domain/memory.js';
 import { channelKey, messageKey } from '../../src/domain/place.js';
 import { eraseMemory } from '../../src/memory/erase.js';
 import { importMessages } from '../../src/memory/import.js';
 import { recall } from '../../src/memory/recall.js';
+import { audienceOf } from '../../src/privacy/audience.js';
 import { type Finding, readRows } from './data.js';
 
 const Said = z.object({ id: z.string(), author: z.string(), text: z.string(), at: z.iso.datetime() });
@@ -74,7 +75,7 @@ async function score(settings: Settings, directory: string, conversations: strin
         const wanted = [...new Set(evidence)].map((id) => messageKey(channel, id));
         const share = (ids: string[]): number => wanted.filter((id) => ids.includes(id)).length / wanted.length;
         const search = {
-          scopes: scopesOpenTo(place),
+          audience: await audienceOf(core, newChannel(place), place),
           cast: core.casts.original(null),
           text: question,
           at: Date.now(),

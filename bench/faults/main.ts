@@ -1,12 +1,15 @@
 // npm run faults -- [--platform NAME] [--backend NAME] [--seed N] [--set NAME=VALUE] [--log FILE]
+
 import { appendFileSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { SECOND } from '../../src/domain/time.js';
 import build from '../../test/support/build.js';
 import { BACKENDS, type BackendName } from '../support/backends.js';
 import { markdownTable } from '../support/table.js';
+import type { LoadReport, Stall } from './load.js';
+import { runLoad } from './load.js';
 import { PLATFORMS, type PlatformName } from './platforms.js';
-import { type Report, runFaults } from './run.js';
+import { type Report as FaultReport, runFaults } from './run.js';
 
 const RECOVERY_TARGET = 30 * SECOND;
 
@@ -33,9 +36,16 @@ function recovery({ recoveriesMs }: Report): string {
   return `${(longest / SECOND).toFixed(1)} s${longest > RECOVERY_TARGET ? ': **missed**' : ''}`;
 }
 
-function failed({ lost, doubled, outOfOrder, crashes, recoveriesMs }: Report): boolean {
+type Report = FaultReport & { load: LoadReport };
+
+function failed({ lost, doubled, outOfOrder, crashes, recoveriesMs, load }: Report): boolean {
   const late = recoveriesMs.filter((ms) => ms > RECOVERY_TARGET);
-  return [lost, doubled, outOfOrder, crashes, late].some(({ length }) => length > 0);
+  const stalled = [load.backlog, load.download, load.erasure].filter(({ missed }) => missed > 0);
+  return [lost, doubled, outOfOrder, crashes, late, stalled, load.alerts].some(({ length }) => length > 0);
+}
+
+function stall({ commands, missed, slowestMs }: Stall): string {
+  return `${missed} of ${commands}; slowest ${(slowestMs / SECOND).toFixed(1)} s`;
 }
 
 function print(reports: Map<string, Report>): void {
@@ -53,6 +63,10 @@ function print(reports: Map<string, Report>): void {
     row('Processes that crashed', ({ crashes }) => crashes.length),
     row('Turns cut off by kill -9', ({ recoveriesMs }) => recoveriesMs.length),
     row('Longest from the kill to their answer (target 30 s)', recovery),
+    row('Commands not acknowledged in 3 s, under a backlog of 3,000', ({ load }) => stall(load.backlog)),
+    row('The same, during a download of 50,000 messages', ({ load }) => stall(load.download)),
+    row('The same, during their erasure', ({ load }) => stall(load.erasure)),
+    row('Alerts under that load', ({ load }) => load.alerts.join(' ') || 0),
     ...faults.map((fault) => row(fault, ({ hits }) => hits[fault] ?? 0)),
   ]);
   console.log(table);
@@ -69,7 +83,8 @@ for (const platform of options.platform as PlatformName[]) {
   for (const backend of options.backend as BackendName[]) {
     const name = `${platform}, ${backend}`;
     console.error(`Running ${name}…`);
-    reports.set(name, await runFaults({ platform, backend, seed, questions, channels, seconds, env, log }));
+    const faults = await runFaults({ platform, backend, seed, questions, channels, seconds, env, log });
+    reports.set(name, { ...faults, load: await runLoad(platform, backend, env) });
   }
 }
 print(reports);

@@ -17,6 +17,12 @@ export interface Chat {
   env: Env;
   addChannel(name: string): string;
   say(channelId: string, user: string, text: string): void;
+  /** Runs a command. What it returns tells how long the acknowledgement took, once it has come, and whether the answer has. */
+  command(
+    user: string,
+    name: string,
+    option?: [name: string, value: string],
+  ): () => { ackMs?: number; answered: boolean };
   /** The platform's own record of what the personas have posted, oldest first. */
   posts(): Posted[];
   /** `choose` is asked about every request that the bot makes. */
@@ -33,6 +39,11 @@ async function discord(defer: Defer): Promise<Chat> {
     env: { DISCORD_TOKEN: fake.token, DISCORD_API_URL: fake.url },
     addChannel: fake.createChannel,
     say: (channelId, user, content) => fake.say({ channelId, user, content }),
+    command(user, name, option) {
+      const sentAt = Date.now();
+      const { responses } = fake.command({ name, user, options: Object.fromEntries(option ? [option] : []) });
+      return () => ({ ackMs: responses[0] && responses[0].time - sentAt, answered: responses.length > 1 });
+    },
     posts: () =>
       fake.posts.map((post) => ({ channel: post.channel_id, by: post.username, text: post.content, at: post.time })),
     failWhen: (choose) => fake.failWhen((route) => choose(route === 'POST /webhooks/:id/:token')),
@@ -57,6 +68,10 @@ async function slack(defer: Defer): Promise<Chat> {
     env: { SLACK_BOT_TOKEN: fake.botToken, SLACK_APP_TOKEN: fake.appToken, SLACK_API_URL: fake.url },
     addChannel: (name) => fake.addChannel(name),
     say: (channelId, user, text) => redeliverUnlessAcknowledged(fake.say({ channelId, user, text }), 0),
+    command(user, name, option) {
+      const delivery = fake.command({ name: 'coterie', user, text: `${name} ${option?.[1] ?? ''}` });
+      return () => ({ ackMs: delivery.ack?.ms, answered: delivery.responses.length > 0 });
+    },
     posts: () =>
       fake.posts
         .filter(({ username }) => username)

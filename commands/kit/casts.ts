@@ -28,11 +28,12 @@ export function requireCast({ core }: Context, typed: string): string | null {
 }
 
 /** Ends the conversation here and in the threads that follow this channel's cast, so that no cast inherits another's. */
-export async function seeCastOut({ core: { store }, channel }: Context): Promise<void> {
+export async function seeCastOut({ core, channel }: Context): Promise<void> {
+  const { store } = core;
   const threads = (await threadsOf(store, channel.id)).filter(({ cast }) => cast === null);
   for (const { id } of [channel, ...threads]) {
     const last = await lastConversation(store, id);
-    if (last) await endConversation(store, last);
+    if (last) await endConversation(core, last);
     await reviseRoom(store, id, (room) => ({ ...room, exchanges: [], recentSpeakers: [] }));
   }
 }

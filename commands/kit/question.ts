@@ -1,12 +1,11 @@
 import { UsageError } from '../../src/domain/errors.js';
 import { LIMITS } from '../../src/domain/limits.js';
 import type { Request } from '../../src/domain/message.js';
-import { loadMember } from '../../src/records/spaces.js';
+import { findLimit } from '../../src/model/limits.js';
 import { clip } from '../../src/text/clip.js';
 import { plain } from '../../src/text/plain.js';
 import { requestTurn } from '../../src/turns/intake/requests.js';
 import { TOO_LONG } from '../../src/turns/notices.js';
-import { findLimit } from '../../src/turns/planning/limits.js';
 import { tellChannel } from './audience.js';
 import type { Context } from './command.js';
 
@@ -14,8 +13,8 @@ import type { Context } from './command.js';
 const LONGEST_SHOWN = 700;
 
 /** Refuses a question that a budget or the rate limit would leave unanswered. A crisis is answered whatever they say. */
-export async function requireAllowance({ core, space, channel, cast, actor }: Context, text: string): Promise<void> {
-  const limit = await findLimit(core, { space, channel, member: await loadMember(core.store, space.id, actor.id) });
+export async function requireAllowance({ core, space, cast, actor }: Context, text: string): Promise<void> {
+  const limit = await findLimit(core, space, actor.id);
   if (limit && !(await core.signals.read(text, cast)).crisis) throw new UsageError(limit.reason);
 }
 

@@ -38,7 +38,7 @@ function wayIn({ app: { core, inbox }, close }: Bot, platform: string): Coterie 
       const reaction = checked('reaction', Reaction, given);
       return at(reaction.place, (place) => inbox.react({ ...reaction, place }));
     },
-    changePlace: (where) => at(where, inbox.changePlace),
+    changePlace: (where) => at(where, (place) => inbox.changePlaces([place])),
     removePlace: (where) => at(where, inbox.removePlace),
     async runCommand(given) {
       const { place: where, actor, line, id = randomUUID() } = checked('command', Command, given);

@@ -10,11 +10,13 @@ import { createLearner, type Learner } from '../learning/learner.js';
 import { embeddingJobs } from '../memory/embedding.js';
 import { noteBeforeShutdown, noteJobs } from '../memory/notes/extraction.js';
 import { createIndexes } from '../memory/search/indexes.js';
+import { createGate } from '../model/gate.js';
 import { type Clock, type Random, systemClock } from '../ports/clock.js';
 import type { Inbox } from '../ports/inbox.js';
 import type { Model, Progress } from '../ports/model.js';
 import type { Monitor } from '../ports/monitor.js';
 import type { Platform } from '../ports/platform.js';
+import { createComparisons } from '../privacy/reconcile.js';
 import { turnJobs } from '../turns/attend.js';
 import { summaryJobs } from '../turns/writing/summary.js';
 import { openBackend } from './backend.js';
@@ -55,13 +57,16 @@ export function policyOf(settings: Settings): Policy {
   return {
     pacing: settings.COTERIE_PACING,
     learning: settings.COTERIE_LEARNING,
-    dailyTokens: settings.COTERIE_DAILY_TOKENS ?? null,
+    dailyTokens: settings.COTERIE_DAILY_TOKENS,
+    personShare: settings.COTERIE_PERSON_SHARE,
+    maxRetentionDays: settings.COTERIE_MAX_RETENTION_DAYS,
     turnsPerMinute: settings.COTERIE_TURNS_PER_MINUTE,
     spaces: settings.COTERIE_SPACES ?? null,
     dms: settings.COTERIE_DMS,
     catchUpMs: settings.COTERIE_CATCH_UP_MINUTES * MINUTE,
     mode: null,
     dashboardUrl: dashboardUrl(settings),
+    privacyUrl: settings.COTERIE_PUBLIC_URL ? `${dashboardUrl(settings)}privacy` : null,
   };
 }
 
@@ -71,20 +76,26 @@ export async function createApp(parts: AppParts): Promise<App> {
   const model = parts.model ?? (await createModel(settings, progress));
   const signals = await openSignals(settings, monitor, progress);
   const backend = await openBackend(settings, monitor);
+  const policy = { ...policyOf(settings), ...parts.policy };
+  const { store } = backend;
+  const clock = parts.clock ?? systemClock;
   const core: Core = {
-    policy: { ...policyOf(settings), ...parts.policy },
-    store: backend.store,
+    policy,
+    store,
     jobs: backend.jobs,
     model,
+    gate: createGate({ store, policy, clock, monitor, model }, settings.COTERIE_MODEL_CONCURRENCY),
     signals: signals.reader,
     memory: { indexOf: createIndexes(backend.store, signals.embedder?.id), embedder: signals.embedder },
     casts: createCasts(parts.shelf, backend.store),
+    comparisons: createComparisons(),
+    findPlatform: (name) => platforms.find((candidate) => candidate.name === name),
     platform(name) {
-      const platform = platforms.find((candidate) => candidate.name === name);
+      const platform = core.findPlatform(name);
       if (!platform) throw new CoterieError(`This process is not set up for ${name}. Give it that platform's token.`);
       return platform;
     },
-    clock: parts.clock ?? systemClock,
+    clock,
     random: parts.random ?? Math.random,
     monitor,
   };
@@ -111,7 +122,7 @@ export async function createApp(parts: AppParts): Promise<App> {
     async close() {
       await Promise.all(repeating.map((task) => task.stop()));
       if (repeating.length > 0) await noteBeforeShutdown(core);
-      await backend.close();
+      await backend.close(core.gate.flush);
       await Promise.all([model.close(), signals.close()]);
     },
   };

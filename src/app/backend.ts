@@ -12,8 +12,8 @@ import type { Settings } from './settings.js';
 export interface Backend {
   store: Store;
   jobs: Jobs;
-  /** Waits for the jobs that are running, then disconnects. */
-  close(): Promise<void>;
+  /** Waits for the jobs that are running and then for `lastWrites`, and disconnects. */
+  close(lastWrites?: () => Promise<void>): Promise<void>;
 }
 
 /** A database, and the way to the queue that goes with it. */
@@ -24,12 +24,12 @@ interface Pair {
 
 export const embeddedFile = (settings: Settings): string => resolve(settings.COTERIE_DATA_DIR, 'coterie.db');
 
-async function embedded(file: string): Promise<Pair> {
+async function embedded(file: string, key: string | undefined): Promise<Pair> {
   checkBinary();
   const { connect } = await import('../infra/sqlite/connection.js');
   const { sqliteDatabase } = await import('../infra/sqlite/database.js');
   const { openLocalJobs } = await import('../infra/local-jobs/jobs.js');
-  const connection = await connect(file);
+  const connection = await connect(file, { key });
   return { database: sqliteDatabase(connection), openJobs: (monitor) => openLocalJobs(connection, monitor) };
 }
 
@@ -44,7 +44,9 @@ async function servers(mongoUri: string, redisUrl: string): Promise<Pair> {
 
 function connectPair(settings: Settings): Promise<Pair> {
   const { MONGODB_URI, REDIS_URL } = settings;
-  return MONGODB_URI && REDIS_URL ? servers(MONGODB_URI, REDIS_URL) : embedded(embeddedFile(settings));
+  return MONGODB_URI && REDIS_URL
+    ? servers(MONGODB_URI, REDIS_URL)
+    : embedded(embeddedFile(settings), settings.COTERIE_ENCRYPTION_KEY);
 }
 
 async function readyStore(database: Database): Promise<Store> {
@@ -59,7 +61,7 @@ export async function openBackend(settings: Settings, monitor: Monitor): Promise
   try {
     const store = await readyStore(database);
     const jobs = await openJobs(monitor);
-    return { store, jobs, close: () => jobs.close().finally(database.close) };
+    return { store, jobs, close: (lastWrites) => jobs.close().then(lastWrites).finally(database.close) };
   } catch (error) {
     await database.close();
     throw error;
@@ -89,5 +91,5 @@ export async function openSnapshot(settings: Settings): Promise<Snapshot> {
   await (await openStoreAlone(settings)).database.close();
   return settings.MONGODB_URI
     ? (await import('../infra/mongo/database.js')).snapshotMongo(settings.MONGODB_URI)
-    : (await import('../infra/sqlite/database.js')).snapshotSqlite(file);
+    : (await import('../infra/sqlite/database.js')).snapshotSqlite(file, settings.COTERIE_ENCRYPTION_KEY);
 }

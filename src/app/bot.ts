@@ -8,12 +8,14 @@ import { createMonitor, type ProcessMonitor } from '../infra/monitor/monitor.js'
 import type { Listener } from '../ports/adapter.js';
 import type { Progress } from '../ports/model.js';
 import type { Platform } from '../ports/platform.js';
+import { markGap } from '../privacy/reconcile.js';
 import { markListening } from '../turns/intake/catch-up.js';
 import { createAdapters, hasPlatform } from './adapters.js';
 import { alertSinks } from './alerts.js';
 import { type App, createApp } from './app.js';
 import { shelfOf, watchShelf } from './casts.js';
 import { dashboardOf } from './dashboard.js';
+import { privacyPage } from './privacy-page.js';
 import { dashboardUrl, type Settings } from './settings.js';
 import { warmUp } from './warm-up.js';
 
@@ -69,7 +71,7 @@ export async function serve(settings: Settings, serving: Serving): Promise<Bot> 
     platforms: [...adapters.map(({ platform }) => platform), webPlatform(feed), ...(guest ? [guest] : [])],
     monitor,
     progress,
-    policy: http ? {} : { dashboardUrl: null },
+    policy: http ? {} : { dashboardUrl: null, privacyUrl: null },
   });
   const { core, inbox } = app;
   const { store, jobs } = core;
@@ -108,6 +110,7 @@ export async function serve(settings: Settings, serving: Serving): Promise<Bot> 
         ...Object.fromEntries(connections),
       },
       metrics: () => monitor.metrics({ store, jobs, queues: app.jobKinds.map(({ queue }) => queue) }),
+      privacyPage: privacyPage(settings, core.policy, store.database),
       avatarFile: (personaId, version) => avatarFile(shelf.all(), personaId, version),
       cardPicture: async (id) => (await store.cards.get(id))?.picture,
       middleware,
@@ -123,6 +126,7 @@ export async function serve(settings: Settings, serving: Serving): Promise<Bot> 
     if (http) await serveHttp();
     // Listening comes first: a wrong token is reported before any download, and messages are saved during one.
     for (const adapter of listening) {
+      await markGap(core, adapter.platform.name);
       const listener = await adapter.listen(inbox);
       listeners.set(adapter.platform.name, listener);
       middleware.push(listener.http);

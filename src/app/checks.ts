@@ -57,6 +57,16 @@ async function checkBacklog({ messages }: Store): Promise<Check[]> {
   return waiting > 0 ? [{ name: 'Messages', status: 'warn', detail }] : [];
 }
 
+function checkEncryption({ COTERIE_ENCRYPTION_KEY: key, DISCORD_TOKEN }: Settings, { database }: Store): Check {
+  const name = 'Encryption';
+  if (database.encrypted) return ok(name, 'the store and its backups are encrypted');
+  if (database.encrypted === undefined && key)
+    return ok(name, "backups are encrypted. MongoDB's files are for you to encrypt.");
+  const detail = `${database.encrypted === false ? 'the store is' : 'backups are'} not encrypted. Stop the bot, and run "coterie encrypt".`;
+  // Discord's terms ask for it.
+  return { name, status: DISCORD_TOKEN || key ? 'warn' : 'ok', detail };
+}
+
 async function checkStore({ settings }: Examination): Promise<Check[]> {
   const store = await openStoreAlone(settings);
   const { database } = store;
@@ -68,6 +78,7 @@ async function checkStore({ settings }: Examination): Promise<Check[]> {
     const detail = `${database.label} is empty. To bring over ${file}, run "coterie migrate" before the first start.`;
     return [
       leftBehind ? { name: 'Store', status: 'warn', detail } : ok('Store', database.label),
+      checkEncryption(settings, store),
       await checkJobs(store),
       ...(await checkBacklog(store)),
     ];

@@ -2,10 +2,13 @@ import { createCommands } from '../../commands/dispatch.js';
 import type { Core } from '../core.js';
 import { onReaction } from '../feedback/reactions.js';
 import type { Inbox } from '../ports/inbox.js';
-import { changePlace, removePlace } from '../privacy/places.js';
+import { editMessage, removeMessage } from '../privacy/messages.js';
+import { changePlaces, removePlace } from '../privacy/places.js';
+import { markGap } from '../privacy/reconcile.js';
+import { markPresent, markRemoved, markRemovedWhere } from '../privacy/removal.js';
 import { missedSince, recentPlaces } from '../turns/intake/catch-up.js';
 import { inChannelOrder } from '../turns/intake/in-order.js';
-import { edit, receive, remove } from '../turns/intake/receive.js';
+import { receive } from '../turns/intake/receive.js';
 
 export function createInbox(core: Core): Inbox {
   const inOrder = inChannelOrder(core);
@@ -13,11 +16,17 @@ export function createInbox(core: Core): Inbox {
   return {
     ...commands,
     receive: (message) => inOrder(message.place, () => receive(core, message, commands.commands)),
-    edit: (place, messageId, text) => inOrder(place, () => edit(core, place, messageId, text)),
-    remove: (place, messageId) => inOrder(place, () => remove(core, place, messageId)),
+    edit: (place, id, text, editedAt) => inOrder(place, () => editMessage(core, place, id, { text, editedAt })),
+    remove: (place, id) => inOrder(place, () => removeMessage(core, place, id)),
     react: (reaction) => inOrder(reaction.place, () => onReaction(core, reaction)),
-    changePlace: (place) => inOrder(place, () => changePlace(core.store, place)),
+    changePlaces: async (places) => places[0] && inOrder(places[0], () => changePlaces(core.store, places)),
     removePlace: (place) => inOrder(place, () => removePlace(core.store, place)),
+    async reconnected(platform, hasLeft) {
+      await markGap(core, platform);
+      await markRemovedWhere(core, platform, hasLeft);
+    },
+    joined: (space) => markGap(core, space).then(() => markPresent(core, space)),
+    left: (space) => markRemoved(core, space),
     missedSince: (place) => missedSince(core, place),
     recentPlaces: (platform, limit) => recentPlaces(core, platform, limit),
   };

@@ -15,6 +15,20 @@ function wholeNumber(min: number, max: number = Number.MAX_SAFE_INTEGER) {
   return z.string().regex(/^\d+$/, expected).transform(Number).pipe(z.number().min(min, expected).max(max, expected));
 }
 
+function wholeNumberOrNone(min: number) {
+  const isValid = (value: string): boolean => value === 'none' || wholeNumber(min).safeParse(value).success;
+  return z
+    .string()
+    .toLowerCase()
+    .refine(isValid, `must be a whole number from ${min}, in digits alone, or none`)
+    .transform((value) => (value === 'none' ? null : Number(value)));
+}
+
+const share = z
+  .string()
+  .transform(Number)
+  .refine((value) => value > 0 && value <= 1, 'must be a number above 0 and up to 1, such as 0.25');
+
 function address(schemes: string, example: string) {
   return z.string().regex(new RegExp(`^(${schemes})://\\S+$`), `must be an address such as ${example}`);
 }
@@ -27,6 +41,8 @@ const list = z
   .refine((items) => items.length > 0, 'must list at least one id');
 /** No shell has seen a value in .env, and a folder that is really named `~` is a dangerous thing to delete. */
 const folder = z.string().transform((value) => value.replace(/^~(?=[/\\]|$)/, homedir));
+
+export const DEFAULT_DAILY_TOKENS = 5_000_000;
 
 const Environment = z.object({
   OPENAI_BASE_URL: webAddress('http://localhost:11434/v1').optional(),
@@ -45,6 +61,10 @@ const Environment = z.object({
   COTERIE_MODELS_DIR: folder.optional(),
 
   COTERIE_DATA_DIR: folder.default('./data'),
+  COTERIE_ENCRYPTION_KEY: z
+    .string()
+    .min(32, 'is too short to be the key. Copy all of it, or leave it empty and run "coterie encrypt" to make one')
+    .optional(),
   MONGODB_URI: address('mongodb|mongodb\\+srv', 'mongodb://localhost:27017/coterie').optional(),
   REDIS_URL: address('rediss?', 'redis://localhost:6379').optional(),
 
@@ -52,7 +72,9 @@ const Environment = z.object({
   COTERIE_CASTS_DIR: folder.optional(),
   COTERIE_PACING: oneOf(PACINGS).default('natural'),
   COTERIE_LEARNING: onOrOff.default(true),
-  COTERIE_DAILY_TOKENS: wholeNumber(0).optional(),
+  COTERIE_DAILY_TOKENS: wholeNumberOrNone(0).default(DEFAULT_DAILY_TOKENS),
+  COTERIE_PERSON_SHARE: share.default(0.25),
+  COTERIE_MAX_RETENTION_DAYS: wholeNumberOrNone(1).default(null),
   COTERIE_TURNS_PER_MINUTE: wholeNumber(1).default(20),
   COTERIE_SPACES: list.optional(),
   COTERIE_DMS: onOrOff.default(true),
@@ -74,6 +96,7 @@ const Environment = z.object({
   COTERIE_PUBLIC_URL: webAddress('https://coterie.example.com')
     .refine((url) => !/[?#]/.test(url), 'may end with a path, but not with ? or #')
     .optional(),
+  COTERIE_CONTACT: z.string().max(500, 'must be at most 500 characters').optional(),
   COTERIE_LOG_LEVEL: oneOf(['debug', 'info', 'warn', 'error', 'silent']).optional(),
   COTERIE_ALERT_CHANNEL: z
     .string()

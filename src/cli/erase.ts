@@ -21,11 +21,10 @@ async function eraseFrom(store: Store, space: string, confirmed: boolean): Promi
   }
   const contents = await contentsOf(store, space);
   if (!confirmed) return `This would erase from ${space}: ${contents}. It cannot be undone. To do it, add --yes.`;
-  await eraseSpace(store, space);
+  await eraseSpace(store, space, Date.now());
   return `Erased from ${space}: ${contents}. Backups keep what they held.`;
 }
 
-/** For a server or workspace that has removed the bot, where nobody can use `/forget` any more. */
 export async function erase(settings: Settings, space: string, { yes = false }: { yes?: boolean }): Promise<void> {
   const store = await openStoreAlone(settings);
   console.log(await eraseFrom(store, space, yes).finally(store.database.close));

@@ -1,40 +1,27 @@
-import { readFile, rename, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { intro, log, outro } from '@clack/prompts';
 import { slackManifest } from '../../adapters/slack/manifest.js';
 import { readSettings } from '../app/settings.js';
-import { CoterieError, messageOf } from '../domain/errors.js';
 import { packagePath } from '../package.js';
 import { doctor } from './doctor.js';
-import { ENV_FILE, parseEnvFile, readEnvFile } from './kit/environment.js';
-import { type Answers, askForSettings, slackPublicUrl } from './kit/init-questions.js';
+import { ENV_FILE, newEncryptionKey, parseEnvFile, readEnvFile, saveEnvFile, withAnswers } from './kit/environment.js';
+import { askForSettings, slackPublicUrl } from './kit/init-questions.js';
 
-/** Sets each name where the file already has it, and leaves every other line as it is. */
-export function withAnswers(file: string, answers: Answers): string {
-  return Object.entries(answers).reduce((text, [name, value]) => {
-    const line = `${name}=${/[#\s"]/.test(value) ? `'${value}'` : value}`;
-    const existing = new RegExp(`^[ \\t]*(export +)?${name}[ \\t]*=.*`, 'gim');
-    return existing.test(text) ? text.replace(existing, () => line) : `${text.trimEnd()}\n${line}\n`;
-  }, file);
-}
+const KEEP_THE_KEY = `COTERIE_ENCRYPTION_KEY in ${ENV_FILE} encrypts the store and its backups. Keep a copy elsewhere: nothing opens them without it.`;
 
-/** It holds secrets, so it is private; and it is replaced whole, so a full disk cannot leave half of it. */
-async function saveEnvFile(text: string): Promise<void> {
-  try {
-    await writeFile(`${ENV_FILE}.new`, text, { mode: 0o600 });
-    await rename(`${ENV_FILE}.new`, ENV_FILE);
-  } catch (error) {
-    throw new CoterieError(
-      `${ENV_FILE} cannot be written (${messageOf(error)}). Run this in a folder that you can write to.`,
-    );
-  }
+/** A key that is set already, in the file or the environment, is never replaced. */
+function withKey(file: string): string {
+  const isSet = (process.env.COTERIE_ENCRYPTION_KEY ?? '') + (parseEnvFile(file).COTERIE_ENCRYPTION_KEY ?? '');
+  return isSet.trim() ? file : withAnswers(file, { COTERIE_ENCRYPTION_KEY: newEncryptionKey() });
 }
 
 /** With no keyboard there is nobody to ask, so the file is left to be filled in. */
 async function initUnattended(file: string, exists: boolean): Promise<void> {
-  if (!exists) await saveEnvFile(file);
+  if (!exists) await saveEnvFile(withKey(file));
   console.error(
     `${exists ? 'Kept' : 'Wrote'} ${ENV_FILE}. Fill it in, or run "coterie init" in a terminal to be guided.`,
   );
+  if (!exists) console.error(KEEP_THE_KEY);
   console.error('"coterie doctor" checks it and prints the Discord invite link. The Slack manifest follows.');
   console.log(slackManifest({ publicUrl: slackPublicUrl({ ...parseEnvFile(file), ...process.env }) }));
 }
@@ -47,10 +34,11 @@ export async function init(): Promise<void> {
   const { COTERIE_PUBLIC_URL } = process.env;
   intro('Set up Coterie');
   const updated = withAnswers(
-    file,
+    withKey(file),
     await askForSettings({ ...parseEnvFile(file), ...(COTERIE_PUBLIC_URL && { COTERIE_PUBLIC_URL }) }),
   );
   await saveEnvFile(updated);
+  log.info(KEEP_THE_KEY);
   log.success(`Wrote ${ENV_FILE}. Checking it:`);
   await doctor(readSettings({ ...parseEnvFile(updated), ...process.env }), {});
   outro(process.exitCode ? 'Run "coterie init" again to change what failed.' : 'Ready. Run "npm start", or "coterie".');

@@ -163,6 +163,11 @@ program
   .action(async (file) => (await import('./restore.js')).restore(loadSettings(), file));
 
 program
+  .command('encrypt')
+  .description('encrypt the embedded store and later backups; makes a key if there is none')
+  .action(async () => (await import('./encrypt.js')).encrypt(loadSettings()));
+
+program
   .command('erase')
   .description('erase all that was said, learned and set in a server or workspace')
   .argument('<space>', 'local, discord:SERVER_ID, discord:dm:USER_ID or slack:WORKSPACE_ID')

@@ -13,11 +13,17 @@ const TERMINAL: Directory = {
 };
 
 /** Only a channel that is stored can be named, because only then is it known whether it is private. */
-async function directoryOf({ store }: Core, space: string): Promise<Directory> {
+async function directoryOf({ store, findPlatform }: Core, space: string): Promise<Directory> {
   if (space === LOCAL_SPACE) return TERMINAL;
   if ((await store.channels.count({ space }, 1)) === 0) {
     throw new UsageError(
       'Nothing is stored for that --space. Give "local", "discord:SERVER_ID" or "slack:WORKSPACE_ID".',
+    );
+  }
+  const [platform = ''] = space.split(':');
+  if (['discord', 'slack'].includes(platform) && !findPlatform(platform)) {
+    throw new UsageError(
+      `Set the bot's ${platform} token here too. Only the platform knows what has been deleted, and who reads a channel.`,
     );
   }
   return {
@@ -31,5 +37,5 @@ async function directoryOf({ store }: Core, space: string): Promise<Directory> {
 }
 
 export function mcp(settings: Settings, { space }: { space: string }): Promise<void> {
-  return withCore(settings, async (core) => serveMcp(core, await directoryOf(core, space)));
+  return withCore(settings, async (core) => serveMcp(core, await directoryOf(core, space)), space);
 }

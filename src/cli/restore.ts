@@ -6,7 +6,7 @@ import { showRows } from './kit/progress.js';
 
 /** Fills an empty store from a backup. The store is not touched until the whole file has been checked. */
 export async function restore(settings: Settings, file: string): Promise<void> {
-  const backup = await checkBackup(file);
+  const backup = await checkBackup(file, settings.COTERIE_ENCRYPTION_KEY);
   const target = await openDatabase(settings);
   const restoring = restoreBackup(backup, target, showRows);
   console.log(

@@ -48,7 +48,8 @@ export function createSessions(site: Site, dashboardUrl: URL): Sessions {
     async visitOf(request) {
       const pass = await findSession(core, tokenOf(request));
       if (!pass) throw new Refusal(401, 'You are not signed in.');
-      const actor = { id: pass.person, name: pass.name, managesSpace: pass.managesSpace, roles: pass.roles };
+      const { person: id, name, managesSpace, roles, readsAll } = pass;
+      const actor = { id, name, managesSpace, roles, readsAll };
       const space = await loadSpace(core.store, pass.space);
       const barred = space.ignored.includes(actor.id) && !actor.managesSpace;
       if (barred || !isAdmin(space, actor)) throw new Refusal(401, 'You are no longer an admin of this space.');

@@ -73,8 +73,12 @@ export const Channel = z.object({
   modeSetAt: z.number().default(0),
   /** The newcomer's notice has been posted here for all. */
   welcomed: z.boolean().default(false),
-  /** It has been made public, and may have memories from before that are recalled only here. */
+  /** It has been private, and so may have memories in a scope of its own. */
   wasPrivate: z.boolean().default(false),
+  /** Counts the changes to who can read it. */
+  readersVersion: z.number().default(0),
+  /** What it was before the latest of those changes, latest last. */
+  formerPlaces: z.array(Place).default([]),
 });
 export type Channel = z.infer<typeof Channel>;
 

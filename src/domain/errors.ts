@@ -7,7 +7,9 @@ export class UsageError extends CoterieError {}
 /** The database or the queue cannot be used right now. Work that meets this is tried again, never set aside. */
 export class UnavailableError extends CoterieError {}
 
-export type ModelFault = 'unreachable' | 'timeout' | 'key' | 'credit' | 'rate' | 'model' | 'request' | 'empty';
+/** With `limit` the model was not asked, and the message is the reason, which people may be told. */
+export type ModelFault =
+  'unreachable' | 'timeout' | 'key' | 'credit' | 'rate' | 'model' | 'request' | 'empty' | 'limit';
 
 /** The message is for the operator and may name hosts; channels are told only about the `fault`. */
 export class ModelError extends CoterieError {
@@ -36,4 +38,12 @@ export class PlatformError extends CoterieError {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** For something encrypted that the operator's key, or the lack of one, does not open. */
+export function keyError(what: string, key: string | undefined): UsageError {
+  const cause = key ? 'COTERIE_ENCRYPTION_KEY is not its key' : 'COTERIE_ENCRYPTION_KEY is not set';
+  return new UsageError(
+    `${what} is encrypted, and ${cause}. Nothing was changed. Set it to the key that it was made with, which "coterie init" wrote to .env.`,
+  );
 }

@@ -1,13 +1,14 @@
 import { z } from 'zod';
-import { channelKey, type Place } from './place.js';
 
 /** What every remembered thing says of where it came from. */
 const Origin = z.object({
   id: z.string(),
   space: z.string(),
   channel: z.string(),
-  /** Where it may be recalled: the space if it was said in public, else the channel. */
+  /** The part of the space's memory that it is filed in. `mayRecall` settles where it is shown. */
   scope: z.string(),
+  /** The channel's, when it was said. */
+  readersVersion: z.number().default(0),
   /** Null for what was imported, or written by a command. */
   conversation: z.string().nullable(),
   /** Who said it, or to whom a persona said it. */
@@ -69,16 +70,6 @@ export type Note = z.infer<typeof Note>;
 
 /** A note before it is given its origin. */
 export type Jotting = Pick<Note, 'kind' | 'text'> & Partial<Pick<Note, 'topic' | 'persona'>>;
-
-/** The scope of what is said in a place. */
-export function scopeOf(place: Place): string {
-  return place.kind === 'public' ? place.space : channelKey(place);
-}
-
-/** The scopes that may be recalled in a place. What is public in a space is not public to outsiders. */
-export function scopesOpenTo(place: Place): string[] {
-  return place.kind === 'external' ? [channelKey(place)] : [place.space, channelKey(place)];
-}
 
 /** Two casts may each have a persona of the same id. */
 export function personaKey(cast: string, persona: string): string {

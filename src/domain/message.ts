@@ -18,6 +18,8 @@ export const Request = z.discriminatedUnion('kind', [
 ]);
 export type Request = z.infer<typeof Request>;
 
+export const READERS_UNKNOWN = -1;
+
 /** Something said in a channel, by a person or a persona. */
 export const Message = z.object({
   id: z.string(),
@@ -50,6 +52,10 @@ export const Message = z.object({
   externalId: z.string().nullable().default(null),
   replyTo: z.string().nullable().default(null),
   reposts: z.string().nullable().default(null),
+  /** When the text was last edited, by the platform's clock. 0 if that is not known. */
+  editedAt: z.number().default(0),
+  /** The channel's `readersVersion` when it was said, or `READERS_UNKNOWN`. */
+  readersVersion: z.number().default(0),
   mentionsBot: z.boolean().default(false),
   mentionsPeople: z.boolean().default(false),
   request: Request.nullable().default(null),
@@ -74,3 +80,22 @@ export const PostLink = z.object({
   storedAt: z.number(),
 });
 export type PostLink = z.infer<typeof PostLink>;
+
+/** Records that a reply repeats words of something from outside its conversation, and so must go when that does. */
+export const Citation = z.object({
+  id: z.string(),
+  space: z.string(),
+  /** The reply, its conversation, and whom it answers. */
+  reply: z.string(),
+  conversation: z.string(),
+  person: z.string(),
+  /** A message's id. For a note: its source or, if it has none, its own id. */
+  source: z.string(),
+  sourceChannel: z.string(),
+  sourceConversation: z.string().nullable(),
+  sourcePerson: z.string(),
+  /** Hashes of the words. */
+  terms: z.array(z.number()),
+  storedAt: z.number(),
+});
+export type Citation = z.infer<typeof Citation>;

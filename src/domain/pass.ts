@@ -10,6 +10,7 @@ export const Pass = z.object({
   name: z.string(),
   managesSpace: z.boolean(),
   roles: z.array(z.string()),
+  readsAll: z.boolean().default(false),
   expiresAt: z.number(),
 });
 export type Pass = z.infer<typeof Pass>;

@@ -3,6 +3,20 @@ import { z } from 'zod';
 /** The space of the terminal. */
 export const LOCAL_SPACE = 'local';
 
+/** Who can read a channel, by Discord's rules. Administrators read every channel, and are left out. */
+export const Readers = z.object({
+  /** Someone with no role can. */
+  everyone: z.boolean(),
+  /** The roles that the server lets in. Absent where the channel overrides that. */
+  serverRoles: z.array(z.string()).optional(),
+  /** The channel's own exceptions. A person's beats a role's, and a role that is allowed beats one that is denied. */
+  allowedRoles: z.array(z.string()),
+  deniedRoles: z.array(z.string()),
+  allowedPeople: z.array(z.string()),
+  deniedPeople: z.array(z.string()),
+});
+export type Readers = z.infer<typeof Readers>;
+
 /** A channel, thread or DM, as its platform knows it. It holds all that a worker needs in order to post there. */
 export const Place = z.object({
   platform: z.string(),
@@ -14,6 +28,14 @@ export const Place = z.object({
   kind: z.enum(['public', 'private', 'dm', 'external']),
   /** For a thread: the channel whose settings it inherits, and the message there that it hangs from. */
   thread: z.object({ parent: z.string(), root: z.string().optional() }).optional(),
+  /** Where `kind` is too coarse. Without it, all members read a `public` place, and nobody knows who reads another. */
+  readers: Readers.optional(),
+  /** It is age-restricted. */
+  adult: z.boolean().optional(),
+  /** Some of its `readers` cannot read all that was said: it is a private thread, or its history is closed. */
+  sealed: z.boolean().optional(),
+  /** The platform would not say who reads it. */
+  unknown: z.boolean().optional(),
 });
 export type Place = z.infer<typeof Place>;
 
@@ -25,6 +47,8 @@ export interface Actor extends Person {
   /** Manage Server on Discord, admin or owner on Slack, and anyone in a space that is theirs alone. */
   managesSpace: boolean;
   roles: string[];
+  /** They can read every channel, as a Discord administrator can. */
+  readsAll?: boolean;
 }
 
 export function channelKey(place: Pick<Place, 'space' | 'id'>): string {
@@ -47,4 +71,8 @@ export function postKey(place: Place, postId: string): string {
 
 export function personKey(space: string, personId: string): string {
   return `${space}/${personId}`;
+}
+
+export function spaceOf(channel: string): string {
+  return channel.slice(0, channel.indexOf('/'));
 }

@@ -16,8 +16,9 @@ export const Turn = z.object({
   messages: z.array(z.string()),
   at: z.number(),
   storedAt: z.number(),
-  /** The channel was public at the time, whatever it has become since. */
+  /** The channel was open to all, or to some role, at the time. Only such turns can be on a shared dashboard. */
   public: z.boolean().default(false),
+  readersVersion: z.number().default(0),
   /** Someone was chosen to speak. */
   answered: z.boolean(),
   decision: Decision,

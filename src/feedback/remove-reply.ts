@@ -2,7 +2,7 @@ import type { Core } from '../core.js';
 import { PlatformError } from '../domain/errors.js';
 import type { Message } from '../domain/message.js';
 import type { Place } from '../domain/place.js';
-import { eraseMessage } from '../records/messages.js';
+import { deleteMessage } from '../privacy/messages.js';
 
 /** False if any had to stay in the channel. */
 export async function takeDown(core: Core, place: Place, postIds: readonly string[]): Promise<boolean> {
@@ -21,6 +21,7 @@ export async function takeDown(core: Core, place: Place, postIds: readonly strin
 
 /** Takes a reply out of memory and, where the platform allows, out of the channel. False if it is still shown. */
 export async function removeReply(core: Core, place: Place, reply: Message): Promise<boolean> {
-  await eraseMessage(core.store, reply);
+  await deleteMessage(core.store, reply);
+  await core.store.database.scrub();
   return takeDown(core, place, reply.postIds);
 }

@@ -3,6 +3,7 @@ import { IDLE_LIMIT } from '../domain/conversation.js';
 import { HOUR, MINUTE } from '../domain/time.js';
 import { pruneKnowledge } from '../learning/admin/prune.js';
 import type { Clock } from '../ports/clock.js';
+import { eraseRemovedSpaces } from '../privacy/removal.js';
 import { expire } from '../privacy/retention.js';
 import { waryClock } from '../privacy/wary-clock.js';
 import { endConversation } from '../records/conversations.js';
@@ -17,8 +18,9 @@ export async function tidy(core: Core, trusted: Clock = core.clock): Promise<voi
   const { store, clock } = core;
   const now = clock.now();
   const idle = await store.conversations.find({ state: 'open', storedAt: { lt: now - IDLE_LIMIT } }, { limit: PAGE });
-  for (const conversation of idle) await endConversation(store, conversation);
+  for (const conversation of idle) await endConversation(core, conversation);
   if (!(await firstTo(core, 'retention', now + HOUR))) return;
+  await eraseRemovedSpaces({ ...core, clock: trusted });
   await expire({ ...core, clock: trusted });
   await pruneKnowledge({ ...core, clock: trusted });
 }

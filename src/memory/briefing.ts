@@ -1,9 +1,12 @@
 import type { Core } from '../core.js';
 import { IDLE_LIMIT } from '../domain/conversation.js';
-import { type Memory, type Note, personaKey, scopesOpenTo } from '../domain/memory.js';
+import type { Memory, Note } from '../domain/memory.js';
+import { personaKey } from '../domain/memory.js';
 import type { Message } from '../domain/message.js';
 import { parentKey } from '../domain/place.js';
 import { DAY, SECOND } from '../domain/time.js';
+import type { Audience } from '../privacy/audience.js';
+import { recallable } from '../privacy/audience.js';
 import { isPleasantry } from '../routing/cues.js';
 import type { Scene } from '../turns/planning/scene.js';
 import type { History } from '../turns/writing/history.js';
@@ -30,11 +33,6 @@ export interface Briefing {
 
 export const NO_BRIEFING: Briefing = { notes: [], recalled: [], lastSaid: [] };
 
-/** A channel that has always been public has no memories of its own. */
-function scopesOf({ channel: { place, wasPrivate } }: Scene): string[] {
-  return place.kind === 'public' && !wasPrivate ? [place.space] : scopesOpenTo(place);
-}
-
 function inView({ model }: Core, { burst }: Scene, history: Message[]): Set<string> {
   let room = model.contextTokens * CHARACTERS_PER_WINDOW_TOKEN;
   const latest = history.toReversed().filter(({ text }) => {
@@ -44,16 +42,16 @@ function inView({ model }: Core, { burst }: Scene, history: Message[]): Set<stri
   return new Set([...burst, ...latest].map(({ id }) => id));
 }
 
-/** The gap is measured within the scopes too, or it would tell of a private visit. */
-async function lastSaid({ store }: Core, scene: Scene): Promise<Memory[]> {
+/** The gap is measured within what may be recalled, or it would tell of a private visit. */
+async function lastSaid({ store }: Core, scene: Scene, audience: Audience): Promise<Memory[]> {
   const { said, course, cast } = scene.situation;
   const person = said.author.id;
   if (course.trails.some((trail) => trail.person === person)) return [];
   const query = { orderBy: ['order'], descending: true, limit: 3 * LAST_MEMORIES } as const;
   const found = await Promise.all(
-    scopesOf(scene).map((scope) => store.memories.find({ scope, person, persona: null }, query)),
+    audience.scopes.map((scope) => store.memories.find({ scope, person, persona: null }, query)),
   );
-  const latest = found.flat().sort((a, b) => b.at - a.at || b.order - a.order);
+  const latest = (await recallable(store, audience, found.flat())).sort((a, b) => b.at - a.at || b.order - a.order);
   if (!latest[0] || said.at - latest[0].at <= IDLE_LIMIT) return [];
   // "Thanks, bye" gives a persona nothing to pick up from.
   const telling = latest.filter(({ text }) => !isPleasantry(text, cast));
@@ -63,11 +61,12 @@ async function lastSaid({ store }: Core, scene: Scene): Promise<Memory[]> {
 /** A note that bears on a message begins to fade anew. */
 async function notesFor(
   core: Core,
-  { channel, situation }: Scene,
+  { situation }: Scene,
+  audience: Audience,
   shown: Promise<Set<string>>,
 ): Promise<Briefing['notes']> {
   const { said } = situation;
-  const [found, skip] = await Promise.all([notesOn(core, channel.place, said.author.id), shown]);
+  const [found, skip] = await Promise.all([notesOn(core, audience, said.author.id), shown]);
   const terms = new Set(found.length > 0 ? termsOf(said.text) : []);
   const notes = found.map((note) => ({
     ...note,
@@ -88,7 +87,12 @@ function isConcurrent({ channel, situation }: Scene, origin: Pick<Memory, 'chann
 }
 
 /** All that memory adds to a turn's prompts. `history` is what they hold anyway. */
-export async function consultMemory(core: Core, scene: Scene, history: Promise<History>): Promise<Briefing> {
+export async function consultMemory(
+  core: Core,
+  scene: Scene,
+  audience: Audience,
+  history: Promise<History>,
+): Promise<Briefing> {
   const { cast, said, conduct } = scene.situation;
   const { addressed, mentioned } = scene.hearing.address;
   const { text, at } = said;
@@ -97,11 +101,11 @@ export async function consultMemory(core: Core, scene: Scene, history: Promise<H
   );
   const skip = history.then(({ messages }) => inView(core, scene, messages));
   const patience = conduct.flags.meaning ? PATIENCE : 0;
-  const search = { scopes: scopesOf(scene), cast, text, at, person: said.author.id, personas, skip, patience };
+  const search = { audience, cast, text, at, person: said.author.id, personas, skip, patience };
   const [recalled, notes, last] = await Promise.all([
     recall(core, { ...search, limit: RECALLED, relatedOnly: true }),
-    notesFor(core, scene, skip),
-    lastSaid(core, scene),
+    notesFor(core, scene, audience, skip),
+    lastSaid(core, scene, audience),
   ]);
   return {
     notes: notes.filter((note) => !isConcurrent(scene, note)),

@@ -1,8 +1,9 @@
 import type { Core } from '../core.js';
-import { newChannel } from '../domain/channel.js';
 import { CoterieError, messageOf } from '../domain/errors.js';
-import { Memory, scopeOf } from '../domain/memory.js';
+import { Memory } from '../domain/memory.js';
 import { channelKey, messageKey, type Person, type Place } from '../domain/place.js';
+import { scopeOf } from '../privacy/audience.js';
+import { savePlace } from '../privacy/places.js';
 import { vectorsOf } from './embedding.js';
 import { eraseNotesFrom } from './erase.js';
 import { notesStatedIn, saveDrawn } from './notes/drawn.js';
@@ -38,8 +39,7 @@ export async function importMessages(core: Core, place: Place, messages: Importe
   const { store, clock, memory } = core;
   const { space } = place;
   const channel = channelKey(place);
-  // Retention finds a space by its channels.
-  await store.channels.insert(newChannel(place));
+  const readersVersion = await savePlace(store, place, undefined);
   const optedOut = await store.members.distinct('person', { space, optedOut: true });
   const ids = messages.map(({ id }) => messageKey(channel, id));
   const known = new Map((await store.memories.find({ id: { in: ids } })).map((row) => [row.id, row]));
@@ -49,6 +49,7 @@ export async function importMessages(core: Core, place: Place, messages: Importe
     space,
     channel,
     scope: scopeOf(place),
+    readersVersion,
     conversation: null,
     persona: null,
     embedder: '',

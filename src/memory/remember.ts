@@ -1,13 +1,14 @@
 import type { Core } from '../core.js';
 import type { Cast } from '../domain/cast.js';
-import { type Jotting, Memory, personaKey, scopeOf } from '../domain/memory.js';
+import type { Jotting } from '../domain/memory.js';
+import { Memory, personaKey } from '../domain/memory.js';
 import type { Message } from '../domain/message.js';
 import type { Place } from '../domain/place.js';
 import type { Turn } from '../domain/turn.js';
+import { scopeOf } from '../privacy/audience.js';
 import { contentOf } from '../prompts/transcript.js';
 import { loadChannel } from '../records/channels.js';
 import { loadMember } from '../records/spaces.js';
-import { confineMemory } from './confine.js';
 import { eraseMemoryOf, eraseNotesFrom } from './erase.js';
 import { gistOf } from './gist.js';
 import { notesStatedIn, saveDrawn } from './notes/drawn.js';
@@ -45,17 +46,14 @@ function memoryOf({ memory, model }: Core, message: Message, place: Place, cast:
   });
 }
 
-/** Takes back or corrects what was erased, edited or made private while it was being written. True if nothing was. */
-async function confirm(core: Core, turn: Turn, memories: Memory[], { ids, place }: Finished): Promise<boolean> {
+/** Takes back or corrects what was erased or edited while it was being written. True if nothing was. */
+async function confirm(core: Core, turn: Turn, memories: Memory[], { ids }: Finished): Promise<boolean> {
   const { store } = core;
-  const [messages, { optedOut }, channel] = await Promise.all([
+  const [messages, { optedOut }] = await Promise.all([
     store.messages.find({ id: { in: ids } }),
     loadMember(store, turn.space, turn.person),
-    place.kind === 'public' ? store.channels.get(turn.channel) : undefined,
   ]);
-  const hidden = channel !== undefined && channel.place.kind !== 'public';
-  if (hidden) await confineMemory(store, turn.space, turn.channel);
-  let unchanged = !hidden;
+  let unchanged = true;
   for (const { id, text } of memories) {
     const message = optedOut ? undefined : messages.find((candidate) => candidate.id === id);
     if (message && contentOf(message) === text) continue;
@@ -76,7 +74,12 @@ export async function remember(core: Core, turn: Turn, finished: Finished): Prom
     loadMember(store, space, person),
   ]);
   const cast = finished.cast ?? core.casts.original((await loadChannel(core, place)).castName);
-  const memories = messages.map((message) => memoryOf(core, message, place, cast));
+  // A reply has the readers of the earliest message that it answers.
+  const readersVersion = Math.min(
+    ...messages.filter(({ persona }) => !persona).map((message) => message.readersVersion),
+  );
+  if (readersVersion === Infinity) return;
+  const memories = messages.map((message) => memoryOf(core, { ...message, readersVersion }, place, cast));
   const last = memories.at(-1);
   if (optedOut || !last) return;
   await store.memories.put(...memories);

@@ -45,6 +45,8 @@ export interface Table<Row extends Keyed> {
 export interface Database {
   /** For people: "SQLite at ./data/coterie.db". No credentials. */
   readonly label: string;
+  /** Undefined where that is a server's business, and cannot be told from here. */
+  readonly encrypted?: boolean;
   /** `parse` validates each row that is read. */
   table<Row extends Keyed>(name: string, parse: (row: unknown) => Row): Table<Row>;
   /** Creates what is missing of a table and its indexes. Safe to repeat, and to race. */

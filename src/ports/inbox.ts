@@ -18,6 +18,8 @@ export interface Incoming {
   attachments?: Attachment[];
   /** A proxy such as PluralKit posted this in place of that message. `author.id` is still the person's own. */
   reposts?: string;
+  /** For a message that has been edited already. */
+  editedAt?: number;
 }
 
 export interface Reaction {
@@ -35,14 +37,21 @@ export interface Reaction {
  */
 export interface Inbox {
   receive(message: Incoming): Promise<void>;
-  edit(place: Place, messageId: string, text: string): Promise<void>;
+  /** With `editedAt`, an edit that arrives after a later one changes nothing. */
+  edit(place: Place, messageId: string, text: string, editedAt?: number): Promise<void>;
   /** For a persona's post as much as a person's message. */
   remove(place: Place, messageId: string): Promise<void>;
   react(reaction: Reaction): Promise<void>;
-  /** Who can see a channel may have changed. A message says so too, but none may ever come. */
-  changePlace(place: Place): Promise<void>;
+  /** Who can read these channels may have changed. A message says so too, but none may ever come. */
+  changePlaces(places: Place[]): Promise<void>;
   /** A channel or a thread has been deleted. */
   removePlace(place: Place): Promise<void>;
+  /** Events may have been missed. `hasLeft` tells which of the platform's spaces have removed the bot meanwhile. */
+  reconnected(platform: string, hasLeft: (space: string) => boolean): Promise<void>;
+  /** The bot is in this space, and may have missed events there. */
+  joined(space: string): Promise<void>;
+  /** The space has removed the bot. */
+  left(space: string): Promise<void>;
 
   readonly commands: readonly CommandSpec[];
   /** Never throws: a refusal or a failure is an answer too. */

@@ -44,13 +44,15 @@ export interface Completion {
 }
 
 export interface Model {
-  /** For people: "gpt-4o-mini at api.openai.com". */
+  /** For people: "MODEL at api.openai.com". */
   readonly label: string;
   /** The prompt and the answer must fit in this together. */
   readonly contextTokens: number;
   readonly takesImages: boolean;
   /** Too weak and slow to be trusted with routing or a crisis, and best given short prompts. */
   readonly small: boolean;
+  /** Its tokens count toward the operator's ceiling. */
+  readonly metered: boolean;
   /** Does what must be done before the first answer, such as a download. */
   prepare(): Promise<void>;
   /** Tries again a few times where that can help, then throws a `ModelError`. */

@@ -53,6 +53,17 @@ export interface Platform {
   channelName?(place: Place): Promise<string | undefined>;
   /** What people call the roles of that place's space, by id. */
   roleNames?(place: Place): Promise<Map<string, string>>;
+  /**
+   * Which of these messages are still in the place, as they are now, or `deleted` if the place itself is gone.
+   * It throws unless it is sure. Only a platform whose events can be missed has it.
+   */
+  lookUp?(place: Place, ids: string[]): Promise<Map<string, { text: string; editedAt: number }> | 'deleted'>;
+  /** The place as it is right now, where not every change to it is an event. */
+  describe?(place: Place): Promise<Place>;
+  /** Whether that person, or anyone else who reads the place, is a guest who cannot read the space's public channels. */
+  hasGuests?(place: Place, personId?: string): Promise<boolean>;
+  /** Whether a person belongs to a space, where DMs belong to none. */
+  isMember?(space: string, personId: string): Promise<boolean>;
   /** The caller has checked its size. */
   download(attachment: Attachment): Promise<Uint8Array>;
 }

@@ -8,6 +8,8 @@ import { eraseMembers } from '../records/spaces.js';
 import { discardSummary } from '../records/summaries.js';
 import { rowsOf } from '../store/pages.js';
 import type { Store } from '../store/store.js';
+import { eraseCiting, eraseEchoesOf } from './echoes.js';
+import { markErasedUntil } from './tombstones.js';
 import { courseWithout, leaveRoom } from './traces.js';
 
 type Whose = Pick<Member, 'space' | 'person'>;
@@ -31,15 +33,6 @@ async function clearConversation({ store, clock }: Core, id: string, person: str
   await store.conversations.patch({ id }, { course, steeredAt: clock.now() });
 }
 
-async function dropUnanswered(store: Store, whose: Whose): Promise<number> {
-  const unanswered = { ...whose, state: UNANSWERED };
-  // Counted as seen, or catching up after a restart would fetch them again.
-  for (const { channel, at } of await store.messages.find(unanswered)) {
-    await store.channels.patch({ id: channel, seenUntil: { lt: at } }, { seenUntil: at });
-  }
-  return store.messages.delete(unanswered);
-}
-
 async function clearRooms(store: Store, { space, person }: Whose): Promise<void> {
   for await (const { id, room, leaseOwner } of rowsOf(store.channels, { space }, ['seenUntil'])) {
     const wasHere = room.people.some((other) => other.id === person) || room.exchanges.some((e) => e.person === person);
@@ -52,17 +45,22 @@ async function clearRooms(store: Store, { space, person }: Whose): Promise<void>
  * Erases all that a space holds of one person, with the replies written to them, and counts those messages. The order
  * matters to a turn in progress, which gives up when its messages are gone, and deletes its replies when its row is.
  */
-export async function forgetPerson(core: Core, whose: Whose): Promise<number> {
-  const { store } = core;
+export async function forgetPerson(core: Core, whose: Whose, until: number): Promise<number> {
+  const { store, clock } = core;
+  const { space, person } = whose;
+  await markErasedUntil(store, { within: space, person }, whose, { until, now: clock.now() });
   const conversations = await conversationsOf(store, whose);
   // Cleared first too: were this cut off once the messages are gone, nothing would lead to these again.
   for (const id of conversations) await clearConversation(core, id, whose.person);
 
-  let erased = await dropUnanswered(store, whose);
+  for (const id of conversations) await eraseEchoesOf(store, id, [person]);
+  let erased = await store.messages.delete({ ...whose, state: UNANSWERED });
   await store.turns.delete(whose);
   erased += await store.messages.delete(whose);
   await eraseMemory(store, whose);
   for (const id of conversations) await clearConversation(core, id, whose.person);
+  await store.citations.delete(whose);
+  await eraseCiting(store, { space, sourcePerson: person });
   await store.posts.delete(whose);
   await store.feedback.delete(whose);
   await eraseExperiences(store, whose);

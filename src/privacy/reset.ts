@@ -7,6 +7,8 @@ import { eraseExperiences } from '../records/learning.js';
 import { UNANSWERED } from '../records/messages.js';
 import { discardSummary } from '../records/summaries.js';
 import { firstCourse } from '../routing/stages.js';
+import { eraseCiting } from './echoes.js';
+import { markErasedUntil } from './tombstones.js';
 import { reviseRoom } from './traces.js';
 
 /**
@@ -15,6 +17,7 @@ import { reviseRoom } from './traces.js';
  */
 export async function resetChannel({ store, clock }: Core, place: Place, cast: Cast, at: number): Promise<void> {
   const channel = channelKey(place);
+  await markErasedUntil(store, { within: channel }, { space: place.space, channel }, { until: at, now: clock.now() });
   await store.messages.delete({ channel, state: UNANSWERED });
   const last = await lastConversation(store, channel);
   const conversations = last ? [last.id, null] : [null];
@@ -23,6 +26,8 @@ export async function resetChannel({ store, clock }: Core, place: Place, cast: C
 
   if (last) {
     await eraseMemory(store, { conversation: last.id });
+    await store.citations.delete({ conversation: last.id });
+    await eraseCiting(store, { sourceConversation: last.id });
     await discardSummary(store, last.id);
     // The empty row stays, so that the next reset or export does not reach an older conversation.
     await store.conversations.patch(
@@ -33,7 +38,7 @@ export async function resetChannel({ store, clock }: Core, place: Place, cast: C
     await eraseExperiences(store, { space: last.space, conversation: last.id });
   }
   await reviseRoom(store, channel, (room) => ({ ...room, recentAuthors: [], recentSpeakers: [], exchanges: [] }));
-  // Otherwise catching up after a restart would fetch it all again. `at` is by the platform's clock, as they are.
+  // Spares catching up from fetching it all again. `at` is by the platform's clock, as they are.
   await store.channels.patch({ id: channel, seenUntil: { lt: at } }, { seenUntil: at });
   await store.database.scrub();
 }

@@ -3,7 +3,7 @@ import type { Core } from '../core.js';
 import { Room } from '../domain/channel.js';
 import { DAY } from '../domain/time.js';
 import { eraseMemory, expireMemory } from '../memory/erase.js';
-import { loadSpace } from '../records/spaces.js';
+import { loadSpace, retentionOf } from '../records/spaces.js';
 import { discardSummary } from '../records/summaries.js';
 import { drain } from '../store/pages.js';
 import type { Store } from '../store/store.js';
@@ -35,16 +35,17 @@ async function clearIdleRooms(store: Store, space: string, cutoff: number): Prom
 async function expireSpace(store: Store, space: string, cutoff: number): Promise<number> {
   const old = { space, storedAt: { lt: cutoff } };
   return total([
-    await drain(store.turns, old),
+    await store.turns.delete(old),
     await drain(store.messages, old, async (messages) => {
       for (const id of new Set(messages.flatMap(({ conversation }) => conversation ?? []))) {
         await discardSummary(store, id);
       }
     }),
     await eraseMemory(store, old),
-    await drain(store.posts, old),
-    await drain(store.feedback, old),
-    await drain(store.experiences, old),
+    await store.posts.delete(old),
+    await store.citations.delete(old),
+    await store.feedback.delete(old),
+    await store.experiences.delete(old),
     await drain(store.conversations, old, (conversations) =>
       store.feedback.delete({ conversation: { in: conversations.map(({ id }) => id) } }),
     ),
@@ -57,16 +58,16 @@ function total(counts: number[]): number {
 }
 
 /** Deletes whatever is past its time. Each query reads only what has expired. */
-export async function expire({ store, clock, monitor }: Core): Promise<void> {
+export async function expire({ store, policy, clock, monitor }: Core): Promise<void> {
   const now = clock.now();
   const stale = { lt: now - AMBIENT_KEPT_FOR };
   const counts = [
-    await drain(store.messages, { conversation: null, storedAt: stale, state: 'done' }),
-    await drain(store.turns, { answered: false, storedAt: stale }),
+    await store.messages.delete({ conversation: null, storedAt: stale, state: 'done' }),
+    await store.turns.delete({ answered: false, storedAt: stale }),
     await expireMemory(store, now),
   ];
   for await (const space of spacesInUse(store)) {
-    const { retentionDays } = await loadSpace(store, space);
+    const retentionDays = retentionOf(policy, await loadSpace(store, space));
     if (retentionDays !== null) counts.push(await expireSpace(store, space, now - retentionDays * DAY));
     await letOthersRun();
   }

@@ -6,7 +6,7 @@ import type { Store } from '../store/store.js';
 export function servesSpace(policy: Pick<Policy, 'spaces' | 'dms'>, space: string): boolean {
   if (space === LOCAL_SPACE) return true;
   const [, serverId] = space.split(':');
-  // A person's Discord DMs belong to no server, so only the DM switch applies to them.
+  // A person's Discord DMs belong to no server, so `servesPerson` has the last word on them.
   if (serverId === 'dm') return policy.dms;
   return policy.spaces?.some((id) => id === serverId || id === space) ?? true;
 }
@@ -14,6 +14,15 @@ export function servesSpace(policy: Pick<Policy, 'spaces' | 'dms'>, space: strin
 /** Whether the operator lets the cast be here at all. */
 export function serves(policy: Policy, { space, kind }: Place): boolean {
   return servesSpace(policy, space) && (kind !== 'dm' || policy.dms || space === LOCAL_SPACE);
+}
+
+/** With COTERIE_SPACES set, a DM that belongs to no space is served only for a member of one of those. */
+export async function servesPerson(core: Core, { platform: name, space }: Place, person: string): Promise<boolean> {
+  const { spaces } = core.policy;
+  const { isMember } = core.platform(name);
+  if (!spaces || !isMember || !space.startsWith(`${name}:dm:`) || spaces.includes(space)) return true;
+  for (const id of spaces) if (await isMember(id.includes(':') ? id : `${name}:${id}`, person)) return true;
+  return false;
 }
 
 function defaultMode(place: Place): Mode {

@@ -24,7 +24,7 @@ export async function beginConversation(
   core: Core,
   { place, cast, at, last }: { place: Place; cast: Cast; at: number; last: Conversation | undefined },
 ): Promise<Conversation> {
-  if (last) await endConversation(core.store, last);
+  if (last) await endConversation(core, last);
   const channel = channelKey(place);
   const number = (last?.number ?? 0) + 1;
   const conversation = Conversation.parse({
@@ -43,11 +43,11 @@ export async function beginConversation(
   return conversation;
 }
 
-export async function endConversation(store: Store, conversation: Conversation): Promise<void> {
+export async function endConversation(core: Pick<Core, 'store' | 'clock'>, conversation: Conversation): Promise<void> {
   if (conversation.state !== 'open') return;
   // Erased first, so that being cut off leaves the conversation open and this is done again.
-  await eraseOptedOut(store, conversation);
-  await store.conversations.patch(
+  await eraseOptedOut(core, conversation);
+  await core.store.conversations.patch(
     { id: conversation.id, state: 'open' },
     { state: 'ended', summaryDue: false, notesDue: true, learningDue: randomUUID() },
   );

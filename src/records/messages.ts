@@ -2,7 +2,7 @@ import type { Message } from '../domain/message.js';
 import { channelKey, messageKey, type Place, postKey } from '../domain/place.js';
 import { eraseMemoryOf } from '../memory/erase.js';
 import type { Store } from '../store/store.js';
-import { discardSummary } from './summaries.js';
+import { discardSummaryOf } from './summaries.js';
 
 export const CHRONOLOGICAL = ['turn', 'arrival'] as const;
 /** Matches the state of a person's message whose turn is not finished. */
@@ -29,5 +29,6 @@ export async function messageAt(store: Store, place: Place, externalId: string):
 export async function eraseMessage(store: Store, message: Message): Promise<void> {
   await store.messages.delete({ id: message.id });
   await eraseMemoryOf(store, message.id);
-  if (message.conversation) await discardSummary(store, message.conversation);
+  if (message.persona) await store.citations.delete({ conversation: message.conversation ?? '', reply: message.id });
+  await discardSummaryOf(store, message);
 }

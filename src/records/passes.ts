@@ -33,8 +33,9 @@ async function findPass({ store, clock }: Keeper, kind: Pass['kind'], token: str
 
 /** The token is in the fragment, which a browser sends to no server, so no proxy logs it and no preview spends it. */
 export async function issueLink(keeper: Keeper, dashboardUrl: string, space: string, actor: Actor): Promise<string> {
-  const { id: person, name, managesSpace, roles } = actor;
-  return `${dashboardUrl}#/sign-in/${await issue(keeper, { kind: 'link', space, person, name, managesSpace, roles })}`;
+  const { id: person, name, managesSpace, roles, readsAll = false } = actor;
+  const pass = { kind: 'link', space, person, name, managesSpace, roles, readsAll } as const;
+  return `${dashboardUrl}#/sign-in/${await issue(keeper, pass)}`;
 }
 
 /** A session's token for the one caller, in any process, who gets to the link first. */

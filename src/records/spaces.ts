@@ -1,3 +1,4 @@
+import type { Policy } from '../core.js';
 import { personKey } from '../domain/place.js';
 import { Bond, Member, Space } from '../domain/space.js';
 import type { Store } from '../store/store.js';
@@ -45,4 +46,12 @@ export async function changeMember(
 export async function eraseMembers(store: Store, which: { id: string } | { space: string }): Promise<void> {
   await store.members.delete({ ...which, optedOut: false });
   await store.members.update(which, { bond: Bond.parse({}), welcomed: false });
+}
+
+/** The space's own choice, within the operator's cap. Null keeps things forever. */
+export function retentionOf(
+  { maxRetentionDays: cap }: Policy,
+  { retentionDays }: Pick<Space, 'retentionDays'>,
+): number | null {
+  return cap === null ? retentionDays : Math.min(cap, retentionDays ?? cap);
 }

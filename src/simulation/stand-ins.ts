@@ -13,6 +13,7 @@ export function placeholderModel(): Model {
     contextTokens: 2048,
     takesImages: false,
     small: true,
+    metered: false,
     prepare: async () => {},
     complete: async () => ({ text: `Simulated placeholder ${++written}.`, toolCalls: [], cutOff: false, tokens: 0 }),
     check: async () => [],

@@ -1,9 +1,10 @@
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { z } from 'zod';
 import { CoterieError, messageOf, UsageError } from '../domain/errors.js';
+import { decrypted, encrypting, isEncrypted } from './backup-cipher.js';
 import { AnyRow } from './copy.js';
 
 /** Of the file's layout. The rows in it have the store's own `format`. */
@@ -35,13 +36,13 @@ const LONGEST_LINE = 64 * 1024 * 1024;
 const OPENING = /^\{"coterie":"backup","version":(\d+)/;
 
 /** The file appears whole or not at all, and only its owner can read it. */
-export async function writeLines(file: string, batches: AsyncIterable<object[]>): Promise<void> {
+export async function writeLines(file: string, batches: AsyncIterable<object[]>, key?: string): Promise<void> {
   const partial = `${file}.${process.pid}.partial`;
   async function* text(): AsyncGenerator<string> {
     for await (const lines of batches) yield lines.map((line) => `${JSON.stringify(line)}\n`).join('');
   }
   try {
-    await pipeline(text, createGzip(), createWriteStream(partial, { mode: 0o600, flush: true }));
+    await pipeline(text, createGzip(), encrypting(key), createWriteStream(partial, { mode: 0o600, flush: true }));
     await rename(partial, file);
   } catch (error) {
     await rm(partial, { force: true }).catch(() => {});
@@ -82,10 +83,10 @@ function parsed(lines: string[]): Line[] {
   return lines.filter((line) => line.trim()).map((line) => Line.parse(JSON.parse(line)));
 }
 
-export async function* readLines(file: string): AsyncGenerator<Line> {
+export async function* readLines(file: string, key?: string): AsyncGenerator<Line> {
   const text = createGunzip().setEncoding('utf8');
   // A failure to read reaches the loop below through `text`.
-  pipeline(createReadStream(file), text).catch(() => {});
+  pipeline(decrypted(file, key), text).catch(() => {});
   let rest: string | undefined;
   try {
     for await (const chunk of text as AsyncIterable<string>) {
@@ -98,12 +99,13 @@ export async function* readLines(file: string): AsyncGenerator<Line> {
     }
     yield* parsed([rest ?? '']);
   } catch (error) {
-    throw explain(file, error, rest !== undefined);
+    throw explain(file, error, rest !== undefined || (await isEncrypted(file).catch(() => false)));
   }
   if (rest === undefined) throw foreign(file);
 }
 
 export async function isBackup(file: string): Promise<boolean> {
+  if (await isEncrypted(file).catch(() => false)) return true;
   try {
     for await (const line of readLines(file)) return 'coterie' in line;
   } catch (error) {

@@ -9,11 +9,17 @@ import { TABLE_NAMES } from './store.js';
 /** A file that has been read to its end and found whole. */
 export interface CheckedBackup {
   file: string;
+  key: string | undefined;
   header: Header;
   counts: Counts;
 }
 
-export async function writeBackup(snapshot: Snapshot, file: string, progress: TableDone): Promise<Counts> {
+export async function writeBackup(
+  snapshot: Snapshot,
+  file: string,
+  progress: TableDone,
+  key?: string,
+): Promise<Counts> {
   const header: Header = {
     coterie: 'backup',
     version: BACKUP_VERSION,
@@ -38,15 +44,15 @@ export async function writeBackup(snapshot: Snapshot, file: string, progress: Ta
     yield [{ counts }];
   }
 
-  await writeLines(file, batches());
+  await writeLines(file, batches(), key);
   return counts;
 }
 
-export async function checkBackup(file: string): Promise<CheckedBackup> {
+export async function checkBackup(file: string, key?: string): Promise<CheckedBackup> {
   const found = new Map<string, number>();
   let header: Header | undefined;
   let counts: Counts | undefined;
-  for await (const line of readLines(file)) {
+  for await (const line of readLines(file, key)) {
     if (counts) throw damaged(file, 'it goes on after its end');
     if ('row' in line) found.set(line.table, (found.get(line.table) ?? 0) + 1);
     else if ('counts' in line) counts = line.counts;
@@ -57,12 +63,12 @@ export async function checkBackup(file: string): Promise<CheckedBackup> {
   for (const table of [...found.keys(), ...Object.keys(counts)]) {
     if ((found.get(table) ?? 0) !== counts[table]) throw damaged(file, `the rows of ${table} do not match their count`);
   }
-  return { file, header, counts };
+  return { file, key, header, counts };
 }
 
-async function* pagesIn(file: string): AsyncGenerator<{ table: string; rows: Keyed[] }> {
+async function* pagesIn({ file, key }: CheckedBackup): AsyncGenerator<{ table: string; rows: Keyed[] }> {
   let page = { table: '', rows: [] as Keyed[] };
-  for await (const line of readLines(file)) {
+  for await (const line of readLines(file, key)) {
     if (!('row' in line)) continue;
     if (line.table !== page.table || page.rows.length === PAGE_ROWS) {
       if (page.rows.length > 0) yield page;
@@ -89,7 +95,7 @@ export function restoreBackup(backup: CheckedBackup, target: Database, progress:
       await target.createTable(table, []);
       await rawTable(target, table).delete({});
     }
-    for await (const { table, rows } of pagesIn(file)) await rawTable(target, table).put(...rows);
+    for await (const { table, rows } of pagesIn(backup)) await rawTable(target, table).put(...rows);
     for (const [table, rows] of Object.entries(counts)) {
       await verifyCount(target, table, rows);
       progress(table, rows);

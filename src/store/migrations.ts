@@ -6,8 +6,17 @@ import { createFirstFormat } from './first-format.js';
 /** Runs on both databases. It may be cut off, or run by two processes at once, so it must be safe to repeat. */
 export type Migration = (database: Database) => Promise<void>;
 
+async function addCitations(database: Database): Promise<void> {
+  await database.createTable('citations', [
+    ['source'],
+    ['sourceConversation'],
+    ['conversation'],
+    ['space', 'storedAt'],
+  ]);
+}
+
 /** A store's format version is the number of these that it has been through. Released ones never change. */
-const MIGRATIONS: readonly Migration[] = [createFirstFormat];
+const MIGRATIONS: readonly Migration[] = [createFirstFormat, addCitations];
 
 export const FORMAT_VERSION = MIGRATIONS.length;
 

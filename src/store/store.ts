@@ -15,7 +15,7 @@ import {
   Review,
 } from '../domain/knowledge.js';
 import { Erasure, Memory, Note } from '../domain/memory.js';
-import { Message, PostLink } from '../domain/message.js';
+import { Citation, Message, PostLink } from '../domain/message.js';
 import { Pass } from '../domain/pass.js';
 import { Member, Space } from '../domain/space.js';
 import { Turn } from '../domain/turn.js';
@@ -30,6 +30,7 @@ const ROWS = {
   conversations: Conversation,
   messages: Message,
   posts: PostLink,
+  citations: Citation,
   turns: Turn,
   feedback: Feedback,
   memories: Memory,

@@ -30,7 +30,7 @@ export async function updateConversation(
     (await conversations.patch(open, times));
   // It ended before this turn was saved, so the erasing that ending does has missed it.
   const ended = stillOpen ? undefined : await conversations.get(turn.conversation);
-  if (ended) await eraseOptedOut(core.store, ended);
+  if (ended) await eraseOptedOut(core, ended);
   if (overflowed) await queueSummary(core, turn.conversation);
 }
 

@@ -1,7 +1,9 @@
 import type { Core } from '../core.js';
+import { spaceOf } from '../domain/place.js';
 import { SECOND } from '../domain/time.js';
 import { turnKey } from '../domain/turn.js';
 import type { JobKind } from '../jobs/kind.js';
+import { slotsPerSpace } from '../model/slots.js';
 import { finish } from './finish.js';
 import { LeaseLostError, withLease } from './lease.js';
 import { takeTurn } from './take-turn.js';
@@ -53,12 +55,34 @@ async function park(core: Core, channel: string): Promise<void> {
   });
 }
 
+/** Turns that wait on a hung model would otherwise fill the worker, so a space at its share of it waits aside. */
+function sharedFairly(core: Core, queue: string, concurrency: number, run: JobKind['run']): JobKind['run'] {
+  const spaces = new Map<string, { running: number; waiting: Set<string> }>();
+  return async (channel) => {
+    const id = spaceOf(channel);
+    const space = spaces.get(id) ?? { running: 0, waiting: new Set() };
+    spaces.set(id, space);
+    if (space.running >= slotsPerSpace(concurrency)) return void space.waiting.add(channel);
+    space.waiting.delete(channel);
+    space.running++;
+    try {
+      await run(channel);
+    } finally {
+      const [next] = space.waiting;
+      // The sweep finds the channels that this misses.
+      if (next && space.waiting.delete(next)) void core.jobs.add(queue, next, { backlog: true }).catch(() => undefined);
+      if (--space.running === 0 && space.waiting.size === 0) spaces.delete(id);
+    }
+  };
+}
+
 export function turnJobs(core: Core, platform: string, concurrency: number): JobKind {
   const { messages } = core.store;
+  const queue = turnQueue(platform);
   return {
-    queue: turnQueue(platform),
+    queue,
     concurrency,
-    run: (channel) => attend(core, channel),
+    run: sharedFairly(core, queue, concurrency, (channel) => attend(core, channel)),
     due: () => messages.distinct('channel', { state: 'pending', platform }),
     setAside: (channel) => park(core, channel),
     async restore(channel) {

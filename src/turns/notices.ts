@@ -1,16 +1,18 @@
 import type { Core } from '../core.js';
 import type { Decision } from '../domain/decision.js';
+import type { ModelError } from '../domain/errors.js';
 import { type ModelFault, messageOf } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
 import type { Place } from '../domain/place.js';
 import { HOUR } from '../domain/time.js';
+import type { Limit } from '../model/limits.js';
 import { firstTo } from '../records/marks.js';
 import { changeMember } from '../records/spaces.js';
 import { names } from '../routing/choice.js';
 import { plain } from '../text/plain.js';
 import type { Scene } from './planning/scene.js';
 
-const CAUSES: Record<ModelFault, string> = {
+const CAUSES: Record<Exclude<ModelFault, 'limit'>, string> = {
   unreachable: 'the model cannot be reached',
   timeout: 'the model took too long',
   key: "the model's provider refused the API key",
@@ -21,14 +23,17 @@ const CAUSES: Record<ModelFault, string> = {
   empty: 'the model gave an empty answer',
 };
 
+const LEARNING_NOTICE = 'The cast learns from conversations which approach helps which kind of person.';
+
 export const TOO_LONG = `That is over the limit of ${LIMITS.messageCharacters.toLocaleString('en')} characters for a message and its text files. Send a shorter part of it.`;
 
-export function failureNotice(fault: ModelFault, commandPrefix: string): string {
+export function failureNotice({ fault, message }: ModelError, commandPrefix: string): string {
+  if (fault === 'limit') return message;
   return `Nobody could answer: ${CAUSES[fault]}. Your message is kept, and \`${commandPrefix}retry\` asks again. If it goes on, the operator can run \`coterie doctor\`.`;
 }
 
 /** True the first time, until `expiresAt`. Where only one person sees a notice, each of them needs their own. */
-export function isNewsHere(
+function isNewsHere(
   core: Core,
   { channel, member }: Pick<Scene, 'channel' | 'member'>,
   subject: string,
@@ -36,6 +41,14 @@ export function isNewsHere(
 ): Promise<boolean> {
   const reader = core.platform(channel.platform).privateNotices ? member.person : '';
   return firstTo(core, `${subject}/${channel.id}/${reader}`, expiresAt);
+}
+
+/** People are told of a limit once, and not at each message that it stops. */
+export async function limitNotice(core: Core, scene: Scene, limit: Limit): Promise<string | undefined> {
+  const { kind, id, liftsAt, reason } = limit;
+  const personal = kind === 'rate' || kind === 'person-share';
+  const isNews = await (personal ? firstTo(core, id, liftsAt) : isNewsHere(core, scene, `budget/${id}`, liftsAt));
+  return isNews ? reason : undefined;
 }
 
 /** Someone who speaks to a muted persona is told why nobody answers, once an hour in each channel. */
@@ -72,11 +85,13 @@ async function claimWelcome({ store }: Core, { channel, member }: Scene, forAll:
 /** Tells a newcomer who the cast is: once for each person where notices are private, else once for each channel. */
 export async function welcome(core: Core, scene: Scene): Promise<void> {
   const { place } = scene.channel;
-  const { cast } = scene.situation;
+  const { cast, conduct } = scene.situation;
   const platform = core.platform(place.platform);
   if (!(await claimWelcome(core, scene, !platform.privateNotices && place.kind !== 'dm'))) return;
   const text = cast.welcome
     .replace(/\{\{ *cast *\}\}/gi, () => names(cast.personas.filter(({ muted }) => !muted)))
     .replace(/\{\{ *privacy *\}\}/gi, () => `\`${platform.commandPrefix}privacy\``);
-  if (text.trim()) await notify(core, place, scene.member.person, text);
+  // Not left to each cast's own file, since it depends on the settings.
+  const learns = core.policy.learning && conduct.flags.learning ? `\n${LEARNING_NOTICE}` : '';
+  if (text.trim()) await notify(core, place, scene.member.person, text.trimEnd() + learns);
 }

@@ -1,4 +1,6 @@
 import type { Core } from '../core.js';
+import { reconcile } from '../privacy/reconcile.js';
+import { concernsCast } from '../routing/hear.js';
 import { discard, finish } from './finish.js';
 import type { Lease } from './lease.js';
 import { openTurn } from './opening.js';
@@ -17,6 +19,7 @@ const AT_ONCE: Next = { inMs: 0 };
  * the saved replies, and goes on from there.
  */
 export async function takeTurn(core: Core, lease: Lease, options: { waitForBursts: boolean }): Promise<Next> {
+  const readAt = performance.now();
   const { scene, unfinished } = await readScene(core, lease.channel);
 
   // Its messages were erased, or it was cut off while finishing.
@@ -25,6 +28,8 @@ export async function takeTurn(core: Core, lease: Lease, options: { waitForBurst
     return AT_ONCE;
   }
   if (!scene) return undefined;
+  // A message that has waited through an outage may have been deleted in it. If the platform will not say, it is answered.
+  if (concernsCast(scene.hearing) && (await reconcile(core, scene.gap, scene.burst, readAt))) return AT_ONCE;
 
   if (!unfinished) {
     if (await absorbRepost(core, scene)) return AT_ONCE;

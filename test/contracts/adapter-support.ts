@@ -55,7 +55,10 @@ export function recordingInbox() {
     edit: async (place, id, text) => void record.edits.push({ place, id, text }),
     remove: async (place, id) => void record.removals.push({ place, id }),
     react: async (reaction) => void record.reactions.push(reaction),
-    changePlace: async (place) => void record.changedPlaces.push(place),
+    changePlaces: async (places) => void record.changedPlaces.push(...places),
+    async reconnected() {},
+    async joined() {},
+    async left() {},
     removePlace: async (place) => void record.removedPlaces.push(place),
     run(call) {
       record.calls.push(call);

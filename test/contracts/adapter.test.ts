@@ -123,10 +123,10 @@ describe.each(SERVICES)('a chat service: $name', ({ start }) => {
     const { driver, place, inbox } = await inConversation(start);
     const closed = { ...place, kind: 'private' };
     driver.makePrivate();
-    await expect.poll(() => inbox.changedPlaces).toContainEqual(closed);
+    await expect.poll(() => inbox.changedPlaces).toContainEqual(expect.objectContaining(closed));
     expect(inbox.removedPlaces).toEqual([]);
     driver.deleteChannel();
-    await expect.poll(() => inbox.removedPlaces).toEqual([closed]);
+    await expect.poll(() => inbox.removedPlaces).toMatchObject([closed]);
     expect(inbox.received).toHaveLength(1);
   });
 

@@ -86,7 +86,7 @@ test('a command works in a private thread that the bot is not in, and a post the
   const channelId = fake.createUnseenThread(fake.channels.general);
   expect(await nth(fake, fake.command({ name: 'export', channelId }), 1)).toMatchObject({ content: 'Noted.' });
   const [{ place }] = calls;
-  expect(place).toEqual({ ...placeIn(fake, channelId, fake.channels.general), kind: 'private' });
+  expect(place).toEqual({ ...placeIn(fake, channelId, fake.channels.general), kind: 'private', unknown: true });
   await expect(platform.announce(place, 'Hello')).rejects.toThrow('member of a private thread');
 });
 

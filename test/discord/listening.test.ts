@@ -73,7 +73,8 @@ describe('messages', () => {
     const [hidden, removed]: any[][] = [[], []];
     fake.makePrivate(random);
     await listenTo(fake, {
-      changePlace: async ({ id }) => void hidden!.push(id),
+      changePlaces: async (places) =>
+        void hidden!.push(...places.filter(({ kind }) => kind === 'private').map(({ id }) => id)),
       removePlace: async (place) => void removed!.push(place),
     });
     await expect.poll(() => hidden).toEqual([random]);
@@ -90,13 +91,14 @@ describe('messages', () => {
     const [inPrivate, forumPost] = [fake.createThread(random), fake.createThread(forum)];
     const closed = fake.createThread(general, { isPrivate: true });
     const dm = fake.say({ dm: true, content: 'hello' }).channel_id;
+    const readers = { everyone: false, allowedRoles: [], deniedRoles: [], allowedPeople: [], deniedPeople: [] };
     const expected = [
       { id: general, kind: 'public' },
-      { id: random, kind: 'private' },
+      { id: random, kind: 'private', readers },
       { id: thread, kind: 'public', thread: { parent: general, root: thread } },
-      { id: inPrivate, kind: 'private', thread: { parent: random, root: inPrivate } },
+      { id: inPrivate, kind: 'private', readers, thread: { parent: random, root: inPrivate } },
       { id: forumPost, kind: 'public', thread: { parent: forum } },
-      { id: closed, kind: 'private', thread: { parent: general } },
+      { id: closed, kind: 'private', sealed: true, thread: { parent: general } },
       { id: dm, kind: 'dm', space: `discord:dm:${fake.users.alice.id}` },
     ].map((fields) => ({ ...placeIn(fake), ...fields }));
     for (const place of expected) {

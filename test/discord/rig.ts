@@ -68,7 +68,10 @@ export function recordingInbox(overrides: Partial<Inbox> = {}) {
     edit: async (place, id, text) => void log.push({ event: 'edit', place, id, text }),
     remove: async (place, id) => void log.push({ event: 'remove', place, id }),
     react: async (reaction) => void log.push({ event: 'react', ...reaction }),
-    async changePlace() {},
+    async changePlaces() {},
+    async reconnected() {},
+    async joined() {},
+    async left() {},
     async removePlace() {},
     commands: [],
     async run(call) {

@@ -35,7 +35,8 @@ export interface FakeModel {
   embeddingRequests: { model: string; input: string[]; encoding_format?: string }[];
   /** Of the latest request. */
   headers: IncomingHttpHeaders;
-  models: string[];
+  /** Names, or whole entries of the listing. */
+  models: (string | object)[];
   reply: (body: ChatBody) => string | FakeReply | Promise<string | FakeReply>;
   delayMs: number;
   /** Applies to the next requests on any route. */
@@ -103,7 +104,10 @@ export async function startFakeModel(
         return send(response, failure.status, failure.body ?? { error: { message: `Failed with ${failure.status}` } });
       }
       if (route === 'GET /v1/models') {
-        return send(response, 200, { object: 'list', data: fake.models.map((id) => ({ id, object: 'model' })) });
+        return send(response, 200, {
+          object: 'list',
+          data: fake.models.map((id) => (typeof id === 'string' ? { id, object: 'model' } : id)),
+        });
       }
       if (route === 'POST /v1/embeddings') {
         const data = [body.input].flat().map((text, index) => ({ index, embedding: wordVector(text) }));

@@ -126,10 +126,12 @@ describe('tools', () => {
         { name: 'mark_accomplished', input: { text: 'Signed the studio lease' } },
       );
     await say('Kofi, hello');
-    expect((await run('memory')).text).toMatch(/^\*\*Focus\*\*\s+1\. The studio lease\s+Notes from/);
+    expect((await run('memory')).text).toMatch(/^\*\*Focus\*\*\s+1\. The studio lease\s+A note is shown/);
     await run('stage action');
     await say('Ben, hello');
-    expect((await run('memory')).text).toMatch(/^\*\*Accomplishments\*\*\s+1\. Signed the studio lease\s+Notes from/);
+    expect((await run('memory')).text).toMatch(
+      /^\*\*Accomplishments\*\*\s+1\. Signed the studio lease\s+A note is shown/,
+    );
   });
 
   it('give a persona every note when it asks', async () => {

@@ -99,9 +99,9 @@ export function describeMemory(database: () => (options?: Options) => Promise<St
       const stage = await start();
       const post = { ...RANDOM, id: 'post', thread: { parent: RANDOM.id } };
       await stage.say(FACT, { place: post });
-      await stage.inbox.changePlace(RANDOM);
+      await stage.inbox.changePlaces([RANDOM]);
       expect(await recalled(stage, 'Larkfield')).toContain(FACT);
-      await stage.inbox.changePlace({ ...RANDOM, kind: 'private' });
+      await stage.inbox.changePlaces([{ ...RANDOM, kind: 'private' }]);
       expect(await recalled(stage, 'Larkfield')).toEqual([]);
       expect(await recalled(stage, 'Larkfield', { ...post, kind: 'private' })).toContain(FACT);
     });

@@ -361,21 +361,19 @@ describe('a failure', () => {
   });
 });
 
-test('aborting rejects with the reason, whether the request is under way or queued', async () => {
-  fake.reply = never;
-  const model = await open({ COTERIE_MODEL_CONCURRENCY: '1' });
-  const [first, second] = [new AbortController(), new AbortController()];
-  const running = failure(model.complete({ ...REQUEST, signal: first.signal }));
-  const queued = failure(model.complete({ ...REQUEST, signal: second.signal }));
-  await expect.poll(() => fake.requests).toHaveLength(1);
-  second.abort('too late');
-  expect(await queued).toBe('too late');
-  first.abort('stale');
-  expect(await running).toBe('stale');
-
-  fake.reply = () => 'Go.';
-  await model.complete(REQUEST);
-  expect(fake.requests).toHaveLength(2);
+test.each([
+  ['OpenAI', { shutdown_date: '2027-01-14' }],
+  ['OpenRouter', { expiration_date: '2027-01-14T00:00:00Z' }],
+])('the check warns of a shutdown date, as %s gives it', async (_, dated) => {
+  fake.models = [
+    { id: 'main', ...dated },
+    { id: 'mini', shutdown_date: null },
+  ];
+  const checks = await (await open({ COTERIE_ROUTER_MODEL: 'mini' })).check();
+  expect(checks).toMatchObject([
+    { status: 'warn', detail: expect.stringContaining('shuts it down on 2027-01-14') },
+    { status: 'ok' },
+  ]);
 });
 
 test('the check asks both models, and names what the endpoint has in place of a missing one', async () => {

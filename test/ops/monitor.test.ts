@@ -59,7 +59,7 @@ describe('the log', () => {
 test('metrics follow the events whatever the log level, and drop the gauges whose source is down', async () => {
   const monitor = createMonitor({ level: 'silent', format: 'json' });
   const backend = await openBackend(embeddedSettings(), monitor);
-  onTestFinished(backend.close);
+  onTestFinished(() => backend.close());
   const failure = { queue: 'turns', key: 'k', attempts: 5, firstAt: 0, retryAt: 0, error: '' };
   await backend.store.failures.put({ ...failure, id: 'a', setAside: true }, { ...failure, id: 'b', setAside: false });
   await backend.jobs.add('turns', 'k');

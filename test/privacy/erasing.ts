@@ -68,7 +68,7 @@ export function itErasesASpace(freshEnv: () => Record<string, string>) {
       expect(await say('Kofi, should I move?', { place: LOUNGE })).toHaveLength(1);
       return 0;
     });
-    await eraseSpace(store, LOUNGE.space);
+    await eraseSpace(store, LOUNGE.space, BEGAN_AT);
     expect((await rowsIn(store)).filter(({ space }) => space === LOUNGE.space)).toMatchObject([{ table: 'spaces' }]);
   });
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { check } from '../../bench/faults/check.js';
+import { runLoad } from '../../bench/faults/load.js';
 import { runFaults } from '../../bench/faults/run.js';
 import { MINUTE } from '../../src/domain/time.js';
 
@@ -37,3 +38,12 @@ test.concurrent.for([
     expect(report.hits['platform 502']).toBeGreaterThan(0);
   },
 );
+
+test.for([
+  { platform: 'discord', backend: 'embedded' },
+  { platform: 'slack', backend: 'embedded' },
+  { platform: 'discord', backend: 'servers' },
+] as const)('under load, $platform on the $backend back end misses no command', async ({ platform, backend }) => {
+  const none = { missed: 0 };
+  expect(await runLoad(platform, backend)).toMatchObject({ backlog: none, download: none, erasure: none, alerts: [] });
+});

@@ -14,7 +14,7 @@ import { scratchFolder } from '../support/stage.js';
 async function open(patienceMs?: number) {
   const folder = join(scratchFolder(), 'data');
   const file = join(folder, 'coterie.db');
-  const connection = await connect(file, patienceMs);
+  const connection = await connect(file, { patienceMs });
   const database = sqliteDatabase(connection);
   onTestFinished(database.close);
   await database.createTable('notes', [['person']]);

@@ -1,12 +1,13 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { Redis } from 'ioredis';
+import { parse } from 'yaml';
 import { packagePath } from '../../src/package.js';
 
 /** A real server of our own, on a free loopback port, with its files in a temporary folder. */
@@ -83,6 +84,7 @@ async function start(
   scheme: string,
   ready: string,
   flags: (port: string, folder: string) => string[],
+  env: Record<string, string> = {},
 ): Promise<Server> {
   await install();
   const port = await freePort();
@@ -90,7 +92,10 @@ async function start(
   let child: ChildProcess;
 
   async function launch(): Promise<void> {
-    const started = spawn(find(program)!, flags(String(port), folder), { stdio: ['ignore', 'pipe', 'pipe'] });
+    const started = spawn(find(program)!, flags(String(port), folder), {
+      stdio: ['ignore', 'pipe', 'pipe'],
+      env: { ...process.env, ...env },
+    });
     children.add(started.once('exit', () => children.delete(started)));
     child = started;
     await whenReady(started, ready);
@@ -116,11 +121,23 @@ async function start(
   };
 }
 
+/** The official image switches per-CPU caches on, and Compose's own settings come after the image's. */
+const AS_IN_COMPOSE = {
+  GLIBC_TUNABLES: 'glibc.pthread.rseq=0',
+  ...parse(readFileSync(packagePath('docker-compose.yml'), 'utf8')).services.mongo.environment,
+};
+
 export function startMongo(extraFlags: string[] = []): Promise<Server> {
-  return start('mongod', 'mongodb', 'Waiting for connections', (port, folder) => [
-    ...['--bind_ip', '127.0.0.1', '--port', port, '--dbpath', folder, '--nounixsocket'],
-    ...['--wiredTigerCacheSizeGB', '0.25', ...extraFlags],
-  ]);
+  return start(
+    'mongod',
+    'mongodb',
+    'Waiting for connections',
+    (port, folder) => [
+      ...['--bind_ip', '127.0.0.1', '--port', port, '--dbpath', folder, '--nounixsocket'],
+      ...['--wiredTigerCacheSizeGB', '0.25', ...extraFlags],
+    ],
+    AS_IN_COMPOSE,
+  );
 }
 
 /** It saves nothing, so a restart loses every job, unless the flags say otherwise. */

@@ -1,9 +1,9 @@
 import { describe, expect, test, vi } from 'vitest';
 import { UnavailableError } from '../../src/domain/errors.js';
+import { tokensOn } from '../../src/model/usage.js';
 import { changeChannel } from '../../src/records/channels.js';
 import { loadMember } from '../../src/records/spaces.js';
 import { loadTransitions } from '../../src/records/transitions.js';
-import { tokensToday } from '../../src/records/usage.js';
 import { DM, type Stage, setStage } from '../support/stage.js';
 
 const place = DM;
@@ -150,7 +150,7 @@ test('distress that only its meaning shows replaces the reply that was begun, an
   expect(download).toHaveBeenCalledTimes(1);
   expect((await stage.lastTurn()).decision.tone).toBe('gentle');
   const spent = calls().reduce((sum, { tokens }) => sum + Number(tokens), 0);
-  await expect.poll(() => tokensToday(stage.core, place.space)).toBe(spent);
+  await expect.poll(() => tokensOn(stage.store, place.space, [Date.now()])).toEqual([spent]);
 });
 
 test('a reply that was begun is charged though its plan cannot be saved', async () => {
@@ -161,5 +161,5 @@ test('a reply that was begun is charged though its plan cannot be saved', async 
     throw new UnavailableError('The database is away.');
   });
   await expect(stage.say('Aris, the box is packed')).rejects.toThrow('away');
-  await expect.poll(() => tokensToday(stage.core, place.space)).toBe(calls()[0]!.tokens);
+  await expect.poll(() => tokensOn(stage.store, place.space, [Date.now()])).toEqual([calls()[0]!.tokens]);
 });

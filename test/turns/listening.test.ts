@@ -164,7 +164,7 @@ describe('limits', () => {
     await reviseSpace(stage.store, GENERAL.space, () => ({ dailyTokens: 1e9 }));
     await stage.say('Kofi, one?', { place: { ...GENERAL, space: 'test:other' } });
     expect(await stage.say('Kofi, two?')).toEqual([]);
-    expect(stage.alerts).toMatchObject([{ cause: 'budget' }]);
+    expect(stage.alerts.map(({ cause }) => cause).sort()).toEqual(['budget', 'budget-nearly-spent']);
   });
 
   test('a person over the rate is told once, others are answered, and so are they a minute later', async () => {

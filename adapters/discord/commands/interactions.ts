@@ -10,6 +10,7 @@ import { actorOf } from '../actors.js';
 import { type Context, reportProblem } from '../context.js';
 import { Refusal } from '../errors.js';
 import { timeOf } from '../history.js';
+import type { Channels } from '../in/channels.js';
 import { attachmentOf } from '../in/incoming.js';
 import { type Places, unseenPlace } from '../places.js';
 import { pressOf, submissionOf } from './components.js';
@@ -45,6 +46,7 @@ export function createInteractions(
   { api, monitor }: Context,
   places: Places,
   inbox: Inbox,
+  channels: Channels,
 ): (interaction: APIInteraction) => Promise<void> {
   // Forms that were ready too late to be shown at once. Only their owners can see the buttons that open them.
   const heldForms = new LRUCache<string, Form>({ max: 500, ttl: HOUR });
@@ -52,6 +54,7 @@ export function createInteractions(
   async function callOf(interaction: APIInteraction, invocation: Invocation): Promise<CommandCall> {
     const { id, guild_id, channel, member } = interaction;
     const user = (member?.user ?? interaction.user) as APIUser;
+    await channels.settled(guild_id);
     const place = await places.of({ channel_id: channel?.id ?? '', guild_id }, user).catch((error) => {
       if (error instanceof Refusal && guild_id && channel) return unseenPlace(guild_id, channel);
       throw error;

@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import { ChannelType, type GatewayGuildCreateDispatchData } from 'discord.js';
 import pLimit from 'p-limit';
 import type { Place } from '../../../src/domain/place.js';
@@ -8,6 +7,7 @@ import { patiently } from '../../../src/turns/intake/patiently.js';
 import { type Context, PLATFORM, reportProblem } from '../context.js';
 import { messagesSince, timeOf } from '../history.js';
 import type { Places, Whereabouts } from '../places.js';
+import type { Channels } from './channels.js';
 import type { Messages } from './messages.js';
 
 const CHANNELS_AT_ONCE = 4;
@@ -31,24 +31,24 @@ export interface CatchUp {
   dms(): void;
   /** Hands over a live event after all that came before it in its channel, whether live or missed. */
   inOrder(where: Whereabouts, handOver: () => Promise<void>): void;
-  /** Starts on no further channel. */
-  stop(): void;
 }
 
 interface Parts {
   inbox: Inbox;
   places: Places;
   messages: Messages;
+  channels: Channels;
   lanes: Lanes;
+  /** Once aborted, no further channel is begun. */
+  stopping: AbortSignal;
 }
 
-export function createCatchUp({ api, monitor }: Context, { inbox, places, messages, lanes }: Parts): CatchUp {
+export function createCatchUp(
+  { api, monitor }: Context,
+  { inbox, places, messages, channels: changes, lanes, stopping: signal }: Parts,
+): CatchUp {
   const backlogs = new Map<string, Backlog>();
   const limit = pLimit(CHANNELS_AT_ONCE);
-  const stopping = new AbortController();
-  const { signal } = stopping;
-  // Every channel that is being caught up on may be waiting for it.
-  setMaxListeners(0, signal);
 
   const failed = (error: unknown): void => reportProblem(monitor, 'catching up', error);
 
@@ -61,6 +61,7 @@ export function createCatchUp({ api, monitor }: Context, { inbox, places, messag
   async function fetchMissed({ channel_id, guild_id, place, until }: Gap): Promise<void> {
     // The gateway lists such channels too, and Discord bans an address that collects too many 403s.
     if (places.isHidden(channel_id)) return;
+    await changes.settled(guild_id);
     const since = await inbox.missedSince(await place());
     if (since === undefined || until < since) return;
     let count = 0;
@@ -109,10 +110,12 @@ export function createCatchUp({ api, monitor }: Context, { inbox, places, messag
     inOrder({ channel_id, guild_id }, handOver): void {
       const backlog = backlogs.get(guild_id ?? DMS);
       lanes
-        .run(channel_id, () => fill(backlog, channel_id).then(handOver))
+        .run(channel_id, () =>
+          fill(backlog, channel_id)
+            .then(() => changes.settled(guild_id))
+            .then(handOver),
+        )
         .catch((error) => reportProblem(monitor, 'handling an event', error));
     },
-
-    stop: () => stopping.abort(),
   };
 }

@@ -1,34 +1,70 @@
-import { ChannelType, type Client } from 'discord.js';
+import type { Client } from 'discord.js';
+import { ChannelType, type GatewayReadyDispatchData, ShardClientUtil } from 'discord.js';
 import type { Lanes } from '../../../src/lanes.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
-import { type Context, reportProblem } from '../context.js';
-import { type Mention, serverPlace, unseenPlace } from '../places.js';
+import { patiently } from '../../../src/turns/intake/patiently.js';
+import type { Context } from '../context.js';
+import { PLATFORM, reportProblem } from '../context.js';
+import type { Mention } from '../places.js';
+import { serverOf, serverPlace, serverSpace, unseenPlace } from '../places.js';
 
-/** Tells the inbox of what happens to channels themselves, without waiting for someone to write in them. */
+/** Tells the inbox of what happens to servers and channels themselves, without waiting for someone to write in them. */
 export interface Channels {
+  /** A new session lists every server that the bot is still in. */
+  ready(session: GatewayReadyDispatchData): void;
+  joined(guildId: string): void;
+  left(guildId: string): void;
   /** Who can see this channel, or with none named any channel of the server, may have changed. */
   changed(guildId: string, channelId?: string): void;
   deleted(guildId: string, channel: Mention): void;
+  /** Resolves once the inbox knows all that has been heard of a server, or with none named, of the session. */
+  settled(guildId?: string): Promise<void>;
 }
 
-export function createChannels({ monitor }: Context, client: Client, inbox: Inbox, lanes: Lanes): Channels {
-  /** A lane begins its task after discord.js has put the event into its cache. */
-  function inLane(key: string, task: () => Promise<void>): void {
-    lanes.run(key, task).catch((error) => reportProblem(monitor, 'following a channel', error));
+interface Parts {
+  client: Client;
+  inbox: Inbox;
+  lanes: Lanes;
+  stopping: AbortSignal;
+}
+
+export function createChannels({ monitor }: Context, { client, inbox, lanes, stopping }: Parts): Channels {
+  const latest = new Map<string | undefined, Promise<void>>();
+  const failed = (error: unknown): void => reportProblem(monitor, 'following a channel', error);
+
+  /** All servers share one lane, so that a start does not flood the store. It begins a task after discord.js has cached the event. */
+  function tell(guildId: string | undefined, task: () => Promise<void>): void {
+    latest.set(guildId, lanes.run('channels', () => patiently(stopping, task)).catch(failed));
   }
 
-  async function handOverPrivate(guildId: string, channelId: string | undefined): Promise<void> {
-    for (const channel of client.guilds.cache.get(guildId)?.channels.cache.values() ?? []) {
-      if (channel.isThread() || channel.type === ChannelType.GuildCategory) continue;
-      const place = (channelId ?? channel.id) === channel.id ? serverPlace(channel) : undefined;
-      // One that has become public can wait for its next message.
-      if (place?.kind === 'private') await inbox.changePlace(place);
-    }
+  function changed(guildId: string, channelId?: string): void {
+    tell(guildId, () => {
+      const channels = [...(client.guilds.cache.get(guildId)?.channels.cache.values() ?? [])];
+      const wanted = channels.filter(({ id, type }) => (channelId ?? id) === id && type !== ChannelType.GuildCategory);
+      return inbox.changePlaces(wanted.filter((channel) => !channel.isThread()).map(serverPlace));
+    });
   }
 
   return {
-    // One lane for all servers, so that a start does not flood the store.
-    changed: (guildId, channelId) => inLane('channels', () => handOverPrivate(guildId, channelId)),
-    deleted: (guildId, channel) => inLane(channel.id, () => inbox.removePlace(unseenPlace(guildId, channel))),
+    ready({ guilds, shard: [shard, shards] = [0, 1] }): void {
+      const hasLeft = (space: string): boolean => {
+        const id = serverOf(space);
+        return (
+          id !== undefined &&
+          ShardClientUtil.shardIdForGuildId(id, shards) === shard &&
+          !guilds.some((guild) => guild.id === id)
+        );
+      };
+      tell(undefined, () => inbox.reconnected(PLATFORM, hasLeft));
+    },
+    joined(guildId): void {
+      tell(guildId, () => inbox.joined(serverSpace(guildId)));
+      changed(guildId);
+    },
+    left: (guildId) => tell(guildId, () => inbox.left(serverSpace(guildId))),
+    changed,
+    deleted: (guildId, channel) =>
+      void lanes.run(channel.id, () => inbox.removePlace(unseenPlace(guildId, channel))).catch(failed),
+    settled: async (guildId) => latest.get(guildId),
   };
 }

@@ -70,6 +70,7 @@ export function incomingOf(message: Message, place: Place, surroundings: Surroun
     author: personOf(author, member),
     text: lines.filter(Boolean).join('\n'),
     at: timeOf(id),
+    ...(message.edited_timestamp && { editedAt: Date.parse(message.edited_timestamp) }),
     replyTo: reference?.type === MessageReferenceType.Forward ? undefined : reference?.message_id,
     mentionsBot,
     mentionsPeople: mentionsRole || users.some((user) => !user.bot && user.id !== author.id),

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { type APIMessage, GatewayDispatchEvents as Event, Events, type GatewayDispatchPayload } from 'discord.js';
 import { UsageError } from '../../../src/domain/errors.js';
 import { createLanes } from '../../../src/lanes.js';
@@ -33,9 +34,12 @@ export async function listen(
   const places = createPlaces(client, api.bot);
   const messages = createMessages(client, places, inbox, application);
   const react = createReactions(client, places, inbox);
-  const interact = createInteractions(context, places, inbox);
-  const channels = createChannels(context, client, inbox, lanes);
-  const catchUp = createCatchUp(context, { inbox, places, messages, lanes });
+  const stopping = new AbortController();
+  // Every channel that is being caught up on may be waiting for it.
+  setMaxListeners(0, stopping.signal);
+  const channels = createChannels(context, { client, inbox, lanes, stopping: stopping.signal });
+  const interact = createInteractions(context, places, inbox, channels);
+  const catchUp = createCatchUp(context, { inbox, places, messages, channels, lanes, stopping: stopping.signal });
 
   async function remove(where: Whereabouts, ids: string[]): Promise<void> {
     const place = await places.of(where);
@@ -46,15 +50,21 @@ export async function listen(
   function dispatch({ t: event, d: data }: GatewayDispatchPayload, shard: number): void {
     switch (event) {
       case Event.Ready:
+        channels.ready(data);
         if (shard === 0) catchUp.dms();
         break;
       case Event.GuildCreate:
-        channels.changed(data.id);
+        channels.joined(data.id);
         catchUp.server(data);
         break;
+      case Event.GuildDelete:
+        // An unavailable server is an outage at Discord.
+        if (!data.unavailable) channels.left(data.id);
+        break;
+      case Event.GuildRoleCreate:
       case Event.GuildRoleUpdate:
-        // @everyone has the id of its server.
-        if (data.role.id === data.guild_id) channels.changed(data.guild_id);
+      case Event.GuildRoleDelete:
+        channels.changed(data.guild_id);
         break;
       case Event.ChannelUpdate:
         channels.changed(data.guild_id, data.id);
@@ -88,14 +98,16 @@ export async function listen(
   client.on(Events.Raw, dispatch);
   await registerCommands(context, inbox.commands);
   await gateway.connect().catch((error) => {
-    catchUp.stop();
+    stopping.abort();
     throw error;
   });
+  // Workers start next, and must not recall by what the channels were before.
+  await lanes.run('channels', async () => {});
 
   return {
     connected: gateway.connected,
     async close(): Promise<void> {
-      catchUp.stop();
+      stopping.abort();
       await gateway.close();
       await lanes.drain();
     },

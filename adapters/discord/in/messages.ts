@@ -50,8 +50,8 @@ export function createMessages(client: Client, places: Places, inbox: Inbox, app
     async updated(message): Promise<void> {
       // A link preview or a pin updates a message without editing it.
       if (!message.edited_timestamp || !(isPersons(message) || proxies.wasClaimed(message.id))) return;
-      const { place, id, text } = await read(message);
-      await inbox.edit(place, id, text);
+      const { place, id, text, editedAt } = await read(message);
+      await inbox.edit(place, id, text, editedAt);
     },
   };
 }

@@ -1,15 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { type APIRole, ChannelType, RESTJSONErrorCodes as Code, Routes } from 'discord.js';
+import { LRUCache } from 'lru-cache';
 import { PlatformError } from '../../../src/domain/errors.js';
 import type { Attachment } from '../../../src/domain/message.js';
 import type { Place } from '../../../src/domain/place.js';
-import { SECOND } from '../../../src/domain/time.js';
+import { MINUTE, SECOND } from '../../../src/domain/time.js';
 import type { Platform } from '../../../src/ports/platform.js';
 import { clip } from '../../../src/text/clip.js';
 import { splitMessage } from '../../../src/text/split.js';
 import { retried } from '../api.js';
 import { type Context, PLATFORM } from '../context.js';
-import { platformError, refusedWith } from '../errors.js';
+import { DENIED, platformError, Refusal, refusedWith } from '../errors.js';
+import { findMessages } from '../history.js';
+import { incomingOf } from '../in/incoming.js';
+import { serverOf } from '../places.js';
 import { abortable } from './abortable.js';
 import { MAX_CONTENT, MAX_POST_LENGTH } from './content.js';
 import type { Faces } from './faces.js';
@@ -22,7 +26,7 @@ const MAX_THREAD_NAME = 100;
 const DOWNLOAD_TIMEOUT = 30 * SECOND;
 
 export function createPlatform(context: Context, faces: Faces, echoes: Echoes): Platform {
-  const { api } = context;
+  const { api, monitor } = context;
   const posts = createPosts(context, createWebhooks(context), faces);
   const showTyping = createTyping(api.spare);
 
@@ -47,6 +51,37 @@ export function createPlatform(context: Context, faces: Faces, echoes: Echoes): 
     return thread;
   }
 
+  const lookUp: Platform['lookUp'] = async (place, ids) => {
+    try {
+      const [messages, { id: botId }] = await Promise.all([
+        findMessages(api.bot, place.id, ids),
+        context.application(),
+      ]);
+      const read = messages.map((message) => incomingOf(message, place, { botId, guild: undefined }));
+      return new Map(read.map(({ id, text, editedAt = 0 }) => [id, { text, editedAt }]));
+    } catch (error) {
+      if (refusedWith(error, Code.UnknownChannel)) return 'deleted';
+      if (refusedWith(error, ...DENIED)) {
+        monitor.alert(
+          `discord-recall:${place.id}`,
+          `The bot cannot see what was deleted in the Discord channel ${place.id} while it was away, so what was said there before then is not recalled. Give it View Channel and Read Message History there.`,
+        );
+      }
+      throw error;
+    }
+  };
+
+  const memberships = new LRUCache<string, boolean, [guildId: string, personId: string]>({
+    max: 10_000,
+    ttl: MINUTE,
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _stale, { context: member }) =>
+      api.bot.get(Routes.guildMember(...member)).then(
+        () => true,
+        (error) => (error instanceof Refusal ? false : Promise.reject(error)),
+      ),
+  });
+
   return {
     name: PLATFORM,
     commandPrefix: '/',
@@ -70,10 +105,17 @@ export function createPlatform(context: Context, faces: Faces, echoes: Echoes): 
     announce,
     openThread,
     channelName: async ({ id }) => (await api.spare.get<{ name?: string }>(Routes.channel(id))).name,
-    async roleNames({ kind, space }): Promise<Map<string, string>> {
-      const guildId = space.slice(`${PLATFORM}:`.length);
-      const roles = kind === 'dm' ? [] : await api.spare.get<APIRole[]>(Routes.guildRoles(guildId));
+    async roleNames({ space }): Promise<Map<string, string>> {
+      const guildId = serverOf(space);
+      const roles = guildId ? await api.spare.get<APIRole[]>(Routes.guildRoles(guildId)) : [];
       return new Map(roles.map(({ id, name }) => [id, name]));
+    },
+    lookUp,
+    async isMember(space, personId): Promise<boolean> {
+      const guildId = serverOf(space);
+      return (
+        guildId !== undefined && memberships.forceFetch(`${guildId}/${personId}`, { context: [guildId, personId] })
+      );
     },
     download: (attachment) => retried(() => download(attachment)),
   };

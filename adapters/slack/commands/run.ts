@@ -40,10 +40,10 @@ export function createCommands(context: Context): Commands {
   async function run(id: string, caller: Caller, invocation: Invocation, upload?: Attachment): Promise<void> {
     if (seen.has(id)) return;
     seen.set(id, true);
-    const at = Date.now();
+    const at = directory.now();
     const [channel, actor] = await Promise.all([
       // Passing through the lane puts the command after what was said before it.
-      lanes.run(caller.channel, () => directory.channel(caller.channel)),
+      lanes.run(caller.channel, () => directory.channel(caller.channel, { fresh: true })),
       directory.actor(caller.user),
     ]);
     if (!actor) return;

@@ -31,6 +31,8 @@ export interface CatchUp {
 /** A time in which nothing was listening. */
 interface Gap {
   endedAt: number;
+  /** Resolves once the inbox knows of it. */
+  announced: Promise<void>;
   recent: Promise<Place[]>;
   /** The ids of the places that need no more reading. */
   read: Set<string>;
@@ -58,7 +60,7 @@ export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: 
     if (since === undefined || gap.rateLimited) return [];
     // So it is on the first start. In a place that was in use, `since` may be by Slack's clock, and proves nothing.
     if (since >= gap.endedAt && !(await wasInUse(gap, place))) return [];
-    return readHistory(api, place, since, RATE_LIMIT_PATIENCE).catch((error: unknown) => {
+    return readHistory(api, place, { since }, RATE_LIMIT_PATIENCE).catch((error: unknown) => {
       if (!failedWith(error, 'ratelimited')) throw error;
       // What is left of the allowance is better spent checking whether a post landed.
       gap.rateLimited = true;
@@ -72,7 +74,7 @@ export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: 
     if (place.kind !== 'public') return place;
     const channel = await directory.locate(addressOf(place).channel).catch(() => undefined);
     if (!channel || channel.kind === 'public') return place;
-    await inbox.changePlace(channel);
+    await inbox.changePlaces([channel]);
     return { ...place, kind: channel.kind };
   }
 
@@ -101,9 +103,17 @@ export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: 
 
   async function before(place: Place): Promise<void> {
     const gap = latest;
+    await gap?.announced;
     if (!gap || !(await isUnread(gap, place))) return;
     await patiently(signal, () => read(gap, place)).catch(giveUp);
     gap.read.add(place.id);
+  }
+
+  async function reconnect(): Promise<void> {
+    const ours = await directory.space();
+    // One Coterie serves one workspace, so any other in the store has been left.
+    await inbox.reconnected('slack', (space) => space !== ours);
+    await inbox.joined(ours);
   }
 
   async function recentPlaces(): Promise<Place[]> {
@@ -113,7 +123,14 @@ export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: 
   return {
     before,
     async start(): Promise<void> {
-      latest = { endedAt: Date.now(), recent: recentPlaces(), read: new Set(), rateLimited: false };
+      const announced = patiently(signal, reconnect).catch(giveUp);
+      latest = {
+        endedAt: Date.now(),
+        announced,
+        recent: announced.then(recentPlaces),
+        read: new Set(),
+        rateLimited: false,
+      };
       for (const place of await latest.recent) {
         if (!signal.aborted) await lanes.run(addressOf(place).channel, () => before(place));
       }

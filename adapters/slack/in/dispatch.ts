@@ -39,8 +39,9 @@ export function createDispatcher(context: Context): Dispatcher {
 
     const { event } = payload;
     if ('reaction' in event) return saveReaction(event, context).then(ack);
+    if (!('channel' in event)) return context.inbox.left(await directory.space()).then(ack);
     if (!('ts' in event)) return saveDeletion(event.channel, context).then(ack);
-    directory.learn(event.channel, event.channel_type, payload.is_ext_shared_channel);
+    directory.learn(event, payload.is_ext_shared_channel);
     const user = speakerOf(event, botId);
     const line = mentionedCommand(event.text, botId);
     if (!user || line === undefined || event.edited) return saveMessageEvent(event, context, catchUp).then(ack);

@@ -17,7 +17,7 @@ export async function saveMessageEvent(event: MessageEvent, context: Context, ca
   await lanes.run(event.channel, async () => {
     const place = inThread(await directory.channel(event.channel), rootOf(message));
     await catchUp.before(place);
-    if (event.subtype === 'channel_convert_to_private') return inbox.changePlace({ ...place, kind: 'private' });
+    if (event.subtype === 'channel_convert_to_private') return inbox.changePlaces([{ ...place, kind: 'private' }]);
     if (event.deleted_ts) return inbox.remove(place, event.deleted_ts);
     // A deleted message that has replies is changed into a tombstone.
     if (message.subtype === 'tombstone') return inbox.remove(place, message.ts);
@@ -26,7 +26,8 @@ export async function saveMessageEvent(event: MessageEvent, context: Context, ca
     if (!incoming) return;
     if (event.subtype !== 'message_changed') return inbox.receive(incoming);
     // A link's preview or a first reply is a change too.
-    if (message.text !== event.previous_message?.text) await inbox.edit(place, incoming.id, incoming.text);
+    if (message.text !== event.previous_message?.text)
+      await inbox.edit(place, incoming.id, incoming.text, incoming.editedAt);
   });
 }
 

@@ -1,10 +1,10 @@
 import type { Attachment } from '../../../src/domain/message.js';
 import type { Place } from '../../../src/domain/place.js';
-import { SECOND } from '../../../src/domain/time.js';
 import type { Incoming } from '../../../src/ports/inbox.js';
 import { withForwards } from '../../../src/text/forwards.js';
 import type { Directory } from '../directory.js';
 import type { Message } from '../payloads.js';
+import { timeOf } from '../places.js';
 import { mentionedIds, mentionsGroup, readText } from './wire-text.js';
 
 /** The rest are Slack's own lines, such as "joined the channel". */
@@ -55,7 +55,8 @@ export async function toIncoming(
     id: message.ts,
     author: { id: speaker, name: author.name },
     text: withForwards(read(message), forwardsOf(message).map(read)),
-    at: Math.floor(Number(message.ts) * SECOND),
+    at: timeOf(message.ts),
+    ...(message.edited && { editedAt: timeOf(message.edited.ts) }),
     mentionsBot: mentioned.includes(botId),
     mentionsPeople: others.length > 0 || mentionsGroup(message.text),
     attachments: attachmentsOf(message),

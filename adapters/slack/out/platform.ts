@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { avatarUrl } from '../../../src/cast/avatars.js';
+import { within } from '../../../src/deadline.js';
 import { messageOf, PlatformError } from '../../../src/domain/errors.js';
 import type { Attachment } from '../../../src/domain/message.js';
 import type { Place } from '../../../src/domain/place.js';
@@ -8,11 +9,14 @@ import type { Monitor } from '../../../src/ports/monitor.js';
 import type { Platform, Post } from '../../../src/ports/platform.js';
 import type { Api } from '../api.js';
 import { wordedFor } from '../commands/in-threads.js';
+import type { Directory } from '../directory.js';
 import { nameOf } from '../emoji.js';
 import { failedWith, isRefusal } from '../errors.js';
+import { createGuestCheck } from '../guests.js';
 import { readHistory } from '../history.js';
+import { toIncoming } from '../in/incoming.js';
 import { SLASH_COMMAND } from '../manifest.js';
-import { addressOf, inThread } from '../places.js';
+import { addressOf, inThread, timeOf } from '../places.js';
 import { type Content, MAX_MESSAGE_LENGTH, toContent, toContents } from './content.js';
 import { createPoster } from './poster.js';
 import type { Typing } from './typing.js';
@@ -24,8 +28,11 @@ const CLOCK_SKEW_MS = MINUTE;
 /** Some apps may read history once a minute. */
 const HISTORY_PATIENCE_MS = 65 * SECOND;
 
+const DESCRIBE_PATIENCE_MS = 2 * SECOND;
+
 interface Parts {
   api: Api;
+  directory: Directory;
   typing: Typing;
   botToken: string;
   publicUrl?: string;
@@ -37,7 +44,7 @@ function markOf({ key }: Post): string {
   return createHash('sha256').update(key).digest('hex').slice(0, 32);
 }
 
-export function createPlatform({ api, typing, botToken, publicUrl, monitor }: Parts): Platform {
+export function createPlatform({ api, directory, typing, botToken, publicUrl, monitor }: Parts): Platform {
   const send = createPoster(api);
 
   const noticeIn = (place: Place, text: string): Content[] => toContents(wordedFor(place.thread?.root, text));
@@ -70,9 +77,14 @@ export function createPlatform({ api, typing, botToken, publicUrl, monitor }: Pa
     async findPosts(place: Place, post: Post, since: number): Promise<string[]> {
       const mark = markOf(post);
       try {
-        const messages = await readHistory(api, place, Math.max(0, since - CLOCK_SKEW_MS), {
-          patienceMs: HISTORY_PATIENCE_MS,
-        });
+        const messages = await readHistory(
+          api,
+          place,
+          { since: Math.max(0, since - CLOCK_SKEW_MS) },
+          {
+            patienceMs: HISTORY_PATIENCE_MS,
+          },
+        );
         return messages.filter(({ metadata }) => metadata?.event_payload?.key === mark).map(({ ts }) => ts);
       } catch (error) {
         throw new PlatformError('unsure', `Whether a post landed could not be checked. ${messageOf(error)}`);
@@ -124,6 +136,30 @@ export function createPlatform({ api, typing, botToken, publicUrl, monitor }: Pa
       const { usergroups = [] } = await api.call((slack) => slack.usergroups.list(), { patienceMs: 0 });
       return new Map(usergroups.flatMap(({ id, handle }) => (id && handle ? [[id, handle]] : [])));
     },
+
+    async lookUp(place: Place, ids: string[]): ReturnType<NonNullable<Platform['lookUp']>> {
+      const times = ids.map(timeOf).sort((a, b) => a - b);
+      const [first, last = 0] = [times[0], times.at(-1)];
+      const history = first
+        ? await readHistory(api, place, { since: first - 1, until: last + 2 }, { patienceMs: HISTORY_PATIENCE_MS })
+        : [];
+      const { userId } = await api.identity();
+      const found = new Map<string, { text: string; editedAt: number }>();
+      const wanted = new Set(ids);
+      for (const message of history.filter(({ ts, subtype }) => wanted.has(ts) && subtype !== 'tombstone')) {
+        const edited = message.edited && (await toIncoming(message, place, userId, directory));
+        found.set(message.ts, { text: edited?.text ?? message.text, editedAt: edited?.editedAt ?? 0 });
+      }
+      return found;
+    },
+
+    async describe(place: Place): Promise<Place> {
+      if (place.kind === 'dm') return place;
+      const channel = await within(DESCRIBE_PATIENCE_MS, directory.locate(addressOf(place).channel, { patienceMs: 0 }));
+      return inThread(channel, place.thread?.root);
+    },
+
+    hasGuests: createGuestCheck(api),
 
     async download({ url, mediaType }: Attachment): Promise<Uint8Array> {
       const response = await api.fetch(url, { headers: { authorization: `Bearer ${botToken}` } });

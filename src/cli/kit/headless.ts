@@ -1,19 +1,29 @@
+import { createAdapters } from '../../app/adapters.js';
 import { createApp } from '../../app/app.js';
 import { shelfOf } from '../../app/casts.js';
 import type { Settings } from '../../app/settings.js';
 import type { Core } from '../../core.js';
+import { LOCAL_SPACE } from '../../domain/place.js';
 import { createMonitor } from '../../infra/monitor/monitor.js';
 import { progressBar } from './progress.js';
 
-/** Runs `work` on the core, with no platform and no jobs. */
-export async function withCore(settings: Settings, work: (core: Core) => Promise<void>): Promise<void> {
+/** Runs `work` on the core, with no jobs and no listening. The platforms are there to be asked about a space's channels. */
+export async function withCore(
+  settings: Settings,
+  work: (core: Core) => Promise<void>,
+  space: string = LOCAL_SPACE,
+): Promise<void> {
   const monitor = createMonitor({ level: settings.COTERIE_LOG_LEVEL ?? 'warn', format: 'plain' });
+  const shelf = await shelfOf(settings);
+  const adapters = space === LOCAL_SPACE ? [] : await createAdapters(settings, shelf.all()[0], monitor);
   const app = await createApp({
     settings,
-    shelf: await shelfOf(settings),
-    platforms: [],
+    shelf,
+    platforms: adapters.map(({ platform }) => platform),
     monitor,
     progress: progressBar(),
   });
-  await work(app.core).finally(app.close);
+  await work(app.core)
+    .finally(app.close)
+    .finally(() => Promise.all(adapters.map((adapter) => adapter.close())));
 }

@@ -1,18 +1,20 @@
-import { confirm, isCancel, log, password, select, text } from '@clack/prompts';
+import { autocomplete, confirm, isCancel, log, password, select, text } from '@clack/prompts';
 import { slackManifest } from '../../../adapters/slack/manifest.js';
 import type { Settings } from '../../app/settings.js';
-import { CoterieError } from '../../domain/errors.js';
+import { DEFAULT_DAILY_TOKENS } from '../../app/settings.js';
+import { CoterieError, ModelError } from '../../domain/errors.js';
+import { dayOf, SECOND } from '../../domain/time.js';
+import { listModels } from '../../infra/openai/catalogue.js';
+import { createEndpoint } from '../../infra/openai/endpoint.js';
 
 /** An empty value unsets a setting. */
 export type Answers = Partial<Record<keyof Settings, string>>;
 
-const PROPOSED_DAILY_TOKENS = '2000000';
-
 const PROVIDERS = [
-  { label: 'OpenAI', url: 'https://api.openai.com/v1', model: 'gpt-4.1-mini' },
-  { label: 'OpenRouter', url: 'https://openrouter.ai/api/v1', model: 'openai/gpt-4.1-mini' },
-  { label: 'Ollama, on this machine', url: 'http://localhost:11434/v1', model: 'llama3.1' },
-  { label: 'Another OpenAI-compatible endpoint', url: '', model: '' },
+  { label: 'OpenAI', url: 'https://api.openai.com/v1' },
+  { label: 'OpenRouter', url: 'https://openrouter.ai/api/v1' },
+  { label: 'Ollama, on this machine', url: 'http://localhost:11434/v1' },
+  { label: 'Another OpenAI-compatible endpoint', url: '' },
 ];
 
 async function answered<Value>(question: Promise<Value>): Promise<Exclude<Value, symbol>> {
@@ -34,6 +36,29 @@ async function askText(
 async function askSecret(message: string, current = ''): Promise<string> {
   const given = await answered(password({ message: current ? `${message} (Enter keeps the one you have)` : message }));
   return given?.trim() || current;
+}
+
+/** No name is built in, because providers retire their models. */
+async function askWhichModel(baseUrl: string, apiKey: string): Promise<string> {
+  const typed = (): Promise<string> => askText('The model', undefined, /^\S+$/, "Give the model's name.");
+  const endpoint = createEndpoint({ baseUrl, apiKey: apiKey || undefined, timeoutMs: 10 * SECOND });
+  const models = await listModels(endpoint).catch((error) => {
+    log.warn(
+      `Its models could not be listed. ${error instanceof ModelError ? error.message : 'Check that it is running.'}`,
+    );
+    return [];
+  });
+  if (models.length === 0) return typed();
+  const leavingLast = models.toSorted((a, b) => Number(Boolean(a.endsAt)) - Number(Boolean(b.endsAt)));
+  const options = leavingLast.map(({ id, endsAt }) => ({
+    value: id,
+    label: endsAt ? `${id} (shuts down on ${dayOf(endsAt)})` : id,
+  }));
+  const other = { value: ' ', label: 'Another, by name' };
+  const chosen = await answered(
+    autocomplete({ message: 'Which chat model? Type to search.', options: [...options, other], maxItems: 10 }),
+  );
+  return chosen?.trim() || typed();
 }
 
 async function askForModel(current: Answers): Promise<Answers> {
@@ -58,12 +83,9 @@ async function askForModel(current: Answers): Promise<Answers> {
       'Give an address such as http://localhost:8080/v1.',
     ));
   // One provider's key is never offered to another.
-  const key = url === current.OPENAI_BASE_URL ? current.OPENAI_API_KEY : '';
-  return {
-    OPENAI_BASE_URL: url,
-    OPENAI_API_KEY: await askSecret('Its API key, if it needs one', key),
-    COTERIE_MODEL: await askText('The model', provider.model, /^\S+$/, "Give the model's name."),
-  };
+  const kept = url === current.OPENAI_BASE_URL ? current.OPENAI_API_KEY : '';
+  const key = await askSecret('Its API key, if it needs one', kept);
+  return { OPENAI_BASE_URL: url, OPENAI_API_KEY: key, COTERIE_MODEL: await askWhichModel(url, key) };
 }
 
 async function askForDiscord(current: Answers): Promise<Answers> {
@@ -101,10 +123,10 @@ export async function askForSettings(current: Answers): Promise<Answers> {
     ...(await askForSlack(current)),
   };
   const ceiling = await askText(
-    'A ceiling on tokens a day, over all servers (empty for none)',
-    current.COTERIE_DAILY_TOKENS || PROPOSED_DAILY_TOKENS,
-    /^\d*$/,
-    'Give a whole number, in digits alone.',
+    'A ceiling on tokens a day, over all servers, or "none"',
+    current.COTERIE_DAILY_TOKENS || String(DEFAULT_DAILY_TOKENS),
+    /^(\d+|none)$/i,
+    'Give a whole number, in digits alone, or "none".',
   );
   return { ...answers, COTERIE_DAILY_TOKENS: ceiling };
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { channel as channelCommand, MODE_MEANING } from '../../../commands/channel.js';
 import { type Channel, type Conduct, FLAGS, type Flag, type Mode, PACINGS } from '../../domain/channel.js';
 import { channelKey, LOCAL_SPACE, parentKey } from '../../domain/place.js';
+import { isShownTo } from '../../privacy/audience.js';
 import { conductOf } from '../../records/channels.js';
 import { channelName } from '../channel-names.js';
 import { inChannel, runCommand } from '../commands.js';
@@ -26,18 +27,22 @@ export interface ChannelsView {
   flags: Record<Flag, string>;
 }
 
-/** That a private channel exists, and when it is in use, is its members' business. The local ones are the operator's. */
-function isListed({ place, space }: Channel): boolean {
-  return !place.thread && (place.kind === 'public' || space === LOCAL_SPACE);
+/** The local ones are the operator's. */
+function isListed({ actor }: Visit, { place, space }: Channel): boolean {
+  return !place.thread && (isShownTo(actor, place) || space === LOCAL_SPACE);
 }
 
-async function recentChannels({ core: { store }, space }: Visit): Promise<Channel[]> {
+async function recentChannels(visit: Visit): Promise<Channel[]> {
+  const {
+    core: { store },
+    space,
+  } = visit;
   const latest = { orderBy: ['seenUntil'], descending: true, limit: LOOKED_AT } as const;
   const recent = await store.channels.find({ space: space.id }, latest);
   const parentIds = new Set(recent.flatMap(({ place }) => parentKey(place) ?? []));
   const parents = await store.channels.find({ id: { in: [...parentIds] } });
   const unique = new Map([...recent, ...parents].map((channel) => [channel.id, channel]));
-  return [...unique.values()].filter(isListed).slice(0, LISTED);
+  return [...unique.values()].filter((channel) => isListed(visit, channel)).slice(0, LISTED);
 }
 
 export const channels = endpoint(z.object({}), async (visit): Promise<ChannelsView> => {
@@ -57,7 +62,7 @@ export const changeChannel = endpoint(
   z.object({ channel: z.string(), changes: z.record(z.string(), z.string()) }),
   async (visit, { channel: id, changes }) => {
     const channel = await visit.core.store.channels.get(channelKey({ space: visit.space.id, id }));
-    if (channel?.space !== visit.space.id || !isListed(channel))
+    if (channel?.space !== visit.space.id || !isListed(visit, channel))
       throw new Refusal(404, 'There is no such channel here.');
     await runCommand(await inChannel(visit, channel.place), channelCommand, changes);
     return {};

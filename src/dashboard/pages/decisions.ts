@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Channel } from '../../domain/channel.js';
 import type { Decision } from '../../domain/decision.js';
 import type { Message } from '../../domain/message.js';
 import { LOCAL_SPACE, parentKey, personKey } from '../../domain/place.js';
 import type { Outcome, Turn } from '../../domain/turn.js';
 import type { Keyed, Table, Where } from '../../ports/database.js';
+import { isShownTo, placeAt } from '../../privacy/audience.js';
 import { castNameOf } from '../../records/channels.js';
 import { clip } from '../../text/clip.js';
 import { textOf } from '../../turns/planning/burst.js';
@@ -20,7 +20,7 @@ export interface DecisionView {
   at: number;
   channel: string;
   cast: string;
-  /** Null outside public channels, and once the message is deleted. Its author is never named. */
+  /** Null in private places, and once the message is deleted. Its author is never named. */
   said: string | null;
   private: boolean;
   decision: Decision;
@@ -44,10 +44,6 @@ async function byId<Row extends Keyed>(table: Table<Row>, ids: string[]): Promis
 function wholeInstants(turns: Turn[]): Turn[] {
   const whole = turns.filter(({ storedAt }) => storedAt !== turns[PAGE]?.storedAt);
   return whole.length > 0 ? whole : turns;
-}
-
-function isPublic(channel: Channel, parent: Channel | undefined): boolean {
-  return channel.place.kind === 'public' && (parent?.place.kind ?? 'public') === 'public';
 }
 
 function saidIn(turn: Turn, messages: Map<string, Message>): string | null {
@@ -81,7 +77,8 @@ async function viewsOf(visit: Visit, turns: Turn[]): Promise<DecisionView[]> {
     const channel = channels.get(turn.channel);
     if (!channel || members.get(personKey(space.id, turn.person))?.optedOut) return [];
     const parent = parents.get(parentKey(channel.place) ?? '');
-    const open = isPublic(channel, parent) && turn.public;
+    const places = [channel.place, placeAt(channel, turn.readersVersion), ...(parent ? [parent.place] : [])];
+    const open = turn.public && places.every((place) => isShownTo(visit.actor, place));
     if (!open && !seesPrivateTurns(visit)) return [];
     const { id, at, decision, outcomes } = turn;
     const where = {

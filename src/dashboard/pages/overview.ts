@@ -1,9 +1,9 @@
 import { LOCAL_SPACE } from '../../domain/place.js';
 import { DAY, dayOf } from '../../domain/time.js';
 import { type Stats, spaceStats } from '../../learning/admin/stats.js';
+import { tokensOn } from '../../model/usage.js';
 import { ACTIVITY_DAYS, type Activity, activityOn, WAIT_SECONDS } from '../../records/activity.js';
 import { listPlaybooks } from '../../records/knowledge.js';
-import { tokensOn } from '../../records/usage.js';
 import { endpoint, InCast, libraryOf, type Visit } from '../endpoint.js';
 
 /** So that a space's first day is not one bar across a whole chart. */
@@ -73,7 +73,7 @@ export const overview = endpoint(InCast, async (visit, input): Promise<OverviewV
   const times = Array.from({ length: ACTIVITY_DAYS }, (_, index) => now - (ACTIVITY_DAYS - 1 - index) * DAY);
   const [activity, tokens, stats, playbooks, queues] = await Promise.all([
     activityOn(core.store, space.id, times),
-    tokensOn(core, space.id, times),
+    tokensOn(core.store, space.id, times),
     spaceStats(library, ACTIVITY_DAYS),
     listPlaybooks(core.store, space.id, library.cast),
     Promise.all(visit.queues.map((name) => queueView(visit, name))),

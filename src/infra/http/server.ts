@@ -14,6 +14,8 @@ export interface HttpOptions {
   /** Each throws when it is not ready. */
   dependencies?: Record<string, () => Promise<void>>;
   metrics?: () => Promise<string>;
+  /** HTML */
+  privacyPage?: string;
   avatarFile?: (personaId: string, version: unknown) => string | undefined;
   /** An imported card's PNG, in base64. */
   cardPicture?: (cardId: string) => Promise<string | null | undefined>;
@@ -62,7 +64,7 @@ const answerWithStatus: ErrorRequestHandler = (error, _request, response, _next)
   else response.sendStatus(error?.expose !== undefined || error instanceof URIError ? error.status : 500);
 };
 
-function createApp({ dependencies, metrics, avatarFile, cardPicture, middleware }: HttpOptions): Express {
+function createApp({ dependencies, metrics, privacyPage, avatarFile, cardPicture, middleware }: HttpOptions): Express {
   const app = express().disable('x-powered-by').disable('etag');
 
   app.get('/healthz', (_request, response) => {
@@ -78,6 +80,14 @@ function createApp({ dependencies, metrics, avatarFile, cardPicture, middleware 
   app.get('/metrics', async (_request, response) => {
     const text = (await metrics?.()) ?? '';
     response.type('text/plain; version=0.0.4').send(text);
+  });
+
+  app.get('/privacy', (_request, response, next) => {
+    if (!privacyPage) return next();
+    response
+      .set('content-security-policy', "default-src 'none'; style-src 'unsafe-inline'")
+      .type('html')
+      .send(privacyPage);
   });
 
   app.get('/avatars/cards/:name', async (request, response, next) => {

@@ -58,6 +58,7 @@ export function createBuiltInModel(options: { name?: string; directory?: string;
     contextTokens: CONTEXT_TOKENS,
     takesImages: false,
     small: true,
+    metered: false,
     prepare: async () => void (await call('prepare')),
     complete,
     async check() {

@@ -7,8 +7,7 @@ import { z } from 'zod';
 import type { Core } from '../../core.js';
 import { LIMITS } from '../../domain/limits.js';
 import type { Place } from '../../domain/place.js';
-import { addNote } from '../../memory/notes/by-hand.js';
-import { notesOn } from '../../memory/notes/notes.js';
+import { addNote, notesIn } from '../../memory/notes/by-hand.js';
 import { GET_CONTEXT, NOTE_TOOLS, NoteText } from '../../memory/notes/tools.js';
 import { lookUp } from '../../memory/recall.js';
 import { VERSION } from '../../package.js';
@@ -39,7 +38,7 @@ export async function serveMcp(core: Core, directory: Directory): Promise<void> 
   }
 
   async function contextOf(whose: { channel: string; person: string }): Promise<Record<string, unknown>> {
-    const notes = await notesOn(core, await directory.place(whose.channel), directory.person(whose.person));
+    const notes = await notesIn(core, await directory.place(whose.channel), directory.person(whose.person));
     return { notes: notes.map(({ kind, text, persona, at }) => ({ kind, text, persona, at: iso(at) })) };
   }
 

@@ -1,9 +1,11 @@
 import type OpenAI from 'openai';
-import pLimit from 'p-limit';
 import type { Check } from '../../domain/check.js';
 import { ModelError, messageOf } from '../../domain/errors.js';
+import { dayOf } from '../../domain/time.js';
 import type { Completion, Model, ModelRequest } from '../../ports/model.js';
 import { type Answer, readAnswer } from './answer.js';
+import type { ListedModel } from './catalogue.js';
+import { listModels } from './catalogue.js';
 import { adapt, type Dialect, guessDialect, isFumble, writeBody } from './dialect.js';
 import { createEndpoint, type EndpointOptions } from './endpoint.js';
 import { OutOfTokensError } from './failures.js';
@@ -13,25 +15,11 @@ interface EndpointModelOptions extends EndpointOptions {
   routerModel: string;
   contextTokens: number;
   takesImages: boolean;
-  concurrency: number;
-}
-
-/** An aborted request leaves the queue at once, so the router's deadline holds however many replies are ahead. */
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined, stop: AbortController): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => {
-      reject(signal?.reason);
-      stop.abort(signal?.reason);
-    };
-    if (signal?.aborted) abort();
-    signal?.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
-  });
 }
 
 export function createEndpointModel(options: EndpointModelOptions): Model {
   const endpoint = createEndpoint(options);
-  const limit = pLimit(options.concurrency);
+
   const dialects = new Map<string, Dialect>();
   // On Node 20, `AbortSignal.any` with a signal that lives as long as the model would leak a little for each request.
   const underWay = new Set<AbortController>();
@@ -88,26 +76,34 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
     const stop = new AbortController();
     underWay.add(stop);
     if (closed) stop.abort();
-    const work = limit(() =>
-      endpoint.call(model, (client, signal) => ask(client, model, { ...request, signal }), stop.signal),
-    );
-    return unlessAborted(work, request.signal, stop).finally(() => underWay.delete(stop));
-  }
-
-  async function servedModels(): Promise<string> {
-    const page = await endpoint.call(options.model, (client, signal) => client.models.list({ signal }));
-    const names = page.data.slice(0, 8).map(({ id }) => id.replace(/\p{Cc}/gu, ''));
-    return names.length > 0 ? ` Among its models: ${names.join(', ')}.` : '';
+    const abort = (): void => stop.abort(request.signal?.reason);
+    if (request.signal?.aborted) abort();
+    request.signal?.addEventListener('abort', abort);
+    return endpoint
+      .call(model, (client, signal) => ask(client, model, { ...request, signal }), stop.signal)
+      .finally(() => {
+        request.signal?.removeEventListener('abort', abort);
+        underWay.delete(stop);
+      });
   }
 
   async function checkModel(name: string, model: string): Promise<Check> {
+    const served = (): Promise<ListedModel[]> => listModels(endpoint).catch(() => []);
     try {
       await complete({ purpose: 'reply', model, messages: [{ role: 'user', content: 'Say hello.' }], maxTokens: 16 });
-      return { name, status: 'ok', detail: `${model} at ${endpoint.host} answers.` };
     } catch (error) {
-      const unknown = error instanceof ModelError && error.fault === 'model';
-      return { name, status: 'fail', detail: messageOf(error) + (unknown ? await servedModels().catch(() => '') : '') };
+      const others = error instanceof ModelError && error.fault === 'model' ? (await served()).slice(0, 8) : [];
+      const offer = others.length > 0 ? ` Among its models: ${others.map(({ id }) => id).join(', ')}.` : '';
+      return { name, status: 'fail', detail: messageOf(error) + offer };
     }
+    const detail = `${model} at ${endpoint.host} answers.`;
+    const endsAt = (await served()).find(({ id }) => id === model)?.endsAt;
+    if (!endsAt) return { name, status: 'ok', detail };
+    return {
+      name,
+      status: 'warn',
+      detail: `${detail} Its provider shuts it down on ${dayOf(endsAt)}. Choose another before then, with "coterie init".`,
+    };
   }
 
   return {
@@ -115,6 +111,7 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
     contextTokens: options.contextTokens,
     takesImages: options.takesImages,
     small: false,
+    metered: true,
     prepare: async () => {},
     complete,
     check: () =>

@@ -31,9 +31,10 @@ function compare({ field, operator, value }: Comparison, byId: boolean): Clause 
   return { text: value.includes(null) ? `(${listed} OR ${left} IS NULL)` : listed, parameters };
 }
 
-export function whereClause(where: object): Clause {
+/** `byId` keeps SQLite from using an index, where the rows are named already. */
+export function whereClause(where: object, byId = false): Clause {
   const comparisons = comparisonsOf(where);
-  const clauses = comparisons.map((comparison) => compare(comparison, namesItsRows(comparisons)));
+  const clauses = comparisons.map((comparison) => compare(comparison, byId || namesItsRows(comparisons)));
   return {
     text: clauses.length > 0 ? `WHERE ${clauses.map((clause) => clause.text).join(' AND ')}` : '',
     parameters: clauses.flatMap((clause) => clause.parameters),

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as delay, setImmediate as nextTurnOfLoop } from 'node:timers/promises';
 import Libsql from 'libsql';
 import BackgroundLibsql from 'libsql/promise';
 import { LRUCache } from 'lru-cache';
@@ -8,6 +8,7 @@ import pLimit from 'p-limit';
 import { UnavailableError } from '../../domain/errors.js';
 import { SECOND } from '../../domain/time.js';
 import { COLUMNS, type Parameter } from './clauses.js';
+import { keyFor } from './encryption.js';
 import { explain, explainFolder, foreignFile, isLocked } from './errors.js';
 import type { WriteLock } from './write-lock.js';
 import { openWriteLock } from './write-lock.js';
@@ -22,6 +23,7 @@ export interface Sql {
 
 export interface Connection {
   readonly file: string;
+  readonly encrypted: boolean;
   read<Result>(work: (sql: Sql) => Result): Promise<Result>;
   /** One transaction. Writes land in the order of the calls, even when they have to wait for a lock. */
   write<Result>(work: (sql: Sql) => Result): Promise<Result>;
@@ -36,6 +38,7 @@ type Attempt<Result> = () => Result | Promise<Result>;
 
 const PATIENCE_MS = 15 * SECOND;
 const LONGEST_PAUSE_MS = 100;
+const LONGEST_RUN_MS = 25;
 
 /** With `synchronous = NORMAL` a commit survives a crash of the process without waiting for the disk. */
 const SET_UP = `
@@ -80,6 +83,21 @@ function cachedStatements(native: Libsql.Database): Sql {
   };
 }
 
+/** Each statement runs on the event loop, and awaiting one lets no socket or timer in. So a run of them must pause. */
+function createBreather(): () => Promise<void> | undefined {
+  let busy: { since: number; over: Promise<void> } | undefined;
+  const breathe = (): Promise<void> | undefined => {
+    busy ??= {
+      since: performance.now(),
+      over: nextTurnOfLoop().then(() => {
+        busy = undefined;
+      }),
+    };
+    return performance.now() - busy.since < LONGEST_RUN_MS ? undefined : busy.over.then(breathe);
+  };
+  return breathe;
+}
+
 /** SQLite's own `busy_timeout` would wait for a lock on the event loop, so the waiting is done here. */
 async function whenUnlocked<Result>(file: string, deadline: number, attempt: Attempt<Result>): Promise<Result> {
   for (let pause = 1; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
@@ -92,8 +110,8 @@ async function whenUnlocked<Result>(file: string, deadline: number, attempt: Att
   }
 }
 
-async function vacuum(file: string): Promise<void> {
-  const background = new BackgroundLibsql(file, {});
+async function vacuum(file: string, options: Libsql.Options): Promise<void> {
+  const background = new BackgroundLibsql(file, options);
   try {
     // libsql would build the copy in memory.
     await background.exec('PRAGMA temp_store = FILE; PRAGMA secure_delete = ON; VACUUM');
@@ -102,13 +120,21 @@ async function vacuum(file: string): Promise<void> {
   }
 }
 
-export async function connect(file: string, patienceMs: number = PATIENCE_MS): Promise<Connection> {
+export async function connect(
+  file: string,
+  { key, patienceMs = PATIENCE_MS }: { key?: string; patienceMs?: number } = {},
+): Promise<Connection> {
   createPrivately(file);
-  const native = await whenUnlocked(file, 0, () => new Libsql(file));
+  const encryptionKey = keyFor(file, key);
+  const options = { encryptionKey } as Libsql.Options;
+  const native = await whenUnlocked(file, 0, () => new Libsql(file, options));
   const sql = cachedStatements(native);
   const inOrder = pLimit(1);
+  const breathe = createBreather();
 
-  function patiently<Result>(attempt: Attempt<Result>, since: number = performance.now()): Promise<Result> {
+  async function patiently<Result>(attempt: Attempt<Result>, since: number = performance.now()): Promise<Result> {
+    const pause = breathe();
+    if (pause) await pause;
     return whenUnlocked(file, since + patienceMs, () => {
       if (!native.open) throw new UnavailableError(`The database ${file} has been closed.`);
       return attempt();
@@ -145,10 +171,11 @@ export async function connect(file: string, patienceMs: number = PATIENCE_MS): P
   }
   return {
     file,
+    encrypted: encryptionKey !== undefined,
     read: (work) => patiently(() => work(sql)),
     write: (work) => exclusively(() => transaction(work)),
     emptyLog: () => exclusively(() => sql.column<number>('PRAGMA wal_checkpoint(TRUNCATE)')[0] === 0),
-    rebuild: () => exclusively(() => vacuum(file)),
+    rebuild: () => exclusively(() => vacuum(file, options)),
     close: () =>
       inOrder(() => {
         if (!native.open) return;

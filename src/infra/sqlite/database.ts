@@ -12,6 +12,7 @@ export function sqliteDatabase(connection: Connection): Database {
   const scrubber = createScrubber(connection);
   return {
     label: `SQLite at ${connection.file}`,
+    encrypted: connection.encrypted,
     table: (name, parse) => sqliteTable(connection, name, parse),
 
     async createTable(name, indexes) {
@@ -49,8 +50,8 @@ export function sqliteDatabase(connection: Connection): Database {
 }
 
 /** Other connections go on writing, and this one goes on seeing the database as it was at the first read. */
-export async function snapshotSqlite(file: string): Promise<Snapshot> {
-  const connection = await connect(file);
+export async function snapshotSqlite(file: string, key?: string): Promise<Snapshot> {
+  const connection = await connect(file, { key });
   await connection.read((sql) => sql.run('BEGIN'));
   const database = sqliteDatabase(connection);
   async function close(): Promise<void> {

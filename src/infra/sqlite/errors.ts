@@ -29,6 +29,11 @@ export function isLocked(error: unknown): boolean {
   return ['BUSY', 'LOCKED', 'PROTOCOL'].includes(kindOf(error) ?? '');
 }
 
+/** A wrong key looks the same to SQLite as a file of another kind. */
+export function isUnreadable(error: unknown): boolean {
+  return kindOf(error) === 'NOTADB';
+}
+
 function adviceOn(error: unknown, file: string): string | undefined {
   if (isLocked(error)) return 'is locked by another program. Close that program, or let it finish.';
   switch (kindOf(error)) {

@@ -8,10 +8,10 @@ export interface Scrubber {
   finish(): Promise<void>;
 }
 
-/** Writes wait while the file is rebuilt, so a larger one is rebuilt at most once a day. */
+/** Writes wait while the file is rebuilt, so a larger one is put off: by minutes at 100 MB, and by up to a day. */
 const REBUILT_AT_ONCE_BYTES = 32 * 1024 * 1024;
 
-/** Anyone can ask for a rebuild, with `reset`. The next is not begun at once until this many times its length has passed. */
+/** Anyone can cause a rebuild, by deleting a message. The next is not begun at once until this many times its length has passed. */
 const REST = 10;
 
 const ignore = (): void => {};
@@ -48,7 +48,8 @@ export function createScrubber(connection: Connection): Scrubber {
 
   return {
     async scrub() {
-      if ((await stat(connection.file)).size > REBUILT_AT_ONCE_BYTES) putOffRebuild(DAY);
+      const excess = (await stat(connection.file)).size / REBUILT_AT_ONCE_BYTES;
+      if (excess > 1) putOffRebuild(Math.min(DAY, excess ** 2 * MINUTE));
       else if (performance.now() < restUntil) putOffRebuild(MINUTE);
       else await rebuild();
       await emptyLog();

@@ -4,6 +4,8 @@ import { type Clause, expression, orderClause, setClause, VALUE, whereClause } f
 import type { Connection, Sql } from './connection.js';
 
 const NO_LIMIT = -1;
+/** The most rows that one statement changes, since it runs on the event loop. */
+const BATCH = 500;
 
 export function sqliteTable<Row extends Keyed>(
   connection: Connection,
@@ -23,12 +25,24 @@ export function sqliteTable<Row extends Keyed>(
     sql.run(`${insert} DO UPDATE SET data = excluded.data`, toParameters(row));
   }
 
-  function updating(where: object, changes: object): Clause {
-    const [set, filter] = [setClause(changes), whereClause(where)];
-    return {
-      text: `UPDATE ${table} ${set.text} ${filter.text}`,
-      parameters: [...set.parameters, ...filter.parameters],
-    };
+  /** Runs an update or a deletion on the rows that match, a batch at a time. */
+  async function inBatches(action: Clause, where: object): Promise<number> {
+    const filter = whereClause(where);
+    const matching = `SELECT rowid FROM ${table} ${filter.text}`;
+    const onRows = `${action.text} WHERE rowid IN (SELECT value FROM json_each(?))`;
+    // Matched again, because a row may change between batches.
+    const again = `${onRows} ${whereClause(where, true).text.replace('WHERE', 'AND')}`;
+    let rest: number[] = [];
+    let changed = await connection.write((sql) => {
+      const rows = sql.column<number>(matching, filter.parameters);
+      rest = rows.slice(BATCH);
+      return rows.length > 0 ? sql.run(onRows, [...action.parameters, JSON.stringify(rows.slice(0, BATCH))]) : 0;
+    });
+    while (rest.length > 0) {
+      const batch = JSON.stringify(rest.splice(0, BATCH));
+      changed += await connection.write((sql) => sql.run(again, [...action.parameters, batch, ...filter.parameters]));
+    }
+    return changed;
   }
 
   return {
@@ -73,14 +87,15 @@ export function sqliteTable<Row extends Keyed>(
     },
 
     async patch(where, changes) {
-      const { text, parameters } = updating(where, changes);
-      const [data] = await connection.write((sql) => sql.column(`${text} RETURNING data`, parameters));
+      const [set, filter] = [setClause(changes), whereClause(where)];
+      const text = `UPDATE ${table} ${set.text} ${filter.text} RETURNING data`;
+      const [data] = await connection.write((sql) => sql.column(text, [...set.parameters, ...filter.parameters]));
       return toRow(data);
     },
 
     async update(where, changes) {
-      const { text, parameters } = updating(where, changes);
-      return connection.write((sql) => sql.run(text, parameters));
+      const { text, parameters } = setClause(changes);
+      return inBatches({ text: `UPDATE ${table} ${text}`, parameters }, where);
     },
 
     async tally(row, amounts) {
@@ -93,9 +108,6 @@ export function sqliteTable<Row extends Keyed>(
       });
     },
 
-    async delete(where) {
-      const filter = whereClause(where);
-      return connection.write((sql) => sql.run(`DELETE FROM ${table} ${filter.text}`, filter.parameters));
-    },
+    delete: (where) => inBatches({ text: `DELETE FROM ${table}`, parameters: [] }, where),
   };
 }

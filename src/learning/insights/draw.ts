@@ -1,16 +1,14 @@
 import type { Core } from '../../core.js';
 import type { Cast } from '../../domain/cast.js';
 import type { Conversation } from '../../domain/conversation.js';
-import { ModelError } from '../../domain/errors.js';
 import type { Experience } from '../../domain/knowledge.js';
 import { SECOND } from '../../domain/time.js';
 import type { Turn } from '../../domain/turn.js';
+import type { Payer } from '../../model/gate.js';
 import { analysisPrompt } from '../../prompts/analysis.js';
 import { activeArchetype, knowledgeChanged, listArchetypes } from '../../records/knowledge.js';
 import { CHRONOLOGICAL } from '../../records/messages.js';
 import { loadSpace } from '../../records/spaces.js';
-import { withinBudget } from '../../records/usage.js';
-import { askModel } from '../../turns/ask-model.js';
 import { best, mean } from '../numbers.js';
 import { type Abstract, abstractOf } from './abstract.js';
 import { readAnswer } from './answer.js';
@@ -24,16 +22,10 @@ const DEADLINE = 20 * SECOND;
 const MOST = { turns: 500, messages: 500 };
 
 /** Empty if the model cannot be asked, fails or is late. */
-async function analysisOf(core: Core, space: string, cast: Cast, abstract: Abstract): Promise<string> {
-  if (core.model.small || !(await withinBudget(core, space))) return '';
-  const signal = AbortSignal.timeout(DEADLINE);
-  try {
-    const request = { purpose: 'analysis', ...analysisPrompt(cast, abstract), json: true, signal } as const;
-    return (await askModel(core, { space }, request)).text;
-  } catch (error) {
-    if (error instanceof ModelError || signal.aborted) return '';
-    throw error;
-  }
+async function analysisOf(core: Core, payer: Payer, cast: Cast, abstract: Abstract): Promise<string> {
+  if (core.model.small) return '';
+  const request = { purpose: 'analysis', ...analysisPrompt(cast, abstract), json: true } as const;
+  return (await core.gate.askWithin(DEADLINE, payer, request))?.text ?? '';
 }
 
 /** For each insight that guided anyone, how it went for those people. */
@@ -66,7 +58,7 @@ async function draw(core: Core, { id, space, channel, revision }: Conversation):
   const abstract = abstractOf(main, turns, archetype);
   if (abstract.turns.length === 0) return true;
 
-  const answer = await analysisOf(core, space, cast, abstract);
+  const answer = await analysisOf(core, { space, person: main.person }, cast, abstract);
   const messages = answer
     ? await store.messages.find({ conversation: id }, { orderBy: CHRONOLOGICAL, limit: MOST.messages })
     : [];

@@ -1,11 +1,15 @@
 import type { Core } from '../../core.js';
-import { newChannel } from '../../domain/channel.js';
 import { UsageError } from '../../domain/errors.js';
-import { type Jotting, LONGEST_NOTE, type Note, scopeOf, scopesOpenTo } from '../../domain/memory.js';
+import type { Jotting, Note } from '../../domain/memory.js';
+import { LONGEST_NOTE } from '../../domain/memory.js';
 import { channelKey, type Place } from '../../domain/place.js';
+import { audienceOf, recallable, scopeOf } from '../../privacy/audience.js';
+import { savePlace } from '../../privacy/places.js';
+import { lastGap, noteAsStored, readCurrent } from '../../privacy/reconcile.js';
+import { loadChannel } from '../../records/channels.js';
 import { loadMember } from '../../records/spaces.js';
 import { eraseMemoryOf } from '../erase.js';
-import { newNote, saveNotes } from './notes.js';
+import { newNote, notesOn, saveNotes } from './notes.js';
 import { statedIn } from './patterns.js';
 
 /** Adds a note that a person or a program wrote. It has the scope of the place. */
@@ -20,16 +24,40 @@ export async function addNote(
   if ((await loadMember(store, space, person)).optedOut) {
     throw new UsageError('Nothing is noted about someone who has opted out. The privacy command opts in again.');
   }
-  // Retention finds a space by its channels.
-  await store.channels.insert(newChannel(place));
+  const readersVersion = await savePlace(store, place, undefined);
   const topic = statedIn({ text, persona: null }).find((stated) => stated.kind === kind)?.topic;
-  const origin = { space, channel: channelKey(place), scope: scopeOf(place), conversation: null, source: null };
+  const origin = {
+    space,
+    channel: channelKey(place),
+    scope: scopeOf(place),
+    readersVersion,
+    conversation: null,
+    source: null,
+  };
   await saveNotes(core, [newNote({ kind, text, topic }, { ...origin, person, at, storedAt: clock.now() })]);
 }
 
 /** Removes a note, the older ones that it stood in for, and the memory of any message that states them. */
-export async function removeNote({ store }: Core, place: Place, { person, kind, persona, topic }: Note): Promise<void> {
-  const where = { scope: { in: scopesOpenTo(place) }, person, kind, persona, topic };
-  for (const { source } of await store.notes.find(where)) if (source) await eraseMemoryOf(store, source);
-  await store.notes.delete(where);
+export async function removeNote(core: Core, place: Place, { person, kind, persona, topic }: Note): Promise<void> {
+  const { store } = core;
+  const audience = await audienceOf(core, (await loadChannel(core, place)).channel, place, person);
+  const found = await store.notes.find({ scope: { in: audience.scopes }, person, kind, persona, topic });
+  for (const { id, source } of await recallable(store, audience, found)) {
+    if (source) await eraseMemoryOf(store, source);
+    await store.notes.delete({ id });
+  }
+  await store.database.scrub();
+}
+
+/** The notes on a person that a command or another program may be shown in a place. */
+export async function notesIn(core: Core, place: Place, person: string): Promise<Note[]> {
+  const [{ channel }, gap] = await Promise.all([loadChannel(core, place), lastGap(core.store, place.space)]);
+  const audience = await audienceOf(core, channel, place, person);
+  const { value, isCurrent } = await readCurrent(
+    core,
+    gap,
+    () => notesOn(core, audience, person),
+    (notes) => notes.map(noteAsStored),
+  );
+  return value.filter((note) => isCurrent(noteAsStored(note)));
 }

@@ -1,11 +1,14 @@
 import type { Core } from '../../core.js';
 import { ModelError } from '../../domain/errors.js';
-import type { Memory } from '../../domain/memory.js';
+import type { Memory, Note } from '../../domain/memory.js';
+import { spaceOf } from '../../domain/place.js';
 import { DAY, SECOND } from '../../domain/time.js';
 import type { JobKind } from '../../jobs/kind.js';
+import type { Provenance } from '../../privacy/audience.js';
+import type { Stored } from '../../privacy/reconcile.js';
+import { lastGap, noteAsStored, readCurrent } from '../../privacy/reconcile.js';
 import { extractionPrompt, readExtraction } from '../../prompts/extraction.js';
-import { withinBudget } from '../../records/usage.js';
-import { askModel } from '../../turns/ask-model.js';
+import type { Store } from '../../store/store.js';
 import { saveDrawn } from './drawn.js';
 import { newNote, repeats } from './notes.js';
 
@@ -14,18 +17,39 @@ const FEWEST = { open: 8, ending: 4 };
 const PAGE = 60;
 const AT_SHUTDOWN = { conversations: 8, wait: 3 * SECOND };
 
-/** One model call, on what was said by and to one person in one scope. False if there is no point in another now. */
-async function extractOnce(core: Core, unread: [Memory, ...Memory[]], signal?: AbortSignal): Promise<boolean> {
-  const { store, model } = core;
-  const { space, scope, person, conversation, storedAt } = unread[0];
-  if (!(await withinBudget(core, space))) return false;
-  // Only this channel's notes are shown, so nothing from another can be copied into a note that outlives it.
-  const known = await store.notes.find({ scope, person, channel: unread[0].channel, persona: null });
-  const inScope = unread.filter((memory) => memory.scope === scope);
-  const { messages, maxTokens, read } = extractionPrompt(inScope, known, model);
-  const { text } = await askModel(core, { space }, { purpose: 'notes', messages, maxTokens, json: true, signal });
+/** What was said by and to one person in one scope, and the notes that a model is shown beside it. */
+interface Unread {
+  memories: [Memory, ...Memory[]];
+  known: Note[];
+}
 
-  const origin = { ...unread[0], source: conversation, at: Math.max(...read.map(({ at }) => at)), storedAt };
+async function readUnread(
+  store: Store,
+  conversation: string,
+  person: string,
+  fewest: number,
+): Promise<Unread | undefined> {
+  const waiting = await store.memories.find(
+    { conversation, noted: false, person },
+    { orderBy: ['order'], limit: PAGE },
+  );
+  const [first, ...rest] = waiting;
+  if (!first || waiting.filter(({ persona }) => !persona).length < fewest) return undefined;
+  const sameReaders = (row: Provenance): boolean =>
+    row.scope === first.scope && row.readersVersion === first.readersVersion;
+  // Only this channel's notes are shown, so nothing from another can be copied into a note that outlives it.
+  const known = await store.notes.find({ scope: first.scope, person, channel: first.channel, persona: null });
+  return { memories: [first, ...rest.filter(sameReaders)], known: known.filter(sameReaders) };
+}
+
+/** One model call. False if there is no point in another now. */
+async function extractOnce(core: Core, { memories, known }: Unread, signal?: AbortSignal): Promise<boolean> {
+  const { store, model, gate } = core;
+  const { space, person, conversation } = memories[0];
+  const { messages, maxTokens, read } = extractionPrompt(memories, known, model);
+  const { text } = await gate.ask({ space, person }, { purpose: 'notes', messages, maxTokens, json: true, signal });
+
+  const origin = { ...memories[0], source: conversation, at: Math.max(...read.map(({ at }) => at)) };
   const notes = readExtraction(text, read)
     .map((jotting) => ({ ...newNote(jotting, origin), usedAt: core.clock.now() }))
     .filter((note) => !known.some((old) => repeats(old, note)));
@@ -36,13 +60,22 @@ async function extractOnce(core: Core, unread: [Memory, ...Memory[]], signal?: A
 
 /** Has a model read what each person has said in a conversation since it last did. */
 async function extract(core: Core, conversation: string, fewest: number, signal?: AbortSignal): Promise<boolean> {
-  const { memories } = core.store;
-  const waiting = { conversation, noted: false };
-  for (const person of core.model.small ? [] : await memories.distinct('person', waiting)) {
+  const { store } = core;
+  const gap = await lastGap(store, spaceOf(conversation));
+  const itemsOf = (unread?: Unread): Stored[] =>
+    unread ? [...unread.memories, ...unread.known.map(noteAsStored)] : [];
+  for (const person of core.model.small
+    ? []
+    : await store.memories.distinct('person', { conversation, noted: false })) {
     for (;;) {
-      const [first, ...rest] = await memories.find({ ...waiting, person }, { orderBy: ['order'], limit: PAGE });
-      if (!first || [first, ...rest].filter(({ persona }) => !persona).length < fewest) break;
-      if (!(await extractOnce(core, [first, ...rest], signal))) return false;
+      const { value, isCurrent } = await readCurrent(
+        core,
+        gap,
+        () => readUnread(store, conversation, person, fewest),
+        itemsOf,
+      );
+      if (!value) break;
+      if (!itemsOf(value).every(isCurrent) || !(await extractOnce(core, value, signal))) return false;
     }
   }
   return true;

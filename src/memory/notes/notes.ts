@@ -1,7 +1,9 @@
 import type { Core } from '../../core.js';
-import { type Jotting, LONGEST_NOTE, NOTE_KINDS, type Note, type NoteKind, scopesOpenTo } from '../../domain/memory.js';
-import type { Place } from '../../domain/place.js';
+import type { Jotting, Note, NoteKind } from '../../domain/memory.js';
+import { LONGEST_NOTE, NOTE_KINDS } from '../../domain/memory.js';
 import { DAY } from '../../domain/time.js';
+import type { Audience } from '../../privacy/audience.js';
+import { recallable, restrictedScope } from '../../privacy/audience.js';
 import { clip } from '../../text/clip.js';
 import { hash, overlap, termsOf } from '../search/terms.js';
 
@@ -17,7 +19,7 @@ const CLOSABLE: readonly NoteKind[] = ['focus', 'question', 'goal'];
 
 export type NoteOrigin = Pick<
   Note,
-  'space' | 'channel' | 'scope' | 'conversation' | 'person' | 'source' | 'at' | 'storedAt'
+  'space' | 'channel' | 'scope' | 'conversation' | 'person' | 'source' | 'at' | 'storedAt' | 'readersVersion'
 >;
 
 function subjectOf({ kind, persona, topic }: Pick<Note, 'kind' | 'persona' | 'topic'>): string {
@@ -25,7 +27,7 @@ function subjectOf({ kind, persona, topic }: Pick<Note, 'kind' | 'persona' | 'to
 }
 
 export function newNote(jotting: Jotting, origin: NoteOrigin): Note {
-  const { space, channel, scope, conversation, person, source, at, storedAt } = origin;
+  const { space, channel, scope, conversation, person, source, at, storedAt, readersVersion } = origin;
   const { kind, persona = null } = jotting;
   const text = clip(jotting.text.replace(/\s+/g, ' ').trim(), LONGEST_NOTE);
   // A person has one focus. A note with no topic replaces only one that says the same.
@@ -36,6 +38,7 @@ export function newNote(jotting: Jotting, origin: NoteOrigin): Note {
     space,
     channel,
     scope,
+    readersVersion,
     conversation,
     person,
     persona,
@@ -55,8 +58,8 @@ function latestOfEach(notes: Note[]): Note[] {
 }
 
 /** What is known of a person that may be recalled in a place: by kind, and the latest first. */
-export async function notesOn({ store, clock }: Core, place: Place, person: string): Promise<Note[]> {
-  const notes = await store.notes.find({ scope: { in: scopesOpenTo(place) }, person });
+export async function notesOn({ store, clock }: Core, audience: Audience, person: string): Promise<Note[]> {
+  const notes = await recallable(store, audience, await store.notes.find({ scope: { in: audience.scopes }, person }));
   const faded = ({ kind, usedAt }: Note): boolean => FADING_KINDS.includes(kind) && usedAt < clock.now() - FADES_AFTER;
   return latestOfEach(notes)
     .filter((note) => !faded(note))
@@ -77,8 +80,9 @@ function withinLimits(notes: Note[]): Note[] {
 /** Saves notes on one person in one scope, in place of those that they replace or close. Returns those it kept. */
 export async function saveNotes({ store }: Core, notes: Note[]): Promise<Note[]> {
   if (!notes[0]) return [];
-  const { scope, person } = notes[0];
-  const old = await store.notes.find({ scope, person });
+  const { space, scope, channel, person } = notes[0];
+  // Restricted channels have different readers, and a note must not give way to one that its readers cannot see.
+  const old = await store.notes.find({ scope, person, ...(scope === restrictedScope(space) && { channel }) });
   const done = notes.filter(({ kind }) => kind === 'accomplishment');
   const isClosed = ({ kind, text, at }: Note): boolean =>
     CLOSABLE.includes(kind) && done.some((deed) => deed.at >= at && overlap(deed.text, text) >= CLOSES);

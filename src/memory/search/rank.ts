@@ -1,4 +1,5 @@
 import { DAY } from '../../domain/time.js';
+import type { Provenance } from '../../privacy/audience.js';
 import { matchMeaning, matchWords, type WordMatches } from './matches.js';
 import type { Question } from './question.js';
 import type { Entry, ScopeIndex } from './scope-index.js';
@@ -13,6 +14,7 @@ const ALIKE = 0.28;
 
 export interface Hit {
   id: string;
+  origin: Provenance;
   /** It shares words, meaning or a date with the question, and is not merely the best of what there is. */
   related: boolean;
   /** The answer to it, or the question that it answers. */
@@ -47,9 +49,9 @@ function best(entries: Entry[], count: number, score: (entry: Entry) => number):
   return [...above, ...level.slice(above.length - count)];
 }
 
-function shortlist({ index, question, query, words, meaning }: Search, skip: ReadonlySet<string>): Set<Entry> {
+function shortlist({ index, question, query, words, meaning }: Search, skip: (entry: Entry) => boolean): Set<Entry> {
   const { period, speakers } = question;
-  const wanted = (entry: Entry | undefined): entry is Entry => entry !== undefined && !skip.has(entry.id);
+  const wanted = (entry: Entry | undefined): entry is Entry => entry !== undefined && !skip(entry);
   const byWords = (entry: Entry): number => words.score(entry) * (speakers[0]?.has(entry.speaker) ? 1.5 : 1);
   const near = query ? index.vectors.near(query, SHORTLIST.roughly).map((slot) => index.entries[slot]) : [];
   const dated = period ? index.entries.filter((e) => e && e.at >= period.from && e.at < period.to + TOLD_WITHIN) : [];
@@ -98,7 +100,7 @@ export function rank(
   indexes: ScopeIndex[],
   question: Question,
   query: Float32Array | undefined,
-  { skip, limit }: { skip: ReadonlySet<string>; limit: number },
+  { skip, limit }: { skip(entry: Entry): boolean; limit: number },
 ): Hit[] {
   const standing = query && matchMeaning(indexes, query);
   const weights = Object.entries(WEIGHTS).map(([clue, pair]) => [clue as keyof Clues, pair[query ? 0 : 1]] as const);
@@ -115,6 +117,7 @@ export function rank(
     .slice(0, limit)
     .map(({ entry, index, clues }) => ({
       id: entry.id,
+      origin: entry.origin,
       related:
         clues.words + clues.wordsOfQuestion > 0 ||
         clues.inPeriod === 1 ||

@@ -1,5 +1,6 @@
 import { IDLE_LIMIT } from '../../domain/conversation.js';
 import type { Memory } from '../../domain/memory.js';
+import type { Provenance } from '../../privacy/audience.js';
 import { tellsTime } from './period.js';
 import { hash, termsOf } from './terms.js';
 import { createVectors, type Vectors } from './vectors.js';
@@ -8,6 +9,8 @@ import { createVectors, type Vectors } from './vectors.js';
 export interface Entry {
   id: string;
   slot: number;
+  /** Shared by all entries of one channel, with the same readers. */
+  origin: Provenance;
   order: number;
   at: number;
   /** Hashes. */
@@ -41,6 +44,7 @@ export interface ScopeIndex {
   names: Map<number, Set<number>>;
   /** The last entry of each channel. */
   ends: Map<string, Entry>;
+  origins: Map<string, Provenance>;
   totalTerms: number;
   latestAt: number;
 }
@@ -53,6 +57,7 @@ export function emptyIndex(): ScopeIndex {
     vectors: createVectors(),
     names: new Map(),
     ends: new Map(),
+    origins: new Map(),
     totalTerms: 0,
     latestAt: 0,
   };
@@ -105,13 +110,17 @@ function post({ postings }: ScopeIndex, terms: number[], slot: number): void {
 }
 
 function newEntry(index: ScopeIndex, memory: Memory): Entry {
-  const { id, order, at, text } = memory;
+  const { id, order, at, text, channel, scope, readersVersion } = memory;
+  const key = `${channel}@${readersVersion}`;
+  const origin = index.origins.get(key) ?? { channel, scope, readersVersion };
+  index.origins.set(key, origin);
   dropEntry(index, id);
   const slot = index.entries.length;
   const terms = termsOf(text);
   const entry: Entry = {
     id,
     slot,
+    origin,
     order,
     at,
     text: hash(text),

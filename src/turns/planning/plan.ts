@@ -4,12 +4,15 @@ import type { Decision } from '../../domain/decision.js';
 import type { Signals } from '../../domain/signals.js';
 import { type Turn, turnKey } from '../../domain/turn.js';
 import { guide } from '../../learning/guide.js';
+import type { Limit } from '../../model/limits.js';
+import { claimCrisisReply, findLimit, reportLimit } from '../../model/limits.js';
+import { countTowardRate } from '../../model/usage.js';
+import { isOpenToRoles } from '../../privacy/audience.js';
 import { beginConversation, openAt } from '../../records/conversations.js';
 import { advance } from '../../routing/advance.js';
 import { decide, read } from '../../routing/decide.js';
 import { concernsCast } from '../../routing/hear.js';
 import { learnRhythm } from './burst.js';
-import { findLimit, type Limit } from './limits.js';
 import { askRouter } from './router.js';
 import type { Scene } from './scene.js';
 import { sense } from './sense.js';
@@ -19,7 +22,7 @@ export interface Plan {
   turn: Turn;
   /** It was saved by an earlier attempt, which may have posted some of it. */
   resumed: boolean;
-  /** What keeps the cast from giving an answer that it owes. */
+  /** What keeps the cast from giving an answer that it owes, or leaves a crisis with the prepared text. */
   limit?: Limit;
 }
 
@@ -27,10 +30,11 @@ export function resume(scene: Scene, turn: Turn): Plan {
   return { scene, turn, resumed: true };
 }
 
-/** Talk that does not involve the cast belongs to no conversation, except where everything does. */
+/** Talk that does not involve the cast belongs to no conversation, except where everything does. Nor does a message that a limit stopped, or there would be no bound on what one person can have stored and read. */
 async function conversationFor(core: Core, scene: Scene, decision: Decision): Promise<Conversation | undefined> {
   const { channel, last, burst, situation } = scene;
-  const involved = decision.speakers.length > 0 || situation.conduct.mode === 'dedicated';
+  const involved =
+    decision.speakers.length > 0 || (situation.conduct.mode === 'dedicated' && decision.source !== 'limit');
   if (!involved) return undefined;
   const { at } = burst[0];
   return openAt(last, at) ?? beginConversation(core, { place: channel.place, cast: situation.cast, at, last });
@@ -44,18 +48,21 @@ export async function propose(core: Core, scene: Scene, signals: Promise<Signals
 
   const pupil = { member: scene.member, messages: burst.length, stamp: scene.knowledgeStamp };
   const [limit, reading] = await Promise.all([
-    concernsCast(hearing) ? findLimit(core, scene) : undefined,
+    concernsCast(hearing) ? findLimit(core, scene.space, scene.member.person) : undefined,
     signals.then((sensed) => guide(core, pupil, read(situation, hearing, sensed))),
   ]);
   let decision = decide(reading);
 
-  const stopped = decision.speakers.length > 0 && decision.source !== 'crisis' ? limit : undefined;
+  const reached = decision.speakers.length > 0 ? limit : undefined;
+  if (reached) reportLimit(core.monitor, reached, channel.space);
+  const excused =
+    reached && decision.source === 'crisis' && (await claimCrisisReply(core, channel.space, scene.member.person));
   const volunteered = decision.speakers[0]?.part === 'volunteer';
-  if (stopped) {
+  if (reached && !excused) {
     decision = {
       ...decision,
       source: 'limit',
-      reason: stopped.reason,
+      reason: reached.reason,
       speakers: [],
       prediction: null,
       predictionHit: null,
@@ -76,19 +83,24 @@ export async function propose(core: Core, scene: Scene, signals: Promise<Signals
     messages: burst.map((message) => message.id),
     at: situation.said.at,
     storedAt: scene.readAt,
-    public: channel.place.kind === 'public',
+    public: isOpenToRoles(channel.place),
+    readersVersion: burst[0].readersVersion,
     answered: decision.speakers.length > 0,
     decision,
     after: { ...after, bond: learnRhythm(after.bond, burst), roomRevision: channel.roomRevision },
     outcomes: [],
   };
-  return { scene, turn, resumed: false, limit: volunteered ? undefined : stopped };
+  return { scene, turn, resumed: false, limit: volunteered ? undefined : reached };
 }
 
 /** If another worker has saved a plan for this turn meanwhile, theirs is returned. */
 export async function save({ store, monitor }: Core, proposed: Plan): Promise<Plan> {
   const { scene, turn } = proposed;
-  if (!(await store.turns.insert(turn))) return resume(scene, (await store.turns.get(turn.id)) ?? turn);
+  const [saved] = await Promise.all([
+    store.turns.insert(turn),
+    turn.answered && countTowardRate(store, turn.space, turn.person, turn.storedAt),
+  ]);
+  if (!saved) return resume(scene, (await store.turns.get(turn.id)) ?? turn);
   const { source, speakers } = turn.decision;
   const decided = { turn: turn.id, source, speakers: speakers.map(({ persona }) => persona) };
   monitor.event(turn.answered ? 'decided' : 'stayedQuiet', decided);

@@ -1,12 +1,13 @@
 import type { Core } from '../../core.js';
 import type { Decision } from '../../domain/decision.js';
+import type { Message } from '../../domain/message.js';
 import { SECOND } from '../../domain/time.js';
 import { precedentsFor } from '../../learning/insights/advise.js';
+import { readCurrent } from '../../privacy/reconcile.js';
 import { routerPrompt } from '../../prompts/router.js';
 import { openAt } from '../../records/conversations.js';
 import type { Reading } from '../../routing/choice.js';
 import { withFallback, withVerdict } from '../../routing/verdict.js';
-import { askModelWithin } from '../ask-model.js';
 import { latestIn } from '../writing/history.js';
 import type { Scene } from './scene.js';
 
@@ -24,7 +25,9 @@ interface CloseCall {
 /** Settles a close call. Whatever the router does, someone answers. */
 export async function askRouter(core: Core, { scene, reading, decision, turn, signal }: CloseCall): Promise<Decision> {
   const conversation = openAt(scene.last, reading.said.at);
-  const recent = conversation ? await latestIn(core.store, conversation, LINES_SHOWN) : [];
+  const read = async (): Promise<Message[]> => (conversation ? latestIn(core.store, conversation, LINES_SHOWN) : []);
+  const { value, isCurrent } = await readCurrent(core, scene.gap, read, (messages) => messages);
+  const recent = value.filter(isCurrent);
   const request = {
     purpose: 'route',
     messages: routerPrompt(reading, recent, await precedentsFor(core.store, scene.space.id, reading)),
@@ -32,7 +35,11 @@ export async function askRouter(core: Core, { scene, reading, decision, turn, si
     json: true,
     signal,
   } as const;
-  const answer = await askModelWithin(DEADLINE, core, { space: scene.space.id, turn }, request);
+  const answer = await core.gate.askWithin(
+    DEADLINE,
+    { space: scene.space.id, person: scene.member.person, turn },
+    request,
+  );
   const verdict = answer && withVerdict(decision, reading, answer.text);
   if (verdict) return verdict;
 

@@ -5,6 +5,7 @@ import type { Message } from '../../domain/message.js';
 import { postKey } from '../../domain/place.js';
 import type { Member, Space } from '../../domain/space.js';
 import { type Turn, turnKey } from '../../domain/turn.js';
+import { lastGap } from '../../privacy/reconcile.js';
 import { castNameOf, conductOf, loadParent } from '../../records/channels.js';
 import { lastConversation, openAt } from '../../records/conversations.js';
 import { stampAndTransitions } from '../../records/knowledge.js';
@@ -32,6 +33,8 @@ export interface Scene {
   hearing: Hearing;
   /** Tells whether this process's copy of what the space has learned is current. */
   knowledgeStamp: number;
+  /** When Coterie last began to listen here. What was stored before then may have been deleted unseen. */
+  gap: number;
 }
 
 /** The platform's id of the message that a burst answers. The first message in a thread answers the thread's root. */
@@ -51,13 +54,14 @@ async function repliesTo(store: Store, channel: Channel, burst: Burst): Promise<
 export async function readScene(core: Core, channel: Channel): Promise<{ scene?: Scene; unfinished?: Turn }> {
   const { store, policy } = core;
   const readAt = core.clock.now();
-  const [pending, unfinished, space, parent, last, { transitions, knowledgeStamp }] = await Promise.all([
+  const [pending, unfinished, space, parent, last, { transitions, knowledgeStamp }, gap] = await Promise.all([
     pendingMessages(store, channel.id),
     store.turns.get(turnKey(channel.id, channel.turns + 1)),
     loadSpace(store, channel.space),
     loadParent(store, channel.place),
     lastConversation(store, channel.id),
     stampAndTransitions(store, channel.space),
+    lastGap(store, channel.space),
   ]);
   const planned = pending.filter(({ id }) => unfinished?.messages.includes(id));
   const first: Message | undefined = planned[0] ?? pending[0];
@@ -90,7 +94,7 @@ export async function readScene(core: Core, channel: Channel): Promise<{ scene?:
   const hearing = hear(situation);
   const behind = pending.filter((message) => !burst.includes(message));
   return {
-    scene: { readAt, channel, space, member, last, burst, behind, situation, hearing, knowledgeStamp },
+    scene: { readAt, channel, space, member, last, burst, behind, situation, hearing, knowledgeStamp, gap },
     unfinished,
   };
 }

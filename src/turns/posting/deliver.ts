@@ -3,8 +3,9 @@ import type { Cast } from '../../domain/cast.js';
 import type { Course } from '../../domain/conversation.js';
 import type { Jotting } from '../../domain/memory.js';
 import type { Outcome } from '../../domain/turn.js';
+import { citeSources } from '../../privacy/echoes.js';
 import type { Lease } from '../lease.js';
-import { bestEffort, failureNotice, mutedNotice, notify, TOO_LONG, welcome } from '../notices.js';
+import { bestEffort, failureNotice, limitNotice, mutedNotice, notify, TOO_LONG, welcome } from '../notices.js';
 import { lastOf } from '../planning/burst.js';
 import type { Plan } from '../planning/plan.js';
 import type { Drafts } from '../writing/drafts.js';
@@ -30,7 +31,7 @@ async function stayQuiet(core: Core, plan: Plan): Promise<Delivery | 'overtaken'
   const { reaction } = turn.decision;
   const { externalId } = lastOf(scene.burst);
   if (await wasErased(core, plan)) return 'overtaken';
-  const notice = limit && (await limit.isNews()) ? limit.reason : await mutedNotice(core, scene, turn.decision);
+  const notice = await (limit ? limitNotice(core, scene, limit) : mutedNotice(core, scene, turn.decision));
   if (notice) await notify(core, place, turn.person, notice);
   if (reaction && externalId)
     await bestEffort(core, place, core.platform(place.platform).react(place, externalId, reaction));
@@ -55,13 +56,15 @@ export async function deliver(
   const spoken = await speaking.finally(drafts.close).finally(() => greeting);
   if (spoken === 'overtaken') return spoken;
 
-  const { outcomes, failure, repliedAt } = spoken;
+  const { outcomes, failure, posted } = spoken;
+  const repliedAt = posted[0]?.storedAt;
+  if (posted.length > 0) await citeSources(core.store, turn, posted, drafts.shown());
   const unanswered = !outcomes.some(({ result }) => result === 'posted');
   if (unanswered && (await wasErased(core, plan))) return 'overtaken';
   const owed = turn.decision.speakers[0]?.part !== 'volunteer';
   if (drafts.tooLong) await notify(core, place, turn.person, TOO_LONG);
   if (failure && owed && unanswered) {
-    await notify(core, place, turn.person, failureNotice(failure.fault, platform.commandPrefix));
+    await notify(core, place, turn.person, failureNotice(failure, platform.commandPrefix));
   }
   const waitedMs = repliedAt && repliedAt - lastOf(scene.burst).storedAt;
   return {

@@ -99,7 +99,7 @@ export async function speakInOrder(
   lease: Lease,
   plan: Plan,
   { replies, writer, pace }: Drafts,
-): Promise<{ outcomes: Outcome[]; failure?: ModelError; repliedAt?: number } | 'overtaken'> {
+): Promise<{ outcomes: Outcome[]; failure?: ModelError; posted: Message[] } | 'overtaken'> {
   const floor: Floor = { core, lease, plan, writer, pace, posted: [] };
   const outcomes: Outcome[] = [];
   for (const { slot, saved, begun, passedOver } of replies) {
@@ -112,5 +112,5 @@ export async function speakInOrder(
     if (result !== 'posted') core.monitor.event('replyDropped', { turn: plan.turn.id, persona, cause: result });
     outcomes.push({ persona, result });
   }
-  return { outcomes, failure: floor.failure, repliedAt: floor.posted[0]?.storedAt };
+  return { outcomes, failure: floor.failure, posted: floor.posted };
 }

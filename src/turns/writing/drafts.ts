@@ -1,10 +1,11 @@
 import type { Core } from '../../core.js';
 import type { Message } from '../../domain/message.js';
 import { NO_BRIEFING } from '../../memory/briefing.js';
-import { charge } from '../ask-model.js';
+import type { Shown } from '../../privacy/echoes.js';
 import type { Plan } from '../planning/plan.js';
 import { createPace, type Pace } from '../posting/pacing.js';
 import type { Background } from './background.js';
+import { shownIn } from './background.js';
 import { readsFirst, type Slot, slotsOf } from './slots.js';
 import { createWriter, type Draft, type Writer } from './writer.js';
 
@@ -25,7 +26,8 @@ export interface Drafts {
   pace: Pace;
   /** An attached file was left unread for its length. */
   tooLong: boolean;
-  /** Stops what is still being written, and charges the space for the rest. */
+  shown(): Shown[];
+  /** Stops what is still being written. */
   close(): void;
 }
 
@@ -63,9 +65,7 @@ export async function beginDrafts(
     writer,
     pace: createPace(core, plan, history.messages, leaseSignal),
     tooLong: opened.tooLong,
-    close() {
-      closed.abort();
-      charge(core, turn.space, writer.tokens());
-    },
+    shown: () => shownIn({ history, memory, opened }),
+    close: () => closed.abort(),
   };
 }

@@ -12,6 +12,7 @@ export const HISTORY_LIMIT = 30;
 const OVERHEARD_LIMIT = 8;
 
 export interface History {
+  conversation: Conversation | undefined;
   summary: string;
   /** The conversation since its summary, and what was said around it lately, oldest first. */
   messages: Message[];
@@ -58,6 +59,7 @@ export async function readHistory(
     .filter(({ turn }) => turn <= scene.channel.turns)
     .sort((a, b) => a.turn - b.turn || a.arrival - b.arrival);
   return {
+    conversation,
     summary: conversation?.summary ?? '',
     messages,
     quoted: quoted?.id === messages.at(-1)?.id ? undefined : quoted,

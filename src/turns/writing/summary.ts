@@ -1,15 +1,19 @@
 import type { Core } from '../../core.js';
+import type { Conversation } from '../../domain/conversation.js';
 import { ModelError } from '../../domain/errors.js';
 import type { Message } from '../../domain/message.js';
+import { spaceOf } from '../../domain/place.js';
 import type { JobKind } from '../../jobs/kind.js';
-import { summaryPrompt } from '../../prompts/summary.js';
+import { lastGap, readCurrent } from '../../privacy/reconcile.js';
+import { summaryBatches, summaryPrompt } from '../../prompts/summary.js';
 import { CHRONOLOGICAL } from '../../records/messages.js';
 import { estimateTokens } from '../../text/tokens.js';
-import { askModel } from '../ask-model.js';
 import { HISTORY_LIMIT, latestIn } from './history.js';
 
 const QUEUE = 'summaries';
 const PAGE = 3 * HISTORY_LIMIT;
+/** For one overflow. What is older than they can cover, as when a summary is written anew, is left to recall. */
+const MOST_CALLS = 2;
 /** How much stays word for word: at most this many messages, and this share of the model's window. */
 const VERBATIM = { messages: 10, share: 0.2 };
 
@@ -29,27 +33,44 @@ function firstVerbatimTurn(latest: Message[], tokens: number): number {
   return (kept.at(-1) ?? latest.at(-1))?.turn ?? 0;
 }
 
+/** The turns that are too old to stay word for word, and that the summary does not cover yet. */
+async function readOld(
+  { store, model }: Core,
+  id: string,
+): Promise<{ conversation: Conversation; old: Message[] } | undefined> {
+  const conversation = await store.conversations.get(id);
+  if (!conversation?.summaryDue || conversation.state !== 'open') return undefined;
+  const latest = await latestIn(store, conversation, VERBATIM.messages);
+  const turn = { gt: conversation.summaryTurn, lt: firstVerbatimTurn(latest, model.contextTokens * VERBATIM.share) };
+  const old = await store.messages.find(
+    { conversation: id, turn },
+    { orderBy: CHRONOLOGICAL, descending: true, limit: PAGE },
+  );
+  return { conversation, old: old.reverse() };
+}
+
 /** Folds the oldest turns of a conversation into its running summary, a promptful at a time. */
 async function summarise(core: Core, id: string): Promise<void> {
-  const { store, model } = core;
-  for (;;) {
-    const conversation = await store.conversations.get(id);
-    if (!conversation?.summaryDue) return;
-    const { summary, summaryTurn, revision, space } = conversation;
-    const latest = await latestIn(store, conversation, VERBATIM.messages);
-    const turn = { gt: summaryTurn, lt: firstVerbatimTurn(latest, model.contextTokens * VERBATIM.share) };
-    const old = await store.messages.find({ conversation: id, turn }, { orderBy: CHRONOLOGICAL, limit: PAGE });
-    if (old.length === 0 || conversation.state !== 'open') break;
+  const { store, model, gate } = core;
+  const space = spaceOf(id);
+  const { value, isCurrent } = await readCurrent(
+    core,
+    await lastGap(store, space),
+    () => readOld(core, id),
+    (read) => read?.old ?? [],
+  );
+  if (!value?.old.every(isCurrent)) return;
 
-    const { messages, maxTokens, throughTurn } = summaryPrompt(summary, old, model);
-    const { text } = await askModel(core, { space }, { purpose: 'summary', messages, maxTokens });
+  const { revision } = value.conversation;
+  let { summary, summaryTurn } = value.conversation;
+  for (const batch of summaryBatches(value.old, model).slice(-MOST_CALLS)) {
+    const { person, turn: throughTurn } = batch.at(-1) as Message;
+    const { text } = await gate.ask({ space, person }, { purpose: 'summary', ...summaryPrompt(summary, batch, model) });
     // Nothing is written back if any of it was edited or erased meanwhile.
     const unchanged = { id, state: 'open', revision, summaryTurn } as const;
     if (!(await store.conversations.patch(unchanged, { summary: text, summaryTurn: throughTurn }))) break;
-    // Turns that have grown old meanwhile wait for the next overflow, or a lively chat would cost a call for each.
-    if (old.length < PAGE && throughTurn === old.at(-1)?.turn) break;
+    [summary, summaryTurn] = [text, throughTurn];
   }
-  await store.conversations.patch({ id }, { summaryDue: false });
 }
 
 export function summaryJobs(core: Core): JobKind {
@@ -61,13 +82,9 @@ export function summaryJobs(core: Core): JobKind {
     queue: QUEUE,
     concurrency: 2,
     async run(id) {
-      try {
-        await summarise(core, id);
-      } catch (error) {
-        if (!(error instanceof ModelError)) throw error;
-        // Prompts go without the oldest turns meanwhile, and the next one that overflows asks again.
-        await setDue(id, false);
-      }
+      // If the model fails, prompts go without the oldest turns, and the next one that overflows asks again.
+      await summarise(core, id).catch((error) => (error instanceof ModelError ? undefined : Promise.reject(error)));
+      await setDue(id, false);
     },
     due: () => conversations.distinct('id', { summaryDue: true }),
     setAside: (id) => setDue(id, false),

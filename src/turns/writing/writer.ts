@@ -10,7 +10,6 @@ import type { Completion, ModelRequest } from '../../ports/model.js';
 import { type Brief, replyPrompt } from '../../prompts/reply.js';
 import { offeredTools, runTools } from '../../prompts/tools.js';
 import { cleanReply } from '../../text/clean.js';
-import { askModelWithin, askOnCredit } from '../ask-model.js';
 import type { Plan } from '../planning/plan.js';
 import type { Background } from './background.js';
 
@@ -29,21 +28,19 @@ export interface Writer {
   jottings(): Jotting[];
   /** Some of the conversation did not fit in a prompt. */
   overflowed(): boolean;
-  /** Spent on replies. They are charged after the posts, which the writes would hold up. */
-  tokens(): number;
 }
 
 export function createWriter(
   core: Core,
-  { scene, turn }: Plan,
+  { scene, turn, limit }: Plan,
   { history, memory, opened, signal }: Background & { signal: AbortSignal },
 ): Writer {
   const { cast, conduct, room, said } = scene.situation;
-  const about = { space: turn.space, turn: turn.id };
+  const payer = { space: turn.space, person: turn.person, turn: turn.id };
   const people = [said.author, ...room.people].map(({ name }) => name);
   let steered: Course | undefined;
   let jottings: Jotting[] = [];
-  let tokens = 0;
+
   let overflowed = history.truncated;
   const course = (): Course => steered ?? turn.after?.course ?? scene.situation.course;
 
@@ -75,11 +72,7 @@ export function createWriter(
     return { purpose: 'reply', messages, maxTokens, model, temperature, tools: extras.tools, signal };
   }
 
-  async function ask(request: ModelRequest): Promise<Completion> {
-    const completion = await askOnCredit(core, about, request);
-    tokens += completion.tokens;
-    return completion;
-  }
+  const ask = (request: ModelRequest): Promise<Completion> => core.gate.ask(payer, request);
 
   function spoken(completion: Completion | undefined, persona: Persona): string {
     if (!completion) return '';
@@ -90,7 +83,8 @@ export function createWriter(
   /** The help resources never depend on the model, and neither does the reply as a whole. */
   async function writeForCrisis(speaker: Speaker, persona: Persona): Promise<Draft> {
     const request = requestFor(speaker, persona, []);
-    const words = core.model.small ? '' : spoken(await askModelWithin(CRISIS_DEADLINE, core, about, request), persona);
+    const words =
+      core.model.small || limit ? '' : spoken(await core.gate.askWithin(CRISIS_DEADLINE, payer, request), persona);
     const resources = scene.space.resources ?? cast.crisis.resources;
     if (words) return { text: `${words}\n\n${resources}`, prepared: false };
     return { text: `${cast.crisis.reply}\n\n${resources}\n\n_This is a prepared message._`, prepared: true };
@@ -124,6 +118,5 @@ export function createWriter(
     steered: () => steered,
     jottings: () => jottings,
     overflowed: () => overflowed,
-    tokens: () => tokens,
   };
 }

@@ -2,6 +2,7 @@ import { type Gateway, INTENT } from './gateway.js';
 import type { Messages } from './messages.js';
 import type { Routes } from './rest.js';
 import { checkLength, checkMessage, fail, invalid, type Json } from './rules.js';
+import type { Who } from './world.js';
 import { bitsOf, CHANNEL, isThread, PERMISSION, type Permission, type World } from './world.js';
 
 /** What the bot does in a channel under its own name. */
@@ -54,6 +55,11 @@ export function createChannels(world: World, gateway: Gateway, messages: Message
       botMessages.push({ ...body, id: message.id, channel_id: id, files, time: Date.now() });
       return message;
     },
+    'GET /channels/:id/messages/:m': (_, id, m) => need(id, 'READ_MESSAGE_HISTORY') && messages.get(m),
+
+    'GET /guilds/:id/members/:user': (_, id, user) =>
+      (id === world.guildId && world.member(world.userOf(user))) || fail(404, 10007, 'Unknown Member'),
+
     'DELETE /channels/:id/messages/:m': (_, _id, m) =>
       messages.get(m).author === users.bot ? messages.remove(messages.get(m)) : fail(403, 50013, 'Missing Permissions'),
     'PUT /channels/:id/messages/:m/reactions/:emoji/@me': (_, id, m, emoji) => {
@@ -95,6 +101,27 @@ export function createChannels(world: World, gateway: Gateway, messages: Message
         role.permissions = String(BigInt(role.permissions) & ~PERMISSION.VIEW_CHANNEL);
         gateway.dispatch('GUILD_ROLE_UPDATE', { guild_id: world.guildId, role }, INTENT.GUILDS);
       },
+      /** Changes a channel's raw fields, such as `nsfw` or `permission_overwrites`. */
+      updateChannel: (id: string, fields: Json) =>
+        gateway.dispatch('CHANNEL_UPDATE', Object.assign(world.channelOf(id), fields), INTENT.GUILDS),
+
+      /** Adds a role to the server, gives it to some people, and returns its id. */
+      addRole(name: string, permissions: Permission[], holders: Who[] = []): string {
+        const role = { ...world.roles.manager, id: world.newId(), name, permissions: String(bitsOf(permissions)) };
+        Object.assign(world.roles, { [name]: role });
+        world.guild.roles.push(role);
+        for (const who of holders) world.member(world.userOf(who)).roles.push(role.id);
+        gateway.dispatch('GUILD_ROLE_CREATE', { guild_id: world.guildId, role }, INTENT.GUILDS);
+        return role.id;
+      },
+
+      /** Adds someone who is in no server with the bot. */
+      addStranger(name: string): Json {
+        const user = { ...users.alice, id: world.newId(), username: name };
+        Object.assign(users, { [name]: user });
+        return user;
+      },
+
       setLocked(threadId: string, locked: boolean) {
         world.channelOf(threadId).thread_metadata.locked = locked;
         gateway.dispatch('THREAD_UPDATE', world.channelOf(threadId), INTENT.GUILDS);

@@ -18,6 +18,7 @@ interface Session {
 export function createGateway(world: World, server: Server, url: string, token: string, allowPrivileged: boolean) {
   const sessions = new Map<string, Session>();
   const identifies: Json[] = [];
+  let present = true;
 
   function send(socket: WebSocket, frame: string | Json) {
     if (socket.readyState === socket.OPEN) socket.send(typeof frame === 'string' ? frame : JSON.stringify(frame));
@@ -44,7 +45,7 @@ export function createGateway(world: World, server: Server, url: string, token: 
     if (!allowPrivileged && intents & MESSAGE_CONTENT) return socket.close(4014, 'Disallowed intent(s)');
     const session: Session = { socket, intents, shard, frames: [] };
     const id = world.newId();
-    const hasGuild = serves(session, world.guildId);
+    const hasGuild = present && serves(session, world.guildId);
     sessions.set(id, session);
     push(session, 'READY', {
       v: 10,
@@ -107,6 +108,15 @@ export function createGateway(world: World, server: Server, url: string, token: 
       identifies,
       openSockets: () => sockets.clients.size,
       dropGateway,
+      /** The server removes the bot. A new session no longer lists it. */
+      removeBot() {
+        present = false;
+        dispatch('GUILD_DELETE', { id: world.guildId }, INTENT.GUILDS);
+      },
+      /** It is added again, which the next session shows. */
+      addBot() {
+        present = true;
+      },
       /** The client has to identify again, and events raised meanwhile are not replayed. */
       endSessions() {
         sessions.clear();

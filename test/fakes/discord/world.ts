@@ -113,7 +113,7 @@ export function createWorld(allowPrivileged: boolean) {
   function permissionsOf(user: Json, channel?: Json) {
     if (user === users.admin) return ALL;
     const held = Object.values(roles)
-      .filter((role) => role.id === guildId || member(user).roles.includes(role.id))
+      .filter((role) => role.id === guildId || member(user)?.roles.includes(role.id))
       .reduce((bits, role) => bits | BigInt(role.permissions), 0n);
     const overwrites = (channels.get(channel?.parent_id) ?? channel)?.permission_overwrites;
     return held & ~BigInt(overwrites?.find((overwrite) => overwrite.id === user.id)?.deny ?? 0);

@@ -85,7 +85,10 @@ export async function startFakeSlack({
     deleteChannel(channel: string): void {
       const type = workspace.channelOf(channel).kind === 'channel' ? 'channel_deleted' : 'group_deleted';
       timeline.emit(type, { type, channel });
+      workspace.removeChannel(channel);
     },
+    addGuest: workspace.addGuest,
+    uninstall: () => timeline.emit('app_uninstalled', { type: 'app_uninstalled' }),
     ...log,
     ...createPeople(world, transport, responseUrls, triggerLifeMs),
     ...transport.controls,

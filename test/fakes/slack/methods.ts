@@ -40,7 +40,9 @@ export function createMethods({ origin, workspace, timeline, log, scopes, histor
   function page(args: Json, select: (messages: Json[]) => Json[]): Json {
     const channel = joined(args.channel);
     needScope(`${FAMILY[channel.kind]}:history`);
-    const all = select(channel.messages).filter(({ ts }) => Number(ts) > Number(args.oldest ?? 0));
+    const all = select(channel.messages).filter(
+      ({ ts }) => Number(ts) > Number(args.oldest ?? 0) && Number(ts) < Number(args.latest ?? Infinity),
+    );
     const start = Number(args.cursor || 0);
     const end = start + Math.min(Number(args.limit ?? 100), historyCap);
     const has_more = end < all.length;
@@ -106,6 +108,10 @@ export function createMethods({ origin, workspace, timeline, log, scopes, histor
     },
 
     'users.info': ({ user }) => ({ user: userOf(user) }),
+    'users.list': () => ({ members: Object.values(users) }),
+    'conversations.members': ({ channel }) => ({
+      members: channelOf(channel).members ?? [users.admin.id, users.alice.id, users.bob.id, users.bot.id],
+    }),
     'usergroups.list': () => ({ usergroups: workspace.userGroups }),
 
     'conversations.info': ({ channel }) => {

@@ -101,7 +101,7 @@ export function createPeople(
     },
 
     edit: ({ channel, ts }: Json, text: string) =>
-      timeline.change(channelOf(channel), messageOf(channel, ts), { text }),
+      timeline.change(channelOf(channel), messageOf(channel, ts), { text, edited: { ts: workspace.newTs() } }),
     /** Slack's notice that a message has a new reply, which encloses that message. */
     noteReply: ({ channel, ts }: Json) =>
       timeline.emit('message.channels', {

@@ -7,6 +7,7 @@ export function createTimeline(workspace: Workspace, transport: Transport, subsc
 
   function emit(subscription: string, event: Json): Delivery | undefined {
     if (!subscriptions.includes(subscription)) return undefined;
+    const channel = event.channel ?? event.item?.channel;
     return transport.deliver('events_api', {
       type: 'event_callback',
       team_id: IDS.teamId,
@@ -14,7 +15,7 @@ export function createTimeline(workspace: Workspace, transport: Transport, subsc
       event_id: workspace.newId('Ev'),
       event_time: Math.floor(Date.now() / 1000),
       authorizations: [{ team_id: IDS.teamId, user_id: workspace.users.bot.id, is_bot: true }],
-      is_ext_shared_channel: Boolean(workspace.channelOf(event.channel ?? event.item.channel).is_ext_shared),
+      is_ext_shared_channel: Boolean(channel && workspace.channelOf(channel).is_ext_shared),
       event: { event_ts: event.ts ?? newTs(), ...event },
     });
   }

@@ -11,6 +11,8 @@ export interface Channel {
   is_member: boolean;
   /** Shared with another organisation, by Slack Connect. */
   is_ext_shared?: boolean;
+  /** By default, the workspace's full members. */
+  members?: string[];
   messages: Json[];
 }
 
@@ -74,11 +76,19 @@ export function createWorkspace() {
 
   return {
     users,
+    /** Adds a guest who is in those channels, and returns their id. */
+    addGuest(name: string, channelIds: string[]): string {
+      const guest = makeUser(name, { is_restricted: true });
+      Object.assign(users, { [name]: guest });
+      for (const id of channelIds) channelOf(id).members = [users.alice.id, users.bot.id, guest.id];
+      return guest.id;
+    },
     userGroups: [{ id: 'S0MODS', handle: 'mods', users: [users.bob.id] }],
     /** The contents of the files that people have shared, by id. */
     sharedFiles: new Map<string, { data: Buffer; mimetype: string }>(),
     addChannel,
     channelOf,
+    removeChannel: (id: string): boolean => channels.delete(id),
     joined: (id: string): Channel => (channelOf(id).is_member ? channelOf(id) : fail('not_in_channel')),
     messageOf: (channel: string, ts: string): Json =>
       channelOf(channel).messages.find((message) => message.ts === ts) ?? fail('message_not_found'),

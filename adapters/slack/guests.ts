@@ -1,0 +1,74 @@
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import { within } from '../../src/deadline.js';
+import { MINUTE, SECOND } from '../../src/domain/time.js';
+import type { Platform } from '../../src/ports/platform.js';
+import type { Api } from './api.js';
+import { addressOf } from './places.js';
+
+/** Someone is waiting for a reply, which can do without other channels' memories. */
+const PATIENCE = 2 * SECOND;
+const AT_ONCE = { patienceMs: 0 };
+/** Listing a large workspace takes many calls. The person who asks, and anyone new, is looked up afresh. */
+const MEMBERS_TTL_MS = 10 * MINUTE;
+const MOST_NEWCOMERS = 20;
+
+const User = z.object({
+  id: z.string(),
+  team_id: z.string().optional(),
+  enterprise_user: z.object({ teams: z.array(z.string()).default([]) }).optional(),
+  is_bot: z.boolean().optional(),
+  is_restricted: z.boolean().optional(),
+  is_ultra_restricted: z.boolean().optional(),
+  is_stranger: z.boolean().optional(),
+});
+
+/** In a channel that is shared with another organisation or workspace, some people are not this one's. */
+export function belongsTo(teamId: string, user: { team_id?: string; enterprise_user?: { teams?: string[] } }): boolean {
+  return user.team_id === teamId || Boolean(user.enterprise_user?.teams?.includes(teamId));
+}
+
+function isGuest(teamId: string, user: z.infer<typeof User>): boolean {
+  if (user.is_bot) return false;
+  return Boolean(user.is_restricted || user.is_ultra_restricted || user.is_stranger) || !belongsTo(teamId, user);
+}
+
+/** Guests, and people from other organisations, cannot open the workspace's public channels. */
+export function createGuestCheck(api: Api): NonNullable<Platform['hasGuests']> {
+  const workspace = new LRUCache<string, Map<string, boolean>>({
+    max: 1,
+    ttl: MEMBERS_TTL_MS,
+    async fetchMethod(teamId) {
+      const pages = await api.pages((slack, cursor) => slack.users.list({ cursor, limit: 1000 }), {
+        patienceMs: 5 * MINUTE,
+      });
+      const users = z.array(User).parse(pages.flatMap(({ members = [] }) => members));
+      return new Map(users.map((user) => [user.id, isGuest(teamId, user)]));
+    },
+  });
+
+  async function anyGuestAmong(teamId: string, ids: string[]): Promise<boolean> {
+    const answers = await Promise.all(ids.map((user) => api.call((slack) => slack.users.info({ user }), AT_ONCE)));
+    return answers.some(({ user }) => isGuest(teamId, User.parse(user)));
+  }
+
+  async function anyGuestIn(teamId: string, channel: string): Promise<boolean> {
+    const [pages, known] = await Promise.all([
+      api.pages((slack, cursor) => slack.conversations.members({ channel, cursor, limit: 1000 }), AT_ONCE),
+      workspace.forceFetch(teamId),
+    ]);
+    const members = pages.flatMap((page) => page.members ?? []);
+    const newcomers = members.filter((id) => !known.has(id));
+    return members.some((id) => known.get(id)) || newcomers.length > MOST_NEWCOMERS || anyGuestAmong(teamId, newcomers);
+  }
+
+  return async (place, personId) => {
+    const { teamId } = await api.identity();
+    const alone = place.kind === 'dm' && personId;
+    const checks = [
+      anyGuestAmong(teamId, personId ? [personId] : []),
+      !alone && anyGuestIn(teamId, addressOf(place).channel),
+    ];
+    return (await within(PATIENCE, Promise.all(checks))).includes(true);
+  };
+}

@@ -1,0 +1,130 @@
+import type { Core } from '../core.js';
+import { ModelError, messageOf } from '../domain/errors.js';
+import type { Completion, Model, ModelRequest } from '../ports/model.js';
+import { firstTo } from '../records/marks.js';
+import { loadSpace } from '../records/spaces.js';
+import { accountsFor, allowancesOf } from './limits.js';
+import { createSlots } from './slots.js';
+import { ALL_SPACES, countTokens, nextReset, tokensOn, whenReset } from './usage.js';
+
+const ALERT_AT = 0.8;
+
+/** Whom a call is made for, and so who pays. */
+export interface Payer {
+  space: string;
+  person: string;
+  turn?: string;
+}
+
+/** The only way to the chat model. Each call waits for a slot, must fit the budgets, and is charged and logged. */
+export interface Gate {
+  /** Throws a `ModelError`, whose fault is `limit` if a budget has no room. */
+  ask(payer: Payer, request: ModelRequest): Promise<Completion>;
+  /** For an answer that is only worth having soon. Undefined if the call is refused, fails or is late. */
+  askWithin(ms: number, payer: Payer, request: ModelRequest): Promise<Completion | undefined>;
+  /** Waits until what has been spent is in the store. */
+  flush(): Promise<void>;
+}
+
+function promptTokens({ messages }: ModelRequest): number {
+  return Math.ceil(messages.reduce((sum, { content }) => sum + content.length, 0) / 4);
+}
+
+/** A provider bills for a prompt that it has begun on, whether or not the answer is used. */
+function wasBilled(error: unknown): boolean {
+  return !(error instanceof ModelError) || error.fault === 'timeout' || error.fault === 'empty';
+}
+
+export function createGate(
+  parts: Pick<Core, 'store' | 'policy' | 'clock' | 'monitor'> & { model: Model },
+  concurrency: number,
+): Gate {
+  const { store, policy, clock, monitor, model } = parts;
+  const slots = createSlots(concurrency);
+  /** What this process may be spending that the store does not show yet. */
+  const reservations = new Set<{ accounts: string[]; tokens: number }>();
+  const charges = new Set<Promise<void>>();
+
+  /** Reserves room for a call, and returns what charges it. */
+  async function admit({ space, person }: Payer, request: ModelRequest): Promise<(tokens: number) => void> {
+    // A call that ends while the counts are being read may be in neither, so the earlier reservations count too.
+    const earlier = [...reservations];
+    const allowances = await allowancesOf(parts, await loadSpace(store, space), person);
+    const underWay = [...new Set([...earlier, ...reservations])];
+    const reserved = (account: string): number =>
+      underWay.reduce((sum, { accounts, tokens }) => sum + (accounts.includes(account) ? tokens : 0), 0);
+
+    const most = promptTokens(request) + request.maxTokens;
+    // Someone who is waiting gets what is left of a budget. Background work must fit in it whole.
+    const needed = request.purpose === 'reply' || request.purpose === 'route' ? 1 : most;
+    const spent = allowances.find(({ account, used, cap }) => used + reserved(account) + needed > Math.ceil(cap));
+    if (spent) throw new ModelError('limit', spent.reason);
+
+    const reservation = { accounts: accountsFor(model, space, person), tokens: most };
+    reservations.add(reservation);
+    return (tokens) => {
+      reservation.tokens = tokens;
+      // Nobody waits for the bookkeeping.
+      const charging = charge(reservation.accounts, tokens)
+        .catch((error) => monitor.event('dependencyDown', { cause: messageOf(error) }))
+        .finally(() => charges.delete(charging));
+      charges.add(charging);
+      void charging.then(() => reservations.delete(reservation));
+    };
+  }
+
+  async function charge(accounts: string[], tokens: number): Promise<void> {
+    if (tokens === 0) return;
+    const now = clock.now();
+    await countTokens(store, accounts, tokens, now);
+    const ceiling = policy.dailyTokens;
+    if (ceiling === null || !model.metered) return;
+    const [used = 0] = await tokensOn(store, ALL_SPACES, [now]);
+    if (used < ALERT_AT * ceiling || !(await firstTo(parts, `nearly-spent/${ceiling}`, nextReset(now)))) return;
+    monitor.alert(
+      'budget-nearly-spent',
+      `Over 80% of COTERIE_DAILY_TOKENS is spent: ${used.toLocaleString('en')} of ${ceiling.toLocaleString('en')}. It resets ${whenReset(now)}.`,
+    );
+  }
+
+  async function call(payer: Payer, request: ModelRequest): Promise<Completion> {
+    const about = { turn: payer.turn, purpose: request.purpose };
+    const settle = await admit(payer, request);
+    const startedAt = performance.now();
+    let tokens = 0;
+    try {
+      request.signal?.throwIfAborted();
+      tokens = promptTokens(request);
+      const completion = await model.complete(request);
+      tokens = completion.tokens;
+      monitor.event('modelCalled', { ...about, tokens, ms: Math.round(performance.now() - startedAt) });
+      return completion;
+    } catch (error) {
+      if (!wasBilled(error)) tokens = 0;
+      if (error instanceof ModelError) {
+        monitor.event('modelFailed', { ...about, fault: error.fault });
+        monitor.alert(`model-${error.fault}`, error.message);
+      }
+      throw error;
+    } finally {
+      settle(tokens);
+    }
+  }
+
+  const ask: Gate['ask'] = (payer, request) => slots.run(payer.space, request.signal, () => call(payer, request));
+
+  return {
+    ask,
+    async askWithin(ms, payer, request) {
+      const deadline = AbortSignal.timeout(ms);
+      const signal = request.signal ? AbortSignal.any([request.signal, deadline]) : deadline;
+      try {
+        return await ask(payer, { ...request, signal });
+      } catch (error) {
+        if (error instanceof ModelError || deadline.aborted) return undefined;
+        throw error;
+      }
+    },
+    flush: async () => void (await Promise.all(charges)),
+  };
+}

@@ -1,0 +1,3 @@
+import { describeAudience } from './audience.js';
+
+describeAudience(() => ({}));

@@ -1,0 +1,3 @@
+import { describeErasure } from './erasure.js';
+
+describeErasure(() => ({}));
