@@ -54,7 +54,7 @@ export const memory = defineCommand({
   name: 'memory',
   description: 'See or correct what the cast knows of you',
   details:
-    'It shows only what may be recalled in this channel. A note that you add in a public channel may be used across the space.',
+    'It shows only what may be recalled in this channel. A note that you add may be used in other channels whose readers can all read this one.',
   access: 'anyone',
   options: [
     {

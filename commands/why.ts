@@ -125,7 +125,7 @@ export const why = defineCommand({
   name: 'why',
   description: 'Explain why the cast spoke, or why it did not',
   details:
-    'How a message was read, and what is expected next, are shown only to the person who wrote it. For public channels, admins also see them in the dashboard.',
+    'How a message was read, and what is expected next, are shown only to the person who wrote it. For shared channels, admins also see them in the dashboard.',
   access: 'anyone',
   options: [],
   examples: [],
