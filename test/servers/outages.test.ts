@@ -22,7 +22,7 @@ const recovered = (ping: () => Promise<void>) => expect.poll(() => failureOf(pin
 
 async function open(changes = {}) {
   const backend = await openBackend(readSettings({ ...environment, ...changes }), { event() {}, alert() {} });
-  onTestFinished(backend.close);
+  onTestFinished(() => backend.close());
   return backend;
 }
 
