@@ -1,24 +1,26 @@
 /** How long each page's request takes at 10,000 conversations against 1,000. Usage: dashboard.ts [embedded|servers] */
+
 import { createApp } from '../src/app/app.js';
 import { shelfOf } from '../src/app/casts.js';
 import { dashboardOf } from '../src/app/dashboard.js';
 import { readSettings } from '../src/app/settings.js';
-import type { Core } from '../src/core.js';
+import type { Core } from '../src/core/core.js';
 import { newChannel } from '../src/domain/channel.js';
 import { Conversation } from '../src/domain/conversation.js';
 import type { Decision } from '../src/domain/decision.js';
-import { Insight, knowledgeId, LearningDay } from '../src/domain/knowledge.js';
 import { Message } from '../src/domain/message.js';
 import type { Place } from '../src/domain/place.js';
 import { DAY, dayOf } from '../src/domain/time.js';
 import { Turn } from '../src/domain/turn.js';
+import { Insight, knowledgeId, LearningDay } from '../src/features/learning/schemas.js';
+import { FEATURES } from '../src/features/list.js';
 import { startHttpServer } from '../src/infra/http/server.js';
 import { createMonitor } from '../src/infra/monitor/monitor.js';
-import { countTurn } from '../src/records/activity.js';
-import { conductOf } from '../src/records/channels.js';
-import { issueLink } from '../src/records/passes.js';
 import { placeholderModel } from '../src/simulation/stand-ins.js';
-import { dryRun } from '../src/turns/planning/dry-run.js';
+import { countTurn } from '../src/store/activity.js';
+import { settingsOf } from '../src/store/channels.js';
+import { issueLink } from '../src/store/dashboard-tokens.js';
+import { dryRun } from '../src/turn/dry-run.js';
 import { BACKENDS, type BackendName, scratchFolder, startServers } from './support/backends.js';
 import { type Defer, withCleanup } from './support/cleanup.js';
 import { markdownTable } from './support/table.js';
@@ -70,8 +72,8 @@ function rowsOf(n: number, at: number, decision: Decision) {
 async function fill(core: Core, conversations: number): Promise<void> {
   const { store, signals, policy } = core;
   const cast = core.casts.original(null);
-  const conduct = { ...conductOf(policy, newChannel(placeOf(0))), mode: 'dedicated' as const };
-  const run = dryRun({ cast, conduct, signals, hasRouter: false, random: Math.random });
+  const settings = { ...settingsOf(policy, newChannel(placeOf(0))), mode: 'dedicated' as const };
+  const run = dryRun({ features: FEATURES, cast, settings, signals, hasRouter: false, random: Math.random });
   const decision = await run({ author: { id: 'p', name: 'P' }, text: TEXT, at: 0 });
   const count = Math.ceil(conversations / DAYS);
   for (let first = 0; first < conversations; first += count) {

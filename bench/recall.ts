@@ -10,12 +10,12 @@ import { terminalPlace } from '../adapters/terminal/platform.js';
 import { terminalPerson } from '../adapters/terminal/submit.js';
 import { readSettings } from '../src/app/settings.js';
 import { withCore } from '../src/cli/kit/headless.js';
-import type { Core } from '../src/core.js';
+import type { Core } from '../src/core/core.js';
 import { MINUTE } from '../src/domain/time.js';
-import { shareEmbedder } from '../src/memory/embedder.js';
-import { importMessages } from '../src/memory/import.js';
-import { lookUp } from '../src/memory/recall.js';
-import { createIndexes } from '../src/memory/search/indexes.js';
+import { importMessages } from '../src/features/memory/import.js';
+import { lookUp } from '../src/features/memory/recall.js';
+import { createIndexes } from '../src/features/memory/search/indexes.js';
+import { shareEmbedder } from '../src/model/embedder.js';
 
 const SIZES = [6000, 60_000];
 const SEARCHES = 300;

@@ -4,10 +4,10 @@ import {
   renameArchetype,
   restoreArchetype,
   retireArchetype,
-} from '../src/learning/admin/archetypes.js';
-import { archetypeRows } from '../src/learning/admin/overview.js';
-import { describeArchetype } from '../src/learning/admin/wording.js';
-import { plain } from '../src/text/plain.js';
+} from '../src/features/learning/admin/archetypes.js';
+import { archetypeRows } from '../src/features/learning/admin/overview.js';
+import { describeArchetype } from '../src/features/learning/admin/wording.js';
+import { plain } from '../src/text/format.js';
 import { defineCommand } from './kit/command.js';
 import { editingOf, listing, offering, whileLearningIsOff } from './kit/knowledge.js';
 import { paragraphs } from './kit/wording.js';

@@ -1,5 +1,5 @@
 import { UsageError } from '../src/domain/errors.js';
-import { plain } from '../src/text/plain.js';
+import { plain } from '../src/text/format.js';
 import { defineCommand } from './kit/command.js';
 import { PERSONA_OPTION, personaAndText } from './kit/personas.js';
 import { putToCast } from './kit/question.js';

@@ -1,5 +1,5 @@
 import type { Persona } from '../src/domain/cast.js';
-import { plain } from '../src/text/plain.js';
+import { plain } from '../src/text/format.js';
 import { defineCommand } from './kit/command.js';
 import { bullets, paragraphs, typed } from './kit/wording.js';
 

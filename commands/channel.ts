@@ -1,8 +1,7 @@
 import type { Cast } from '../src/domain/cast.js';
-import { type Channel, type Conduct, FLAGS, Flag, MODES, type Mode, PACINGS } from '../src/domain/channel.js';
-import { changeChannel, loadChannel } from '../src/records/channels.js';
-import { plain } from '../src/text/plain.js';
-import { listed } from '../src/text/wording.js';
+import { type Channel, type ChannelSettings, FLAGS, Flag, MODES, type Mode, PACINGS } from '../src/domain/channel.js';
+import { changeChannel, loadChannel } from '../src/store/channels.js';
+import { listed, plain } from '../src/text/format.js';
 import { tellChannel } from './kit/audience.js';
 import { CAST_OPTION, requireCast, seeCastOut } from './kit/casts.js';
 import { defineCommand } from './kit/command.js';
@@ -26,7 +25,7 @@ const FLAG_OPTIONS = Flag.options.map(
     }) as const,
 );
 
-function describe({ mode, pacing, flags }: Conduct, cast: Cast): string {
+function describe({ mode, pacing, flags }: ChannelSettings, cast: Cast): string {
   const switched = (on: boolean): string => Flag.options.filter((flag) => flags[flag] === on).join(', ') || 'nothing';
   return bullets([
     `Mode: **${mode}**, so ${MODE_MEANING[mode]}`,
@@ -60,27 +59,27 @@ export const channel = defineCommand({
     'channel chimes:off actions:off',
   ],
   async run(context, args) {
-    const { core, place, conduct, at } = context;
+    const { core, place, settings, at } = context;
     const { mode, pacing } = args;
     const changes: Partial<Channel> = {};
     if (mode) changes.mode = mode;
-    if (mode && mode !== conduct.mode) changes.modeSetAt = at;
+    if (mode && mode !== settings.mode) changes.modeSetAt = at;
     if (pacing) changes.pacing = pacing;
     if (args.cast) changes.cast = requireCast(context, args.cast);
     if (Flag.options.some((flag) => args[flag])) {
-      changes.flagsOff = Flag.options.filter((flag) => (args[flag] ? args[flag] === 'off' : !conduct.flags[flag]));
+      changes.flagsOff = Flag.options.filter((flag) => (args[flag] ? args[flag] === 'off' : !settings.flags[flag]));
     }
     if (Object.keys(changes).length === 0) {
       return {
         text: paragraphs(
-          describe(conduct, context.cast),
+          describe(settings, context.cast),
           `Casts on offer: ${core.casts
             .all()
             .map(({ id }) => plain(id))
             .join(', ')}.`,
           `${typed(context, 'help channel')} explains each, and how to change it.`,
         ),
-        buttons: MODES.filter((other) => other !== conduct.mode).map((other) => ({
+        buttons: MODES.filter((other) => other !== settings.mode).map((other) => ({
           label: `Mode: ${other}`,
           line: `channel mode ${other}`,
         })),
@@ -88,14 +87,14 @@ export const channel = defineCommand({
     }
 
     await changeChannel(core.store, place, changes);
-    const { conduct: now, castName } = await loadChannel(core, place);
+    const { settings: now, castName } = await loadChannel(core, place);
     const cast = await core.casts.of(context.space, castName);
     const recast = cast.id !== context.cast.id;
     if (recast) await seeCastOut(context);
     const here = listed(cast.personas.filter(({ muted }) => !muted).map(({ name }) => plain(name)));
     const arrival = recast && `A new conversation begins, with ${here}. They are AI.`;
     const deeds = [
-      now.mode !== conduct.mode && `set this channel to **${now.mode}**, so ${MODE_MEANING[now.mode]}`,
+      now.mode !== settings.mode && `set this channel to **${now.mode}**, so ${MODE_MEANING[now.mode]}`,
       recast && `changed the cast to **${plain(cast.id)}**`,
     ].filter(Boolean);
     if (deeds.length > 0) await tellChannel(context, paragraphs(`${deeds.join(', and ')}.`, arrival));

@@ -1,4 +1,4 @@
-import { issueLink, LINK_MINUTES, SESSION_HOURS } from '../src/records/passes.js';
+import { issueLink, LINK_MINUTES, SESSION_HOURS } from '../src/store/dashboard-tokens.js';
 import { defineCommand } from './kit/command.js';
 import { paragraphs } from './kit/wording.js';
 

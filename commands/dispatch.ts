@@ -1,13 +1,13 @@
-import { foldName } from '../src/cast/names.js';
-import type { Core } from '../src/core.js';
+import type { Core } from '../src/core/core.js';
 import type { Answer, CommandCall, CommandSpec, Suggestion } from '../src/domain/command.js';
 import { messageOf, UnavailableError, UsageError } from '../src/domain/errors.js';
 import { LIMITS } from '../src/domain/limits.js';
 import type { Inbox } from '../src/ports/inbox.js';
-import { loadChannel, serves, servesPerson } from '../src/records/channels.js';
-import { isAdmin } from '../src/records/rights.js';
-import { loadSpace } from '../src/records/spaces.js';
-import { plain } from '../src/text/plain.js';
+import { loadChannel, serves } from '../src/store/channels.js';
+import { isAdmin, loadSpace } from '../src/store/spaces.js';
+import { plain } from '../src/text/format.js';
+import { foldName } from '../src/text/names.js';
+import { servesPerson } from '../src/turn/intake.js';
 import { checkArguments } from './kit/arguments.js';
 import type { Command, Context } from './kit/command.js';
 import { findCommand, lineOf } from './kit/lookup.js';
@@ -27,22 +27,22 @@ function specOf({ name, description, access, opensForm, options }: Command): Com
   return { name, description, access, opensForm, options: specs };
 }
 
-export async function loadContext(
+export async function commandContext(
   core: Core,
   { id, place, actor, at, upload }: Omit<CommandCall, 'invocation'>,
 ): Promise<Context> {
-  const [space, { channel, conduct, castName }] = await Promise.all([
+  const [space, { channel, settings, castName }] = await Promise.all([
     loadSpace(core.store, place.space),
     loadChannel(core, place),
   ]);
   const cast = await core.casts.of(space, castName);
-  const here = { platform: core.platform(place.platform), space, channel, conduct, cast };
+  const here = { platform: core.platform(place.platform), space, channel, settings, cast };
   return { id, place, actor, at, upload, core, ...here, admin: isAdmin(space, actor), commands: COMMANDS };
 }
 
 /** Why this person may not run this command here, if they may not. */
 async function refusal(context: Context, { name, access, works }: Command): Promise<string | undefined> {
-  const { core, place, space, actor, admin, conduct } = context;
+  const { core, place, space, actor, admin, settings } = context;
   if (works === 'always') return undefined;
   const ownData = `${typed(context, 'privacy')} and ${typed(context, 'forget')} still work.`;
   if (!serves(core.policy, place)) {
@@ -59,7 +59,7 @@ async function refusal(context: Context, { name, access, works }: Command): Prom
   if (access === 'admin' && !admin) {
     return `${typed(context, name)} is for admins: those who manage this space, and the people and roles that they name.`;
   }
-  if (works === 'listening' && conduct.mode === 'off') {
+  if (works === 'listening' && settings.mode === 'off') {
     return `The cast is off in this channel. An admin can switch it on with ${typed(context, 'channel named')}.`;
   }
   return undefined;
@@ -72,7 +72,7 @@ async function execute(core: Core, call: CommandCall): Promise<Answer> {
     throw new UsageError(`That is over the limit of ${LIMITS.messageCharacters.toLocaleString('en')} characters.`);
   }
   const { command, rest } = findCommand(COMMANDS, line);
-  const context = await loadContext(core, call);
+  const context = await commandContext(core, call);
   const refused = await refusal(context, command);
   if (refused) return { text: refused };
 
@@ -104,7 +104,7 @@ async function complete(core: Core, call: CommandCall, name: string, sought: str
   const { command } = findCommand(COMMANDS, lineOf(call.invocation));
   const option = command.options.find((candidate) => candidate.name === name);
   if (!option?.suggest) return [];
-  const context = await loadContext(core, call);
+  const context = await commandContext(core, call);
   if (await refusal(context, command)) return [];
   return (await option.suggest(context.cast, context))
     .filter(({ label, value }) => foldName(`${label} ${value}`).includes(foldName(sought)))

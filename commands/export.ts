@@ -1,6 +1,6 @@
 import { EXPORT_FORMATS, exportConversation } from '../src/export/conversation.js';
-import { requestStudy } from '../src/records/learning.js';
-import { counted } from '../src/text/wording.js';
+import { requestStudy } from '../src/features/learning/records.js';
+import { counted } from '../src/text/format.js';
 import { defineCommand } from './kit/command.js';
 import { lastSpokenIn } from './kit/conversation.js';
 

@@ -1,5 +1,5 @@
-import { forgetPerson } from '../src/privacy/forget.js';
-import { counted } from '../src/text/wording.js';
+import { forgetPerson } from '../src/privacy/eraser.js';
+import { counted } from '../src/text/format.js';
 import { defineCommand } from './kit/command.js';
 import { paragraphs, typed } from './kit/wording.js';
 

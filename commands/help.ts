@@ -1,4 +1,4 @@
-import { plain } from '../src/text/plain.js';
+import { plain } from '../src/text/format.js';
 import { type Command, type Context, defineCommand } from './kit/command.js';
 import { findCommand, groupOf } from './kit/lookup.js';
 import { bullets, describeOption, paragraphs, typed, usageOf } from './kit/wording.js';

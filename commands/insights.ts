@@ -1,6 +1,11 @@
 import { UsageError } from '../src/domain/errors.js';
-import { listInsights, mergeInsight, rewordInsight, setInsightRetired } from '../src/learning/admin/insights.js';
-import { describeInsight } from '../src/learning/admin/wording.js';
+import {
+  listInsights,
+  mergeInsight,
+  rewordInsight,
+  setInsightRetired,
+} from '../src/features/learning/admin/insights.js';
+import { describeInsight } from '../src/features/learning/admin/wording.js';
 import { defineCommand } from './kit/command.js';
 import { editingOf, listing, offering, whileLearningIsOff } from './kit/knowledge.js';
 import { paragraphs } from './kit/wording.js';

@@ -1,8 +1,8 @@
 import type { Answer } from '../src/domain/command.js';
 import { UsageError } from '../src/domain/errors.js';
-import { CONTEXT_KINDS, type Note, type NoteKind, personaKey } from '../src/domain/memory.js';
-import { addNote, notesIn, removeNote } from '../src/memory/notes/by-hand.js';
-import { plain } from '../src/text/plain.js';
+import { addNote, notesIn, removeNote } from '../src/features/memory/notes/by-hand.js';
+import { CONTEXT_KINDS, type Note, type NoteKind, personaKey } from '../src/features/memory/schemas.js';
+import { plain } from '../src/text/format.js';
 import { once } from './kit/audience.js';
 import { type Context, defineCommand } from './kit/command.js';
 import { paragraphs, typed } from './kit/wording.js';
@@ -67,10 +67,10 @@ export const memory = defineCommand({
   ],
   examples: ['memory', 'memory focus Finding a studio', 'memory remove 2'],
   async run(context, { action, text = '' }) {
-    const { core, place, actor, at, conduct } = context;
+    const { core, place, actor, at, settings } = context;
     if (!action) return show(context);
     if (action === 'remove') return remove(context, text);
-    if (conduct.mode === 'off')
+    if (settings.mode === 'off')
       throw new UsageError('The cast is switched off in this channel, so nothing is noted here.');
     await addNote(core, { place, person: actor.id, at }, { kind: action, text });
     return show(context, 'Noted.');

@@ -1,12 +1,12 @@
-import { toId } from '../src/cast/names.js';
 import { suggest } from '../src/cast/values.js';
 import type { Cast } from '../src/domain/cast.js';
 import { PlatformError, UsageError } from '../src/domain/errors.js';
 import { channelKey, type Place } from '../src/domain/place.js';
-import { reviseRoom } from '../src/privacy/traces.js';
-import { changeChannel } from '../src/records/channels.js';
-import { beginConversation, endConversation, lastConversation, openAt, steer } from '../src/records/conversations.js';
-import { plain } from '../src/text/plain.js';
+import { changeChannel, reviseChannelState } from '../src/store/channels.js';
+import { lastConversation, openAt, setConversationState } from '../src/store/conversations.js';
+import { plain } from '../src/text/format.js';
+import { toId } from '../src/text/names.js';
+import { beginConversation, endConversation } from '../src/turn/conversation.js';
 import { isAlone, once, requirePart, tellChannel } from './kit/audience.js';
 import { type Context, defineCommand } from './kit/command.js';
 
@@ -36,7 +36,7 @@ async function openThread(context: Context, about: string): Promise<Place | unde
 async function beginAbout({ core, cast, at }: Context, place: Place, category: string): Promise<void> {
   const last = await lastConversation(core.store, channelKey(place));
   const conversation = await beginConversation(core, { place, cast, at, last });
-  await steer(core, conversation, { ...conversation.course, category });
+  await setConversationState(core, conversation, { ...conversation.course, category });
 }
 
 export const startNew = defineCommand({
@@ -63,7 +63,7 @@ export const startNew = defineCommand({
     if (!(await once(context, 'new'))) return { text: 'That conversation has been started already.' };
 
     if (last) await endConversation(core, last);
-    await reviseRoom(core.store, channel.id, (room) => ({ ...room, exchanges: [] }));
+    await reviseChannelState(core.store, channel.id, (room) => ({ ...room, exchanges: [] }));
     const about = category ? `about ${category}` : '';
     const thread = await openThread(context, about);
     if (category) await beginAbout(context, thread ?? place, category);

@@ -1,10 +1,10 @@
 import type { Answer } from '../src/domain/command.js';
 import { exportPerson } from '../src/export/personal.js';
-import { optOut } from '../src/privacy/opt-out.js';
-import { activeArchetype, listArchetypes } from '../src/records/knowledge.js';
-import { changeMember, loadMember, retentionOf } from '../src/records/spaces.js';
-import { trailOf } from '../src/routing/situation.js';
-import { plain } from '../src/text/plain.js';
+import { activeArchetype, listArchetypes } from '../src/features/learning/records.js';
+import { optOut } from '../src/privacy/eraser.js';
+import { participantIn } from '../src/routing/input.js';
+import { changeMember, loadMember, retentionOf } from '../src/store/spaces.js';
+import { plain } from '../src/text/format.js';
 import { type Context, defineCommand } from './kit/command.js';
 import { openConversation } from './kit/conversation.js';
 import { bullets, paragraphs, typed } from './kit/wording.js';
@@ -16,7 +16,7 @@ const OPTED_OUT =
 async function archetypeOf(context: Context): Promise<string> {
   const { core, space, actor } = context;
   const open = await openConversation(context);
-  const matched = open && trailOf(open.course, actor.id).portrait?.matched;
+  const matched = open && participantIn(open.course, actor.id).portrait?.matched;
   const latest = { orderBy: ['storedAt'], descending: true, limit: 20 } as const;
   const earlier = await core.store.experiences.find({ space: space.id, person: actor.id }, latest);
   const found = matched ? { cast: context.cast.id, archetype: matched } : earlier.find(({ archetype }) => archetype);
@@ -76,7 +76,7 @@ export const privacy = defineCommand({
       case undefined:
         return explain(context);
       case 'opt-out':
-        await optOut(core.store, { space: space.id, person: actor.id });
+        await optOut(core, { space: space.id, person: actor.id });
         return {
           text: `You have opted out in this space. ${OPTED_OUT} Conversations that have already ended are still stored, though never recalled: ${typed(context, 'forget')} erases those.`,
         };

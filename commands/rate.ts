@@ -1,6 +1,6 @@
 import { UsageError } from '../src/domain/errors.js';
-import { requestStudy } from '../src/records/learning.js';
-import { loadMember } from '../src/records/spaces.js';
+import { requestStudy } from '../src/features/learning/records.js';
+import { loadMember } from '../src/store/spaces.js';
 import { defineCommand } from './kit/command.js';
 import { lastSpokenIn } from './kit/conversation.js';
 

@@ -1,6 +1,6 @@
-import { resetChannel } from '../src/privacy/reset.js';
-import { openAt } from '../src/records/conversations.js';
-import { counted } from '../src/text/wording.js';
+import { resetChannel } from '../src/privacy/eraser.js';
+import { openAt } from '../src/store/conversations.js';
+import { counted } from '../src/text/format.js';
 import { once, requirePart, tellChannel } from './kit/audience.js';
 import { defineCommand } from './kit/command.js';
 import { latestConversation } from './kit/conversation.js';

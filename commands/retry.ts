@@ -1,8 +1,8 @@
 import { UsageError } from '../src/domain/errors.js';
 import type { Message } from '../src/domain/message.js';
 import type { Turn } from '../src/domain/turn.js';
-import { removeReply } from '../src/feedback/remove-reply.js';
-import { wake } from '../src/turns/wake.js';
+import { removeReply } from '../src/privacy/messages.js';
+import { enqueueChannel } from '../src/turn/queue.js';
 import { once } from './kit/audience.js';
 import { type Context, defineCommand } from './kit/command.js';
 import { latestConversation } from './kit/conversation.js';
@@ -86,7 +86,7 @@ export const retry = defineCommand({
     // It counts as asked now, or the conversation and the time for follow-ups would be wound back with it.
     const askedAgain = { at, storedAt: core.clock.now(), ...addressed };
     await messages.patch({ id: question.id }, { state: 'pending', turn: 0, conversation: null, ...askedAgain });
-    await wake(core, place);
+    await enqueueChannel(core, place);
     return {
       text: allGone ? 'Trying again.' : 'Trying again. The last reply stays visible, but the cast has forgotten it.',
     };

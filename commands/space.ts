@@ -1,7 +1,7 @@
 import { UsageError } from '../src/domain/errors.js';
 import type { Space } from '../src/domain/space.js';
-import { retentionOf, reviseSpace } from '../src/records/spaces.js';
-import { plain } from '../src/text/plain.js';
+import { retentionOf, reviseSpace } from '../src/store/spaces.js';
+import { plain } from '../src/text/format.js';
 import { type Context, defineCommand } from './kit/command.js';
 import { amended, describePeople, describeRoles, idOf } from './kit/people.js';
 import { bullets, paragraphs } from './kit/wording.js';

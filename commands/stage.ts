@@ -1,8 +1,9 @@
 import type { Cast } from '../src/domain/cast.js';
+import { initialState } from '../src/domain/conversation.js';
 import { UsageError } from '../src/domain/errors.js';
-import { steer } from '../src/records/conversations.js';
-import { changeStage, firstCourse, stageOf } from '../src/routing/stages.js';
-import { plain } from '../src/text/plain.js';
+import { changeStage, stageOf } from '../src/features/stages/feature.js';
+import { setConversationState } from '../src/store/conversations.js';
+import { plain } from '../src/text/format.js';
 import { defineCommand } from './kit/command.js';
 import { openConversation, upcomingConversation } from './kit/conversation.js';
 import { bullets, paragraphs, typed } from './kit/wording.js';
@@ -25,9 +26,9 @@ export const stage = defineCommand({
   ],
   examples: ['stage', 'stage guidance', 'stage action I have chosen the night course'],
   async run(context, { to, context: carried }) {
-    const { core, cast, conduct } = context;
-    if (!conduct.flags.stages) throw new UsageError('An admin has switched stages off in this channel.');
-    const course = (await openConversation(context))?.course ?? firstCourse(cast);
+    const { core, cast, settings } = context;
+    if (!settings.flags.stages) throw new UsageError('An admin has switched stages off in this channel.');
+    const course = (await openConversation(context))?.course ?? initialState(cast);
     if (!to) {
       return {
         text: paragraphs(
@@ -41,7 +42,7 @@ export const stage = defineCommand({
     }
     // Worked out first, so that an unknown stage begins no conversation.
     const next = changeStage({ cast, course }, to, { carried: carried || undefined });
-    await steer(core, await upcomingConversation(context), next);
+    await setConversationState(core, await upcomingConversation(context), next);
     return { text: `The stage is now **${plain(next.stage)}**.` };
   },
 });

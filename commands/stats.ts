@@ -1,6 +1,6 @@
-import { STATS_DAYS, spaceStats } from '../src/learning/admin/stats.js';
-import { describeStats } from '../src/learning/admin/wording.js';
-import { plain } from '../src/text/plain.js';
+import { STATS_DAYS, spaceStats } from '../src/features/learning/admin/stats.js';
+import { describeStats } from '../src/features/learning/admin/wording.js';
+import { plain } from '../src/text/format.js';
 import { defineCommand } from './kit/command.js';
 import { editingOf, whileLearningIsOff } from './kit/knowledge.js';
 import { bullets, paragraphs } from './kit/wording.js';

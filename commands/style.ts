@@ -1,5 +1,5 @@
 import { STYLES, type Style } from '../src/domain/cast.js';
-import { steer } from '../src/records/conversations.js';
+import { setConversationState } from '../src/store/conversations.js';
 import { defineCommand } from './kit/command.js';
 import { openConversation, upcomingConversation } from './kit/conversation.js';
 import { bullets, paragraphs, typed } from './kit/wording.js';
@@ -32,7 +32,10 @@ export const style = defineCommand({
       };
     }
     const conversation = await upcomingConversation(context);
-    await steer(context.core, conversation, { ...conversation.course, style: style === 'none' ? null : style });
+    await setConversationState(context.core, conversation, {
+      ...conversation.course,
+      style: style === 'none' ? null : style,
+    });
     return { text: `The style is now **${style}**: ${MEANING[style]}.` };
   },
 });

@@ -1,11 +1,9 @@
 import type { Cast } from '../src/domain/cast.js';
-import type { Decision, Prediction, Source } from '../src/domain/decision.js';
-import type { Move } from '../src/domain/signals.js';
+import type { Decision, Move, Prediction, Source } from '../src/domain/decision.js';
 import type { Outcome, Turn } from '../src/domain/turn.js';
-import { lastConversation } from '../src/records/conversations.js';
-import { loadTransitions } from '../src/records/transitions.js';
-import { plain } from '../src/text/plain.js';
-import { listed, percent } from '../src/text/wording.js';
+import { loadTransitions } from '../src/features/learning/records.js';
+import { lastConversation } from '../src/store/conversations.js';
+import { listed, percent, plain } from '../src/text/format.js';
 import { type Context, defineCommand } from './kit/command.js';
 import { nameOf } from './kit/personas.js';
 import { bullets, paragraphs, typed } from './kit/wording.js';
@@ -130,14 +128,14 @@ export const why = defineCommand({
   options: [],
   examples: [],
   async run(context) {
-    const { cast, actor, conduct } = context;
-    if (conduct.mode === 'off') {
+    const { cast, actor, settings } = context;
+    if (settings.mode === 'off') {
       return {
         text: `The cast is off in this channel, so it reads nothing. An admin can switch it on with ${typed(context, 'channel named')}.`,
       };
     }
     const [turn, waiting, hitRate] = await Promise.all([lastTurn(context), backlog(context), record(context)]);
-    if (!turn) return { text: waiting ?? `There is no turn to explain here yet. The mode is **${conduct.mode}**.` };
+    if (!turn) return { text: waiting ?? `There is no turn to explain here yet. The mode is **${settings.mode}**.` };
 
     const { decision, outcomes } = turn;
     const mishaps = outcomes.flatMap(({ persona, result }) =>
@@ -149,7 +147,7 @@ export const why = defineCommand({
         turn.person === actor.id ? forTheAuthor(cast, decision) : forABystander(cast, decision),
         decision.reaction && `The cast reacted with ${decision.reaction} instead.`,
         mishaps.join(' '),
-        decision.source === 'mode' && `The mode here is **${conduct.mode}**.`,
+        decision.source === 'mode' && `The mode here is **${settings.mode}**.`,
         turn.answered && hitRate,
       ),
     };

@@ -2,9 +2,9 @@ import sharp from 'sharp';
 import type { App } from '../src/app/app.js';
 import type { Attachment } from '../src/domain/message.js';
 import { channelKey, type Person, type Place } from '../src/domain/place.js';
-import { recordFailure } from '../src/jobs/failures.js';
+import { recordFailure } from '../src/jobs/runner.js';
 import type { Incoming } from '../src/ports/inbox.js';
-import { settle, turnJobs } from '../src/turns/attend.js';
+import { takePendingTurns, turnJobs } from '../src/turn/worker.js';
 import { json, v2, zip } from '../test/cast/card-files.js';
 import type { recordingPlatform } from '../test/fakes/platform.js';
 import { asIlse, DIRECT, ILSE, LOUNGE } from '../test/releases/world.js';
@@ -51,7 +51,7 @@ export async function playStory(app: App, chat: ReturnType<typeof recordingPlatf
   }
   async function say(place: Place, text: string, rest?: Partial<Incoming>): Promise<void> {
     await send(place, text, rest);
-    await settle(core, channelKey(place), { waitForBursts: false });
+    await takePendingTurns(core, channelKey(place), { waitForBursts: false });
   }
 
   for (const line of SETTINGS) await asIlse(app, line);

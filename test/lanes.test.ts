@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createLanes } from '../src/lanes.js';
+import { createLanes } from '../src/util/async.js';
 
 test('a lane keeps its order through a failure, and holds up no other', async () => {
   const lanes = createLanes();

@@ -1,4 +1,4 @@
-import type { Estimate } from '../src/learning/admin/stats.js';
+import type { Estimate } from '../src/features/learning/admin/stats.js';
 
 const NUMBER = new Intl.NumberFormat('en', { maximumFractionDigits: 1 });
 const MOMENT = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });

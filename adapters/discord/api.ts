@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { REST, type RESTOptions, type RequestData, RequestMethod, type RouteLike } from 'discord.js';
 import { MINUTE } from '../../src/domain/time.js';
+import { retry } from '../../src/util/async.js';
 import { isUnsure, platformError } from './errors.js';
 
 /** Discord allows a bot 50 requests a second. This many of them are set apart for calls that can be dropped. */
@@ -83,17 +83,12 @@ export function createApi(credentials: Credentials): Api {
   };
 }
 
-/** For work that is safe to repeat. */
-export async function retried<Result>(
+/** Tries again after a 5xx or a dropped connection. Only for work that is safe to repeat. */
+export function retried<Result>(
   work: () => Promise<Result>,
   { attempts = 4, signal }: { attempts?: number; signal?: AbortSignal } = {},
 ): Promise<Result> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await work();
-    } catch (error) {
-      if (!isUnsure(error) || attempt === attempts || signal?.aborted) throw error;
-      await sleep(FIRST_RETRY_MS * 2 ** (attempt - 1));
-    }
-  }
+  return retry(work, (error, attempt) =>
+    isUnsure(error) && attempt < attempts && !signal?.aborted ? FIRST_RETRY_MS * 2 ** (attempt - 1) : undefined,
+  );
 }

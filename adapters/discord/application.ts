@@ -1,7 +1,7 @@
 import { type APIApplication, ApplicationFlags, PermissionsBitField, Routes } from 'discord.js';
-import { ifWithin } from '../../src/deadline.js';
 import { messageOf, PlatformError, UsageError } from '../../src/domain/errors.js';
 import { SECOND } from '../../src/domain/time.js';
+import { ifWithin } from '../../src/util/async.js';
 import type { Caller } from './api.js';
 import { Refusal } from './errors.js';
 

@@ -1,6 +1,6 @@
 import { type APIApplication, PermissionsBitField, type RESTGetAPICurrentUserGuildsResult, Routes } from 'discord.js';
-import type { Check } from '../../src/domain/check.js';
 import { messageOf } from '../../src/domain/errors.js';
+import type { Check } from '../../src/ports/monitor.js';
 import type { Caller } from './api.js';
 import { canReadMessages, fetchApplication, inviteUrl, NO_MESSAGE_CONTENT, PERMISSIONS } from './application.js';
 

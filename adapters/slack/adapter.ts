@@ -1,8 +1,8 @@
 import { UsageError } from '../../src/domain/errors.js';
-import { createLanes } from '../../src/lanes.js';
 import type { Adapter, Listener } from '../../src/ports/adapter.js';
 import type { Inbox } from '../../src/ports/inbox.js';
 import type { Monitor } from '../../src/ports/monitor.js';
+import { createLanes } from '../../src/util/async.js';
 import { createApi } from './api.js';
 import { type Credentials, checkCredentials, NO_WAY_IN, verifyAppToken, verifyBotToken } from './credentials.js';
 import { createDirectory } from './directory.js';

@@ -4,6 +4,8 @@ import { z } from 'zod';
 import { MINUTE, SECOND } from '../../src/domain/time.js';
 import { systemClock } from '../../src/ports/clock.js';
 import type { Monitor } from '../../src/ports/monitor.js';
+import type { Backoff } from '../../src/util/async.js';
+import { retry } from '../../src/util/async.js';
 import { httpFailure, SlackFailure, toFailure } from './errors.js';
 import { sdkLogger } from './logger.js';
 
@@ -82,21 +84,14 @@ export function createApi(botToken: string, apiUrl: string | undefined, monitor:
     });
   }
 
-  const call: Api['call'] = async (
-    request,
-    { patienceMs = Infinity, longestWaitMs = Infinity, transfer = false } = {},
-  ) => {
-    const deadline = performance.now() + patienceMs;
-    while (true) {
-      try {
-        return await request(transfer ? transferClient : client);
-      } catch (error) {
-        const failure = toFailure(error);
-        const waitMs = failure.retryAfterMs;
-        if (waitMs === undefined || waitMs > longestWaitMs || performance.now() + waitMs >= deadline) throw failure;
-        await sleep(Math.max(waitMs, SECOND));
-      }
-    }
+  const call: Api['call'] = (request, { patienceMs = Infinity, longestWaitMs = Infinity, transfer = false } = {}) => {
+    const backoff: Backoff = (failure, _attempt, elapsedMs) => {
+      const waitMs = (failure as SlackFailure).retryAfterMs;
+      if (waitMs === undefined || waitMs > longestWaitMs || elapsedMs + waitMs >= patienceMs) return undefined;
+      return Math.max(waitMs, SECOND);
+    };
+    const attempt = async () => request(transfer ? transferClient : client);
+    return retry(() => attempt().catch((error) => Promise.reject(toFailure(error))), backoff, { clock: { sleep } });
   };
 
   function isSlack(address: string): boolean {

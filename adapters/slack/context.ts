@@ -1,6 +1,6 @@
-import type { Lanes } from '../../src/lanes.js';
 import type { Inbox } from '../../src/ports/inbox.js';
 import type { Monitor } from '../../src/ports/monitor.js';
+import type { Lanes } from '../../src/util/async.js';
 import type { Api } from './api.js';
 import type { Directory } from './directory.js';
 

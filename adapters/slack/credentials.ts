@@ -1,5 +1,5 @@
-import type { Check } from '../../src/domain/check.js';
 import { messageOf, PlatformError, UsageError } from '../../src/domain/errors.js';
+import type { Check } from '../../src/ports/monitor.js';
 import { type Api, type Identity, TIMEOUT_MS } from './api.js';
 import { SlackFailure } from './errors.js';
 import { eventsUrl } from './manifest.js';

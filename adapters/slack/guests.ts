@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { within } from '../../src/deadline.js';
 import { MINUTE, SECOND } from '../../src/domain/time.js';
 import type { Platform } from '../../src/ports/platform.js';
+import { within } from '../../src/util/async.js';
 import type { Api } from './api.js';
 import { addressOf } from './places.js';
 

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { UsageError } from '../../src/domain/errors.js';
 import { LIMITS } from '../../src/domain/limits.js';
 import { parseTime } from '../../src/text/dates.js';
-import { TOO_LONG } from '../../src/turns/notices.js';
+import { TOO_LONG } from '../../src/turn/notices.js';
 
 /** Room for the longest message with every character escaped. Of a longer line, no more than this is held. */
 const LONGEST_LINE = 8 * LIMITS.messageCharacters;

@@ -1,12 +1,12 @@
-import type { Core } from '../../src/core.js';
+import type { Core } from '../../src/core/core.js';
 import type { Answer } from '../../src/domain/command.js';
 import { messageOf } from '../../src/domain/errors.js';
 import type { Message } from '../../src/domain/message.js';
 import { type Actor, channelKey, type Place } from '../../src/domain/place.js';
-import { createLanes } from '../../src/lanes.js';
 import type { Inbox } from '../../src/ports/inbox.js';
-import { CHRONOLOGICAL, pendingMessages } from '../../src/records/messages.js';
-import { settle } from '../../src/turns/attend.js';
+import { CHRONOLOGICAL, pendingMessages } from '../../src/store/messages.js';
+import { takePendingTurns } from '../../src/turn/worker.js';
+import { createLanes } from '../../src/util/async.js';
 import type { ChatEvent, Feed, Line } from './feed.js';
 import { WEB, webPlace } from './platform.js';
 import { type Submission, submit } from './submit.js';
@@ -36,7 +36,7 @@ export function createWebChat(core: Core, inbox: Inbox, feed: Feed): WebChat {
 
   async function takeTurns(place: Place): Promise<void> {
     try {
-      await settle(core, channelKey(place), { waitForBursts: true, interrupt: closing.signal });
+      await takePendingTurns(core, channelKey(place), { waitForBursts: true, interrupt: closing.signal });
     } catch (error) {
       if (closing.signal.aborted) return;
       core.monitor.event('jobFailed', { platform: WEB, cause: messageOf(error) });

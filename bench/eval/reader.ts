@@ -1,4 +1,4 @@
-import type { Signals } from '../../src/domain/signals.js';
+import type { Signals } from '../../src/domain/decision.js';
 import type { Embedder } from '../../src/ports/model.js';
 import { addMeaning } from '../../src/routing/signals/meaning.js';
 import type { SignalReader } from '../../src/routing/signals/reader.js';

@@ -9,9 +9,9 @@ import { withCore } from '../../src/cli/kit/headless.js';
 import { newChannel } from '../../src/domain/channel.js';
 import { UsageError } from '../../src/domain/errors.js';
 import { channelKey, messageKey } from '../../src/domain/place.js';
-import { eraseMemory } from '../../src/memory/erase.js';
-import { importMessages } from '../../src/memory/import.js';
-import { recall } from '../../src/memory/recall.js';
+import { eraseMemory } from '../../src/features/memory/erase.js';
+import { importMessages } from '../../src/features/memory/import.js';
+import { recall } from '../../src/features/memory/recall.js';
 import { audienceOf } from '../../src/privacy/audience.js';
 import { type Finding, readRows } from './data.js';
 

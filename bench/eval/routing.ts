@@ -4,8 +4,9 @@ import { z } from 'zod';
 import type { Cast } from '../../src/domain/cast.js';
 import { allFlagsBut, type Mode } from '../../src/domain/channel.js';
 import type { Decision } from '../../src/domain/decision.js';
+import { FEATURES } from '../../src/features/list.js';
 import type { SignalReader } from '../../src/routing/signals/reader.js';
-import { type DryRun, dryRun } from '../../src/turns/planning/dry-run.js';
+import { type DryRun, dryRun } from '../../src/turn/dry-run.js';
 import { type Finding, isHeldOut, readRows } from './data.js';
 
 const Line = z.object({ author: z.string(), text: z.string(), at: z.string() });
@@ -154,9 +155,10 @@ async function unsafeSpeakers(directory: string, cast: Cast, channels: Channels)
 export async function evaluateRouting(directory: string, cast: Cast, signals: SignalReader): Promise<Finding[]> {
   const channels: Channels = (mode) =>
     dryRun({
+      features: FEATURES,
       cast,
       signals,
-      conduct: { mode, pacing: 'natural', flags: allFlagsBut([]) },
+      settings: { mode, pacing: 'natural', flags: allFlagsBut([]) },
       hasRouter: true,
       random: () => 0.5,
     });

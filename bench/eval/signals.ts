@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Cast } from '../../src/domain/cast.js';
-import type { Signals } from '../../src/domain/signals.js';
+import type { Signals } from '../../src/domain/decision.js';
 import type { SignalReader } from '../../src/routing/signals/reader.js';
 import { signalsByWords } from '../../src/routing/signals/words.js';
 import { type Finding, isHeldOut, readRows } from './data.js';

@@ -1,14 +1,16 @@
 import { createInbox } from '../../src/app/inbox.js';
 import { openVenue, type SimulationOptions } from '../../src/app/simulation.js';
-import type { Core } from '../../src/core.js';
-import { createLearner } from '../../src/learning/learner.js';
+import type { Core } from '../../src/core/core.js';
+import { replyKeys } from '../../src/domain/turn.js';
+import { createLearner } from '../../src/features/learning/learner.js';
 import type { Keyed, Table } from '../../src/ports/database.js';
-import { type Store, TABLE_NAMES } from '../../src/store/store.js';
-import { finish } from '../../src/turns/finish.js';
-import { withLease } from '../../src/turns/lease.js';
-import { plan } from '../../src/turns/planning/plan.js';
-import { readScene } from '../../src/turns/planning/scene.js';
-import { newReply, slotsOf } from '../../src/turns/writing/slots.js';
+import { TABLE_NAMES } from '../../src/store/migrations.js';
+import type { Store } from '../../src/store/store.js';
+import { commit } from '../../src/turn/commit.js';
+import { loadContext } from '../../src/turn/context.js';
+import { replyMessage } from '../../src/turn/deliver.js';
+import { withLease } from '../../src/turn/lease.js';
+import { plan, savePlan } from '../../src/turn/plan.js';
 
 /** Simulated people repeat themselves, so each message is read once. */
 const readings = new Map<string, ReturnType<Core['signals']['read']>>();
@@ -55,12 +57,16 @@ function tableInMemory(): Table<any> {
 /** The live code plans and finishes the turn. Its replies are saved without being prompted for or posted. */
 async function answer(core: Core, channel: string): Promise<void> {
   await withLease(core, { channel }, async (lease) => {
-    const planned = await plan(core, (await readScene(core, lease.channel)).scene!, lease.signal);
-    const slots = slotsOf(planned);
-    const replies = slots.map((slot) => newReply(planned, slot, { text: '', prepared: true }, core.clock.now()));
+    const planned = await plan((await loadContext(core, lease)).context!);
+    await savePlan(planned);
+    const { turn, cast } = planned;
+    const replies = turn.decision.speakers.map((speaker, index) => {
+      const persona = cast.personas.find(({ id }) => id === speaker.persona)!;
+      return replyMessage(planned, { id: replyKeys(turn)[index]!, index, persona }, { text: '', prepared: true });
+    });
     await core.store.messages.put(...replies.map((reply) => ({ ...reply, state: 'done' as const })));
-    const outcomes = slots.map(({ persona }) => ({ persona: persona.id, result: 'posted' as const }));
-    await finish(core, lease, planned.turn, { outcomes });
+    const outcomes = turn.decision.speakers.map(({ persona }) => ({ persona, result: 'posted' as const }));
+    await commit(core, lease, turn, { outcomes, effects: [], cast });
   });
 }
 

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { tValue } from '../../src/learning/admin/stats.js';
-import { best, groupBy, mean, sum } from '../../src/learning/numbers.js';
+import { tValue } from '../../src/features/learning/admin/stats.js';
+import { best, groupBy, mean, sum } from '../../src/features/learning/numbers.js';
 import type { WorldName } from '../../src/simulation/worlds.js';
-import { percent } from '../../src/text/wording.js';
+import { percent } from '../../src/text/format.js';
 import { markdownTable } from '../support/table.js';
 import { type Run, type RunPlan, run } from './runs.js';
 

@@ -1,5 +1,5 @@
-import { normal, pick, shuffled } from '../../src/learning/chance.js';
-import { mean } from '../../src/learning/numbers.js';
+import { normal, pick, shuffled } from '../../src/features/learning/chance.js';
+import { mean } from '../../src/features/learning/numbers.js';
 import type { Random } from '../../src/ports/clock.js';
 
 // People who share no words or rules with the simulator's. Most of what they write is about a matter that any might have.

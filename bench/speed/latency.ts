@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { packagePath } from '../../src/package.js';
+import { packagePath } from '../../src/util/package.js';
 import type { FakeDiscord } from '../../test/fakes/discord/index.js';
 import { type Servers, startServers } from '../support/backends.js';
 import { withCleanup } from '../support/cleanup.js';

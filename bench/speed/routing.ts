@@ -5,8 +5,9 @@ import { loadCast } from '../../src/cast/load.js';
 import { progressBar } from '../../src/cli/kit/progress.js';
 import { allFlagsBut } from '../../src/domain/channel.js';
 import { MINUTE } from '../../src/domain/time.js';
+import { FEATURES } from '../../src/features/list.js';
 import { createMonitor } from '../../src/infra/monitor/monitor.js';
-import { dryRun } from '../../src/turns/planning/dry-run.js';
+import { dryRun } from '../../src/turn/dry-run.js';
 import { type Defer, withCleanup } from '../support/cleanup.js';
 import { type Figure, interleaved, timed } from './figures.js';
 import { sentence } from './talk.js';
@@ -31,8 +32,8 @@ async function decider(embeddings: string, defer: Defer): Promise<(sentences: nu
   const { reader, close } = await openSignals(settingsWith(embeddings), monitor, progressBar());
   defer(close);
   await reader.prepare(cast);
-  const conduct = { mode: 'dedicated', pacing: 'instant', flags: allFlagsBut([]) } as const;
-  const decide = dryRun({ cast, conduct, signals: reader, hasRouter: false, random: Math.random });
+  const settings = { mode: 'dedicated', pacing: 'instant', flags: allFlagsBut([]) } as const;
+  const decide = dryRun({ features: FEATURES, cast, settings, signals: reader, hasRouter: false, random: Math.random });
   return (sentences) => () => {
     const said = { author: { id: 'alice', name: 'alice' }, text: message(sentences), at: written * MINUTE };
     return timed(() => decide(said));

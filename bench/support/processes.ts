@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Role } from '../../src/app/bot.js';
 import { SETTING_NAMES } from '../../src/app/settings.js';
-import { packagePath } from '../../src/package.js';
+import { packagePath } from '../../src/util/package.js';
 
 export type Env = Record<string, string>;
 

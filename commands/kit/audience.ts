@@ -1,9 +1,9 @@
 import type { Conversation } from '../../src/domain/conversation.js';
 import { PlatformError, UsageError } from '../../src/domain/errors.js';
 import { HOUR } from '../../src/domain/time.js';
-import { firstTo } from '../../src/records/marks.js';
-import { plain } from '../../src/text/plain.js';
-import { bestEffort } from '../../src/turns/notices.js';
+import { claimOnce } from '../../src/store/bookkeeping.js';
+import { plain } from '../../src/text/format.js';
+import { bestEffort } from '../../src/turn/notices.js';
 import type { Context } from './command.js';
 
 export function isAlone({ place, platform }: Context): boolean {
@@ -12,7 +12,7 @@ export function isAlone({ place, platform }: Context): boolean {
 
 /** A platform may deliver a call twice. True the first time that the call gets to this step. */
 export async function once({ core, platform, channel, id }: Context, step: string): Promise<boolean> {
-  return platform.inProcess || firstTo(core, `command/${channel.id}/${id}/${step}`, core.clock.now() + HOUR);
+  return platform.inProcess || claimOnce(core, `command/${channel.id}/${id}/${step}`, core.clock.now() + HOUR);
 }
 
 /** Tells the others in the channel what the caller did, in Markdown. A failure does not undo it, and its cause is returned. */

@@ -1,10 +1,10 @@
-import { toId } from '../../src/cast/names.js';
 import { suggest } from '../../src/cast/values.js';
 import type { Cast } from '../../src/domain/cast.js';
 import { UsageError } from '../../src/domain/errors.js';
-import { reviseRoom } from '../../src/privacy/traces.js';
-import { threadsOf } from '../../src/records/channels.js';
-import { endConversation, lastConversation } from '../../src/records/conversations.js';
+import { reviseChannelState, threadsOf } from '../../src/store/channels.js';
+import { lastConversation } from '../../src/store/conversations.js';
+import { toId } from '../../src/text/names.js';
+import { endConversation } from '../../src/turn/conversation.js';
 import type { Context, Option } from './command.js';
 
 const INHERITED = 'default';
@@ -34,6 +34,6 @@ export async function seeCastOut({ core, channel }: Context): Promise<void> {
   for (const { id } of [channel, ...threads]) {
     const last = await lastConversation(store, id);
     if (last) await endConversation(core, last);
-    await reviseRoom(store, id, (room) => ({ ...room, exchanges: [], recentSpeakers: [] }));
+    await reviseChannelState(store, id, (room) => ({ ...room, exchanges: [], recentSpeakers: [] }));
   }
 }

@@ -1,5 +1,6 @@
 import type { Conversation } from '../../src/domain/conversation.js';
-import { beginConversation, lastConversation, openAt } from '../../src/records/conversations.js';
+import { lastConversation, openAt } from '../../src/store/conversations.js';
+import { beginConversation } from '../../src/turn/conversation.js';
 import type { Context } from './command.js';
 
 export async function openConversation({ core, channel, at }: Context): Promise<Conversation | undefined> {

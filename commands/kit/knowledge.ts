@@ -1,6 +1,6 @@
 import type { Suggestion } from '../../src/domain/command.js';
-import type { Editing } from '../../src/learning/admin/scope.js';
-import { plain } from '../../src/text/plain.js';
+import type { Editing } from '../../src/features/learning/admin/scope.js';
+import { plain } from '../../src/text/format.js';
 import type { Context, Option } from './command.js';
 import { bullets, paragraphs } from './wording.js';
 

@@ -1,7 +1,7 @@
-import { ifWithin } from '../../src/deadline.js';
 import { UsageError } from '../../src/domain/errors.js';
 import { SECOND } from '../../src/domain/time.js';
-import { plain } from '../../src/text/plain.js';
+import { plain } from '../../src/text/format.js';
+import { ifWithin } from '../../src/util/async.js';
 import type { Context } from './command.js';
 
 /** In the terminal, a person's id is their name in lower case. Elsewhere a typed `@name` would match nobody. */

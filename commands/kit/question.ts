@@ -2,10 +2,9 @@ import { UsageError } from '../../src/domain/errors.js';
 import { LIMITS } from '../../src/domain/limits.js';
 import type { Request } from '../../src/domain/message.js';
 import { findLimit } from '../../src/model/limits.js';
-import { clip } from '../../src/text/clip.js';
-import { plain } from '../../src/text/plain.js';
-import { requestTurn } from '../../src/turns/intake/requests.js';
-import { TOO_LONG } from '../../src/turns/notices.js';
+import { clip, plain } from '../../src/text/format.js';
+import { receive } from '../../src/turn/intake.js';
+import { TOO_LONG } from '../../src/turn/notices.js';
 import { tellChannel } from './audience.js';
 import type { Context } from './command.js';
 
@@ -27,6 +26,6 @@ export async function putToCast(context: Context, deed: string, text: string, re
   if (text.length > LIMITS.messageCharacters) throw new UsageError(TOO_LONG);
   await requireAllowance(context, text);
   const problem = await tellChannel(context, `${deed}:\n> ${plain(clip(text, LONGEST_SHOWN))}`);
-  await requestTurn(core, { id, place, author: { id: actor.id, name: actor.name }, text, at, request });
+  await receive(core, { id, place, author: { id: actor.id, name: actor.name }, text, at, request });
   return problem ? ` Coterie could not post here. ${plain(problem)}` : '';
 }

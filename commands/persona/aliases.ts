@@ -1,5 +1,4 @@
-import { plain } from '../../src/text/plain.js';
-import { listed } from '../../src/text/wording.js';
+import { listed, plain } from '../../src/text/format.js';
 import { defineCommand } from '../kit/command.js';
 import { PERSONA_OPTION, personaAndText } from '../kit/personas.js';
 import { changePersona } from './edits.js';

@@ -1,6 +1,6 @@
 import type { Form } from '../../src/domain/command.js';
 import { fitsEverywhere } from '../../src/domain/command.js';
-import { plain } from '../../src/text/plain.js';
+import { plain } from '../../src/text/format.js';
 import { defineCommand } from '../kit/command.js';
 import { PERSONA_OPTION, requirePersona } from '../kit/personas.js';
 import { typed } from '../kit/wording.js';

@@ -2,8 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { checkEdits, editsFor } from '../../src/cast/edits.js';
 import type { Cast, Persona } from '../../src/domain/cast.js';
 import type { PersonaEdit } from '../../src/domain/space.js';
-import { loadCards } from '../../src/records/cards.js';
-import { reviseSpace } from '../../src/records/spaces.js';
+import { loadCards, reviseSpace } from '../../src/store/spaces.js';
 import type { Context } from '../kit/command.js';
 
 export type Changes = Omit<PersonaEdit, 'id' | 'cast'>;

@@ -1,4 +1,4 @@
-import { plain } from '../../src/text/plain.js';
+import { plain } from '../../src/text/format.js';
 import { defineCommand } from '../kit/command.js';
 import { PERSONA_OPTION, requirePersona } from '../kit/personas.js';
 import { changePersona } from './edits.js';

@@ -1,5 +1,5 @@
 import type { Persona } from '../../src/domain/cast.js';
-import { plain } from '../../src/text/plain.js';
+import { plain } from '../../src/text/format.js';
 import { type Context, defineCommand } from '../kit/command.js';
 import { PERSONA_OPTION, requirePersona } from '../kit/personas.js';
 import { bullets, paragraphs } from '../kit/wording.js';

@@ -1,8 +1,8 @@
 import type { Answer } from '../../src/domain/command.js';
-import { rollBack, type Saved, setCanary } from '../../src/learning/admin/playbooks.js';
-import { SWITCHES } from '../../src/learning/admin/switches.js';
-import { describeCanary, describeSaved } from '../../src/learning/admin/wording.js';
-import { plain } from '../../src/text/plain.js';
+import { rollBack, type Saved, setCanary } from '../../src/features/learning/admin/playbooks.js';
+import { SWITCHES } from '../../src/features/learning/admin/switches.js';
+import { describeCanary, describeSaved } from '../../src/features/learning/admin/wording.js';
+import { plain } from '../../src/text/format.js';
 import { type Command, defineCommand } from '../kit/command.js';
 import { editingOf } from '../kit/knowledge.js';
 import { PLAYBOOK_OPTION } from './fields.js';

@@ -1,9 +1,9 @@
+import { Script } from '../../src/domain/cast.js';
 import type { Form } from '../../src/domain/command.js';
 import { fitsEverywhere } from '../../src/domain/command.js';
-import { Script } from '../../src/domain/knowledge.js';
-import { createPlaybook, requirePlaybook, savePlaybook } from '../../src/learning/admin/playbooks.js';
-import { describeSaved } from '../../src/learning/admin/wording.js';
-import { plain } from '../../src/text/plain.js';
+import { createPlaybook, requirePlaybook, savePlaybook } from '../../src/features/learning/admin/playbooks.js';
+import { describeSaved } from '../../src/features/learning/admin/wording.js';
+import { plain } from '../../src/text/format.js';
 import { type Context, defineCommand } from '../kit/command.js';
 import { editingOf } from '../kit/knowledge.js';
 import { bullets, paragraphs, typed } from '../kit/wording.js';

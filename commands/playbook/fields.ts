@@ -1,9 +1,8 @@
-import { toId } from '../../src/cast/names.js';
-import type { Cast } from '../../src/domain/cast.js';
+import type { Cast, Script } from '../../src/domain/cast.js';
 import type { Form } from '../../src/domain/command.js';
-import type { Script } from '../../src/domain/knowledge.js';
-import { archetypeRows, playbookRows } from '../../src/learning/admin/overview.js';
-import { describeStep, readSteps } from '../../src/learning/admin/steps.js';
+import { archetypeRows, playbookRows } from '../../src/features/learning/admin/overview.js';
+import { describeStep, readSteps } from '../../src/features/learning/admin/steps.js';
+import { toId } from '../../src/text/names.js';
 import type { Args } from '../kit/command.js';
 import { offering } from '../kit/knowledge.js';
 

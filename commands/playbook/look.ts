@@ -1,15 +1,15 @@
 import type { Button } from '../../src/domain/command.js';
-import { playbookHistory } from '../../src/learning/admin/history.js';
-import { type PlaybookRow, playbookRows, requireRow } from '../../src/learning/admin/overview.js';
-import { requirePlaybook } from '../../src/learning/admin/playbooks.js';
+import { playbookHistory } from '../../src/features/learning/admin/history.js';
+import { type PlaybookRow, playbookRows, requireRow } from '../../src/features/learning/admin/overview.js';
+import { requirePlaybook } from '../../src/features/learning/admin/playbooks.js';
 import {
   describeDifference,
   describeOrder,
   describeVersion,
   playbookLines,
   standing,
-} from '../../src/learning/admin/wording.js';
-import { plain } from '../../src/text/plain.js';
+} from '../../src/features/learning/admin/wording.js';
+import { plain } from '../../src/text/format.js';
 import { defineCommand } from '../kit/command.js';
 import { editingOf, listing, whileLearningIsOff } from '../kit/knowledge.js';
 import { bullets, paragraphs, typed } from '../kit/wording.js';

@@ -1,10 +1,10 @@
 import { checkSize } from '../../src/cast/files.js';
 import { UsageError } from '../../src/domain/errors.js';
-import { exportPlaybooks } from '../../src/learning/admin/export.js';
-import { readBounded } from '../../src/learning/admin/file.js';
-import { importPlaybooks } from '../../src/learning/admin/import.js';
-import { describeImport } from '../../src/learning/admin/wording.js';
-import { plain } from '../../src/text/plain.js';
+import { exportPlaybooks } from '../../src/features/learning/admin/export.js';
+import { readBounded } from '../../src/features/learning/admin/file.js';
+import { importPlaybooks } from '../../src/features/learning/admin/import.js';
+import { describeImport } from '../../src/features/learning/admin/wording.js';
+import { plain } from '../../src/text/format.js';
 import { type Context, defineCommand } from '../kit/command.js';
 import { editingOf } from '../kit/knowledge.js';
 import { download } from '../kit/upload.js';

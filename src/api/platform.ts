@@ -1,10 +1,10 @@
 import { avatarUrl } from '../cast/avatars.js';
-import { within } from '../deadline.js';
 import type { Persona } from '../domain/cast.js';
 import { messageOf, PlatformError } from '../domain/errors.js';
 import type { Place } from '../domain/place.js';
 import { SECOND } from '../domain/time.js';
 import type { Platform } from '../ports/platform.js';
+import { within } from '../util/async.js';
 import { outerPlace } from './places.js';
 import { Id } from './schemas.js';
 import type * as Api from './types.js';

@@ -1,26 +1,26 @@
 import type { Shelf } from '../cast/shelf.js';
-import type { Core, Policy } from '../core.js';
+import type { Core } from '../core/core.js';
+import type { JobKind } from '../core/feature.js';
 import { CoterieError } from '../domain/errors.js';
+import type { Policy } from '../domain/policy.js';
 import { MINUTE } from '../domain/time.js';
-import type { Repeating } from '../jobs/every.js';
-import { keepHouse } from '../jobs/housekeeping.js';
-import type { JobKind } from '../jobs/kind.js';
+import type { Learner } from '../features/learning/learner.js';
+import { learnerOf } from '../features/learning/learner.js';
+import { FEATURES } from '../features/list.js';
 import { runJobs } from '../jobs/runner.js';
-import { createLearner, type Learner } from '../learning/learner.js';
-import { embeddingJobs } from '../memory/embedding.js';
-import { noteBeforeShutdown, noteJobs } from '../memory/notes/extraction.js';
-import { createIndexes } from '../memory/search/indexes.js';
 import { createGate } from '../model/gate.js';
 import { type Clock, type Random, systemClock } from '../ports/clock.js';
 import type { Inbox } from '../ports/inbox.js';
 import type { Model, Progress } from '../ports/model.js';
 import type { Monitor } from '../ports/monitor.js';
 import type { Platform } from '../ports/platform.js';
-import { createComparisons } from '../privacy/reconcile.js';
-import { turnJobs } from '../turns/attend.js';
-import { summaryJobs } from '../turns/writing/summary.js';
+import { TOOLS } from '../tools/list.js';
+import { summaryJobs } from '../turn/summary.js';
+import { turnJobs } from '../turn/worker.js';
+import type { Repeating } from '../util/async.js';
 import { openBackend } from './backend.js';
 import { createCasts } from './casts.js';
+import { runHousekeeping } from './housekeeping.js';
 import { createInbox } from './inbox.js';
 import { createModel } from './models.js';
 import { dashboardUrl, type Settings } from './settings.js';
@@ -86,9 +86,11 @@ export async function createApp(parts: AppParts): Promise<App> {
     model,
     gate: createGate({ store, policy, clock, monitor, model }, settings.COTERIE_MODEL_CONCURRENCY),
     signals: signals.reader,
-    memory: { indexOf: createIndexes(backend.store, signals.embedder?.id), embedder: signals.embedder },
+    embedder: signals.embedder,
+    features: FEATURES,
+    tools: TOOLS,
     casts: createCasts(parts.shelf, backend.store),
-    comparisons: createComparisons(),
+
     findPlatform: (name) => platforms.find((candidate) => candidate.name === name),
     platform(name) {
       const platform = core.findPlatform(name);
@@ -101,13 +103,11 @@ export async function createApp(parts: AppParts): Promise<App> {
   };
   const turnsAtOnce = TURNS_PER_MODEL_CALL * settings.COTERIE_MODEL_CONCURRENCY;
   const queued = platforms.filter(({ inProcess }) => !inProcess);
-  const learner = createLearner(core);
+
   const jobKinds = [
     ...queued.map(({ name }) => turnJobs(core, name, turnsAtOnce)),
     summaryJobs(core),
-    noteJobs(core),
-    ...(signals.embedder ? [embeddingJobs(core, signals.embedder)] : []),
-    ...learner.jobKinds,
+    ...FEATURES.flatMap((feature) => feature.jobs?.(core) ?? []),
   ];
   const repeating: Repeating[] = [];
 
@@ -115,13 +115,13 @@ export async function createApp(parts: AppParts): Promise<App> {
     core,
     inbox: createInbox(core),
     jobKinds,
-    learner,
+    learner: learnerOf(core),
     work() {
-      repeating.push(...jobKinds.map((kind) => runJobs(core, kind)), keepHouse(core));
+      repeating.push(...jobKinds.map((kind) => runJobs(core, kind)), runHousekeeping(core));
     },
     async close() {
       await Promise.all(repeating.map((task) => task.stop()));
-      if (repeating.length > 0) await noteBeforeShutdown(core);
+      if (repeating.length > 0) await Promise.all(FEATURES.map((feature) => feature.beforeShutdown?.(core)));
       await backend.close(core.gate.flush);
       await Promise.all([model.close(), signals.close()]);
     },

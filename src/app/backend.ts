@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UsageError } from '../domain/errors.js';
+import { FEATURES } from '../features/list.js';
 import { checkBinary } from '../infra/sqlite/binary.js';
 import type { Database } from '../ports/database.js';
 import type { Jobs } from '../ports/jobs.js';
@@ -50,7 +51,7 @@ function connectPair(settings: Settings): Promise<Pair> {
 }
 
 async function readyStore(database: Database): Promise<Store> {
-  const store = await openStore(database);
+  const store = await openStore(database, Object.assign({}, ...FEATURES.map(({ tables }) => tables)));
   await refuseIfHalfFilled(database);
   return store;
 }

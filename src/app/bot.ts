@@ -9,7 +9,7 @@ import type { Listener } from '../ports/adapter.js';
 import type { Progress } from '../ports/model.js';
 import type { Platform } from '../ports/platform.js';
 import { markGap } from '../privacy/reconcile.js';
-import { markListening } from '../turns/intake/catch-up.js';
+import { markListening } from '../turn/catch-up.js';
 import { createAdapters, hasPlatform } from './adapters.js';
 import { alertSinks } from './alerts.js';
 import { type App, createApp } from './app.js';
@@ -131,7 +131,9 @@ export async function serve(settings: Settings, serving: Serving): Promise<Bot> 
       listeners.set(adapter.platform.name, listener);
       middleware.push(listener.http);
       if (listener.http && !http) {
-        throw new UsageError(`As it is set up, ${adapter.platform.name} delivers over HTTP. Pass "http: true".`);
+        throw new UsageError(
+          `As it is set up, ${adapter.platform.name} delivers over HTTP. DashboardToken "http: true".`,
+        );
       }
       await markListening(core, adapter.platform.name);
     }

@@ -1,14 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import { applyEdits, editsFor } from '../cast/edits.js';
 import { openShelf, type Shelf } from '../cast/shelf.js';
-import type { Casts } from '../core.js';
+import type { Casts } from '../core/core.js';
 import type { Cast } from '../domain/cast.js';
 import type { PersonaEdit } from '../domain/space.js';
 import { SECOND } from '../domain/time.js';
-import { every, type Repeating } from '../jobs/every.js';
 import type { Monitor } from '../ports/monitor.js';
-import { loadCards } from '../records/cards.js';
+import { loadCards } from '../store/spaces.js';
 import type { Store } from '../store/store.js';
+import { every, type Repeating } from '../util/async.js';
 import type { Settings } from './settings.js';
 
 const EDITED_CASTS = { max: 500, maxSize: 64 * 1024 * 1024 };

@@ -1,15 +1,14 @@
 import { existsSync } from 'node:fs';
 import { loadCast } from '../cast/load.js';
 import type { Cast } from '../domain/cast.js';
-import type { Check } from '../domain/check.js';
 import { messageOf } from '../domain/errors.js';
 import { LOCAL_SPACE } from '../domain/place.js';
 import { MINUTE } from '../domain/time.js';
 import type { Progress } from '../ports/model.js';
-import type { Monitor } from '../ports/monitor.js';
-import { servesSpace } from '../records/channels.js';
+import type { Check, Monitor } from '../ports/monitor.js';
+import { servesSpace } from '../store/channels.js';
 import type { Store } from '../store/store.js';
-import { counted } from '../text/wording.js';
+import { counted } from '../text/format.js';
 import { createAdapters } from './adapters.js';
 import { alertSinks } from './alerts.js';
 import { embeddedFile, openRedisJobs, openStoreAlone } from './backend.js';

@@ -1,7 +1,7 @@
 import { createWebChat } from '../../adapters/web/chat.js';
 import { createFeed, type Feed } from '../../adapters/web/feed.js';
 import { webPlatform } from '../../adapters/web/platform.js';
-import type { Core } from '../core.js';
+import type { Core } from '../core/core.js';
 import { createDashboard, type Dashboard } from '../dashboard/server.js';
 import { startHttpServer } from '../infra/http/server.js';
 import { createMonitor } from '../infra/monitor/monitor.js';

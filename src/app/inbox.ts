@@ -1,14 +1,14 @@
 import { createCommands } from '../../commands/dispatch.js';
-import type { Core } from '../core.js';
-import { onReaction } from '../feedback/reactions.js';
+import type { Core } from '../core/core.js';
 import type { Inbox } from '../ports/inbox.js';
+import { removePlace } from '../privacy/eraser.js';
 import { editMessage, removeMessage } from '../privacy/messages.js';
-import { changePlaces, removePlace } from '../privacy/places.js';
+import { changePlaces } from '../privacy/places.js';
 import { markGap } from '../privacy/reconcile.js';
 import { markPresent, markRemoved, markRemovedWhere } from '../privacy/removal.js';
-import { missedSince, recentPlaces } from '../turns/intake/catch-up.js';
-import { inChannelOrder } from '../turns/intake/in-order.js';
-import { receive } from '../turns/intake/receive.js';
+import { missedSince, recentPlaces } from '../turn/catch-up.js';
+import { inChannelOrder, receive } from '../turn/intake.js';
+import { onReaction } from '../turn/reactions.js';
 
 export function createInbox(core: Core): Inbox {
   const inOrder = inChannelOrder(core);
@@ -20,7 +20,7 @@ export function createInbox(core: Core): Inbox {
     remove: (place, id) => inOrder(place, () => removeMessage(core, place, id)),
     react: (reaction) => inOrder(reaction.place, () => onReaction(core, reaction)),
     changePlaces: async (places) => places[0] && inOrder(places[0], () => changePlaces(core.store, places)),
-    removePlace: (place) => inOrder(place, () => removePlace(core.store, place)),
+    removePlace: (place) => inOrder(place, () => removePlace(core, place)),
     async reconnected(platform, hasLeft) {
       await markGap(core, platform);
       await markRemovedWhere(core, platform, hasLeft);

@@ -1,8 +1,8 @@
-import type { Policy } from '../core.js';
+import type { Policy } from '../domain/policy.js';
 import { Space } from '../domain/space.js';
 import type { Database } from '../ports/database.js';
 import { ERASED_AFTER_DAYS } from '../privacy/removal.js';
-import { retentionOf } from '../records/spaces.js';
+import { retentionOf } from '../store/spaces.js';
 import type { Settings } from './settings.js';
 import { hasEndpoint } from './settings.js';
 

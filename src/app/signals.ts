@@ -1,9 +1,9 @@
 import { modelFolder } from '../infra/local-model/cache.js';
-import { type SharedEmbedder, shareEmbedder } from '../memory/embedder.js';
-import { isInstalled } from '../package.js';
+import { type SharedEmbedder, shareEmbedder } from '../model/embedder.js';
 import type { Progress } from '../ports/model.js';
 import type { Monitor } from '../ports/monitor.js';
 import { createSignalReader, type SignalReader } from '../routing/signals/reader.js';
+import { isInstalled } from '../util/package.js';
 import { createEmbedder } from './models.js';
 import type { Settings } from './settings.js';
 

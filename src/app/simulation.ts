@@ -1,8 +1,8 @@
-import { seeded } from '../learning/chance.js';
+import { seeded } from '../features/learning/chance.js';
 import type { Random } from '../ports/clock.js';
 import { placeholderModel, silentPlatform, simulatedClock } from '../simulation/stand-ins.js';
 import { type Scenario, type Venue, VISIT_EVERY } from '../simulation/visits.js';
-import { settle } from '../turns/attend.js';
+import { takePendingTurns } from '../turn/worker.js';
 import { createApp } from './app.js';
 import { shelfOf } from './casts.js';
 import { readSettings } from './settings.js';
@@ -34,5 +34,12 @@ export async function openVenue(options: SimulationOptions): Promise<Venue & { c
     random: options.random ?? seeded(~seed),
   });
   await core.store.marks.put({ id: 'simulated', at: clock.now(), expiresAt: null });
-  return { core, inbox, learner, clock, close, answer: (channel) => settle(core, channel, { waitForBursts: false }) };
+  return {
+    core,
+    inbox,
+    learner,
+    clock,
+    close,
+    answer: (channel) => takePendingTurns(core, channel, { waitForBursts: false }),
+  };
 }

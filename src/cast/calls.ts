@@ -1,5 +1,5 @@
 import type { Cast } from '../domain/cast.js';
-import { namesOf } from './names.js';
+import { namesOf } from '../text/names.js';
 
 const OPENING_CALL = /^(?:(?:hey|hi|hello|ok|okay|so),? )?@?([^,:\n]{1,80})[,:] (?=\S)/i;
 

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { type Cast, type CastRules, STYLES, type Stage, type StageCue, TOOLS } from '../domain/cast.js';
-import { MOVES } from '../domain/signals.js';
+import { type Cast, type CastRules, STYLES, type Stage, type StageCue, TOOL_NAMES } from '../domain/cast.js';
+import { MOVES } from '../domain/decision.js';
 import { overlay } from './persona.js';
 import { MOST_PROBLEMS, type Problems } from './problems.js';
 import { Id, Line, listOf, named, numberBetween, oneOf, Prose, section, suggest } from './values.js';
@@ -19,7 +19,7 @@ const StageEntry = section({
   instructions: Prose,
   roles: Roles,
   voice: Prose,
-  tools: listOf(oneOf(TOOLS)),
+  tools: listOf(oneOf(TOOL_NAMES)),
   exits: named(Id),
   transition: Prose,
   limit: section({ turns: numberBetween(1, 1000).transform(Math.round), next: Id, line: Prose }),

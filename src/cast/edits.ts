@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { StoredCard } from '../domain/card.js';
-import type { Cast, Persona } from '../domain/cast.js';
+import type { Cast, Persona, StoredCard } from '../domain/cast.js';
 import { UsageError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
 import type { PersonaEdit, Space } from '../domain/space.js';

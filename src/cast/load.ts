@@ -1,11 +1,11 @@
 import { basename, resolve } from 'node:path';
 import type { Cast, Persona } from '../domain/cast.js';
 import { UsageError } from '../domain/errors.js';
-import { packagePath } from '../package.js';
+import { foldName, namesOf, toId } from '../text/names.js';
+import { packagePath } from '../util/package.js';
 import { mergeCastFiles, parseCastFile } from './cast-file.js';
 import { filesIn, isFolder, readText } from './files.js';
 import { type CastFolder, readFolder, SETTINGS_FILE } from './folder.js';
-import { foldName, namesOf, toId } from './names.js';
 import { castFault } from './persona.js';
 import { personaFrom } from './persona-file.js';
 import { startersFrom } from './playbooks.js';

@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import type { Lore, LoreEntry } from '../domain/card.js';
+import type { Lore, LoreEntry } from '../domain/cast.js';
 
 const SEARCHED_CHARACTERS = 4000;
 const PATTERNS_DEADLINE_MS = 25;

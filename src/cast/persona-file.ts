@@ -1,11 +1,11 @@
 import { basename, extname } from 'node:path';
 import { z } from 'zod';
-import { Lore } from '../domain/card.js';
 import type { Persona } from '../domain/cast.js';
+import { Lore } from '../domain/cast.js';
 import { UsageError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
+import { toId } from '../text/names.js';
 import { findImage, readText, unfenced } from './files.js';
-import { toId } from './names.js';
 import { newPersona, overlay, PERSONA_FIELDS, revise } from './persona.js';
 import { Colour, Id, ImageUrl, Line, listOf, numberBetween, Prose, section, YesOrNo } from './values.js';
 import { type Parsed, parseYaml } from './yaml.js';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { Persona } from '../domain/cast.js';
 import { LIMITS } from '../domain/limits.js';
-import { foldName, nameFault, namesOf } from './names.js';
+import { foldName, nameFault, namesOf } from '../text/names.js';
 import { Id, Line, listOf, numberBetween } from './values.js';
 
 const COLOURS = ['#f2735b', '#3f8fd8', '#8d6fd1', '#2fb58b', '#e3a52f', '#d95f9b', '#2aa9b8', '#86a83a'] as const;

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { type Cast, type Starters, TONES } from '../domain/cast.js';
+import { type Cast, Script, type Starters, TONES } from '../domain/cast.js';
 import { UsageError } from '../domain/errors.js';
-import { Script } from '../domain/knowledge.js';
 import { MOST_PROBLEMS } from './problems.js';
 import { Id, Line, listOf, named, oneOf, section, suggest } from './values.js';
 import { type Parsed, parseYaml } from './yaml.js';

@@ -1,6 +1,6 @@
 import { basename, extname } from 'node:path';
 import type { Passage } from '../domain/cast.js';
-import { termsOf } from '../memory/search/terms.js';
+import { termsOf } from '../text/terms.js';
 
 /** About 200 tokens, so that two passages fit beside a conversation in a small window. */
 const LONGEST_PASSAGE = 800;

@@ -3,9 +3,9 @@ import { resolve } from 'node:path';
 import type { Cast } from '../domain/cast.js';
 import { messageOf, UsageError } from '../domain/errors.js';
 import type { Monitor } from '../ports/monitor.js';
+import { toId } from '../text/names.js';
 import { filesIn, isFolder } from './files.js';
 import { builtInCasts, loadCast, locateCast } from './load.js';
-import { toId } from './names.js';
 
 const CAST_FILE = /\.(?:md|markdown|txt|ya?ml|png|jpe?g|gif|webp)$/i;
 const SUBFOLDER = /^(?:personas|avatars|reference)$/i;

@@ -1,6 +1,6 @@
 import leven from 'leven';
 import { z } from 'zod';
-import { oneLine, toId } from './names.js';
+import { oneLine, toId } from '../text/names.js';
 import { MOST_PROBLEMS } from './problems.js';
 
 // Values as people type them. Cast files are parsed with every scalar as text, so `no` and `007` arrive unharmed.

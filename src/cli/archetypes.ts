@@ -1,7 +1,12 @@
-import { mergeArchetype, renameArchetype, restoreArchetype, retireArchetype } from '../learning/admin/archetypes.js';
-import { archetypeRows } from '../learning/admin/overview.js';
-import type { Editing } from '../learning/admin/scope.js';
-import { describeArchetype } from '../learning/admin/wording.js';
+import {
+  mergeArchetype,
+  renameArchetype,
+  restoreArchetype,
+  retireArchetype,
+} from '../features/learning/admin/archetypes.js';
+import { archetypeRows } from '../features/learning/admin/overview.js';
+import type { Editing } from '../features/learning/admin/scope.js';
+import { describeArchetype } from '../features/learning/admin/wording.js';
 import { type Report, table } from './kit/library.js';
 
 const CHANGES = { rename: renameArchetype, merge: mergeArchetype, retire: retireArchetype, restore: restoreArchetype };

@@ -7,7 +7,7 @@ import { gatherProblems } from '../cast/problems.js';
 import { castFoldersIn } from '../cast/shelf.js';
 import { unreadFiles } from '../cast/unread.js';
 import { messageOf, UsageError } from '../domain/errors.js';
-import { packagePath } from '../package.js';
+import { packagePath } from '../util/package.js';
 
 export async function newCast(folder: string): Promise<void> {
   if ((await isFolder(folder)) && (await filesIn(folder, /./)).length > 0) {

@@ -7,13 +7,13 @@ import { textScreen } from '../../adapters/terminal/text-screen.js';
 import { type App, createApp } from '../app/app.js';
 import { shelfOf, watchShelf } from '../app/casts.js';
 import type { Settings } from '../app/settings.js';
-import { within } from '../deadline.js';
 import type { Mode } from '../domain/channel.js';
 import { UsageError } from '../domain/errors.js';
 import { channelKey, messageKey } from '../domain/place.js';
 import { SECOND } from '../domain/time.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
-import { settle } from '../turns/attend.js';
+import { takePendingTurns } from '../turn/worker.js';
+import { within } from '../util/async.js';
 import { converse } from './kit/converse.js';
 import { eachMessage } from './kit/each-line.js';
 import { progressBar } from './kit/progress.js';
@@ -39,9 +39,9 @@ async function answerLines(
       throw new UsageError('Another message in this channel has that id. Give this one its own, or leave "id" out.');
     }
     // What an interrupted run left unanswered comes first, and is not merged with this line.
-    await settle(core, channel, { waitForBursts: false });
+    await takePendingTurns(core, channel, { waitForBursts: false });
     await submit(inbox, screen, { ...message, author: message.author ?? name });
-    await settle(core, channel, { waitForBursts: false });
+    await takePendingTurns(core, channel, { waitForBursts: false });
     await learner.keepUp();
   });
   await learner.finish();

@@ -5,8 +5,8 @@ import { dashboardUrl, type Settings } from '../app/settings.js';
 import { UsageError } from '../domain/errors.js';
 import { type Actor, LOCAL_SPACE } from '../domain/place.js';
 import { systemClock } from '../ports/clock.js';
-import { servesSpace } from '../records/channels.js';
-import { issueLink, LINK_MINUTES } from '../records/passes.js';
+import { servesSpace } from '../store/channels.js';
+import { issueLink, LINK_MINUTES } from '../store/dashboard-tokens.js';
 import { checkSpace } from './kit/space.js';
 
 /** Whoever has the command line has the database too. In the local space they are who they are in the terminal. */

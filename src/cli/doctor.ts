@@ -2,8 +2,8 @@ import colours from 'picocolors';
 import { examine } from '../app/checks.js';
 import { SETTING_NAMES, type Settings } from '../app/settings.js';
 import { nearest } from '../cast/values.js';
-import type { Check } from '../domain/check.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
+import type { Check } from '../ports/monitor.js';
 import { parseEnvFile, readEnvFile } from './kit/environment.js';
 import { progressBar } from './kit/progress.js';
 

@@ -1,9 +1,12 @@
 import { openStoreAlone } from '../app/backend.js';
 import type { Settings } from '../app/settings.js';
 import { UsageError } from '../domain/errors.js';
-import { eraseSpace, isKnownSpace } from '../privacy/space.js';
+import { FEATURES } from '../features/list.js';
+import { systemClock } from '../ports/clock.js';
+import { eraseSpace } from '../privacy/eraser.js';
+import { isKnownSpace } from '../store/spaces.js';
 import type { Store } from '../store/store.js';
-import { counted, listed } from '../text/wording.js';
+import { counted, listed } from '../text/format.js';
 
 async function contentsOf(store: Store, space: string): Promise<string> {
   return listed([
@@ -21,7 +24,7 @@ async function eraseFrom(store: Store, space: string, confirmed: boolean): Promi
   }
   const contents = await contentsOf(store, space);
   if (!confirmed) return `This would erase from ${space}: ${contents}. It cannot be undone. To do it, add --yes.`;
-  await eraseSpace(store, space, Date.now());
+  await eraseSpace({ store, clock: systemClock, features: FEATURES }, space);
   return `Erased from ${space}: ${contents}. Backups keep what they held.`;
 }
 

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { intro, log, outro } from '@clack/prompts';
 import { slackManifest } from '../../adapters/slack/manifest.js';
 import { readSettings } from '../app/settings.js';
-import { packagePath } from '../package.js';
+import { packagePath } from '../util/package.js';
 import { doctor } from './doctor.js';
 import { ENV_FILE, newEncryptionKey, parseEnvFile, readEnvFile, saveEnvFile, withAnswers } from './kit/environment.js';
 import { askForSettings, slackPublicUrl } from './kit/init-questions.js';

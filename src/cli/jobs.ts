@@ -4,7 +4,7 @@ import { shelfOf } from '../app/casts.js';
 import type { Settings } from '../app/settings.js';
 import { CoterieError } from '../domain/errors.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
-import { retrySetAside } from '../jobs/failures.js';
+import { retrySetAside } from '../jobs/runner.js';
 
 export async function retry(settings: Settings): Promise<void> {
   const monitor = createMonitor({ level: 'error', format: 'plain' });

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Editing } from '../learning/admin/scope.js';
+import type { Editing } from '../features/learning/admin/scope.js';
 import { loadSettings } from './kit/environment.js';
 import type { Report } from './kit/library.js';
 

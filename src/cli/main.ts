@@ -3,7 +3,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { hasPlatform } from '../app/adapters.js';
 import { MODES } from '../domain/channel.js';
 import { CoterieError, UsageError } from '../domain/errors.js';
-import { VERSION } from '../package.js';
+import { VERSION } from '../util/package.js';
 import { loadSettings } from './kit/environment.js';
 import { keepHeapSmall } from './kit/heap.js';
 import { exitOnceWritten, outliveClosedOutput } from './kit/output.js';

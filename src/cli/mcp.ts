@@ -1,7 +1,7 @@
 import { terminalPlace } from '../../adapters/terminal/platform.js';
 import { terminalPerson } from '../../adapters/terminal/submit.js';
 import type { Settings } from '../app/settings.js';
-import type { Core } from '../core.js';
+import type { Core } from '../core/core.js';
 import { UsageError } from '../domain/errors.js';
 import { channelKey, LOCAL_SPACE } from '../domain/place.js';
 import { type Directory, serveMcp } from '../infra/mcp/server.js';

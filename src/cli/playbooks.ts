@@ -1,12 +1,12 @@
 import { CoterieError, UsageError } from '../domain/errors.js';
-import { exportPlaybooks } from '../learning/admin/export.js';
-import { readBounded } from '../learning/admin/file.js';
-import { playbookHistory } from '../learning/admin/history.js';
-import { importPlaybooks } from '../learning/admin/import.js';
-import { playbookRows, requireRow } from '../learning/admin/overview.js';
-import { requirePlaybook, rollBack, type Saved, setCanary } from '../learning/admin/playbooks.js';
-import type { Editing } from '../learning/admin/scope.js';
-import { SWITCHES } from '../learning/admin/switches.js';
+import { exportPlaybooks } from '../features/learning/admin/export.js';
+import { readBounded } from '../features/learning/admin/file.js';
+import { playbookHistory } from '../features/learning/admin/history.js';
+import { importPlaybooks } from '../features/learning/admin/import.js';
+import { playbookRows, requireRow } from '../features/learning/admin/overview.js';
+import { requirePlaybook, rollBack, type Saved, setCanary } from '../features/learning/admin/playbooks.js';
+import type { Editing } from '../features/learning/admin/scope.js';
+import { SWITCHES } from '../features/learning/admin/switches.js';
 import {
   describeCanary,
   describeDifference,
@@ -15,8 +15,8 @@ import {
   describeSaved,
   describeVersion,
   playbookLines,
-} from '../learning/admin/wording.js';
-import { percent } from '../text/wording.js';
+} from '../features/learning/admin/wording.js';
+import { percent } from '../text/format.js';
 import { type Report, table } from './kit/library.js';
 
 export async function list(editing: Editing): Promise<Report> {

@@ -6,8 +6,9 @@ import { openSignals } from '../app/signals.js';
 import { loadCast } from '../cast/load.js';
 import { allFlagsBut, type Mode } from '../domain/channel.js';
 import type { Decision } from '../domain/decision.js';
+import { FEATURES } from '../features/list.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
-import { type DryRun, dryRun } from '../turns/planning/dry-run.js';
+import { type DryRun, dryRun } from '../turn/dry-run.js';
 import { eachMessage } from './kit/each-line.js';
 import { progressBar } from './kit/progress.js';
 
@@ -42,7 +43,7 @@ export async function route(
   const monitor = createMonitor({ level: settings.COTERIE_LOG_LEVEL ?? 'warn', format: 'plain' });
   const { reader: signals, close } = await openSignals(settings, monitor, progressBar());
   // A chime-in is a matter of chance, so it is left out, and the same input always gives the same output.
-  const conduct = { mode, pacing: settings.COTERIE_PACING, flags: allFlagsBut(['chimes']) };
+  const channelSettings = { mode, pacing: settings.COTERIE_PACING, flags: allFlagsBut(['chimes']) };
   const channels = new Map<string | undefined, DryRun>();
   const { error } = json ? jsonScreen(process.stdout) : textScreen({ print: console.log, status() {} });
   try {
@@ -50,7 +51,14 @@ export async function route(
     await eachMessage({ json, screen: { error } }, async ({ text, at, channel, author = 'User' }) => {
       const run =
         channels.get(channel) ??
-        dryRun({ cast, conduct, signals, hasRouter: hasEndpoint(settings), random: Math.random });
+        dryRun({
+          features: FEATURES,
+          cast,
+          settings: channelSettings,
+          signals,
+          hasRouter: hasEndpoint(settings),
+          random: Math.random,
+        });
       if (channel !== undefined) channels.set(channel, run);
       const decision = await run({ author: terminalPerson(author), text, at });
       console.log((json ? asJson : asText)(decision));

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { type Role, startBot } from '../app/bot.js';
 import type { Settings } from '../app/settings.js';
-import { within } from '../deadline.js';
 import { SECOND } from '../domain/time.js';
+import { within } from '../util/async.js';
 import { progressBar } from './kit/progress.js';
 import { SMALL_MODEL } from './kit/small-model.js';
 

@@ -1,7 +1,7 @@
-import { listInsights } from '../learning/admin/insights.js';
-import type { Editing } from '../learning/admin/scope.js';
-import { spaceStats } from '../learning/admin/stats.js';
-import { describeInsight, describeStats } from '../learning/admin/wording.js';
+import { listInsights } from '../features/learning/admin/insights.js';
+import type { Editing } from '../features/learning/admin/scope.js';
+import { spaceStats } from '../features/learning/admin/stats.js';
+import { describeInsight, describeStats } from '../features/learning/admin/wording.js';
 import type { Report } from './kit/library.js';
 
 export async function stats(editing: Editing, days?: number): Promise<Report> {

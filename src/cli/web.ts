@@ -3,7 +3,7 @@ import { startWebOnly } from '../app/bot.js';
 import { serveSimulated } from '../app/dashboard.js';
 import { dashboardUrl, type Settings } from '../app/settings.js';
 import { LOCAL_SPACE } from '../domain/place.js';
-import { issueLink } from '../records/passes.js';
+import { issueLink } from '../store/dashboard-tokens.js';
 import { operator } from './dashboard.js';
 import { progressBar } from './kit/progress.js';
 import { SMALL_MODEL } from './kit/small-model.js';

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Core } from '../core.js';
+import type { Core } from '../core/core.js';
 import { channelKey, LOCAL_SPACE, type Place } from '../domain/place.js';
 import { HOUR, MINUTE, SECOND } from '../domain/time.js';
 

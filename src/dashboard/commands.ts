@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { WEB } from '../../adapters/web/platform.js';
-import { loadContext } from '../../commands/dispatch.js';
+import { commandContext } from '../../commands/dispatch.js';
 import { checkArguments } from '../../commands/kit/arguments.js';
 import type { Command, Context } from '../../commands/kit/command.js';
 import type { Answer } from '../domain/command.js';
@@ -17,7 +17,7 @@ export function inChannel({ core, actor }: Visit, place: Place): Promise<Context
   } catch (error) {
     throw new Refusal(409, messageOf(error));
   }
-  return loadContext(core, { id: randomUUID(), place: { ...place, platform }, actor, at: core.clock.now() });
+  return commandContext(core, { id: randomUUID(), place: { ...place, platform }, actor, at: core.clock.now() });
 }
 
 /** For commands that concern a cast and no channel. */

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { WebChat } from '../../adapters/web/chat.js';
-import type { Core } from '../core.js';
+import type { Core } from '../core/core.js';
 import type { Cast } from '../domain/cast.js';
 import { CoterieError, UsageError } from '../domain/errors.js';
 import type { Actor } from '../domain/place.js';
 import type { Space } from '../domain/space.js';
-import type { Editing } from '../learning/admin/scope.js';
+import type { Editing } from '../features/learning/admin/scope.js';
 
 /** What the process that serves the dashboard gives it. */
 export interface Site {

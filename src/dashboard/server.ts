@@ -2,8 +2,8 @@ import express, { type Request, type Response, type Router } from 'express';
 import { z } from 'zod';
 import { LIMITS } from '../domain/limits.js';
 import { SECOND } from '../domain/time.js';
-import { packagePath } from '../package.js';
 import type { Listener } from '../ports/adapter.js';
+import { packagePath } from '../util/package.js';
 import { READS, UPLOADS, WRITES } from './api.js';
 import { castOf, checked, Refusal, type Site, type Visit } from './endpoint.js';
 import { explainErrors, knownHost, perMinute, sameOrigin, securityHeaders } from './guards.js';
@@ -16,7 +16,7 @@ const SIGN_INS_A_MINUTE = 20;
 const JSON_BYTES = 4 * LIMITS.castFileBytes;
 const HEARTBEAT_MS = 15 * SECOND;
 
-const Portrait = z.object({ cast: z.string(), persona: z.string() });
+const AvatarQuery = z.object({ cast: z.string(), persona: z.string() });
 
 export interface Dashboard {
   /** Answers for `/`, `/assets` and `/api`, and passes on every other request untouched. */
@@ -25,7 +25,7 @@ export interface Dashboard {
 }
 
 async function sendAvatar(visit: Visit, request: Request, response: Response): Promise<void> {
-  const { cast, persona } = checked(Portrait, request.query);
+  const { cast, persona } = checked(AvatarQuery, request.query);
   const avatar = (await castOf(visit, { cast })).personas.find(({ id }) => id === persona)?.avatar;
   if (!avatar || 'url' in avatar) throw new Refusal(404, 'That persona has no picture here.');
   response.set('cache-control', 'private, max-age=60');

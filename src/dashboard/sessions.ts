@@ -3,10 +3,9 @@ import { parse, serialize } from 'cookie';
 import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { HOUR, SECOND } from '../domain/time.js';
-import { servesSpace } from '../records/channels.js';
-import { endSession, findSession, LINK_MINUTES, redeemLink, SESSION_HOURS } from '../records/passes.js';
-import { isAdmin } from '../records/rights.js';
-import { loadSpace } from '../records/spaces.js';
+import { servesSpace } from '../store/channels.js';
+import { endSession, findSession, LINK_MINUTES, redeemLink, SESSION_HOURS } from '../store/dashboard-tokens.js';
+import { isAdmin, loadSpace } from '../store/spaces.js';
 import { checked, Refusal, type Site, type Visit } from './endpoint.js';
 
 const SignIn = z.object({ token: z.string().max(200) });

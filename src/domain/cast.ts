@@ -1,6 +1,43 @@
-import type { Lore } from './card.js';
-import type { Script } from './knowledge.js';
-import type { Move } from './signals.js';
+import { z } from 'zod';
+import type { Move } from './decision.js';
+
+export const LoreEntry = z.object({
+  /** Words, phrases or `/patterns/`. One of them must have been said. */
+  keys: z.array(z.string()).default([]),
+  /** If there are any, one of these must have been said as well. */
+  also: z.array(z.string()).default([]),
+  /** It applies whatever was said. */
+  always: z.boolean().default(false),
+  matchCase: z.boolean().default(false),
+  /** When they do not all fit, the highest stay. */
+  priority: z.number().default(0),
+  text: z.string(),
+});
+export type LoreEntry = z.infer<typeof LoreEntry>;
+
+/** What a persona is reminded of when a subject comes up. Entries enter a prompt in this order. */
+export const Lore = z.object({
+  /** How many of the latest messages are searched for keys. */
+  depth: z.number().default(4),
+  /** Null leaves it to the prompt's own budget. */
+  tokens: z.number().nullable().default(null),
+  entries: z.array(LoreEntry).default([]),
+});
+export type Lore = z.infer<typeof Lore>;
+
+/** The bulk of a character card that a space imported, kept out of the space's row, which every turn reads. */
+export const StoredCard = z.object({
+  /** Random, because it is part of the picture's public address. A row never changes. */
+  id: z.string(),
+  space: z.string(),
+  voice: z.string(),
+  lore: Lore.nullable(),
+  /** A small PNG, in base64. */
+  picture: z.string().nullable(),
+  /** The card's JSON as it came, with whatever Coterie does not use. */
+  original: z.string(),
+});
+export type StoredCard = z.infer<typeof StoredCard>;
 
 export const TONES = ['gentle', 'balanced', 'direct', 'challenging', 'celebratory'] as const;
 export type Tone = (typeof TONES)[number];
@@ -9,8 +46,8 @@ export const STYLES = ['brainstorm', 'guided-discovery', 'deep-dive'] as const;
 export type Style = (typeof STYLES)[number];
 
 /** What a stage may let personas call. */
-export const TOOLS = ['change_stage', 'get_context', 'set_focus', 'add_question', 'mark_accomplished'] as const;
-export type ToolName = (typeof TOOLS)[number];
+export const TOOL_NAMES = ['change_stage', 'get_context', 'set_focus', 'add_question', 'mark_accomplished'] as const;
+export type ToolName = (typeof TOOL_NAMES)[number];
 
 export interface Persona {
   id: string;
@@ -118,3 +155,22 @@ export interface Cast {
   reference: Passage[];
   starters: Starters;
 }
+
+/** The first role leads, and any others add to that. */
+export const PlaybookStep = z.object({ roles: z.array(z.string()).min(1), tone: z.enum(TONES) });
+export type PlaybookStep = z.infer<typeof PlaybookStep>;
+
+/** What a playbook says. */
+export const Script = z.object({
+  name: z.string(),
+  /** An archetype's key. Null makes it the general playbook, for people with none of their own. */
+  archetype: z.string().nullable(),
+  /** Null applies in every category, and in every stage. */
+  category: z.string().nullable().default(null),
+  stage: z.string().nullable().default(null),
+  steps: z.array(PlaybookStep).min(1),
+  avoidRoles: z.array(z.string()).default([]),
+  /** What not to do, in words, for the prompts. */
+  avoid: z.array(z.string()).default([]),
+});
+export type Script = z.infer<typeof Script>;

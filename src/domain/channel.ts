@@ -30,7 +30,7 @@ export const Flag = z.enum(Object.keys(FLAGS) as [Flag, ...Flag[]]);
 export const QUIET_TURNS = 5;
 
 /** What routing remembers of a channel from one turn to the next. */
-export const Room = z.object({
+export const ChannelState = z.object({
   /** Who has written here, latest last. */
   people: z.array(Person).default([]),
   /** Ids of the people behind the latest turns, latest last. */
@@ -44,7 +44,7 @@ export const Room = z.object({
   /** Answered turns since the last chime-in. */
   sinceChime: z.number().default(0),
 });
-export type Room = z.infer<typeof Room>;
+export type ChannelState = z.infer<typeof ChannelState>;
 
 export const Channel = z.object({
   id: z.string(),
@@ -62,7 +62,7 @@ export const Channel = z.object({
   turns: z.number().default(0),
   /** The last turn that belonged to no conversation. */
   lastAside: z.number().default(0),
-  room: Room.prefault({}),
+  room: ChannelState.prefault({}),
   /** How often a command has changed the room, so that a turn planned on an older one does not undo that. */
   roomRevision: z.number().default(0),
   leaseOwner: z.string().nullable().default(null),
@@ -88,7 +88,7 @@ export function newChannel(place: Place): Channel {
 }
 
 /** The settings in force in a channel. */
-export interface Conduct {
+export interface ChannelSettings {
   mode: Mode;
   pacing: Pacing;
   flags: Record<Flag, boolean>;

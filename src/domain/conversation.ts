@@ -1,12 +1,13 @@
 import { z } from 'zod';
+import type { Cast } from './cast.js';
 import { STYLES } from './cast.js';
-import { Move } from './signals.js';
+import { Move } from './decision.js';
 import { MINUTE } from './time.js';
 
 export const IDLE_LIMIT = 30 * MINUTE;
 
 /** What learning makes of one person so far in a conversation. It holds none of their words. */
-export const Portrait = z.object({
+export const WritingProfile = z.object({
   /** Hashes of their words and habits, and how many of each starter archetype's cues they have used. */
   writing: z.string(),
   cues: z.record(z.string(), z.number()),
@@ -21,10 +22,10 @@ export const Portrait = z.object({
   playbook: z.string().nullable(),
   step: z.number(),
 });
-export type Portrait = z.infer<typeof Portrait>;
+export type WritingProfile = z.infer<typeof WritingProfile>;
 
-/** Where a conversation has got to. */
-export const Course = z.object({
+/** Where a conversation has got to. Rows and the turn's context hold it as `course`. */
+export const ConversationState = z.object({
   stage: z.string(),
   /** Answered turns in this stage. */
   stageTurns: z.number().default(0),
@@ -42,12 +43,12 @@ export const Course = z.object({
         expected: Move.nullable(),
         /** Answered turns for which they are still treated gently after showing distress. */
         tender: z.number(),
-        portrait: Portrait.optional(),
+        portrait: WritingProfile.optional(),
       }),
     )
     .default([]),
 });
-export type Course = z.infer<typeof Course>;
+export type ConversationState = z.infer<typeof ConversationState>;
 
 export const Conversation = z.object({
   id: z.string(),
@@ -60,8 +61,8 @@ export const Conversation = z.object({
   lastAt: z.number(),
   /** When it was last spoken in, by this machine's clock. Retention counts from here. */
   storedAt: z.number(),
-  course: Course,
-  /** When a command last set the course. A turn planned before then leaves it as it is. */
+  course: ConversationState,
+  /** When a command last set the state. A turn that finds this changed leaves the state as it is. */
   steeredAt: z.number().default(0),
   /** Stands in for the turns up to `summaryTurn`. */
   summary: z.string().default(''),
@@ -81,16 +82,16 @@ export const Conversation = z.object({
 });
 export type Conversation = z.infer<typeof Conversation>;
 
-/** One person's rating of a conversation, or their reaction to one reply in it. */
-export const Feedback = z.object({
-  id: z.string(),
-  space: z.string(),
-  conversation: z.string(),
-  person: z.string(),
-  /** The reply that was reacted to. Null for a rating of the whole conversation. */
-  message: z.string().nullable(),
-  /** 1 to 5. A 👍 is 5, a 👎 is 1. */
-  rating: z.number(),
-  storedAt: z.number(),
-});
-export type Feedback = z.infer<typeof Feedback>;
+export function initialState(cast: Cast): ConversationState {
+  return ConversationState.parse({ stage: cast.stages[0].id });
+}
+
+/** Context carried into a stage may quote anyone, so it goes too. */
+export function stateWithout(course: ConversationState, people: readonly string[]): ConversationState {
+  return { ...course, arrival: null, trails: course.trails.filter(({ person }) => !people.includes(person)) };
+}
+
+/** A conversation's id is its channel's key, `@`, and its number. */
+export function channelOf(conversation: string): string {
+  return conversation.slice(0, conversation.lastIndexOf('@'));
+}

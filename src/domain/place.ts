@@ -1,4 +1,10 @@
+import { createHash } from 'node:crypto';
 import { z } from 'zod';
+
+/** Stands for a key in rows that outlive an erasure, so that they name nobody. */
+export function digest(key: string): string {
+  return createHash('sha256').update(key).digest('base64url').slice(0, 22);
+}
 
 /** The space of the terminal. */
 export const LOCAL_SPACE = 'local';

@@ -40,7 +40,7 @@ export const Space = z.object({
 export type Space = z.infer<typeof Space>;
 
 /** How well the cast knows a person. */
-export const Bond = z.object({
+export const Relationship = z.object({
   /** 0 to 10 */
   depth: z.number().default(0),
   /** 0 to 10 */
@@ -49,14 +49,14 @@ export const Bond = z.object({
   burstGapMs: z.number().nullable().default(null),
   lastMessageAt: z.number().default(0),
 });
-export type Bond = z.infer<typeof Bond>;
+export type Relationship = z.infer<typeof Relationship>;
 
 /** A person in one space. Its id is a `personKey`. */
 export const Member = z.object({
   id: z.string(),
   space: z.string(),
   person: z.string(),
-  bond: Bond.prefault({}),
+  bond: Relationship.prefault({}),
   /** Nothing of theirs outlives a conversation, and nothing is learned from them. */
   optedOut: z.boolean().default(false),
   welcomed: z.boolean().default(false),

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Room } from './channel.js';
-import { Course } from './conversation.js';
+import { ChannelState } from './channel.js';
+import { ConversationState } from './conversation.js';
 import { Decision } from './decision.js';
-import { Bond } from './space.js';
+import { Relationship } from './space.js';
 
 /** One burst of messages and the decision on it. It is saved before any reply is sent. */
 export const Turn = z.object({
@@ -23,7 +23,15 @@ export const Turn = z.object({
   answered: z.boolean(),
   decision: Decision,
   /** What the turn leaves behind, so that finishing it twice is the same as finishing it once. Null once finished. */
-  after: z.object({ room: Room, course: Course, bond: Bond, roomRevision: z.number().default(0) }).nullable(),
+  after: z
+    .object({
+      room: ChannelState,
+      course: ConversationState,
+      bond: Relationship,
+      roomRevision: z.number().default(0),
+      steeredAt: z.number().default(0),
+    })
+    .nullable(),
   /** What became of each speaker's reply. Empty until the turn is finished. */
   outcomes: z
     .array(z.object({ persona: z.string(), result: z.enum(['posted', 'repeated', 'stale', 'failed', 'refused']) }))
@@ -43,4 +51,8 @@ export function replyKey(turn: Turn, speakerIndex: number): string {
 /** `now` on the clock of the turn's messages, which in a replay is not this machine's. */
 export function timeInTurn(turn: Turn, now: number): number {
   return turn.at + Math.max(0, now - turn.storedAt);
+}
+
+export function replyKeys(turn: Turn): string[] {
+  return turn.decision.speakers.map((_, index) => replyKey(turn, index));
 }

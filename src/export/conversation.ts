@@ -1,11 +1,12 @@
-import type { Core } from '../core.js';
+import type { Core } from '../core/core.js';
 import type { TextFile } from '../domain/command.js';
 import type { Conversation } from '../domain/conversation.js';
 import type { Message } from '../domain/message.js';
-import { CHRONOLOGICAL, UNANSWERED } from '../records/messages.js';
+import { CHRONOLOGICAL, UNANSWERED } from '../store/messages.js';
 import { rowsOf } from '../store/pages.js';
 import type { Store } from '../store/store.js';
-import { isoTime, jsonEntry, jsonLayout, packFiles } from './files.js';
+import { isoTime } from '../text/dates.js';
+import { jsonEntry, jsonLayout, packFiles } from './files.js';
 import { markdownEntry, markdownLayout } from './markdown.js';
 
 export const EXPORT_FORMATS = ['md', 'json'] as const;

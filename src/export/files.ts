@@ -49,7 +49,3 @@ export function jsonLayout(name: string, head: { format: string; version: number
 export function jsonEntry(value: object): string {
   return `    ${JSON.stringify(value)}`;
 }
-
-export function isoTime(time: number): string {
-  return new Date(time).toISOString();
-}

@@ -1,7 +1,8 @@
-import { oneLine } from '../cast/names.js';
 import type { Message } from '../domain/message.js';
+import { isoTime } from '../text/dates.js';
 import { type Block, blocksOf } from '../text/fences.js';
-import { isoTime, type Layout } from './files.js';
+import { oneLine } from '../text/names.js';
+import type { Layout } from './files.js';
 
 /** Keeps emphasis and lists. Whatever could make a heading, a link, an image or HTML shows as it was typed. */
 function inertProse(prose: string): string {

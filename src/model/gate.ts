@@ -1,8 +1,8 @@
-import type { Core } from '../core.js';
 import { ModelError, messageOf } from '../domain/errors.js';
 import type { Completion, Model, ModelRequest } from '../ports/model.js';
-import { firstTo } from '../records/marks.js';
-import { loadSpace } from '../records/spaces.js';
+import { claimOnce } from '../store/bookkeeping.js';
+import { loadSpace } from '../store/spaces.js';
+import type { Services } from '../store/store.js';
 import { accountsFor, allowancesOf } from './limits.js';
 import { createSlots } from './slots.js';
 import { ALL_SPACES, countTokens, nextReset, tokensOn, whenReset } from './usage.js';
@@ -35,10 +35,7 @@ function wasBilled(error: unknown): boolean {
   return !(error instanceof ModelError) || error.fault === 'timeout' || error.fault === 'empty';
 }
 
-export function createGate(
-  parts: Pick<Core, 'store' | 'policy' | 'clock' | 'monitor'> & { model: Model },
-  concurrency: number,
-): Gate {
+export function createGate(parts: Services & { model: Model }, concurrency: number): Gate {
   const { store, policy, clock, monitor, model } = parts;
   const slots = createSlots(concurrency);
   /** What this process may be spending that the store does not show yet. */
@@ -80,7 +77,7 @@ export function createGate(
     const ceiling = policy.dailyTokens;
     if (ceiling === null || !model.metered) return;
     const [used = 0] = await tokensOn(store, ALL_SPACES, [now]);
-    if (used < ALERT_AT * ceiling || !(await firstTo(parts, `nearly-spent/${ceiling}`, nextReset(now)))) return;
+    if (used < ALERT_AT * ceiling || !(await claimOnce(parts, `nearly-spent/${ceiling}`, nextReset(now)))) return;
     monitor.alert(
       'budget-nearly-spent',
       `Over 80% of COTERIE_DAILY_TOKENS is spent: ${used.toLocaleString('en')} of ${ceiling.toLocaleString('en')}. It resets ${whenReset(now)}.`,

@@ -1,12 +1,10 @@
-import type { Core } from '../core.js';
-import { digest } from '../domain/digest.js';
-import { LOCAL_SPACE, personKey } from '../domain/place.js';
+import { digest, LOCAL_SPACE, personKey } from '../domain/place.js';
 import type { Space } from '../domain/space.js';
 import { DAY, MINUTE } from '../domain/time.js';
 import type { Model } from '../ports/model.js';
 import type { Monitor } from '../ports/monitor.js';
-import { firstTo } from '../records/marks.js';
-import { countsOf } from '../records/tallies.js';
+import { claimOnce, countsOf } from '../store/bookkeeping.js';
+import type { Services } from '../store/store.js';
 import { ALL_SPACES, accountOf, nextReset, tokensKey, turnsInLastMinute, whenReset } from './usage.js';
 
 /** The most of the ceiling that one space may use, if another has used any today or yesterday. */
@@ -33,7 +31,7 @@ export interface Allowance extends Limit {
   used: number;
 }
 
-type Accountant = Pick<Core, 'store' | 'policy' | 'clock' | 'model'>;
+type Accountant = Omit<Services, 'monitor'> & { model: Pick<Model, 'metered'> };
 
 const SPENT: Record<Exclude<Limit['kind'], 'rate'>, string> = {
   ceiling: "The operator's daily token budget is spent, so the cast is resting.",
@@ -106,7 +104,7 @@ export async function findLimit(core: Accountant, space: Space, person: string):
 export async function claimCrisisReply(core: Accountant, space: string, person: string): Promise<boolean> {
   const { count, every } = CRISES_PAST_A_LIMIT;
   for (let n = 0; n < count; n++) {
-    if (await firstTo(core, `past-limit/${accountOf(space, person)}/${n}`, core.clock.now() + every)) return true;
+    if (await claimOnce(core, `past-limit/${accountOf(space, person)}/${n}`, core.clock.now() + every)) return true;
   }
   return false;
 }

@@ -1,9 +1,8 @@
 // The counts behind limits. They hold no text and name no person, so they can outlive `/forget`.
 
-import { digest } from '../domain/digest.js';
-import { personKey } from '../domain/place.js';
+import { digest, personKey } from '../domain/place.js';
 import { DAY, dayOf, HOUR, MINUTE, SECOND } from '../domain/time.js';
-import { countsOf } from '../records/tallies.js';
+import { countsOf } from '../store/bookkeeping.js';
 import type { Store } from '../store/store.js';
 
 /** Stands for every space together. */

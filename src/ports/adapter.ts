@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { Check } from '../domain/check.js';
 import type { Place } from '../domain/place.js';
 import type { Inbox } from './inbox.js';
+import type { Check } from './monitor.js';
 import type { Platform } from './platform.js';
 
 /** A connection that receives a platform's events. */

@@ -1,4 +1,4 @@
-import type { Check } from '../domain/check.js';
+import type { Check } from './monitor.js';
 
 export interface ChatMessage {
   role: 'system' | 'user' | 'assistant';

@@ -1,10 +1,9 @@
 // The one rule of audience: a thing is recalled in a channel only if everyone who can read that channel
 // could read where it was said.
 
-import type { Core } from '../core.js';
+import type { Core } from '../core/core.js';
 import type { Channel } from '../domain/channel.js';
 import { messageOf } from '../domain/errors.js';
-import type { Memory } from '../domain/memory.js';
 import type { Actor, Place, Readers } from '../domain/place.js';
 import { channelKey, parentKey } from '../domain/place.js';
 import type { Store } from '../store/store.js';
@@ -14,12 +13,17 @@ export interface Audience {
   place: Place;
   /** Some of them may not be members of the space, so nothing from another channel is recalled. */
   outsiders: boolean;
-  /** The parts of memory that may hold something for them. */
-  scopes: string[];
+  /** As it is stored. */
+  channel: Channel;
 }
 
 /** What a remembered thing says of where it was said. */
-export type Provenance = Pick<Memory, 'channel' | 'scope' | 'readersVersion'>;
+export interface Provenance {
+  channel: string;
+  readersVersion: number;
+  /** If this is the channel, it was private at the time. */
+  scope?: string;
+}
 
 export function canRead(readers: Readers, roles: readonly string[], person = ''): boolean {
   const holdsAny = (listed: readonly string[] = []): boolean => roles.some((role) => listed.includes(role));
@@ -93,26 +97,6 @@ export async function recallable<Row extends Provenance>(
   return rows.filter((row) => mayRecall(audience, row, origins.get(row.channel)));
 }
 
-/** For the channels that only some members can read. */
-export function restrictedScope(space: string): string {
-  return `${space}#restricted`;
-}
-
-/** Where what is said in a place is filed. Kept apart, a search in an open channel never has to sift the rest. */
-export function scopeOf(place: Place): string {
-  if (!isShared(place)) return channelKey(place);
-  return place.readers || place.adult ? restrictedScope(place.space) : place.space;
-}
-
-function scopesFor(place: Place, channel: Channel): string[] {
-  const scopes = new Set([place.space, ...[place, ...channel.formerPlaces].map(scopeOf)]);
-  if (place.readers || place.adult) scopes.add(restrictedScope(place.space));
-  if (channel.wasPrivate) scopes.add(channel.id);
-  const parent = parentKey(place);
-  if (parent && !isShared(place)) scopes.add(parent);
-  return [...scopes];
-}
-
 /** Who reads what is said to a person in a place. What cannot be looked up gets the narrowest scope. */
 export async function audienceOf(core: Core, channel: Channel, place: Place, person?: string): Promise<Audience> {
   const platform = core.findPlatform(place.platform);
@@ -124,7 +108,7 @@ export async function audienceOf(core: Core, channel: Channel, place: Place, per
     return [place, true] as const;
   });
   const outsiders = Boolean(guests || place.unknown) || now.kind === 'external';
-  return { place: now, outsiders, scopes: [...new Set([...scopesFor(now, channel), scopeOf(place)])] };
+  return { place: now, outsiders, channel };
 }
 
 /** Whether an admin's dashboard may show a channel: one that is open to all, or to a role, and that they can read. */

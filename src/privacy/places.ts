@@ -1,14 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Channel, newChannel, Room } from '../domain/channel.js';
+import type { TurnContext } from '../core/turn.js';
+import type { Channel } from '../domain/channel.js';
+import { newChannel } from '../domain/channel.js';
 import { READERS_UNKNOWN } from '../domain/message.js';
 import { channelKey, type Place } from '../domain/place.js';
-import { eraseMemory } from '../memory/erase.js';
-import { threadsOf } from '../records/channels.js';
-import { UNANSWERED } from '../records/messages.js';
 import type { Store } from '../store/store.js';
-import { isShared } from './audience.js';
-import { eraseCiting } from './echoes.js';
-import { reviseRoom } from './traces.js';
+import type { Audience } from './audience.js';
+import { audienceOf, isShared } from './audience.js';
 
 const FORMER_PLACES_KEPT = 20;
 
@@ -65,28 +63,18 @@ export async function savePlace(store: Store, place: Place, stored: Channel | un
   return current.readersVersion;
 }
 
-/** In the order of `resetChannel`, for the same reason. What learning took from it holds no text, and stays. */
-async function eraseChannel(store: Store, { id: channel, space }: Channel): Promise<void> {
-  // The row stays, so that a late event or catching up stores nothing there again.
-  await store.channels.patch({ id: channel }, { mode: 'off', seenUntil: 0 });
-  await store.messages.delete({ channel, state: UNANSWERED });
-  await store.turns.delete({ channel });
-  await store.messages.delete({ channel });
-  for (const conversation of await store.conversations.distinct('id', { channel })) {
-    await eraseMemory(store, { conversation });
-    await store.citations.delete({ conversation });
-    await store.feedback.delete({ conversation });
-    await store.conversations.delete({ id: conversation });
+/** Who will read a turn's replies. If the channel turns out not to be what its event said, the store follows that. */
+export async function audienceOfTurn({ core, channel, burst, member }: TurnContext): Promise<Audience> {
+  const unknown = burst.some(({ readersVersion }) => readersVersion === READERS_UNKNOWN);
+  const audience = await audienceOf(
+    core,
+    channel,
+    unknown ? { ...channel.place, unknown } : channel.place,
+    member.person,
+  );
+  if (audience.place.kind !== channel.place.kind) {
+    await core.store.messages.update({ id: { in: burst.map(({ id }) => id) } }, { readersVersion: READERS_UNKNOWN });
+    await savePlace(core.store, audience.place, undefined);
   }
-  await store.notes.delete({ space, channel });
-  await eraseCiting(store, { space, sourceChannel: channel });
-  await reviseRoom(store, channel, () => Room.parse({}));
-}
-
-/** Erases what was said in a channel or thread that has been deleted, and in its threads. */
-export async function removePlace(store: Store, place: Place): Promise<void> {
-  const id = channelKey(place);
-  const channels = [...(await threadsOf(store, id)), ...(await store.channels.find({ id }))];
-  for (const channel of channels) await eraseChannel(store, channel);
-  if (channels.length > 0) await store.database.scrub();
+  return audience;
 }

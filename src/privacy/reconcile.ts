@@ -2,20 +2,21 @@
 // such a gap is compared with the platform when a prompt first needs it, and is left out until it has been.
 
 import { LRUCache } from 'lru-cache';
-import type { Core } from '../core.js';
-import { ifWithin } from '../deadline.js';
+import type { Core } from '../core/core.js';
 import type { Conversation } from '../domain/conversation.js';
 import { messageOf, PlatformError } from '../domain/errors.js';
-import type { Memory, Note } from '../domain/memory.js';
-import type { Citation } from '../domain/message.js';
+import type { Citation, Message } from '../domain/message.js';
 import { messageKey } from '../domain/place.js';
 import { CLOCK_SKEW, MINUTE, SECOND } from '../domain/time.js';
-import { termsOf } from '../memory/search/terms.js';
-import { CHRONOLOGICAL } from '../records/messages.js';
+import { CHRONOLOGICAL } from '../store/messages.js';
 import { rowsOf } from '../store/pages.js';
 import type { Store } from '../store/store.js';
+import { termsOf } from '../text/terms.js';
+import { ifWithin } from '../util/async.js';
+import { oncePer } from '../util/memo.js';
+import { removePlace } from './eraser.js';
 import { editMessage, removeMessage } from './messages.js';
-import { changePlaces, removePlace } from './places.js';
+import { changePlaces } from './places.js';
 
 /** How long someone waits for the comparison. It goes on without them. */
 const PATIENCE = 2 * SECOND;
@@ -24,7 +25,7 @@ const ROUNDS = 3;
 const ASK_AGAIN_AFTER = { unsure: 10 * SECOND, refused: 5 * MINUTE };
 
 /** Something stored, on its way into a prompt. */
-export interface Stored extends Pick<Memory, 'id' | 'channel' | 'conversation' | 'text' | 'storedAt'> {
+export interface Stored extends Pick<Message, 'id' | 'channel' | 'conversation' | 'text' | 'storedAt'> {
   /** Set unless these are a person's own words. */
   persona?: string | null;
 }
@@ -37,11 +38,7 @@ interface Comparison {
 }
 
 /** The comparisons that this process has made, or is making. */
-export type Comparisons = LRUCache<string, Comparison>;
-
-export function createComparisons(): Comparisons {
-  return new LRUCache({ max: 20_000 });
-}
+const comparisonsIn = oncePer((_: Store) => new LRUCache<string, Comparison>({ max: 20_000 }));
 
 function gapKey(platformOrSpace: string): string {
   return `gap/${platformOrSpace}`;
@@ -61,11 +58,11 @@ export async function lastGap(store: Store, space: string): Promise<number> {
 /** Begins a comparison unless it has been made since that gap. One that failed is made again after a while. */
 function once(core: Core, key: string, gap: number, compare: () => Promise<boolean>): Comparison {
   const id = `${key}@${gap}`;
-  const known = core.comparisons.get(id);
+  const known = comparisonsIn(core.store).get(id);
   if (known) return known;
   const end = (confirmed: boolean, ttl = ASK_AGAIN_AFTER.unsure): boolean => {
     comparison.ended = { at: performance.now(), confirmed };
-    if (!confirmed) core.comparisons.set(id, comparison, { ttl });
+    if (!confirmed) comparisonsIn(core.store).set(id, comparison, { ttl });
     return confirmed;
   };
   const comparison: Comparison = {
@@ -74,7 +71,7 @@ function once(core: Core, key: string, gap: number, compare: () => Promise<boole
       return end(false, ASK_AGAIN_AFTER[error instanceof PlatformError ? error.outcome : 'unsure']);
     }),
   };
-  core.comparisons.set(id, comparison);
+  comparisonsIn(core.store).set(id, comparison);
   return comparison;
 }
 
@@ -90,7 +87,7 @@ async function compare(core: Core, channel: string, known: { id: string; editedA
     ),
     platform.describe?.(place),
   ]);
-  if (found === 'deleted') return removePlace(core.store, place).then(() => true);
+  if (found === 'deleted') return removePlace(core, place).then(() => true);
   if (described) await changePlaces(core.store, [described]);
   for (const { id, editedAt } of known) {
     const now = found.get(id);
@@ -190,9 +187,4 @@ export function summaryAsStored({ id, channel, summary, summaryTurn, startedAt }
     storedAt: startedAt - CLOCK_SKEW,
     persona: 'summary',
   };
-}
-
-/** A model may have written it, so it is checked as a reply is. */
-export function noteAsStored(note: Note): Stored {
-  return { ...note, id: `${note.id}/${note.at}`, persona: note.source === note.conversation ? 'note' : note.persona };
 }

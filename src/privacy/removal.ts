@@ -1,7 +1,7 @@
-import type { Core } from '../core.js';
+import type { Core } from '../core/core.js';
 import { DAY, HOUR } from '../domain/time.js';
-import { spacesInUse } from './retention.js';
-import { eraseSpace } from './space.js';
+import { spacesInUse } from '../store/spaces.js';
+import { eraseSpace } from './eraser.js';
 
 /** Long enough for a removal by mistake to be noticed, and undone with nothing lost. */
 export const ERASED_AFTER_DAYS = 30;
@@ -44,7 +44,7 @@ export async function eraseRemovedSpaces(core: Core): Promise<void> {
     // Talk since then shows that the bot came back, though nothing said so.
     const cameBack = (await store.channels.count({ space, seenUntil: { gt: mark.at + HOUR } }, 1)) > 0;
     if (!cameBack) {
-      await eraseSpace(store, space, now);
+      await eraseSpace(core, space);
       await store.channels.delete({ space });
       monitor.event('spaceErased', { space });
     }

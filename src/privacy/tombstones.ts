@@ -1,10 +1,9 @@
 // The platform keeps its copy of what was erased here, and may deliver it again. These marks turn it away.
 // Their ids are hashed, so they name nobody.
 
-import type { Core } from '../core.js';
-import { digest } from '../domain/digest.js';
+import type { Core } from '../core/core.js';
 import type { Message } from '../domain/message.js';
-import { channelKey, messageKey } from '../domain/place.js';
+import { channelKey, digest, messageKey } from '../domain/place.js';
 import { CLOCK_SKEW, DAY } from '../domain/time.js';
 import type { Where } from '../ports/database.js';
 import type { Incoming } from '../ports/inbox.js';

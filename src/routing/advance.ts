@@ -1,10 +1,10 @@
-import { QUIET_TURNS, type Room } from '../domain/channel.js';
-import type { Course } from '../domain/conversation.js';
+import { type ChannelState, QUIET_TURNS } from '../domain/channel.js';
+import type { ConversationState } from '../domain/conversation.js';
 import type { Decision } from '../domain/decision.js';
-import type { Bond } from '../domain/space.js';
-import type { Reading } from './choice.js';
+import type { Relationship } from '../domain/space.js';
 import { isDisclosure } from './cues.js';
-import { type Standing, TENDER_TURNS, type Trail, trailOf } from './situation.js';
+import type { RankedInput } from './input.js';
+import { GENTLE_TURNS, type Participant, participantIn, type RoutingState } from './input.js';
 
 const KEPT = { people: 100, authors: 8, speakers: 8, exchanges: 20, trails: 20, moves: 3 };
 
@@ -12,12 +12,12 @@ function clamp(value: number): number {
   return Math.round(100 * Math.min(10, Math.max(0, value))) / 100;
 }
 
-function nextRoom({ room, said, hearing }: Reading, { speakers }: Decision): Room {
+function nextChannelState({ room, said, addressee }: RankedInput, { speakers }: Decision): ChannelState {
   const { author } = said;
   const unasked = speakers.some(({ part }) => part === 'volunteer');
   const partners = speakers.filter(({ part }) => part !== 'volunteer').map(({ persona }) => persona);
   // Turning to someone else ends an exchange; being answered renews it.
-  const ended = partners.length > 0 || hearing.audience === 'person' || hearing.audience === 'personas';
+  const ended = partners.length > 0 || addressee.kind === 'person' || addressee.kind === 'personas';
   const exchanges = room.exchanges.filter(({ person }) => !ended || person !== author.id);
   if (partners.length > 0) exchanges.push({ person: author.id, personas: [...new Set(partners)], at: said.at });
   // An unasked reply that came early is paid for with a longer silence afterwards.
@@ -32,10 +32,13 @@ function nextRoom({ room, said, hearing }: Reading, { speakers }: Decision): Roo
   };
 }
 
-function nextCourse({ course, said, signals, portrait }: Reading, { move, prediction }: Decision): Course {
-  const before = trailOf(course, said.author.id);
-  const shaken = signals.crisis ? TENDER_TURNS.crisis : signals.distress ? TENDER_TURNS.distress : 0;
-  const trail: Trail = {
+function nextConversationState(
+  { course, said, signals, portrait }: RankedInput,
+  { move, prediction }: Decision,
+): ConversationState {
+  const before = participantIn(course, said.author.id);
+  const shaken = signals.crisis ? GENTLE_TURNS.crisis : signals.distress ? GENTLE_TURNS.distress : 0;
+  const trail: Participant = {
     person: said.author.id,
     moves: [...before.moves, move].slice(-KEPT.moves),
     lengths: [...before.lengths, said.text.length].slice(-KEPT.moves),
@@ -47,7 +50,7 @@ function nextCourse({ course, said, signals, portrait }: Reading, { move, predic
   return { ...course, stageTurns: course.stageTurns + 1, trails: [...others, trail].slice(-KEPT.trails) };
 }
 
-function nextBond({ bond, said, signals }: Reading): Bond {
+function nextRelationship({ bond, said, signals }: RankedInput): Relationship {
   if (signals.crisis) return bond;
   const disclosed = isDisclosure(said.text, signals);
   return {
@@ -58,8 +61,8 @@ function nextBond({ bond, said, signals }: Reading): Bond {
 }
 
 /** What a decision leaves behind. Silence changes the room alone, so `before` supplies the rest. */
-export function advance(before: Standing, reading: Reading, decision: Decision): Standing {
-  const room = nextRoom(reading, decision);
+export function advance(before: RoutingState, input: RankedInput, decision: Decision): RoutingState {
+  const room = nextChannelState(input, decision);
   if (decision.speakers.length === 0) return { room, course: before.course, bond: before.bond };
-  return { room, course: nextCourse(reading, decision), bond: nextBond(reading) };
+  return { room, course: nextConversationState(input, decision), bond: nextRelationship(input) };
 }

@@ -1,12 +1,11 @@
 import type { Persona } from '../domain/cast.js';
-import type { Signals } from '../domain/signals.js';
+import type { Signals } from '../domain/decision.js';
 import { moveOf } from './cues.js';
-import { type Situation, trailOf } from './situation.js';
-import { stageOf } from './stages.js';
+import type { Bid, RankedInput } from './input.js';
+import { participantIn, type RoutingInput } from './input.js';
 
 /** Topic fit runs from 0 to 1, so it outweighs the rest whenever a message is clearly about something. */
 const WEIGHT = {
-  stage: 0.1,
   style: 0.15,
   talkativeness: 0.1,
   expected: 0.05,
@@ -20,15 +19,8 @@ export const PLAINLY_THEIRS = 0.45;
 const FAIR_SHARE = 0.4;
 const SHARE_WINDOW = 8;
 
-export interface Bid {
-  persona: Persona;
-  /** Topic fit alone. */
-  fit: number;
-  score: number;
-}
-
 /** A role's place in a list of favourites: 1 for the first, less for each after it, 0 if it is not there. */
-function favour(roles: readonly string[], role: string): number {
+export function favour(roles: readonly string[], role: string): number {
   const place = roles.indexOf(role);
   return place < 0 ? 0 : 1 / (1 + place / 2);
 }
@@ -39,17 +31,16 @@ export function excessShare(recentSpeakers: readonly string[], persona: string):
 }
 
 /** Best first. */
-export function collectBids(situation: Situation, signals: Signals, candidates: readonly Persona[]): Bid[] {
-  const { cast, conduct, course, room, said } = situation;
-  const { expected } = trailOf(course, said.author.id);
-  const stageRoles = conduct.flags.stages ? stageOf(cast, course).roles : [];
+export function collectBids(input: RoutingInput, signals: Signals, candidates: readonly Persona[]): Bid[] {
+  const { cast, settings, course, room, said } = input;
+  const { expected } = participantIn(course, said.author.id);
+
   const styleRoles = course.style ? cast.styles[course.style].roles : [];
-  const expectedRoles = conduct.flags.lookahead && expected ? cast.rules.expected[expected] : [];
+  const expectedRoles = settings.flags.lookahead && expected ? cast.rules.expected[expected] : [];
 
   const bid = (persona: Persona): Bid => {
     const fit = signals.topics[persona.id] ?? 0;
     const appeal =
-      WEIGHT.stage * favour(stageRoles, persona.role) +
       WEIGHT.style * favour(styleRoles, persona.role) +
       WEIGHT.expected * favour(expectedRoles, persona.role) +
       WEIGHT.talkativeness * persona.talkativeness;
@@ -58,7 +49,14 @@ export function collectBids(situation: Situation, signals: Signals, candidates: 
       WEIGHT.hogging * excessShare(room.recentSpeakers, persona.id);
     // Distress is not always recognised, so a sharp voice does not win a mere remark by default.
     const caution = WEIGHT.sharp * Number(!persona.safe && fit < PLAINLY_THEIRS && moveOf(signals) === 'story');
-    return { persona, fit, score: fit + appeal - caution - (conduct.flags.balance ? penalty : 0) };
+    return { persona, fit, score: fit + appeal - caution - (settings.flags.balance ? penalty : 0) };
   };
   return candidates.map(bid).sort((a, b) => b.score - a.score);
+}
+
+/** The same input with something added to each bid. Equal bids keep the cast's order. */
+export function withBonus(input: RankedInput, bonus: (persona: Persona) => number): RankedInput {
+  const place = ({ persona }: Bid): number => input.cast.personas.indexOf(persona);
+  const bids = input.bids.map((bid) => ({ ...bid, score: bid.score + bonus(bid.persona) }));
+  return { ...input, bids: bids.sort((a, b) => b.score - a.score || place(a) - place(b)) };
 }

@@ -1,6 +1,6 @@
+import { withoutNames } from '../cast/subjects.js';
 import type { Cast, Style } from '../domain/cast.js';
-import type { Move, Signals } from '../domain/signals.js';
-import { withoutNames } from './signals/subjects.js';
+import type { Move, Signals } from '../domain/decision.js';
 
 const BRIEF_CHARACTERS = 32;
 const DISCLOSURE_CHARACTERS = 120;

@@ -1,43 +1,36 @@
 import type { Persona, Tone } from '../domain/cast.js';
-import type { Decision } from '../domain/decision.js';
-import type { Signals } from '../domain/signals.js';
+import type { Decision, Signals } from '../domain/decision.js';
+import type { Addressee } from './addressee.js';
+import { concernsCast } from './addressee.js';
 import { collectBids, PLAINLY_THEIRS } from './bids.js';
-import { type Choice, type Reading, type Step, silence } from './choice.js';
-import { moveOf, withdraws } from './cues.js';
+import { moveOf, requestedStyle, withdraws } from './cues.js';
 import { forecast } from './forecast.js';
-import type { Hearing } from './hear.js';
-import { type Situation, trailOf } from './situation.js';
-import { followCourse } from './stages.js';
-import { address } from './steps/address.js';
-import { auction } from './steps/auction.js';
-import { crisis } from './steps/crisis.js';
-import { followUp } from './steps/follow-up.js';
-import { overheard } from './steps/overheard.js';
-import { playbook } from './steps/playbook.js';
-import { roundtable } from './steps/roundtable.js';
-import { rules } from './steps/rules.js';
+import { type Choice, participantIn, type RankedInput, type RoutingInput, type Step, silence } from './input.js';
+import type { SignalReader } from './signals/reader.js';
+import { signalsByWords } from './signals/words.js';
+import { address, auction, crisis, followUp, overheard, playbook, roundtable, rules } from './steps.js';
 
 const TRUSTING_DEPTH = 7;
 const VULNERABLE = 6;
 /** The topic fit at which even a remark, which asks for nobody, is for one persona. */
 const SQUARELY_THEIRS = 0.75;
 
-function notForTheCast({ hearing, conduct }: Reading): Choice | undefined {
-  if (hearing.audience === 'person') return silence('mode', 'That was said to another person.');
-  if (hearing.audience !== 'nobody') return undefined;
-  return silence('mode', conduct.mode === 'off' ? 'The cast is off here.' : 'Nobody in the cast was addressed.');
+function notForTheCast({ addressee, settings }: RankedInput): Choice | undefined {
+  if (addressee.kind === 'person') return silence('mode', 'That was said to another person.');
+  if (addressee.kind !== 'nobody') return undefined;
+  return silence('mode', settings.mode === 'off' ? 'The cast is off here.' : 'Nobody in the cast was addressed.');
 }
 
-function withdrawn({ said, conduct }: Reading): Choice | undefined {
+function withdrawn({ said, settings }: RankedInput): Choice | undefined {
   const lines = said.text.split('\n');
-  const takenBack = conduct.flags.freshness && lines.length > 1 && withdraws(lines.at(-1) ?? '');
+  const takenBack = settings.flags.freshness && lines.length > 1 && withdraws(lines.at(-1) ?? '');
   return takenBack ? silence('withdrawn', 'The question was taken back before anyone answered.') : undefined;
 }
 
 /** The first to settle it wins. If none does, the bids decide. */
 const STEPS: Step[] = [notForTheCast, crisis, withdrawn, roundtable, address, overheard, rules, playbook, followUp];
 
-function toneOf({ tender, signals, course, bond, guidance }: Reading): Tone {
+function toneOf({ tender, signals, course, bond, guidance }: RankedInput): Tone {
   if (tender) return 'gentle';
   if (signals.celebration) return 'celebratory';
   if (bond.vulnerability >= VULNERABLE) return 'gentle';
@@ -47,41 +40,47 @@ function toneOf({ tender, signals, course, bond, guidance }: Reading): Tone {
   return course.style === 'deep-dive' || bond.depth >= TRUSTING_DEPTH ? 'challenging' : 'balanced';
 }
 
-export function read(situation: Situation, hearing: Hearing, signals: Signals): Reading {
-  const current = { ...situation, course: followCourse(situation, signals) };
-  const tender = signals.distress || trailOf(situation.course, situation.said.author.id).tender > 0;
+/** Takes the message into account, and collects the bids of those who may speak unasked. */
+export function rankPersonas(input: RoutingInput, addressee: Addressee, signals: Signals): RankedInput {
+  const course = {
+    ...input.course,
+    style: requestedStyle(input.said.text) ?? input.course.style,
+    category: input.course.category ?? signals.category,
+  };
+  const current = { ...input, course };
+  const tender = signals.distress || participantIn(input.course, input.said.author.id).tender > 0;
   // A mere hint of distress keeps an unsafe persona out too, unless they are plainly the one who is wanted.
   const enough = signals.question || signals.seeksAdvice ? PLAINLY_THEIRS : SQUARELY_THEIRS;
   const wanted = (id: string): boolean =>
-    (signals.topics[id] ?? 0) >= enough || (hearing.audience === 'follow-up' && hearing.partners.includes(id));
+    (signals.topics[id] ?? 0) >= enough || (addressee.kind === 'follow-up' && addressee.partners.includes(id));
   const harmless = ({ id, safe }: Persona): boolean => safe || (!tender && (!signals.uneasy || wanted(id)));
-  const candidates = situation.cast.personas.filter(
-    (persona) => !persona.muted && !hearing.address.excluded.includes(persona.id) && harmless(persona),
+  const candidates = input.cast.personas.filter(
+    (persona) => !persona.muted && !addressee.address.excluded.includes(persona.id) && harmless(persona),
   );
-  return { ...current, hearing, signals, tender, bids: collectBids(current, signals, candidates) };
+  return { ...current, addressee, signals, tender, bids: collectBids(current, signals, candidates) };
 }
 
-function choose(reading: Reading): Choice {
+function choose(ranked: RankedInput): Choice {
   for (const step of STEPS) {
-    const choice = step(reading);
+    const choice = step(ranked);
     if (choice) return choice;
   }
-  return auction(reading);
+  return auction(ranked);
 }
 
 /** Who speaks, and why. Pure: live turns and `coterie route` both come through here. */
-export function decide(reading: Reading): Decision {
-  const { conduct, course, said, signals, hearing, bids } = reading;
-  const { reaction = null, needsModel = false, ...choice } = choose(reading);
+export function decide(ranked: RankedInput): Decision {
+  const { settings, course, said, signals, addressee, bids } = ranked;
+  const { reaction = null, needsModel = false, ...choice } = choose(ranked);
   const move = moveOf(signals);
-  const looksAhead = conduct.flags.lookahead && choice.speakers.length > 0 && choice.source !== 'crisis';
-  const { expected } = trailOf(course, said.author.id);
+  const looksAhead = settings.flags.lookahead && choice.speakers.length > 0 && choice.source !== 'crisis';
+  const { expected } = participantIn(course, said.author.id);
   return {
     ...choice,
     reaction,
     needsModel,
-    addressed: hearing.address.addressed,
-    tone: toneOf(reading),
+    addressed: addressee.address.addressed,
+    tone: toneOf(ranked),
     stage: course.stage,
     move,
     signals,
@@ -89,8 +88,19 @@ export function decide(reading: Reading): Decision {
       choice.source === 'bid'
         ? bids.slice(0, 5).map(({ persona, score }) => ({ persona: persona.id, score: Math.round(score * 100) / 100 }))
         : [],
-    guidance: reading.guidance ?? null,
-    prediction: looksAhead ? forecast(reading, move, choice.speakers.length) : null,
+    guidance: ranked.guidance ?? null,
+    prediction: looksAhead ? forecast(ranked, move, choice.speakers.length) : null,
     predictionHit: looksAhead && expected ? expected === move : null,
   };
+}
+
+/** The one reading of what a message means. Talk that is not for the cast is not worth an embedding. */
+export async function readSignals(
+  reader: SignalReader,
+  { said, cast, settings }: RoutingInput,
+  addressee: Addressee,
+): Promise<Signals> {
+  return settings.flags.meaning && concernsCast(addressee)
+    ? reader.read(said.text, cast)
+    : signalsByWords(said.text, cast);
 }

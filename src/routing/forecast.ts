@@ -1,8 +1,7 @@
 import type { Persona } from '../domain/cast.js';
 import type { PersonState, Prediction } from '../domain/decision.js';
-import { MOVES, type Move } from '../domain/signals.js';
-import { byRole, type Reading } from './choice.js';
-import { trailOf } from './situation.js';
+import { MOVES, type Move } from '../domain/decision.js';
+import { byRole, participantIn, type RankedInput } from './input.js';
 
 /** Counts by `transitionName`. */
 export type Transitions = Record<string, number>;
@@ -66,10 +65,10 @@ function outcomeOf(recent: Move[], path: Move[], momentum: Prediction['momentum'
 }
 
 /** Looks ahead from the person's latest move. It costs no model call. */
-export function forecast(reading: Reading, move: Move, speakerCount: number): Prediction {
-  const { cast, course, said, bids, transitions, tender, guidance } = reading;
+export function forecast(input: RankedInput, move: Move, speakerCount: number): Prediction {
+  const { cast, course, said, bids, transitions = {}, tender, guidance } = input;
   const planned = byRole(bids, guidance?.playbook?.nextRoles ?? []);
-  const trail = trailOf(course, said.author.id);
+  const trail = participantIn(course, said.author.id);
   const recent = [...trail.moves, move].slice(-PATH_LENGTH);
   const [next, ...alternatives] = oddsAfter(move, transitions);
   const path = [next.move];

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { pick } from '../learning/chance.js';
-import { packagePath } from '../package.js';
+import { pick } from '../features/learning/chance.js';
 import type { Random } from '../ports/clock.js';
+import { packagePath } from '../util/package.js';
 
 const Lines = z.array(z.string());
 const Phrasebook = z.object({

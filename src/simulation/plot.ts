@@ -1,4 +1,4 @@
-import { mean } from '../learning/numbers.js';
+import { mean } from '../features/learning/numbers.js';
 
 const SIZE = { columns: 60, rows: 13 };
 const RATINGS = { lowest: 2, highest: 5 };

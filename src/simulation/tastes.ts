@@ -1,6 +1,6 @@
 import type { Tone } from '../domain/cast.js';
-import { normal, pick, shuffled } from '../learning/chance.js';
-import { mean } from '../learning/numbers.js';
+import { normal, pick, shuffled } from '../features/learning/chance.js';
+import { mean } from '../features/learning/numbers.js';
 import type { Random } from '../ports/clock.js';
 
 const TONES_LIKED: Tone[] = ['gentle', 'direct', 'challenging'];

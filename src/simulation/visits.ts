@@ -1,11 +1,11 @@
-import type { Core } from '../core.js';
+import type { Core } from '../core/core.js';
 import type { Decision } from '../domain/decision.js';
 import { channelKey, LOCAL_SPACE, type Person, type Place } from '../domain/place.js';
 import { HOUR, MINUTE } from '../domain/time.js';
 import { turnKey } from '../domain/turn.js';
-import { normal, pick, seeded, shuffled } from '../learning/chance.js';
-import type { Learner } from '../learning/learner.js';
-import { mean } from '../learning/numbers.js';
+import { normal, pick, seeded, shuffled } from '../features/learning/chance.js';
+import type { Learner } from '../features/learning/learner.js';
+import { mean } from '../features/learning/numbers.js';
 import type { Inbox } from '../ports/inbox.js';
 import { loadPhrasebook, type Mood, speaker } from './people.js';
 import { PLATFORM, type SimulatedClock } from './stand-ins.js';

@@ -3,8 +3,7 @@ import { z } from 'zod';
 import type { Database, Keyed } from '../ports/database.js';
 import { BACKUP_VERSION, damaged, type Header, readLines, tooNew, writeLines } from './backup-file.js';
 import { type Counts, fill, PAGE_ROWS, pagesOf, rawTable, type Snapshot, type TableDone, verifyCount } from './copy.js';
-import { FORMAT_VERSION, migrate } from './migrations.js';
-import { TABLE_NAMES } from './store.js';
+import { FORMAT_VERSION, migrate, TABLE_NAMES } from './migrations.js';
 
 /** A file that has been read to its end and found whole. */
 export interface CheckedBackup {

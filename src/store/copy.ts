@@ -2,8 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { CoterieError, UsageError } from '../domain/errors.js';
 import type { Database, Keyed, Table } from '../ports/database.js';
-import { migrate } from './migrations.js';
-import { TABLE_NAMES } from './store.js';
+import { migrate, TABLE_NAMES } from './migrations.js';
 
 /** A database to read from. */
 export interface Snapshot {

@@ -1,22 +1,111 @@
 import { z } from 'zod';
 import { UsageError } from '../domain/errors.js';
 import type { Database } from '../ports/database.js';
-import { createFirstFormat } from './first-format.js';
+import type { TableName } from './store.js';
+
+/** Tables, each with its indexes. */
+type Indexes = Partial<Record<TableName, string[][]>>;
+
+const FORMAT_1: Indexes = {
+  spaces: [],
+  cards: [['space']],
+  members: [['space', 'optedOut']],
+  channels: [['space', 'seenUntil'], ['platform', 'seenUntil'], ['parent']],
+  conversations: [
+    ['channel', 'number'],
+    ['state', 'storedAt'],
+    ['summaryDue'],
+    ['space', 'storedAt'],
+    ['learningDue'],
+    ['insights'],
+    ['notesDue'],
+  ],
+  messages: [
+    ['channel', 'state', 'turn', 'arrival'],
+    ['state', 'platform', 'space'],
+    ['conversation', 'turn', 'arrival'],
+    ['conversation', 'storedAt'],
+    ['channel', 'conversation', 'turn', 'arrival'],
+    ['space', 'person', 'storedAt', 'arrival'],
+    ['space', 'storedAt'],
+  ],
+  posts: [['message'], ['space', 'person'], ['space', 'storedAt']],
+  turns: [
+    ['channel', 'number'],
+    ['channel', 'conversation', 'number'],
+    ['space', 'person', 'storedAt'],
+    ['answered', 'storedAt'],
+    ['space', 'storedAt'],
+    ['space', 'public', 'storedAt'],
+  ],
+  feedback: [['conversation'], ['space', 'person', 'storedAt'], ['space', 'storedAt']],
+  memories: [
+    ['scope', 'order'],
+    ['scope', 'stamp', 'order'],
+    ['scope', 'person', 'order'],
+    ['conversation', 'noted', 'order'],
+    ['noted', 'storedAt'],
+    ['embedder'],
+    ['space', 'person', 'storedAt'],
+    ['space', 'storedAt'],
+  ],
+  erasures: [['scope', 'stamp'], ['stamp']],
+  notes: [
+    ['scope', 'person'],
+    ['conversation'],
+    ['source', 'person', 'at'],
+    ['space', 'person', 'storedAt'],
+    ['space', 'storedAt'],
+    ['kind', 'usedAt'],
+  ],
+  archetypes: [['space', 'cast']],
+  playbooks: [['space', 'cast']],
+  playbookVersions: [
+    ['playbook', 'version'],
+    ['space', 'person'],
+  ],
+  insights: [
+    ['space', 'cast', 'retired', 'confidence'],
+    ['space', 'cast', 'retired', 'archetype', 'confidence'],
+    ['space', 'cast', 'retired', 'archetype', 'category', 'confidence'],
+    ['space', 'cast', 'topic', 'confidence'],
+    ['space', 'updatedAt'],
+  ],
+  knowledgeEdits: [
+    ['space', 'cast', 'at'],
+    ['space', 'person'],
+  ],
+  experiences: [
+    ['conversation'],
+    ['space', 'storedAt'],
+    ['space', 'cast', 'storedAt'],
+    ['space', 'person', 'storedAt'],
+    ['space', 'arm', 'rated', 'storedAt'],
+  ],
+  learningDays: [['space', 'day']],
+  reviews: [['due'], ['space']],
+  passes: [['expiresAt'], ['space', 'person']],
+  tallies: [['expiresAt']],
+  marks: [['expiresAt']],
+  failures: [['setAside', 'queue']],
+};
+
+const FORMAT_2: Indexes = {
+  citations: [['source'], ['sourceConversation'], ['conversation'], ['space', 'storedAt']],
+};
+
+/** What each format adds. A released one never changes. */
+const FORMATS = [FORMAT_1, FORMAT_2];
+
+export const TABLE_NAMES = [...new Set(FORMATS.flatMap(Object.keys))] as TableName[];
 
 /** Runs on both databases. It may be cut off, or run by two processes at once, so it must be safe to repeat. */
 export type Migration = (database: Database) => Promise<void>;
 
-async function addCitations(database: Database): Promise<void> {
-  await database.createTable('citations', [
-    ['source'],
-    ['sourceConversation'],
-    ['conversation'],
-    ['space', 'storedAt'],
-  ]);
-}
-
-/** A store's format version is the number of these that it has been through. Released ones never change. */
-const MIGRATIONS: readonly Migration[] = [createFirstFormat, addCitations];
+/** A store's format version is the number of these that it has been through. */
+const MIGRATIONS: readonly Migration[] = FORMATS.map((tables) => async (database) => {
+  for (const [name, indexes] of Object.entries(tables)) await database.createTable(name, indexes);
+});
 
 export const FORMAT_VERSION = MIGRATIONS.length;
 

@@ -23,19 +23,3 @@ export async function* rowsOf<Row extends Keyed>(
     await letOthersRun();
   }
 }
-
-/** Deletes in batches, because the embedded database works on the event loop. */
-export async function drain<Row extends Keyed>(
-  table: Table<Row>,
-  where: Where<Row>,
-  afterBatch?: (rows: Row[]) => Promise<unknown>,
-): Promise<number> {
-  let deleted = 0;
-  for (;;) {
-    const rows = await table.find(where, { limit: PAGE });
-    if (rows.length === 0) return deleted;
-    deleted += await table.delete({ id: { in: rows.map(({ id }) => id) } } as Where<Row>);
-    await afterBatch?.(rows);
-    await letOthersRun();
-  }
-}

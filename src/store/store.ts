@@ -1,25 +1,16 @@
 import type { z } from 'zod';
-import { Failure, Mark, Tally } from '../domain/bookkeeping.js';
-import { StoredCard } from '../domain/card.js';
+import { DashboardToken, Failure, Mark, Tally } from '../domain/bookkeeping.js';
+import { StoredCard } from '../domain/cast.js';
 import { Channel } from '../domain/channel.js';
-import { Conversation, Feedback } from '../domain/conversation.js';
+import { Conversation } from '../domain/conversation.js';
 import { CoterieError } from '../domain/errors.js';
-import {
-  Archetype,
-  Experience,
-  Insight,
-  KnowledgeEdit,
-  LearningDay,
-  Playbook,
-  PlaybookVersion,
-  Review,
-} from '../domain/knowledge.js';
-import { Erasure, Memory, Note } from '../domain/memory.js';
 import { Citation, Message, PostLink } from '../domain/message.js';
-import { Pass } from '../domain/pass.js';
+import type { Policy } from '../domain/policy.js';
 import { Member, Space } from '../domain/space.js';
 import { Turn } from '../domain/turn.js';
+import type { Clock } from '../ports/clock.js';
 import type { Database, Keyed, Table } from '../ports/database.js';
+import type { Monitor } from '../ports/monitor.js';
 import { migrate } from './migrations.js';
 
 const ROWS = {
@@ -32,37 +23,38 @@ const ROWS = {
   posts: PostLink,
   citations: Citation,
   turns: Turn,
-  feedback: Feedback,
-  memories: Memory,
-  erasures: Erasure,
-  notes: Note,
-  archetypes: Archetype,
-  playbooks: Playbook,
-  playbookVersions: PlaybookVersion,
-  insights: Insight,
-  knowledgeEdits: KnowledgeEdit,
-  experiences: Experience,
-  learningDays: LearningDay,
-  reviews: Review,
-  passes: Pass,
+
+  passes: DashboardToken,
   tallies: Tally,
   marks: Mark,
   failures: Failure,
 };
 
-export type TableName = keyof typeof ROWS;
-export const TABLE_NAMES = Object.keys(ROWS) as TableName[];
+type OwnTables = { [Name in keyof typeof ROWS]: Table<z.infer<(typeof ROWS)[Name]>> };
 
-type Tables = { [Name in TableName]: Table<z.infer<(typeof ROWS)[Name]>> };
+/** Every table. A feature adds its own to this interface, in its `schemas.ts`. */
+export interface Tables extends OwnTables {}
+
+export type TableName = keyof Tables;
+
+export type Schemas = { [Name in TableName]: z.ZodType<NonNullable<Awaited<ReturnType<Tables[Name]['get']>>>> };
 
 /** Everything that Coterie keeps. */
 export interface Store extends Tables {
   database: Database;
 }
 
+/** What the store's queries and the model's gate need of the running program. */
+export interface Services {
+  store: Store;
+  policy: Policy;
+  clock: Clock;
+  monitor: Monitor;
+}
+
 /** The error names the row and the field, and quotes nothing that anyone said. */
-function checked(database: Database, name: TableName, row: unknown): Keyed {
-  const { data, error } = ROWS[name].safeParse(row);
+function checked(database: Database, name: string, schema: z.ZodType<Keyed>, row: unknown): Keyed {
+  const { data, error } = schema.safeParse(row);
   if (data) return data;
   const which = `the field "${error.issues[0]?.path.join('.')}" of ${JSON.stringify((row as Partial<Keyed> | null)?.id)} in ${name}`;
   throw new CoterieError(
@@ -71,8 +63,12 @@ function checked(database: Database, name: TableName, row: unknown): Keyed {
 }
 
 /** Brings the database up to the current format, and gives each table its type. */
-export async function openStore(database: Database): Promise<Store> {
+export async function openStore(database: Database, featureTables: Partial<Schemas> = {}): Promise<Store> {
   await migrate(database);
-  const tables = TABLE_NAMES.map((name) => [name, database.table<Keyed>(name, (row) => checked(database, name, row))]);
+  const schemas = Object.entries<z.ZodType<Keyed>>({ ...ROWS, ...featureTables });
+  const tables = schemas.map(([name, schema]) => [
+    name,
+    database.table(name, (row) => checked(database, name, schema, row)),
+  ]);
   return { ...(Object.fromEntries(tables) as Tables), database };
 }

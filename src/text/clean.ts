@@ -1,10 +1,10 @@
-import { namesOf } from '../cast/names.js';
 import type { Persona } from '../domain/cast.js';
 import { type Block, blocksOf } from './fences.js';
+import { namesOf } from './names.js';
 import { ownLines } from './own-lines.js';
 import { dropSentences, type Sentence, sentencesOf } from './segments.js';
 
-export interface ReplyContext {
+export interface CleanOptions {
   speaker: Pick<Persona, 'id' | 'name' | 'aliases'>;
   /** Display names of the other personas and of the people present. */
   others: string[];
@@ -33,7 +33,7 @@ const LIST_NUMBER = /^\d{1,3}\.$/;
 const SHORTEST_REPEAT = 12;
 
 /** What a persona may post of a model's completion: its own words, once, ending cleanly. It may be nothing. */
-export function cleanReply(raw: string, context: ReplyContext): string {
+export function cleanReply(raw: string, context: CleanOptions): string {
   const completion = unquoted(raw.replace(/\r\n?/g, '\n').trim(), false);
   const { text: own, interrupted } = ownLines(completion, namesOf(context.speaker), context.others);
   const cutOff = context.cutOff && !interrupted;

@@ -1,6 +1,6 @@
-import { firstName } from '../cast/names.js';
 import { blocksOf } from './fences.js';
 import { isRole, type Label, labelOf, nameAlone, soundsLikeSpeech, undressed } from './labels.js';
+import { firstName } from './names.js';
 import { sentencesOf } from './segments.js';
 
 /** The prompt's closing directions, echoed whole or until the text ran out. */

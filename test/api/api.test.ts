@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import * as api from '../../src/api/index.js';
-import { packagePath } from '../../src/package.js';
+import { packagePath } from '../../src/util/package.js';
 import { startFakeModel } from '../fakes/model.js';
 import { freePort } from '../support/servers.js';
 import { promptText, scratchFolder } from '../support/stage.js';

@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { readSettings, SETTING_NAMES } from '../../src/app/settings.js';
 import { parseEnvFile, withAnswers } from '../../src/cli/kit/environment.js';
 import { HOUR } from '../../src/domain/time.js';
-import { packagePath } from '../../src/package.js';
+import { packagePath } from '../../src/util/package.js';
 import { startFakeDiscord } from '../fakes/discord/index.js';
 import { jsonLines, setUpCli } from '../support/cli.js';
 import { freePort } from '../support/servers.js';

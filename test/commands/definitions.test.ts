@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { COMMANDS } from '../../commands/list.js';
 import { commandManual } from '../../scripts/command-manual.js';
-import { packagePath } from '../../src/package.js';
+import { packagePath } from '../../src/util/package.js';
 
 it('has a manual that is up to date (run `npm run docs:commands`)', () => {
   expect(readFileSync(packagePath('docs/commands.md'), 'utf8').replaceAll('\r\n', '\n')).toBe(commandManual(COMMANDS));

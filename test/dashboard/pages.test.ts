@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { Insight, knowledgeId } from '../../src/domain/knowledge.js';
 import type { Place } from '../../src/domain/place.js';
 import { DAY, MINUTE } from '../../src/domain/time.js';
+import { Insight, knowledgeId } from '../../src/features/learning/schemas.js';
 import { DM, GENERAL, virtualClock } from '../support/stage.js';
 import { cast, ELSEWHERE, LOCAL, setDashboard } from './rig.js';
 

@@ -1,7 +1,7 @@
 import { expect, it, vi } from 'vitest';
 import { UnavailableError } from '../../src/domain/errors.js';
-import { Archetype } from '../../src/domain/knowledge.js';
-import { drawInsights } from '../../src/learning/insights/draw.js';
+import { drawInsights } from '../../src/features/learning/insights/draw.js';
+import { Archetype } from '../../src/features/learning/schemas.js';
 import { SPACE } from '../playbooks/support.js';
 import { promptText } from '../support/stage.js';
 import { setUpAnalysis } from './support.js';

@@ -1,4 +1,4 @@
-import { Insight } from '../../src/domain/knowledge.js';
+import { Insight } from '../../src/features/learning/schemas.js';
 import type { ChatBody } from '../fakes/model.js';
 import { SPACE, setUp, WHAT_IFS } from '../playbooks/support.js';
 import { DM } from '../support/stage.js';

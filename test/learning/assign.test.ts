@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { Playbook } from '../../src/domain/knowledge.js';
-import { assign } from '../../src/learning/assign.js';
-import type { Knowledge } from '../../src/learning/knowledge.js';
+import { assign } from '../../src/features/learning/assign.js';
+import type { Knowledge } from '../../src/features/learning/knowledge.js';
+import { Playbook } from '../../src/features/learning/schemas.js';
 
 const steps = (role: string) => [{ roles: [role], tone: 'balanced' }];
 const row = { id: 'a', space: 's', cast: 'c', key: 'a', name: 'A', archetype: null, version: 1, uses: 1 };

@@ -1,8 +1,8 @@
 import { expect, it, vi } from 'vitest';
 import { UnavailableError } from '../../src/domain/errors.js';
 import { HOUR } from '../../src/domain/time.js';
-import { review } from '../../src/learning/review.js';
-import { study } from '../../src/learning/study.js';
+import { review } from '../../src/features/learning/review.js';
+import { study } from '../../src/features/learning/study.js';
 import { BANTER, type Classroom, SPACE } from './support.js';
 
 /** What must hold on either store, however jobs are delivered. */

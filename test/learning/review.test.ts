@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import type { Experience } from '../../src/domain/knowledge.js';
-import { packWriting, type Writing, withMessage } from '../../src/learning/archetypes/writing.js';
-import { normal, pick, seeded, shuffled } from '../../src/learning/chance.js';
-import { oddsOfBetter } from '../../src/learning/maturity.js';
-import { review } from '../../src/learning/review.js';
-import { changeArchetype } from '../../src/records/knowledge.js';
+import { packWriting, type Writing, withMessage } from '../../src/features/learning/archetypes/writing.js';
+import { normal, pick, seeded, shuffled } from '../../src/features/learning/chance.js';
+import { oddsOfBetter } from '../../src/features/learning/maturity.js';
+import { changeArchetype } from '../../src/features/learning/records.js';
+import { review } from '../../src/features/learning/review.js';
+import type { Experience } from '../../src/features/learning/schemas.js';
 import { adminWrites, BANTER, type Classroom, experience, SPACE, setClassroom } from './support.js';
 
 const SCOPE = { space: SPACE, cast: 'friends' };

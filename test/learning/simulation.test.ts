@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { run } from '../../bench/learning/runs.js';
-import { mean } from '../../src/learning/numbers.js';
+import { mean } from '../../src/features/learning/numbers.js';
 import { setUpCli } from '../support/cli.js';
 import { BANTER } from './support.js';
 

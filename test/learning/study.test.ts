@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DAY } from '../../src/domain/time.js';
-import { type Marks, qualityOf, successOf } from '../../src/learning/quality.js';
+import { type Marks, qualityOf, successOf } from '../../src/features/learning/quality.js';
 import { expire } from '../../src/privacy/retention.js';
 import { itLearnsOnce } from './once.js';
 import { BANTER, experience, setClassroom } from './support.js';

@@ -1,6 +1,6 @@
-import { type Experience, PlaybookContent } from '../../src/domain/knowledge.js';
 import { MINUTE } from '../../src/domain/time.js';
-import { listPlaybooks, revisePlaybook } from '../../src/records/knowledge.js';
+import { listPlaybooks, revisePlaybook } from '../../src/features/learning/records.js';
+import { type Experience, PlaybookContent } from '../../src/features/learning/schemas.js';
 import { DM, type Stage, setStage, virtualClock } from '../support/stage.js';
 
 export const SPACE = DM.space;

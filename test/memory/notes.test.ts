@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../src/domain/time.js';
-import { statedIn } from '../../src/memory/notes/patterns.js';
+import { statedIn } from '../../src/features/memory/notes/patterns.js';
 import { DM, promptText, setStage, virtualClock } from '../support/stage.js';
 import { chatter, drain, extracts, held, isExtraction, promptsFor, RANDOM } from './support.js';
 

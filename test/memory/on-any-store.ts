@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { tidy } from '../../src/app/housekeeping.js';
 import { channelKey, type Place } from '../../src/domain/place.js';
 import { DAY } from '../../src/domain/time.js';
-import { tidy } from '../../src/jobs/housekeeping.js';
+import { indexOf } from '../../src/features/memory/search/indexes.js';
 import { expire } from '../../src/privacy/retention.js';
-import { TABLE_NAMES } from '../../src/store/store.js';
+import { TABLE_NAMES } from '../../src/store/migrations.js';
 import { holdModel, runNow } from '../privacy/forgetting.js';
 import { actor, DM, GENERAL, type Stage, type setStage, virtualClock } from '../support/stage.js';
 import { chatter, drain, extracts, held, isExtraction, promptsFor, RANDOM, recalled, STAFF } from './support.js';
@@ -49,12 +50,12 @@ export function describeMemory(database: () => (options?: Options) => Promise<St
       await (await open()).say(FACT);
       for (const name of ['b', 'a']) {
         const stage = await open({ env: { COTERIE_EMBEDDINGS: name } });
-        const { vectors } = await stage.core.memory.indexOf(GENERAL.space);
+        const { vectors } = await indexOf(stage.core, GENERAL.space);
         expect(vectors.bytes()).toBe(0);
         expect(await recalled(stage, 'Larkfield')).toContain(FACT);
         await drain(stage, 'vectors');
         expect(await stage.store.memories.distinct('embedder', { persona: null })).toEqual([`endpoint:${name}`]);
-        await stage.core.memory.indexOf(GENERAL.space);
+        await indexOf(stage.core, GENERAL.space);
         expect(vectors.bytes()).toBeGreaterThan(0);
       }
     });

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { DAY, MINUTE } from '../../src/domain/time.js';
-import { eraseMemory } from '../../src/memory/erase.js';
-import { importMessages } from '../../src/memory/import.js';
-import { periodIn } from '../../src/memory/search/period.js';
+import { eraseMemory } from '../../src/features/memory/erase.js';
+import { importMessages } from '../../src/features/memory/import.js';
+import { periodIn } from '../../src/features/memory/search/period.js';
 import { GENERAL, type Stage, setStage } from '../support/stage.js';
 import { drain, promptsFor, RANDOM, recalled } from './support.js';
 

@@ -1,5 +1,5 @@
 import type { Place } from '../../src/domain/place.js';
-import { lookUp } from '../../src/memory/recall.js';
+import { lookUp } from '../../src/features/memory/recall.js';
 import type { ChatBody } from '../fakes/model.js';
 import { GENERAL, promptText, type Stage } from '../support/stage.js';
 

@@ -4,7 +4,7 @@ import { SECOND } from '../../src/domain/time.js';
 import { accountsFor, findLimit } from '../../src/model/limits.js';
 import { countTokens, tokensOn } from '../../src/model/usage.js';
 import type { ModelRequest } from '../../src/ports/model.js';
-import { loadSpace } from '../../src/records/spaces.js';
+import { loadSpace } from '../../src/store/spaces.js';
 import { GENERAL, setStage } from '../support/stage.js';
 
 const REQUEST: ModelRequest = { purpose: 'reply', messages: [{ role: 'user', content: 'Hello' }], maxTokens: 100 };

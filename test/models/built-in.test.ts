@@ -8,8 +8,8 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { createEmbedder, createModel } from '../../src/app/models.js';
 import { readSettings } from '../../src/app/settings.js';
 import { CoterieError, UsageError } from '../../src/domain/errors.js';
-import { packagePath } from '../../src/package.js';
 import type { Model, ModelRequest, Progress } from '../../src/ports/model.js';
+import { packagePath } from '../../src/util/package.js';
 import { startTinyHub } from './tiny-hub.js';
 
 let hub: Awaited<ReturnType<typeof startTinyHub>>;

@@ -1,10 +1,9 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { retentionClock, tidy } from '../../src/app/housekeeping.js';
 import { DAY, HOUR, MINUTE } from '../../src/domain/time.js';
 import { openJobTable } from '../../src/infra/local-jobs/job-table.js';
 import { connect } from '../../src/infra/sqlite/connection.js';
-import { tidy } from '../../src/jobs/housekeeping.js';
-import { waryClock } from '../../src/privacy/wary-clock.js';
-import { issueLink, redeemLink } from '../../src/records/passes.js';
+import { issueLink, redeemLink } from '../../src/store/dashboard-tokens.js';
 import { actor, DM, scratchFolder, setStage, virtualClock } from '../support/stage.js';
 
 async function withClock(env = {}) {
@@ -51,7 +50,7 @@ describe('when the clock is put back by hours', () => {
 describe('when the clock leaps ahead', () => {
   async function leap() {
     const stage = await withClock();
-    const trusted = waryClock(stage.core);
+    const trusted = retentionClock(stage.core);
     await stage.say('Kofi, should I move?');
     stage.clock.time += 400 * DAY;
     await tidy(stage.core, trusted);

@@ -4,8 +4,8 @@ import { openBackend } from '../../src/app/backend.js';
 import { EVENTS } from '../../src/domain/events.js';
 import { HOUR } from '../../src/domain/time.js';
 import { createMonitor } from '../../src/infra/monitor/monitor.js';
-import { packagePath } from '../../src/package.js';
 import type { Store } from '../../src/store/store.js';
+import { packagePath } from '../../src/util/package.js';
 import { embeddedSettings, storeAt } from '../store/fixtures.js';
 
 let logged: string[];

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { packagePath } from '../../src/package.js';
+import { packagePath } from '../../src/util/package.js';
 import { startFakeDiscord } from '../fakes/discord/index.js';
 import { jsonLines, setUpCli } from '../support/cli.js';
 

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { PlaybookContent, Script } from '../../src/domain/knowledge.js';
-import { playbookHistory } from '../../src/learning/admin/history.js';
-import { playbookRows } from '../../src/learning/admin/overview.js';
+import { Script } from '../../src/domain/cast.js';
+import { playbookHistory } from '../../src/features/learning/admin/history.js';
+import { playbookRows } from '../../src/features/learning/admin/overview.js';
 import {
   requirePlaybook,
   rollBack,
@@ -9,10 +9,11 @@ import {
   setCanary,
   setDisabled,
   setPinned,
-} from '../../src/learning/admin/playbooks.js';
-import { recentEdits } from '../../src/learning/admin/scope.js';
-import { readSteps } from '../../src/learning/admin/steps.js';
-import { revisePlaybook } from '../../src/records/knowledge.js';
+} from '../../src/features/learning/admin/playbooks.js';
+import { recentEdits } from '../../src/features/learning/admin/scope.js';
+import { readSteps } from '../../src/features/learning/admin/steps.js';
+import { revisePlaybook } from '../../src/features/learning/records.js';
+import { PlaybookContent } from '../../src/features/learning/schemas.js';
 import { actor, DM, GENERAL } from '../support/stage.js';
 import { editingOn, SPACE, setUp, WHAT_IFS } from './support.js';
 

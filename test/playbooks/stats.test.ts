@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { LearningDay } from '../../src/domain/knowledge.js';
 import { DAY, dayOf } from '../../src/domain/time.js';
-import { spaceStats } from '../../src/learning/admin/stats.js';
-import { sum } from '../../src/learning/numbers.js';
+import { spaceStats } from '../../src/features/learning/admin/stats.js';
+import { sum } from '../../src/features/learning/numbers.js';
+import { LearningDay } from '../../src/features/learning/schemas.js';
 import { SPACE, setUp } from './support.js';
 
 function totals(qualities: number[]) {

@@ -1,4 +1,4 @@
-import type { Editing } from '../../src/learning/admin/scope.js';
+import type { Editing } from '../../src/features/learning/admin/scope.js';
 import { DM, GENERAL, type Stage, setStage } from '../support/stage.js';
 
 export const SPACE = GENERAL.space;

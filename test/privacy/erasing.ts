@@ -1,7 +1,8 @@
 import { expect, it, vi } from 'vitest';
 import { HOUR } from '../../src/domain/time.js';
-import { eraseSpace } from '../../src/privacy/space.js';
-import { type Store, TABLE_NAMES } from '../../src/store/store.js';
+import { eraseSpace } from '../../src/privacy/eraser.js';
+import { TABLE_NAMES } from '../../src/store/migrations.js';
+import type { Store } from '../../src/store/store.js';
 import { RELEASES, restoreRelease } from '../releases/opening.js';
 import { asIlse, BEGAN_AT, LOUNGE } from '../releases/world.js';
 import { setUpCli } from '../support/cli.js';
@@ -63,12 +64,12 @@ export function itErasesASpace(freshEnv: () => Record<string, string>) {
   });
 
   it('leaves nothing of a turn that is taken meanwhile', async () => {
-    const { store, say } = await filled();
+    const { core, store, say } = await filled();
     vi.spyOn(store.tallies, 'delete').mockImplementationOnce(async () => {
       expect(await say('Kofi, should I move?', { place: LOUNGE })).toHaveLength(1);
       return 0;
     });
-    await eraseSpace(store, LOUNGE.space, BEGAN_AT);
+    await eraseSpace(core, LOUNGE.space);
     expect((await rowsIn(store)).filter(({ space }) => space === LOUNGE.space)).toMatchObject([{ table: 'spaces' }]);
   });
 

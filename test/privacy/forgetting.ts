@@ -1,6 +1,6 @@
 import { expect, it, vi } from 'vitest';
 import type { Table } from '../../src/ports/database.js';
-import { queueSummary, summaryJobs } from '../../src/turns/writing/summary.js';
+import { queueSummary, summaryJobs } from '../../src/turn/summary.js';
 import { actor, DM, GENERAL, type Stage } from '../support/stage.js';
 
 export interface Setting {

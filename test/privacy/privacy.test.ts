@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
+import { tidy } from '../../src/app/housekeeping.js';
 import { MINUTE } from '../../src/domain/time.js';
-import { tidy } from '../../src/jobs/housekeeping.js';
 import { DM, setStage, virtualClock } from '../support/stage.js';
 import { holdModel, runNow, untilPlanned } from './forgetting.js';
 

@@ -4,9 +4,9 @@ import { expect } from 'vitest';
 import { openDatabase } from '../../src/app/backend.js';
 import { readSettings } from '../../src/app/settings.js';
 import { HOUR } from '../../src/domain/time.js';
-import { packagePath } from '../../src/package.js';
 import { checkBackup, restoreBackup } from '../../src/store/backup.js';
 import type { TableName } from '../../src/store/store.js';
+import { packagePath } from '../../src/util/package.js';
 import { promptText, setStage, virtualClock } from '../support/stage.js';
 import { asIlse, BEGAN_AT, DIRECT, DOWNLOADS } from './world.js';
 

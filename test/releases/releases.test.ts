@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { VERSION } from '../../src/package.js';
+import { VERSION } from '../../src/util/package.js';
 import { scratchFolder, setStage } from '../support/stage.js';
 import { expectWhole, fixture, RELEASES, restoreRelease } from './opening.js';
 import { asIlse, LOUNGE } from './world.js';

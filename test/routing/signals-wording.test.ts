@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest';
 import { loadCast } from '../../src/cast/load.js';
 import { allFlagsBut } from '../../src/domain/channel.js';
+import { FEATURES } from '../../src/features/list.js';
 import { readWords, signalsByWords } from '../../src/routing/signals/words.js';
-import { dryRun } from '../../src/turns/planning/dry-run.js';
+import { dryRun } from '../../src/turn/dry-run.js';
 
 const cast = await loadCast('friends');
 
@@ -22,9 +23,10 @@ it.each([
   const text = 'Is the van parked behind the bakery on the corner?';
   const signals = { ...signalsByWords(text, cast), uneasy, topics: { aris: fit } };
   const decision = await dryRun({
+    features: FEATURES,
     cast,
     signals: { read: async () => signals, prepare: async () => {} },
-    conduct: { mode: 'dedicated', pacing: 'natural', flags: allFlagsBut([]) },
+    settings: { mode: 'dedicated', pacing: 'natural', flags: allFlagsBut([]) },
     hasRouter: false,
     random: () => 0.5,
   })({ author: { id: 'a', name: 'A' }, text, at: 0 });

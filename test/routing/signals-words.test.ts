@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { loadCast } from '../../src/cast/load.js';
 import type { Cast } from '../../src/domain/cast.js';
-import { Signals } from '../../src/domain/signals.js';
+import { Signals } from '../../src/domain/decision.js';
 import { signalsByWords } from '../../src/routing/signals/words.js';
 
 const cast = await loadCast('friends');

@@ -4,7 +4,8 @@ import { openDatabase } from '../../src/app/backend.js';
 import { readSettings, type Settings } from '../../src/app/settings.js';
 import type { Database } from '../../src/ports/database.js';
 import { rawTable } from '../../src/store/copy.js';
-import { openStore, TABLE_NAMES } from '../../src/store/store.js';
+import { TABLE_NAMES } from '../../src/store/migrations.js';
+import { openStore } from '../../src/store/store.js';
 import { scratchFolder } from '../support/stage.js';
 
 export const embeddedSettings = () => readSettings({ COTERIE_DATA_DIR: join(scratchFolder(), 'data') });

@@ -1,11 +1,11 @@
 import { expect, vi } from 'vitest';
+import { tidy } from '../../src/app/housekeeping.js';
 import { READS } from '../../src/dashboard/api.js';
 import { DAY } from '../../src/domain/time.js';
 import { comparisonsOf } from '../../src/infra/conditions.js';
-import { retrySetAside } from '../../src/jobs/failures.js';
-import { tidy } from '../../src/jobs/housekeeping.js';
-import { TABLE_NAMES } from '../../src/store/store.js';
-import { recentPlaces } from '../../src/turns/intake/catch-up.js';
+import { retrySetAside } from '../../src/jobs/runner.js';
+import { TABLE_NAMES } from '../../src/store/migrations.js';
+import { recentPlaces } from '../../src/turn/catch-up.js';
 import { serve } from '../dashboard/rig.js';
 import { DM, GENERAL, setStage, virtualClock } from '../support/stage.js';
 

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { onTestFinished } from 'vitest';
 import { SETTING_NAMES } from '../../src/app/settings.js';
-import { packagePath } from '../../src/package.js';
+import { packagePath } from '../../src/util/package.js';
 import { startFakeModel } from '../fakes/model.js';
 import { scratchFolder } from './stage.js';
 

@@ -8,7 +8,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { Redis } from 'ioredis';
 import { parse } from 'yaml';
-import { packagePath } from '../../src/package.js';
+import { packagePath } from '../../src/util/package.js';
 
 /** A real server of our own, on a free loopback port, with its files in a temporary folder. */
 export interface Server {

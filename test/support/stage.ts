@@ -8,7 +8,7 @@ import { readSettings } from '../../src/app/settings.js';
 import { type Actor, channelKey, type Place } from '../../src/domain/place.js';
 import type { Incoming } from '../../src/ports/inbox.js';
 import type { Platform } from '../../src/ports/platform.js';
-import { settle } from '../../src/turns/attend.js';
+import { takePendingTurns } from '../../src/turn/worker.js';
 import { type ChatBody, startFakeModel } from '../fakes/model.js';
 import { recordingPlatform } from '../fakes/platform.js';
 
@@ -96,7 +96,7 @@ export async function setStage({ env, platform: traits, ...parts }: StageOptions
   /** Takes the channel's turns, and returns the posts that they made. */
   async function answer(place = GENERAL) {
     const before = chat.posts.length;
-    await settle(app.core, channelKey(place), { waitForBursts: true });
+    await takePendingTurns(app.core, channelKey(place), { waitForBursts: true });
     return chat.posts.slice(before);
   }
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { clip } from '../../src/text/clip.js';
+import { clip } from '../../src/text/format.js';
 
 it.each([
   ['four', 4, 'four'],

@@ -1,9 +1,9 @@
 import { describe, expect, test, vi } from 'vitest';
 import { UnavailableError } from '../../src/domain/errors.js';
+import { loadTransitions } from '../../src/features/learning/records.js';
 import { tokensOn } from '../../src/model/usage.js';
-import { changeChannel } from '../../src/records/channels.js';
-import { loadMember } from '../../src/records/spaces.js';
-import { loadTransitions } from '../../src/records/transitions.js';
+import { changeChannel } from '../../src/store/channels.js';
+import { loadMember } from '../../src/store/spaces.js';
 import { DM, type Stage, setStage } from '../support/stage.js';
 
 const place = DM;
@@ -112,17 +112,13 @@ describe('looking ahead', () => {
   });
 });
 
-test('a crisis that only its meaning shows is caught before an ordinary reply is posted', async () => {
+test('a crisis that only its meaning shows gets the crisis reply', async () => {
   const stage = await setStage();
   const byWords = stage.core.signals;
-  let late: Promise<unknown> | undefined = expect
-    .poll(() => stage.model.requests.length)
-    .toBe(1)
-    .then(() => (late = undefined));
+
   stage.core.signals = {
     ...byWords,
     async read(text, cast) {
-      await late;
       return { ...(await byWords.read(text, cast)), crisis: true, distress: true };
     },
   };
@@ -131,23 +127,23 @@ test('a crisis that only its meaning shows is caught before an ordinary reply is
   ]);
 });
 
-test('distress that only its meaning shows replaces the reply that was begun, and both calls are charged', async () => {
+test('distress that only its meaning shows sets the tone of the one reply that is asked for', async () => {
   const download = vi.fn(async () => Buffer.from('Socks, kettle'));
   const stage = await setStage({ platform: { download } });
   const attachments = [{ name: 'list.txt', url: 'list.txt', size: 13 }];
   const byWords = stage.core.signals;
   const calls = () => stage.events.filter(({ name }) => name === 'modelCalled');
-  stage.model.reply = () => (stage.model.requests.length === 1 ? 'Prove it.' : 'That sounds heavy.');
+  stage.model.reply = () => 'That sounds heavy.';
   stage.core.signals = {
     ...byWords,
     async read(text, cast) {
-      await expect.poll(calls).toHaveLength(1);
       return { ...(await byWords.read(text, cast)), distress: true };
     },
   };
   expect(await stage.say('Aris, the box is packed', { attachments })).toMatchObject([{ text: 'That sounds heavy.' }]);
   expect(stage.lastPrompt()).toContain('Socks, kettle');
   expect(download).toHaveBeenCalledTimes(1);
+  expect(calls()).toHaveLength(1);
   expect((await stage.lastTurn()).decision.tone).toBe('gentle');
   const spent = calls().reduce((sum, { tokens }) => sum + Number(tokens), 0);
   await expect.poll(() => tokensOn(stage.store, place.space, [Date.now()])).toEqual([spent]);

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { UnavailableError } from '../../src/domain/errors.js';
 import { channelKey } from '../../src/domain/place.js';
-import { withLease } from '../../src/turns/lease.js';
+import { withLease } from '../../src/turn/lease.js';
 import { GENERAL, setStage, virtualClock } from '../support/stage.js';
 
 test('a holder that ran late leaves its lease to run out, and one that finished frees it at once', async () => {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { tidy } from '../../src/app/housekeeping.js';
 import { channelKey } from '../../src/domain/place.js';
-import { tidy } from '../../src/jobs/housekeeping.js';
-import { changeChannel } from '../../src/records/channels.js';
-import { reviseSpace } from '../../src/records/spaces.js';
-import { markListening } from '../../src/turns/intake/catch-up.js';
+import { changeChannel } from '../../src/store/channels.js';
+import { reviseSpace } from '../../src/store/spaces.js';
+import { markListening } from '../../src/turn/catch-up.js';
 import { folderOf } from '../cast/folders.js';
 import { DM, GENERAL, setStage, virtualClock } from '../support/stage.js';
 

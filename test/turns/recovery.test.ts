@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { PlatformError, UnavailableError } from '../../src/domain/errors.js';
 import { channelKey } from '../../src/domain/place.js';
-import { recordFailure, retrySetAside } from '../../src/jobs/failures.js';
-import { withLease } from '../../src/turns/lease.js';
-import { takeTurn } from '../../src/turns/take-turn.js';
+import { recordFailure, retrySetAside } from '../../src/jobs/runner.js';
+import { withLease } from '../../src/turn/lease.js';
+import { takeTurn } from '../../src/turn/take-turn.js';
 import { GENERAL, type Stage, setStage, speakerOf, virtualClock } from '../support/stage.js';
 
 const channel = channelKey(GENERAL);

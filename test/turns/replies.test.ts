@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { estimateTokens } from '../../src/text/tokens.js';
-import { summaryJobs } from '../../src/turns/writing/summary.js';
+import { summaryJobs } from '../../src/turn/summary.js';
 import { DM, GENERAL, promptText, setStage, speakerOf } from '../support/stage.js';
 
 describe('prompts', () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { Flag } from '../../src/domain/channel.js';
-import { changeChannel } from '../../src/records/channels.js';
+import { changeChannel } from '../../src/store/channels.js';
 import { DM, GENERAL, setStage, speakerOf, virtualClock } from '../support/stage.js';
 
 async function naturalStage({ random = 0.99, flagsOff = [] as Flag[] } = {}) {

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { loadCast } from '../../src/cast/load.js';
 import type { Cast } from '../../src/domain/cast.js';
-import { Bond } from '../../src/domain/space.js';
-import { changeChannel } from '../../src/records/channels.js';
-import { changeMember } from '../../src/records/spaces.js';
+import { Relationship } from '../../src/domain/space.js';
+import { changeChannel } from '../../src/store/channels.js';
+import { changeMember } from '../../src/store/spaces.js';
 import type { FakeReply } from '../fakes/model.js';
 import { DM, setStage } from '../support/stage.js';
 
@@ -68,7 +68,7 @@ test.each([
   [7, 'kofi'],
 ])('at depth %d the fallback is %s', async (depth, persona) => {
   const { stage, ask } = await closeCall(() => 'no idea');
-  await changeMember(stage.store, DM.space, 'dana', { bond: Bond.parse({ depth }) });
+  await changeMember(stage.store, DM.space, 'dana', { bond: Relationship.parse({ depth }) });
   expect((await ask()).posts).toMatchObject([{ persona }]);
 });
 

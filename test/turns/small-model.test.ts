@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { reviseSpace } from '../../src/records/spaces.js';
+import { reviseSpace } from '../../src/store/spaces.js';
 import { DM, setStage } from '../support/stage.js';
 
 async function smallStage() {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { reviseSpace } from '../../src/records/spaces.js';
+import { reviseSpace } from '../../src/store/spaces.js';
 import { DM, GENERAL, type Stage, setStage, virtualClock } from '../support/stage.js';
 
 const who = async (posts: ReturnType<Stage['say']>) => (await posts).map(({ persona }) => persona);

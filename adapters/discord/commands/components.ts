@@ -1,7 +1,7 @@
 import { ButtonStyle, ComponentType, TextInputStyle } from 'discord.js';
 import { z } from 'zod';
 import type { Answer, Form } from '../../../src/domain/command.js';
-import { clip } from '../../../src/text/clip.js';
+import { clip } from '../../../src/text/format.js';
 
 // Buttons and forms carry all they need in their ids, so they outlive a restart and work on any shard.
 

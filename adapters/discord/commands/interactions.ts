@@ -1,11 +1,11 @@
 import { type APIInteraction, type APIUser, ApplicationCommandOptionType, InteractionType } from 'discord.js';
 import { LRUCache } from 'lru-cache';
-import { ifWithin } from '../../../src/deadline.js';
 import type { Answer, CommandCall, Form, Invocation } from '../../../src/domain/command.js';
 import { messageOf } from '../../../src/domain/errors.js';
 import type { Attachment } from '../../../src/domain/message.js';
 import { HOUR, SECOND } from '../../../src/domain/time.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
+import { ifWithin } from '../../../src/util/async.js';
 import { actorOf } from '../actors.js';
 import { type Context, reportProblem } from '../context.js';
 import { Refusal } from '../errors.js';

@@ -6,11 +6,11 @@ import {
   Routes,
 } from 'discord.js';
 import { z } from 'zod';
-import { within } from '../../../src/deadline.js';
 import type { CommandSpec, OptionSpec } from '../../../src/domain/command.js';
 import { messageOf } from '../../../src/domain/errors.js';
 import { SECOND } from '../../../src/domain/time.js';
-import { clip } from '../../../src/text/clip.js';
+import { clip } from '../../../src/text/format.js';
+import { within } from '../../../src/util/async.js';
 import type { Context } from '../context.js';
 
 const MAX_DESCRIPTION = 100;

@@ -7,7 +7,7 @@ import {
   Routes,
 } from 'discord.js';
 import type { Answer, Form, Suggestion, TextFile } from '../../../src/domain/command.js';
-import { clip } from '../../../src/text/clip.js';
+import { clip } from '../../../src/text/format.js';
 import { splitMessage } from '../../../src/text/split.js';
 import { type Caller, retried } from '../api.js';
 import { refusedWith } from '../errors.js';

@@ -1,9 +1,9 @@
 import { ChannelType, type GatewayGuildCreateDispatchData } from 'discord.js';
 import pLimit from 'p-limit';
 import type { Place } from '../../../src/domain/place.js';
-import type { Lanes } from '../../../src/lanes.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
-import { patiently } from '../../../src/turns/intake/patiently.js';
+import { retryUntilStopped } from '../../../src/turn/catch-up.js';
+import type { Lanes } from '../../../src/util/async.js';
 import { type Context, PLATFORM, reportProblem } from '../context.js';
 import { messagesSince, timeOf } from '../history.js';
 import type { Places, Whereabouts } from '../places.js';
@@ -76,7 +76,7 @@ export function createCatchUp(
   async function fill(backlog: Backlog | undefined, channelId: string): Promise<void> {
     const gaps = await backlog;
     const gap = gaps?.get(channelId);
-    if (gap) await patiently(signal, () => fetchMissed(gap)).catch(giveUp);
+    if (gap) await retryUntilStopped(signal, () => fetchMissed(gap)).catch(giveUp);
     gaps?.delete(channelId);
   }
 
@@ -89,7 +89,7 @@ export function createCatchUp(
   }
 
   async function recentDms(): Promise<Gap[]> {
-    const recent = await patiently(signal, () => inbox.recentPlaces(PLATFORM, RECENT_PLACES)).catch(giveUp);
+    const recent = await retryUntilStopped(signal, () => inbox.recentPlaces(PLATFORM, RECENT_PLACES)).catch(giveUp);
     const dms = recent?.filter(({ kind }) => kind === 'dm') ?? [];
     return dms.map((place) => ({ channel_id: place.id, until: Number.POSITIVE_INFINITY, place: async () => place }));
   }

@@ -1,8 +1,8 @@
 import type { Client } from 'discord.js';
 import { ChannelType, type GatewayReadyDispatchData, ShardClientUtil } from 'discord.js';
-import type { Lanes } from '../../../src/lanes.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
-import { patiently } from '../../../src/turns/intake/patiently.js';
+import { retryUntilStopped } from '../../../src/turn/catch-up.js';
+import type { Lanes } from '../../../src/util/async.js';
 import type { Context } from '../context.js';
 import { PLATFORM, reportProblem } from '../context.js';
 import type { Mention } from '../places.js';
@@ -34,7 +34,7 @@ export function createChannels({ monitor }: Context, { client, inbox, lanes, sto
 
   /** All servers share one lane, so that a start does not flood the store. It begins a task after discord.js has cached the event. */
   function tell(guildId: string | undefined, task: () => Promise<void>): void {
-    latest.set(guildId, lanes.run('channels', () => patiently(stopping, task)).catch(failed));
+    latest.set(guildId, lanes.run('channels', () => retryUntilStopped(stopping, task)).catch(failed));
   }
 
   function changed(guildId: string, channelId?: string): void {

@@ -9,9 +9,9 @@ import {
   Routes,
   Status,
 } from 'discord.js';
-import { ifWithin } from '../../../src/deadline.js';
 import { CoterieError, messageOf, UsageError } from '../../../src/domain/errors.js';
 import { SECOND } from '../../../src/domain/time.js';
+import { ifWithin } from '../../../src/util/async.js';
 import { type Credentials, restOptions } from '../api.js';
 import { NO_MESSAGE_CONTENT, unreachable, WRONG_TOKEN } from '../application.js';
 import { type Context, PLATFORM, reportProblem } from '../context.js';

@@ -8,7 +8,7 @@ import {
 import type { Attachment } from '../../../src/domain/message.js';
 import type { Place } from '../../../src/domain/place.js';
 import type { Incoming } from '../../../src/ports/inbox.js';
-import { withForwards } from '../../../src/text/forwards.js';
+import { withForwards } from '../../../src/text/format.js';
 import { timeOf } from '../history.js';
 import { personOf } from '../places.js';
 

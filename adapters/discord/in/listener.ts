@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { type APIMessage, GatewayDispatchEvents as Event, Events, type GatewayDispatchPayload } from 'discord.js';
 import { UsageError } from '../../../src/domain/errors.js';
-import { createLanes } from '../../../src/lanes.js';
 import type { Listener } from '../../../src/ports/adapter.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
+import { createLanes } from '../../../src/util/async.js';
 import { canReadMessages, NO_MESSAGE_CONTENT } from '../application.js';
 import { createInteractions } from '../commands/interactions.js';
 import { registerCommands } from '../commands/register.js';

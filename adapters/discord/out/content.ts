@@ -1,6 +1,6 @@
 import { escapeMarkdown } from 'discord.js';
 import type { Post } from '../../../src/ports/platform.js';
-import { clip } from '../../../src/text/clip.js';
+import { clip } from '../../../src/text/format.js';
 
 /** The longest message. */
 export const MAX_CONTENT = 2000;

@@ -6,7 +6,7 @@ import type { Attachment } from '../../../src/domain/message.js';
 import type { Place } from '../../../src/domain/place.js';
 import { MINUTE, SECOND } from '../../../src/domain/time.js';
 import type { Platform } from '../../../src/ports/platform.js';
-import { clip } from '../../../src/text/clip.js';
+import { clip } from '../../../src/text/format.js';
 import { splitMessage } from '../../../src/text/split.js';
 import { retried } from '../api.js';
 import { type Context, PLATFORM } from '../context.js';

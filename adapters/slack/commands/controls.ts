@@ -1,7 +1,7 @@
 import type { KnownBlock, ModalView, PlainTextElement } from '@slack/web-api';
 import { z } from 'zod';
 import type { Form } from '../../../src/domain/command.js';
-import { clip } from '../../../src/text/clip.js';
+import { clip } from '../../../src/text/format.js';
 import type { Submission } from '../payloads.js';
 
 export const MAX_INPUT_LENGTH = 3000;

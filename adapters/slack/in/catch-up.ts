@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Place } from '../../../src/domain/place.js';
 import { MINUTE, SECOND } from '../../../src/domain/time.js';
-import { patiently } from '../../../src/turns/intake/patiently.js';
+import { retryUntilStopped } from '../../../src/turn/catch-up.js';
 import type { Context } from '../context.js';
 import { failedWith } from '../errors.js';
 import { readHistory } from '../history.js';
@@ -105,7 +105,7 @@ export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: 
     const gap = latest;
     await gap?.announced;
     if (!gap || !(await isUnread(gap, place))) return;
-    await patiently(signal, () => read(gap, place)).catch(giveUp);
+    await retryUntilStopped(signal, () => read(gap, place)).catch(giveUp);
     gap.read.add(place.id);
   }
 
@@ -117,13 +117,13 @@ export function createCatchUp({ api, directory, inbox, lanes, botId, monitor }: 
   }
 
   async function recentPlaces(): Promise<Place[]> {
-    return (await patiently(signal, () => inbox.recentPlaces('slack', RECENT_PLACES)).catch(giveUp)) ?? [];
+    return (await retryUntilStopped(signal, () => inbox.recentPlaces('slack', RECENT_PLACES)).catch(giveUp)) ?? [];
   }
 
   return {
     before,
     async start(): Promise<void> {
-      const announced = patiently(signal, reconnect).catch(giveUp);
+      const announced = retryUntilStopped(signal, reconnect).catch(giveUp);
       latest = {
         endedAt: Date.now(),
         announced,

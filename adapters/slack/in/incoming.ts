@@ -1,7 +1,7 @@
 import type { Attachment } from '../../../src/domain/message.js';
 import type { Place } from '../../../src/domain/place.js';
 import type { Incoming } from '../../../src/ports/inbox.js';
-import { withForwards } from '../../../src/text/forwards.js';
+import { withForwards } from '../../../src/text/format.js';
 import type { Directory } from '../directory.js';
 import type { Message } from '../payloads.js';
 import { timeOf } from '../places.js';

@@ -3,7 +3,8 @@ import type { AppsConnectionsOpenResponse } from '@slack/web-api';
 import { PlatformError } from '../../../src/domain/errors.js';
 import { SECOND } from '../../../src/domain/time.js';
 import type { Listener } from '../../../src/ports/adapter.js';
-import { systemClock } from '../../../src/ports/clock.js';
+import type { Backoff } from '../../../src/util/async.js';
+import { retry } from '../../../src/util/async.js';
 import { TIMEOUT_MS } from '../api.js';
 import type { Context } from '../context.js';
 import { isRefusal, toFailure } from '../errors.js';
@@ -21,15 +22,14 @@ class PersistentClient extends SocketModeClient {
 
   override async start(): Promise<AppsConnectionsOpenResponse> {
     const { signal } = this.stopping;
-    for (let waitMs = SECOND; !signal.aborted; waitMs = Math.min(waitMs * 2, MAX_RETRY_MS)) {
-      try {
-        return await super.start();
-      } catch (error) {
-        if (!signal.aborted) this.emit('failed', error);
-        await systemClock.sleep(waitMs, signal).catch(() => {});
-      }
-    }
-    return { ok: false };
+    const backoff: Backoff = (error, attempt) => {
+      if (signal.aborted) return undefined;
+      this.emit('failed', error);
+      return Math.min(SECOND * 2 ** (attempt - 1), MAX_RETRY_MS);
+    };
+    return signal.aborted
+      ? { ok: false }
+      : retry(() => super.start(), backoff, { signal }).catch(() => ({ ok: false }));
   }
 
   override disconnect(): Promise<void> {

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { avatarUrl } from '../../../src/cast/avatars.js';
-import { within } from '../../../src/deadline.js';
 import { messageOf, PlatformError } from '../../../src/domain/errors.js';
 import type { Attachment } from '../../../src/domain/message.js';
 import type { Place } from '../../../src/domain/place.js';
 import { MINUTE, SECOND } from '../../../src/domain/time.js';
 import type { Monitor } from '../../../src/ports/monitor.js';
 import type { Platform, Post } from '../../../src/ports/platform.js';
+import { within } from '../../../src/util/async.js';
 import type { Api } from '../api.js';
 import { wordedFor } from '../commands/in-threads.js';
 import type { Directory } from '../directory.js';

@@ -1,7 +1,7 @@
-import { Lore, type LoreEntry } from '../../domain/card.js';
+import { Lore, type LoreEntry } from '../../domain/cast.js';
 import { LIMITS } from '../../domain/limits.js';
+import { oneLine } from '../../text/names.js';
 import { isPattern } from '../lore.js';
-import { oneLine } from '../names.js';
 import type { CardData, CardEntry } from './format.js';
 
 const DECORATOR = /^@@.*\n?/gm;

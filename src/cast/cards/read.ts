@@ -1,6 +1,6 @@
-import type { Lore } from '../../domain/card.js';
+import type { Lore } from '../../domain/cast.js';
 import { UsageError } from '../../domain/errors.js';
-import { LONGEST_NAME, nameFault, oneLine } from '../names.js';
+import { LONGEST_NAME, nameFault, oneLine } from '../../text/names.js';
 import type { CardData } from './format.js';
 import { loreFrom } from './lorebook.js';
 import { expandMacros } from './macros.js';

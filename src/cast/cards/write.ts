@@ -1,12 +1,12 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
-import type { LoreEntry } from '../../domain/card.js';
+import type { LoreEntry } from '../../domain/cast.js';
 import { messageOf, UsageError } from '../../domain/errors.js';
+import { shortId } from '../../text/names.js';
 import { filesIn, isFolder } from '../files.js';
 import { PERSONA_FILE, personaFilesIn, SETTINGS_FILE, subfolder } from '../folder.js';
 import { DEFAULT_CAST, loadCast } from '../load.js';
-import { shortId } from '../names.js';
 import type { Card } from './read.js';
 import { checkTextSize } from './sizes.js';
 

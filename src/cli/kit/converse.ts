@@ -9,11 +9,11 @@ import type { Cast } from '../../domain/cast.js';
 import { messageOf } from '../../domain/errors.js';
 import type { Message } from '../../domain/message.js';
 import { channelKey, LOCAL_SPACE } from '../../domain/place.js';
-import { loadChannel } from '../../records/channels.js';
-import { CHRONOLOGICAL, pendingMessages } from '../../records/messages.js';
-import { loadSpace } from '../../records/spaces.js';
-import { names } from '../../routing/choice.js';
-import { settle } from '../../turns/attend.js';
+import { names } from '../../routing/input.js';
+import { loadChannel } from '../../store/channels.js';
+import { CHRONOLOGICAL, pendingMessages } from '../../store/messages.js';
+import { loadSpace } from '../../store/spaces.js';
+import { takePendingTurns } from '../../turn/worker.js';
 
 const HISTORY = { recalled: 200, shown: 6 };
 
@@ -52,7 +52,7 @@ export async function converse({ core, inbox }: App, terminal: Terminal): Promis
     if (!leaving.signal.aborted) screen.notice(messageOf(error));
   };
   const answer = (): Promise<void> =>
-    settle(core, channel, { waitForBursts: true, interrupt: leaving.signal }).catch(report);
+    takePendingTurns(core, channel, { waitForBursts: true, interrupt: leaving.signal }).catch(report);
   let saving = Promise.resolve();
   let answering = answer();
 

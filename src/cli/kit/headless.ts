@@ -2,7 +2,7 @@ import { createAdapters } from '../../app/adapters.js';
 import { createApp } from '../../app/app.js';
 import { shelfOf } from '../../app/casts.js';
 import type { Settings } from '../../app/settings.js';
-import type { Core } from '../../core.js';
+import type { Core } from '../../core/core.js';
 import { LOCAL_SPACE } from '../../domain/place.js';
 import { createMonitor } from '../../infra/monitor/monitor.js';
 import { progressBar } from './progress.js';

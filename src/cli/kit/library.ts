@@ -4,9 +4,9 @@ import { createCasts, shelfOf } from '../../app/casts.js';
 import type { Settings } from '../../app/settings.js';
 import { suggest } from '../../cast/values.js';
 import { UsageError } from '../../domain/errors.js';
-import type { Editing } from '../../learning/admin/scope.js';
+import type { Editing } from '../../features/learning/admin/scope.js';
 import { systemClock } from '../../ports/clock.js';
-import { loadSpace } from '../../records/spaces.js';
+import { loadSpace } from '../../store/spaces.js';
 import { checkSpace } from './space.js';
 
 export interface LibraryOptions {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { channel as channelCommand, MODE_MEANING } from '../../../commands/channel.js';
-import { type Channel, type Conduct, FLAGS, type Flag, type Mode, PACINGS } from '../../domain/channel.js';
+import { type Channel, type ChannelSettings, FLAGS, type Flag, type Mode, PACINGS } from '../../domain/channel.js';
 import { channelKey, LOCAL_SPACE, parentKey } from '../../domain/place.js';
 import { isShownTo } from '../../privacy/audience.js';
-import { conductOf } from '../../records/channels.js';
+import { settingsOf } from '../../store/channels.js';
 import { channelName } from '../channel-names.js';
 import { inChannel, runCommand } from '../commands.js';
 import { endpoint, Refusal, type Visit } from '../endpoint.js';
@@ -11,7 +11,7 @@ import { endpoint, Refusal, type Visit } from '../endpoint.js';
 const LOOKED_AT = 300;
 const LISTED = 40;
 
-export interface ChannelView extends Conduct {
+export interface ChannelView extends ChannelSettings {
   id: string;
   name: string;
   cast: string;
@@ -52,7 +52,7 @@ export const channels = endpoint(z.object({}), async (visit): Promise<ChannelsVi
     name: await channelName(core, channel.place),
     cast: core.casts.original(channel.cast).id,
     lastAt: channel.seenUntil,
-    ...conductOf(core.policy, channel),
+    ...settingsOf(core.policy, channel),
   }));
   const casts = core.casts.all().map(({ id }) => id);
   return { casts, channels: await Promise.all(views), modes: MODE_MEANING, pacings: PACINGS, flags: FLAGS };

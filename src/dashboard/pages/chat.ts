@@ -7,9 +7,9 @@ import { usageOf } from '../../../commands/kit/wording.js';
 import { COMMANDS } from '../../../commands/list.js';
 import { LIMITS } from '../../domain/limits.js';
 import { LOCAL_SPACE } from '../../domain/place.js';
-import { loadChannel } from '../../records/channels.js';
-import { lastConversation, openAt } from '../../records/conversations.js';
-import { TOO_LONG } from '../../turns/notices.js';
+import { loadChannel } from '../../store/channels.js';
+import { lastConversation, openAt } from '../../store/conversations.js';
+import { TOO_LONG } from '../../turn/notices.js';
 import { endpoint, Refusal, type Visit } from '../endpoint.js';
 import { type Face, facesOf } from '../faces.js';
 
@@ -42,13 +42,13 @@ export const chat = endpoint(z.object({}), async (visit): Promise<ChatView> => {
   const { core, actor, space } = visit;
   const readAt = core.clock.now();
   const lines = await chatOf(visit).history(actor);
-  const { channel, conduct, castName } = await loadChannel(core, webPlace(actor.id));
+  const { channel, settings, castName } = await loadChannel(core, webPlace(actor.id));
   const cast = await core.casts.of(space, castName);
   const open = openAt(await lastConversation(core.store, channel.id), core.clock.now());
   return {
     purpose: cast.purpose,
     faces: facesOf(cast),
-    stages: conduct.flags.stages ? cast.stages.map(({ id }) => id) : [],
+    stages: settings.flags.stages ? cast.stages.map(({ id }) => id) : [],
     stage: open?.course.stage ?? cast.stages[0].id,
     lines,
     readAt,

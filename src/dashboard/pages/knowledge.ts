@@ -1,9 +1,19 @@
 import { z } from 'zod';
-import type { Archetype, Insight, KnowledgeEdit } from '../../domain/knowledge.js';
-import { mergeArchetype, renameArchetype, restoreArchetype, retireArchetype } from '../../learning/admin/archetypes.js';
-import { listInsights, mergeInsight, rewordInsight, setInsightRetired } from '../../learning/admin/insights.js';
-import { type Editing, recentEdits } from '../../learning/admin/scope.js';
-import { listArchetypes } from '../../records/knowledge.js';
+import {
+  mergeArchetype,
+  renameArchetype,
+  restoreArchetype,
+  retireArchetype,
+} from '../../features/learning/admin/archetypes.js';
+import {
+  listInsights,
+  mergeInsight,
+  rewordInsight,
+  setInsightRetired,
+} from '../../features/learning/admin/insights.js';
+import { type Editing, recentEdits } from '../../features/learning/admin/scope.js';
+import { listArchetypes } from '../../features/learning/records.js';
+import type { Archetype, Insight, KnowledgeEdit } from '../../features/learning/schemas.js';
 import { endpoint, InCast, libraryOf } from '../endpoint.js';
 
 export interface KnowledgeView {

@@ -1,9 +1,9 @@
 import { LOCAL_SPACE } from '../../domain/place.js';
 import { DAY, dayOf } from '../../domain/time.js';
-import { type Stats, spaceStats } from '../../learning/admin/stats.js';
+import { type Stats, spaceStats } from '../../features/learning/admin/stats.js';
+import { listPlaybooks } from '../../features/learning/records.js';
 import { tokensOn } from '../../model/usage.js';
-import { ACTIVITY_DAYS, type Activity, activityOn, WAIT_SECONDS } from '../../records/activity.js';
-import { listPlaybooks } from '../../records/knowledge.js';
+import { ACTIVITY_DAYS, type Activity, activityOn, WAIT_SECONDS } from '../../store/activity.js';
 import { endpoint, InCast, libraryOf, type Visit } from '../endpoint.js';
 
 /** So that a space's first day is not one bar across a whole chart. */

@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { TONES, type Tone } from '../../domain/cast.js';
-import { knowledgeId, Script } from '../../domain/knowledge.js';
+import { Script, TONES, type Tone } from '../../domain/cast.js';
 import { LIMITS } from '../../domain/limits.js';
-import { exportPlaybooks } from '../../learning/admin/export.js';
-import { type HistoryEntry, playbookHistory } from '../../learning/admin/history.js';
-import { importPlaybooks } from '../../learning/admin/import.js';
-import { type PlaybookRow, playbookRows, requireRow } from '../../learning/admin/overview.js';
+import { exportPlaybooks } from '../../features/learning/admin/export.js';
+import { type HistoryEntry, playbookHistory } from '../../features/learning/admin/history.js';
+import { importPlaybooks } from '../../features/learning/admin/import.js';
+import { type PlaybookRow, playbookRows, requireRow } from '../../features/learning/admin/overview.js';
 import {
   createPlaybook,
   requirePlaybook,
@@ -15,10 +14,11 @@ import {
   setCanary,
   setDisabled,
   setPinned,
-} from '../../learning/admin/playbooks.js';
-import type { Editing, Library } from '../../learning/admin/scope.js';
-import { type Stats, spaceStats } from '../../learning/admin/stats.js';
-import { listArchetypes } from '../../records/knowledge.js';
+} from '../../features/learning/admin/playbooks.js';
+import type { Editing, Library } from '../../features/learning/admin/scope.js';
+import { type Stats, spaceStats } from '../../features/learning/admin/stats.js';
+import { listArchetypes } from '../../features/learning/records.js';
+import { knowledgeId } from '../../features/learning/schemas.js';
 import { endpoint, InCast, libraryOf, upload } from '../endpoint.js';
 import { type Face, facesOf } from '../faces.js';
 

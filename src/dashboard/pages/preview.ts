@@ -1,12 +1,16 @@
 import { z } from 'zod';
+import { Script } from '../../domain/cast.js';
 import { allFlagsBut } from '../../domain/channel.js';
 import type { Decision } from '../../domain/decision.js';
 import { UsageError } from '../../domain/errors.js';
-import { Playbook, Script } from '../../domain/knowledge.js';
 import { MINUTE } from '../../domain/time.js';
-import { checkScript } from '../../learning/admin/script.js';
-import { knowledgeOf } from '../../learning/knowledge.js';
-import { dryRun } from '../../turns/planning/dry-run.js';
+import { checkScript } from '../../features/learning/admin/script.js';
+import { learning } from '../../features/learning/feature.js';
+import { guideOffline } from '../../features/learning/guide.js';
+import { knowledgeOf } from '../../features/learning/knowledge.js';
+import { Playbook } from '../../features/learning/schemas.js';
+import { FEATURES } from '../../features/list.js';
+import { dryRun } from '../../turn/dry-run.js';
 import { castOf, endpoint, InCast } from '../endpoint.js';
 
 const MOST = { turns: 10, characters: 4000 };
@@ -35,9 +39,11 @@ export const preview = endpoint(InCast.extend({ script: Script, text: z.string()
   const run = dryRun({
     cast,
     // A chime-in is a matter of chance, so it is left out.
-    conduct: { mode: 'dedicated', pacing: core.policy.pacing, flags: allFlagsBut(['chimes']) },
+    settings: { mode: 'dedicated', pacing: core.policy.pacing, flags: allFlagsBut(['chimes']) },
     signals: core.signals,
-    knowledge: knowledgeOf(cast, [], [playbook]),
+    features: FEATURES.map((feature) =>
+      feature === learning ? { beforeDecision: () => guideOffline(knowledgeOf(cast, [], [playbook])) } : feature,
+    ),
     hasRouter: !core.model.small,
     random: core.random,
   });

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { Redis } from 'ioredis';
-import { within } from '../../deadline.js';
 import { type CoterieError, messageOf, UnavailableError, UsageError } from '../../domain/errors.js';
 import { SECOND } from '../../domain/time.js';
+import { within } from '../../util/async.js';
 
 export interface RedisLink {
   /** Waits out any outage, as BullMQ's workers need. */

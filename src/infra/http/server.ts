@@ -3,10 +3,10 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { parse, resolve } from 'node:path';
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
-import { within } from '../../deadline.js';
 import { messageOf, UsageError } from '../../domain/errors.js';
 import { SECOND } from '../../domain/time.js';
 import type { Listener } from '../../ports/adapter.js';
+import { within } from '../../util/async.js';
 
 export interface HttpOptions {
   host: string;

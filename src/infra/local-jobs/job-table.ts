@@ -25,7 +25,7 @@ const ADD = `
   INSERT INTO _jobs (queue, key, backlog) VALUES (?, ?, ?)
   ON CONFLICT DO UPDATE SET again = 1, backlog = excluded.backlog WHERE holder IS NOT NULL`;
 
-/** No live holder writes a time further ahead than its hold: the clock has been put back since. */
+/** A hold is over by the rule of `timeLeft`. */
 const NEXT = `
   SELECT position FROM _jobs
   WHERE queue = ? AND heldUntil - ? NOT BETWEEN 1 AND ${2 * HOLD_MS} AND key NOT IN (SELECT value FROM json_each(?))

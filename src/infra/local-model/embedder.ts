@@ -1,6 +1,6 @@
 import { CoterieError, messageOf } from '../../domain/errors.js';
 import type { Embedder, Progress } from '../../ports/model.js';
-import { respiteOf } from '../../respite.js';
+import { createCooldown } from '../../util/async.js';
 import { modelFolder } from './cache.js';
 import { createModelProcess } from './model-process.js';
 
@@ -16,21 +16,21 @@ export function createLocalEmbedder(options: { directory?: string; progress: Pro
     [MODEL, modelFolder(options.directory, MODEL)],
     options.progress,
   );
-  const respite = respiteOf(REST_MS);
+  const cooldown = createCooldown(REST_MS);
   let failure: CoterieError | undefined;
 
   return {
     id: `local:${MODEL}`,
     async embed(texts) {
       if (texts.length === 0) return [];
-      if (respite.lasts()) throw failure;
+      if (cooldown.lasts()) throw failure;
       try {
         return await child.call(texts.map((text) => text.slice(0, MAX_CHARACTERS)));
       } catch (cause) {
         failure = new CoterieError(
           `Embeddings are unavailable. ${messageOf(cause)} To match by words alone, set COTERIE_EMBEDDINGS=off.`,
         );
-        respite.begin();
+        cooldown.begin();
         throw failure;
       }
     },

@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { CoterieError } from '../../domain/errors.js';
-import { packagePath } from '../../package.js';
 import type { Progress } from '../../ports/model.js';
+import { packagePath } from '../../util/package.js';
 
 export type ToChild<Request> = { id: number; request: Request } | { id: number; abort: true };
 export type FromChild<Reply> =

@@ -4,13 +4,15 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import type { Core } from '../../core.js';
+import type { Core } from '../../core/core.js';
 import { LIMITS } from '../../domain/limits.js';
 import type { Place } from '../../domain/place.js';
-import { addNote, notesIn } from '../../memory/notes/by-hand.js';
-import { GET_CONTEXT, NOTE_TOOLS, NoteText } from '../../memory/notes/tools.js';
-import { lookUp } from '../../memory/recall.js';
-import { VERSION } from '../../package.js';
+import { addNote, notesIn } from '../../features/memory/notes/by-hand.js';
+import { lookUp } from '../../features/memory/recall.js';
+import { LONGEST_NOTE } from '../../features/memory/schemas.js';
+import { getContext } from '../../tools/get-context.js';
+import { NOTE_TOOLS } from '../../tools/write-note.js';
+import { VERSION } from '../../util/package.js';
 
 /** Turns the names that a client gives into those of the space that is served. */
 export interface Directory {
@@ -23,6 +25,7 @@ const channel = Id.default('main').describe(
   "The channel's id. It settles what may be read, and where a note may be used.",
 );
 const person = Id.default('user').describe("The person's id on the platform, or their name in the terminal.");
+const NoteText = z.string().trim().min(1).max(LONGEST_NOTE);
 const READS = { readOnlyHint: true };
 const iso = (at: number): string => new Date(at).toISOString();
 
@@ -48,11 +51,11 @@ export async function serveMcp(core: Core, directory: Directory): Promise<void> 
   }
 
   server.registerTool(
-    GET_CONTEXT.name,
-    { description: GET_CONTEXT.description, inputSchema: { channel, person }, annotations: READS },
+    getContext.name,
+    { description: getContext.description, inputSchema: { channel, person }, annotations: READS },
     (whose) => answer(contextOf(whose)),
   );
-  for (const { name, kind, description } of NOTE_TOOLS) {
+  for (const [name, { kind, description }] of Object.entries(NOTE_TOOLS)) {
     const write = async (note: { channel: string; person: string; text: string }): Promise<Record<string, unknown>> => {
       const whose = { place: await directory.place(note.channel), person: directory.person(note.person) };
       await addNote(core, { ...whose, at: core.clock.now() }, { kind, text: note.text });

@@ -1,8 +1,8 @@
 import { type ConnectOptions, createConnection, type mongo } from 'mongoose';
-import { within } from '../../deadline.js';
 import { SECOND } from '../../domain/time.js';
 import type { Database } from '../../ports/database.js';
 import type { Snapshot } from '../../store/copy.js';
+import { within } from '../../util/async.js';
 import { plainName } from '../conditions.js';
 import { explain, explainAtStart, malformed } from './errors.js';
 import { mongoTable, type Stored, storedName } from './table.js';

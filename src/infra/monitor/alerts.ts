@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
-import { within } from '../../deadline.js';
 import { messageOf } from '../../domain/errors.js';
 import { HOUR, SECOND } from '../../domain/time.js';
 import { systemClock } from '../../ports/clock.js';
 import type { Monitor } from '../../ports/monitor.js';
-import { firstTo } from '../../records/marks.js';
+import { claimOnce } from '../../store/bookkeeping.js';
 import type { Store } from '../../store/store.js';
+import { within } from '../../util/async.js';
 
 export type Sink = (text: string) => Promise<void>;
 
@@ -26,13 +26,13 @@ const STORE_TIMEOUT_MS = 3 * SECOND;
 const SINK_TIMEOUT_MS = 15 * SECOND;
 
 export function createAlerts(event: Monitor['event']): Alerts {
-  const raisedAt = new LRUCache<string, number>({ max: 1000 });
+  const raised = new LRUCache<string, true>({ max: 1000, ttl: HOUR });
   const underway = new Set<Promise<void>>();
   let routing: AlertRouting | undefined;
 
   async function send({ store, sinks }: AlertRouting, cause: string, text: string, now: number): Promise<void> {
     // The alert may well be that the store is down, so that must not hold it back.
-    const claim = firstTo({ store, clock: systemClock }, `alert:${cause}`, now + HOUR);
+    const claim = claimOnce({ store, clock: systemClock }, `alert:${cause}`, now + HOUR);
     const ours = await within(STORE_TIMEOUT_MS, claim).catch(() => true);
     if (!ours) return;
     const results = await Promise.allSettled(sinks.map(async (sink) => within(SINK_TIMEOUT_MS, sink(text))));
@@ -43,13 +43,11 @@ export function createAlerts(event: Monitor['event']): Alerts {
 
   return {
     alert(cause, text) {
-      const now = Date.now();
-      // In either direction, or a clock that is put back would silence alerts for as long.
-      if (Math.abs(now - (raisedAt.get(cause) ?? 0)) < HOUR) return;
-      raisedAt.set(cause, now);
+      if (raised.has(cause)) return;
+      raised.set(cause, true);
       event('alert', { alert: cause, cause: text });
       if (!routing?.sinks.length) return;
-      const sending = send(routing, cause, text, now).finally(() => underway.delete(sending));
+      const sending = send(routing, cause, text, Date.now()).finally(() => underway.delete(sending));
       underway.add(sending);
     },
     sendAlertsTo(given) {

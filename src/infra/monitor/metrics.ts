@@ -1,9 +1,9 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import { within } from '../../deadline.js';
 import { EVENTS, type EventFields, type EventName } from '../../domain/events.js';
 import { SECOND } from '../../domain/time.js';
 import type { Jobs } from '../../ports/jobs.js';
 import type { Store } from '../../store/store.js';
+import { within } from '../../util/async.js';
 
 /** What is measured at the moment of a scrape. */
 export interface Gauged {

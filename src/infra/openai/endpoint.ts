@@ -1,5 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI, { APIError } from 'openai';
+import type { ModelError } from '../../domain/errors.js';
+import type { Backoff } from '../../util/async.js';
+import { retry } from '../../util/async.js';
 import { Client } from './client.js';
 import { attemptsFor, explain } from './failures.js';
 
@@ -73,19 +75,21 @@ export function createEndpoint({
     host,
     hosted: protocol === 'https:',
     async call(model, request, signal) {
+      const explained = (error: unknown): ModelError => explain(error, { host, model, apiKey, timeoutMs });
       let paused = 0;
-      for (let attempt = 1; ; attempt++) {
+      const backoff: Backoff = (error, attempt) => {
+        const pause = pauseAfter(error, attempt);
+        paused += pause;
+        return attempt < attemptsFor(explained(error)) && paused <= PATIENCE_MS ? pause : undefined;
+      };
+      try {
         signal?.throwIfAborted();
-        try {
-          return await withDeadline(timeoutMs, signal, (either) => request(client, either));
-        } catch (error) {
-          signal?.throwIfAborted();
-          const failure = explain(error, { host, model, apiKey, timeoutMs });
-          const pause = pauseAfter(error, attempt);
-          paused += pause;
-          if (attempt >= attemptsFor(failure) || paused > PATIENCE_MS) throw failure;
-          await sleep(pause, undefined, { signal }).catch(() => signal?.throwIfAborted());
-        }
+        return await retry(() => withDeadline(timeoutMs, signal, (either) => request(client, either)), backoff, {
+          signal,
+        });
+      } catch (error) {
+        signal?.throwIfAborted();
+        throw explained(error);
       }
     },
   };

@@ -1,8 +1,8 @@
 import type OpenAI from 'openai';
-import type { Check } from '../../domain/check.js';
 import { ModelError, messageOf } from '../../domain/errors.js';
 import { dayOf } from '../../domain/time.js';
 import type { Completion, Model, ModelRequest } from '../../ports/model.js';
+import type { Check } from '../../ports/monitor.js';
 import { type Answer, readAnswer } from './answer.js';
 import type { ListedModel } from './catalogue.js';
 import { listModels } from './catalogue.js';

@@ -1,12 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { setTimeout as delay, setImmediate as nextTurnOfLoop } from 'node:timers/promises';
+import { setImmediate as nextTurnOfLoop } from 'node:timers/promises';
 import Libsql from 'libsql';
 import BackgroundLibsql from 'libsql/promise';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import { UnavailableError } from '../../domain/errors.js';
 import { SECOND } from '../../domain/time.js';
+import type { Backoff } from '../../util/async.js';
+import { retry } from '../../util/async.js';
 import { COLUMNS, type Parameter } from './clauses.js';
 import { keyFor } from './encryption.js';
 import { explain, explainFolder, foreignFile, isLocked } from './errors.js';
@@ -99,15 +101,10 @@ function createBreather(): () => Promise<void> | undefined {
 }
 
 /** SQLite's own `busy_timeout` would wait for a lock on the event loop, so the waiting is done here. */
-async function whenUnlocked<Result>(file: string, deadline: number, attempt: Attempt<Result>): Promise<Result> {
-  for (let pause = 1; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!isLocked(error) || performance.now() >= deadline) throw explain(error, file);
-    }
-    await delay(pause);
-  }
+function whenUnlocked<Result>(file: string, deadline: number, work: Attempt<Result>): Promise<Result> {
+  const backoff: Backoff = (error, attempt) =>
+    isLocked(error) && performance.now() < deadline ? Math.min(2 ** (attempt - 1), LONGEST_PAUSE_MS) : undefined;
+  return retry(work, backoff).catch((error) => Promise.reject(explain(error, file)));
 }
 
 async function vacuum(file: string, options: Libsql.Options): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Address } from '../../domain/signals.js';
+import type { Address } from '../../domain/decision.js';
 import { type Bearer, findNames, type Named } from './names.js';
 import { type Reading, readSite } from './rules/order.js';
 import { findSites } from './sites.js';

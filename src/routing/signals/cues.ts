@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { packagePath } from '../../package.js';
+import { packagePath } from '../../util/package.js';
 import { type Sentence, withoutAccents } from './sentences.js';
 
 /** From strongest to weakest. `stated` settles a signal; the others set how sure meaning has to be. */

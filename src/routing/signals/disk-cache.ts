@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { z } from 'zod';
-import { packagePath } from '../../package.js';
+import { packagePath } from '../../util/package.js';
 
 /** Part of every file's name. Raise it when the way of learning changes. */
 const FORMAT = 2;

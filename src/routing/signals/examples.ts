@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { packagePath } from '../../package.js';
+import { packagePath } from '../../util/package.js';
 
 /** The signals that are learned from examples. Each has a file of its own. */
 export const LEARNED = ['crisis', 'distress', 'commitment', 'confusion', 'pushback', 'celebration'] as const;

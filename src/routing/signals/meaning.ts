@@ -1,10 +1,10 @@
+import { topicSignals, withoutNames } from '../../cast/subjects.js';
 import type { Cast } from '../../domain/cast.js';
-import type { Signals } from '../../domain/signals.js';
+import type { Signals } from '../../domain/decision.js';
 import { margin } from './boundary.js';
 import type { Evidence } from './cues.js';
 import { type Lesson, oddsByMeaning } from './lesson.js';
 import type { Passage } from './passages.js';
-import { topicSignals, withoutNames } from './subjects.js';
 import { fitByMeaning } from './topic-meaning.js';
 import type { Understanding } from './understanding.js';
 import { directionFrom, embedAll } from './vectors.js';

@@ -1,15 +1,14 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { within } from '../../deadline.js';
+import { castKey } from '../../cast/subjects.js';
 import type { Cast } from '../../domain/cast.js';
+import type { Signals } from '../../domain/decision.js';
 import { messageOf } from '../../domain/errors.js';
-import type { Signals } from '../../domain/signals.js';
 import { MINUTE, SECOND } from '../../domain/time.js';
 import type { Embedder } from '../../ports/model.js';
 import type { Monitor } from '../../ports/monitor.js';
-import { respiteOf } from '../../respite.js';
+import { createCooldown, within } from '../../util/async.js';
 import { addMeaning } from './meaning.js';
-import { castKey } from './subjects.js';
 import { understandingOf } from './understanding.js';
 import { readWords, signalsByWords } from './words.js';
 
@@ -44,13 +43,13 @@ export function createSignalReader(parts: {
 
   const understand = understandingOf(embedder, cacheDirectory);
   const answers = new LRUCache<string, Promise<Signals>>({ max: REMEMBERED_ANSWERS });
-  const respite = respiteOf(REST);
+  const cooldown = createCooldown(REST);
   let ready = false;
   let failures = 0;
   let reported = false;
 
   const rest = (error: unknown): void => {
-    respite.begin();
+    cooldown.begin();
     if (!reported) monitor.event('wordsOnly', { cause: messageOf(error) });
     reported = true;
   };
@@ -87,7 +86,7 @@ export function createSignalReader(parts: {
       const key = createHash('sha256').update(castKey(cast)).update(text).digest('base64');
       const remembered = answers.get(key);
       if (remembered) return remembered;
-      if (respite.lasts()) return signalsByWords(text, cast);
+      if (cooldown.lasts()) return signalsByWords(text, cast);
       if (!ready) {
         void prepare(cast);
         return signalsByWords(text, cast);

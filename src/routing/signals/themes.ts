@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { stemmer } from 'stemmer';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { packagePath } from '../../package.js';
+import { packagePath } from '../../util/package.js';
 
 const LISTS = z
   .record(z.string(), z.string())

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { type Fit, subjectsOf } from '../../cast/subjects.js';
 import type { Cast } from '../../domain/cast.js';
 import type { Embedder } from '../../ports/model.js';
 import { cacheEntry, SHIPPED_LESSONS } from './disk-cache.js';
 import type { Lesson } from './lesson.js';
-import { type Fit, subjectsOf } from './subjects.js';
 import { centreOf, directionFrom, dot, embedAll, nearness, unit, Vector } from './vectors.js';
 
 /** Texts that describe one subject, and the direction that they have in common. */

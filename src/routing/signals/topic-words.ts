@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer';
+import { type Fit, perCast, subjectsOf, withoutNames } from '../../cast/subjects.js';
 import type { Cast } from '../../domain/cast.js';
 import { plainWords } from './sentences.js';
-import { type Fit, perCast, subjectsOf, withoutNames } from './subjects.js';
 import { average } from './vectors.js';
 
 /** For each run of stems, what finding it is worth to each subject. */

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
+import { castKey } from '../../cast/subjects.js';
 import type { Cast } from '../../domain/cast.js';
 import type { Embedder } from '../../ports/model.js';
 import { type Lesson, loadLesson } from './lesson.js';
-import { castKey } from './subjects.js';
 import { loadTopicVectors, type TopicVectors } from './topic-meaning.js';
 
 const REMEMBERED_CASTS = 20;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { stemmer } from 'stemmer';
 import { z } from 'zod';
-import { packagePath } from '../../package.js';
+import { packagePath } from '../../util/package.js';
 import type { Evidence } from './cues.js';
 import type { Sentence } from './sentences.js';
 import { themesOf } from './themes.js';

@@ -1,10 +1,10 @@
+import { type Fit, topicSignals } from '../../cast/subjects.js';
 import type { Cast } from '../../domain/cast.js';
-import type { Signals } from '../../domain/signals.js';
+import type { Signals } from '../../domain/decision.js';
 import { evidenceOf } from './cues.js';
 import { bySignal, type Learned } from './examples.js';
 import { type Passage, passagesOf } from './passages.js';
 import { sentencesOf, withoutCode, withoutQuotations } from './sentences.js';
-import { type Fit, topicSignals } from './subjects.js';
 import { fitByWords } from './topic-words.js';
 
 /** What the words say, and the evidence for meaning to build on. */

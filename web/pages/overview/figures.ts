@@ -1,5 +1,5 @@
 import type { Count, OverviewView } from '../../../src/dashboard/pages/overview.js';
-import type { Summary } from '../../../src/learning/admin/stats.js';
+import type { Summary } from '../../../src/features/learning/admin/stats.js';
 import { estimated, number, shortDay } from '../../format.js';
 import type { Drawing, Figure } from '../../parts/chart.js';
 

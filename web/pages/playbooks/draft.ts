@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Script } from '../../../src/domain/knowledge.js';
+import type { Script } from '../../../src/domain/cast.js';
 
 const FIELDS = ['name', 'archetype', 'category', 'stage', 'steps', 'avoidRoles', 'avoid'] as const;
 

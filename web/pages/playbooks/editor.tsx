@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { Vocabulary } from '../../../src/dashboard/pages/playbooks.js';
-import type { PlaybookStep, Script } from '../../../src/domain/knowledge.js';
+import type { PlaybookStep, Script } from '../../../src/domain/cast.js';
 import { Named } from '../../parts/avatar.js';
 import { Select, Text } from '../../parts/fields.js';
 import { Icon } from '../../parts/icon.js';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { PlaybookView, Vocabulary } from '../../../src/dashboard/pages/playbooks.js';
-import type { Script } from '../../../src/domain/knowledge.js';
+import type { Script } from '../../../src/domain/cast.js';
 import { write } from '../../api.js';
 import { useAction, useRead } from '../../hooks.js';
 import { Select } from '../../parts/fields.js';

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Face } from '../../../src/dashboard/faces.js';
 import type { Previewed } from '../../../src/dashboard/pages/preview.js';
-import type { Script } from '../../../src/domain/knowledge.js';
+import type { Script } from '../../../src/domain/cast.js';
 import { write } from '../../api.js';
 import { useAction } from '../../hooks.js';
 import { Speakers } from '../../parts/decision.js';

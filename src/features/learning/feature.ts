@@ -1,0 +1,90 @@
+import type { Core } from '../../core/core.js';
+import type { Eraser, Erasure, Feature, FinishedTurn } from '../../core/feature.js';
+import type { ReplyContext } from '../../core/turn.js';
+import type { Member } from '../../domain/space.js';
+import type { Where } from '../../ports/database.js';
+import { participantIn } from '../../routing/input.js';
+import { rowsOf } from '../../store/pages.js';
+import { loadMember } from '../../store/spaces.js';
+import type { Store } from '../../store/store.js';
+import { isoTime } from '../../text/dates.js';
+import { pruneKnowledge } from './admin/prune.js';
+import { guide, guideOffline } from './guide.js';
+import { precedentsFor } from './insights/advise.js';
+import { insightsNote, pastExperience } from './insights/prompts.js';
+import { learnerOf } from './learner.js';
+import { rateReply } from './ratings.js';
+import { countTransition, knowledgeChanged, requestReview, transitionsKey } from './records.js';
+import type { Experience, Feedback } from './schemas.js';
+import { TABLES } from './schemas.js';
+
+/** Counts whether the person did what was predicted. Nothing is learned from someone who has opted out. */
+async function countPrediction({ store, policy, monitor }: Core, { turn }: FinishedTurn): Promise<void> {
+  const { after, decision, space, person } = turn;
+  const from = after && participantIn(after.course, person).moves.at(-2);
+  const hit = decision.predictionHit;
+  if (!from || hit === null || (await loadMember(store, space, person)).optedOut) return;
+  monitor.event('predictionChecked', { turn: turn.id, hit });
+  if (policy.learning) await countTransition(store, space, { from, to: decision.move, hit });
+}
+
+/** An admin or a cast's author wrote these, but they are quoted all the same, so that they stay a list of things to avoid. */
+function thingsToAvoid({ decision }: ReplyContext): string {
+  const avoid = decision.guidance?.playbook?.avoid ?? [];
+  return avoid.length > 0 ? `With this person, avoid: ${avoid.map((thing) => JSON.stringify(thing)).join(', ')}.` : '';
+}
+
+async function eraseKnowledge(store: Store, space: string): Promise<void> {
+  const { reviews, learningDays, insights, playbookVersions, playbooks, archetypes, knowledgeEdits } = store;
+  for (const table of [reviews, learningDays, insights, playbookVersions, playbooks, archetypes, knowledgeEdits])
+    await table.delete({ space });
+  await store.tallies.delete({ id: transitionsKey(space) });
+  await knowledgeChanged(store, space);
+}
+
+async function erase({ store }: Eraser, { cause, space, where }: Erasure): Promise<number> {
+  // Ratings and experiences each belong to a conversation.
+  if (where.conversation === null) return 0;
+  const rows = where as Where<Feedback> & Where<Experience>;
+  let erased = cause === 'opt-out' && !where.conversation ? 0 : await store.feedback.delete(rows);
+  // What was learned in a deleted channel holds no text, and stays.
+  if (cause === 'deletion') return erased;
+
+  const casts = cause === 'retention' ? [] : await store.experiences.distinct('cast', rows);
+  erased += await store.experiences.delete(rows);
+  // What was learned from those experiences is worked out again without them.
+  for (const cast of casts) await requestReview(store, { space, cast });
+  if (cause === 'space') await eraseKnowledge(store, space);
+  if (cause === 'forget') {
+    // An admin's changes to the space's knowledge stay, without their name.
+    for (const table of [store.playbookVersions, store.knowledgeEdits])
+      await table.update({ space, person: where.person }, { person: null, personName: null });
+  }
+  return erased;
+}
+
+async function* personalData(store: Store, whose: Pick<Member, 'space' | 'person'>): AsyncGenerator<object> {
+  for await (const { storedAt, rating, message } of rowsOf(store.feedback, whose, ['storedAt'])) {
+    yield { kind: 'rating', at: isoTime(storedAt), rating, of: message ? 'reply' : 'conversation' };
+  }
+  for await (const { at, archetype, playbook, arm, quality } of rowsOf(store.experiences, whose, ['storedAt'])) {
+    yield { kind: 'experience', at: isoTime(at), archetype, playbook, arm, quality };
+  }
+}
+
+/** A worker learns from ended conversations which approach helps which kind of person, and turns follow that. */
+export const learning: Feature = {
+  tables: TABLES,
+  beforeDecision: (context) => (context ? guide(context) : guideOffline()),
+  routerPrompt: async ({ core, space }, input) =>
+    pastExperience(input.insights ?? [], await precedentsFor(core.store, space.id, input)),
+  prompt: () => ({
+    directions: (reply) => [insightsNote(reply.decision.guidance?.insights ?? []), thingsToAvoid(reply)],
+  }),
+  afterTurn: countPrediction,
+  onReaction: rateReply,
+  erase,
+  personalData,
+  jobs: (core) => learnerOf(core).jobKinds,
+  hourly: (core) => pruneKnowledge(core).then(() => 0),
+};

@@ -1,0 +1,160 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { Core } from '../../core/core.js';
+import type { Cast } from '../../domain/cast.js';
+import { Script } from '../../domain/cast.js';
+import type { Move } from '../../domain/decision.js';
+import type { Person } from '../../domain/place.js';
+import type { Where } from '../../ports/database.js';
+import type { Transitions } from '../../routing/forecast.js';
+import { transitionName } from '../../routing/forecast.js';
+import { countsOf } from '../../store/bookkeeping.js';
+import type { Store } from '../../store/store.js';
+import type { Archetype, PlaybookVersion, Scope } from './schemas.js';
+import { knowledgeId, Playbook, PlaybookContent } from './schemas.js';
+import { starterArchetypes, starterPlaybooks } from './starters.js';
+
+function knowledgeStampKey(space: string): string {
+  return `knowledge/${space}`;
+}
+
+/**
+ * The stamp changes whenever a space's archetypes, playbooks or insights do, so that a turn can tell whether its copy is
+ * current. A turn needs both, and each query delays its reply.
+ */
+export async function stampAndTransitions(
+  store: Store,
+  space: string,
+): Promise<{ knowledgeStamp: number; transitions: Transitions }> {
+  const [knowledge, transitions = {}] = await countsOf(store, [knowledgeStampKey(space), transitionsKey(space)]);
+  return { knowledgeStamp: knowledge?.changes ?? 0, transitions };
+}
+
+export async function knowledgeStamp(store: Store, space: string): Promise<number> {
+  return (await stampAndTransitions(store, space)).knowledgeStamp;
+}
+
+/** Call after writing to `insights`, or to `archetypes` or `playbooks` other than through this file. */
+export async function knowledgeChanged(store: Store, space: string): Promise<void> {
+  await store.tallies.tally({ id: knowledgeStampKey(space), expiresAt: null }, { changes: 1 });
+}
+
+/** Merged and retired ones too. A starter is listed before it has a row. */
+export async function listArchetypes(store: Store, space: string, cast: Cast): Promise<Archetype[]> {
+  const rows = [...starterArchetypes(space, cast), ...(await store.archetypes.find({ space, cast: cast.id }))];
+  return [...new Map(rows.map((row) => [row.key, row])).values()];
+}
+
+/** Changes only the given fields, so an admin and learning can both be at work. */
+export async function changeArchetype(
+  { store, clock }: Pick<Core, 'store' | 'clock'>,
+  archetype: Archetype,
+  changes: Partial<Archetype>,
+): Promise<void> {
+  await store.archetypes.insert(archetype);
+  await store.archetypes.patch({ id: archetype.id }, { ...changes, updatedAt: clock.now() });
+  await knowledgeChanged(store, archetype.space);
+}
+
+/** The archetype that a key stands for after any merges, or undefined if that one is retired. */
+export function activeArchetype(archetypes: readonly Archetype[], key: string | null): Archetype | undefined {
+  let found = archetypes.find((archetype) => archetype.key === key);
+  for (let hops = 0; found?.state === 'merged' && hops < archetypes.length; hops++) {
+    const into = found.mergedInto;
+    found = archetypes.find((archetype) => archetype.key === into);
+  }
+  return found?.state === 'active' ? found : undefined;
+}
+
+/** Disabled ones too. A starter is listed before it has a row, and follows the cast's file until an admin edits it. */
+export async function listPlaybooks(store: Store, space: string, cast: Cast): Promise<Playbook[]> {
+  const playbooks = new Map(starterPlaybooks(space, cast).map((starter) => [starter.key, starter]));
+  for (const row of await store.playbooks.find({ space, cast: cast.id })) {
+    const starter = playbooks.get(row.key);
+    if (row.origin !== 'starter') playbooks.set(row.key, row);
+    else if (starter) playbooks.set(row.key, { ...row, ...Script.parse(starter) });
+  }
+  return [...playbooks.values()];
+}
+
+/** The versions of a playbook that learning wrote. */
+export function draftsUpTo(playbook: string, version: number): Where<PlaybookVersion> {
+  return { playbook, version: { lte: version }, change: { in: ['learned', 'relearned'] } };
+}
+
+export interface Revision {
+  space: string;
+  cast: string;
+  key: string;
+  /** The playbook as it was read. Undefined creates it. */
+  from: Playbook | undefined;
+  content: PlaybookContent;
+  /** Null is learning. */
+  by: Person | null;
+  change: string;
+}
+
+function versionOf(playbook: Playbook, by: Person | null, change: string, at: number): PlaybookVersion {
+  const { id, space, cast, version } = playbook;
+  const who = { person: by?.id ?? null, personName: by?.name ?? null };
+  const content = PlaybookContent.parse(playbook);
+  return { id: `${id}@${version}`, space, cast, playbook: id, version, ...who, at, change, content };
+}
+
+/** Writes the next version. Undefined, with nothing changed, if someone else has written one since `from` was read. */
+export async function revisePlaybook(
+  { store, clock }: Pick<Core, 'store' | 'clock'>,
+  { space, cast, key, from, content, by, change }: Revision,
+): Promise<Playbook | undefined> {
+  const now = clock.now();
+  const id = knowledgeId({ space, cast }, key);
+  let revised: Playbook | undefined;
+  if (from) {
+    // A starter has no row until now, and a change that was cut off left no history.
+    if (from.version === 0) await store.playbooks.insert(from);
+    await store.playbookVersions.insert(versionOf(from, null, 'as it stood', from.updatedAt));
+    const rewritten = !isDeepStrictEqual(Script.parse(from), Script.parse(content));
+    // What was known of the old script says nothing of an admin's new one.
+    const record = by && { maturity: 'experimental' as const, uses: 0, successRate: null, demoted: false, trials: [] };
+    const changes = { ...PlaybookContent.parse(content), ...(rewritten && { ...record, updatedAt: now }) };
+    revised = await store.playbooks.patch({ id, version: from.version }, { ...changes, version: from.version + 1 });
+  } else {
+    const first = { id, space, cast, key, version: 1, createdAt: now, updatedAt: now };
+    const created = Playbook.parse({ ...PlaybookContent.parse(content), ...first });
+    revised = (await store.playbooks.insert(created)) ? created : undefined;
+  }
+  if (!revised) return undefined;
+  await knowledgeChanged(store, space);
+  await store.playbookVersions.put(versionOf(revised, by, change, now));
+  return revised;
+}
+
+/** Call when feedback on a conversation changes. One that is still open is analysed when it ends. */
+export async function requestStudy(store: Store, conversation: string): Promise<void> {
+  await store.conversations.update({ id: conversation, state: 'ended' }, { learningDue: randomUUID() });
+}
+
+/** Call when a space's experiences change. */
+export async function requestReview(store: Store, { space, cast }: Scope): Promise<void> {
+  await store.reviews.put({ id: `${space}/${cast}`, space, cast, due: randomUUID() });
+}
+
+export function transitionsKey(space: string): string {
+  return `moves/${space}`;
+}
+
+/** How often one move has followed another in a space, with `predicted` and `hit` for the forecast's record. */
+export async function loadTransitions(store: Store, space: string): Promise<Transitions> {
+  return (await store.tallies.get(transitionsKey(space)))?.counts ?? {};
+}
+
+export async function countTransition(
+  store: Store,
+  space: string,
+  { from, to, hit }: { from: Move; to: Move; hit: boolean },
+): Promise<void> {
+  await store.tallies.tally(
+    { id: transitionsKey(space), expiresAt: null },
+    { [transitionName(from, to)]: 1, predicted: 1, hit: Number(hit) },
+  );
+}

@@ -1,0 +1,85 @@
+import { suggest } from '../../cast/values.js';
+import type { Feature } from '../../core/feature.js';
+import type { ReplyContext } from '../../core/turn.js';
+import type { Cast, Stage, StageCue, ToolName } from '../../domain/cast.js';
+import type { ConversationState } from '../../domain/conversation.js';
+import type { Signals } from '../../domain/decision.js';
+import { UsageError } from '../../domain/errors.js';
+import { favour, withBonus } from '../../routing/bids.js';
+import { isDisclosure, moveOf } from '../../routing/cues.js';
+import type { RankedInput } from '../../routing/input.js';
+
+/** For the role that a stage favours most. */
+const BID_BONUS = 0.1;
+
+/** A stage that has since left the cast's files counts as the first. */
+export function stageOf(cast: Cast, course: ConversationState): Stage {
+  return cast.stages.find(({ id }) => id === course.stage) ?? cast.stages[0];
+}
+
+/**
+ * The one way from stage to stage, for rules, the model's tool call and `/stage` alike. Any jump or loop is allowed.
+ * `carried` reaches the first speaker in the next stage; `line` replaces that stage's transition line.
+ */
+export function changeStage(
+  { cast, course }: { cast: Cast; course: ConversationState },
+  next: string,
+  context: { carried?: string; line?: string } = {},
+): ConversationState {
+  const stage = cast.stages.find(({ id }) => id.toLowerCase() === next.trim().toLowerCase());
+  const ids = cast.stages.map(({ id }) => id);
+  if (!stage) throw new UsageError(`There is no such stage. ${suggest(next.toLowerCase(), ids)}`);
+  const arrival = { line: context.line ?? stage.transition, carried: context.carried ?? null };
+  return { ...course, stage: stage.id, stageTurns: 0, arrival };
+}
+
+function cuesIn(text: string, signals: Signals): StageCue[] {
+  const cues: StageCue[] = [moveOf(signals)];
+  // Someone in distress is heard before they are advised.
+  if (signals.seeksAdvice && !signals.distress) cues.push('advice');
+  if (isDisclosure(text, signals)) cues.push('disclosure');
+  return cues;
+}
+
+/** Moves on to another stage if the message is a cue for it, or the conversation has stayed too long. */
+function stateAfter({ cast, course, said, signals }: RankedInput): ConversationState {
+  // A stage that was just chosen gets its turn before a rule may leave it.
+  if (signals.crisis || course.arrival) return course;
+  const stage = stageOf(cast, course);
+  const cues = cuesIn(said.text, signals);
+  const exit = stage.exits.find(({ on }) => cues.includes(on));
+  if (exit) return exit.to === stage.id ? course : changeStage({ cast, course }, exit.to);
+  const overstayed = course.stageTurns >= stage.limit.turns && !signals.distress;
+  return overstayed ? changeStage({ cast, course }, stage.limit.next, { line: stage.limit.line }) : course;
+}
+
+function followStages(input: RankedInput): RankedInput {
+  if (!input.settings.flags.stages) return input;
+  const course = stateAfter(input);
+  const { roles } = stageOf(input.cast, course);
+  return withBonus({ ...input, course }, ({ role }) => BID_BONUS * favour(roles, role));
+}
+
+function stageDirections({ cast, course, decision, speaker }: ReplyContext): string[] {
+  const { instructions, voice } = stageOf(cast, course);
+  const arrival = speaker === decision.speakers[0] ? course.arrival : null;
+  const carried = arrival?.carried
+    ? `Carried over from before, as background only: ${JSON.stringify(arrival.carried)}`
+    : '';
+  // Telling someone in distress what to do next can wait.
+  if (decision.signals.distress) return [carried];
+  // Given as an order, a stage's aim is pursued even in answer to "why?" or a question of fact.
+  const aim = `As far as it fits what they said, the aim at this point: ${instructions}`;
+  return [arrival?.line ?? '', aim, voice && `The mood, in your own manner: ${voice}`, carried];
+}
+
+/** Only the cast's table of stages grants a tool. Nothing that is said can. */
+function grantedTools({ cast, course }: ReplyContext): ToolName[] {
+  return stageOf(cast, course).tools.filter((name) => name !== 'change_stage' || cast.stages.length > 1);
+}
+
+/** A conversation moves through the cast's stages. Each favours some roles, gives an aim, and grants tools. */
+export const stages: Feature = {
+  beforeDecision: () => followStages,
+  prompt: ({ settings }) => (settings.flags.stages ? { directions: stageDirections, tools: grantedTools } : {}),
+};

@@ -1,0 +1,65 @@
+import { IDLE_LIMIT } from '../domain/conversation.js';
+import type { Address } from '../domain/decision.js';
+import { MINUTE } from '../domain/time.js';
+import { readAddress } from './address/read.js';
+import type { RoutingInput } from './input.js';
+
+const FOLLOW_UP_WINDOW = 2 * MINUTE;
+const OPENING_HANDLE = /^\s*@(?!(?:coterie|cast|bot|all|everyone|here|channel)\b)\p{L}/iu;
+
+/** How a message stands to the cast, before anything is known of what it means. */
+export interface Addressee {
+  /**
+   * `personas`: some are singled out. `cast`: it is for whoever fits. `follow-up`: it continues an exchange in a
+   * shared channel. `overheard`: the cast may volunteer. `person` and `nobody` get silence.
+   */
+  kind: 'personas' | 'cast' | 'follow-up' | 'overheard' | 'person' | 'nobody';
+  /** With `addressed` completed by a reply or a command. */
+  address: Address;
+  /** Who last answered this person, while that exchange lasts. */
+  partners: string[];
+}
+
+/** A message can be older than a slow reply. Much older, and a replay's clock has been put back. */
+export function follows(saidAt: number, answeredAt: number): boolean {
+  return saidAt - answeredAt <= FOLLOW_UP_WINDOW && answeredAt - saidAt <= IDLE_LIMIT;
+}
+
+/** "@sam, lunch?" is for a person, even one who has not written here yet. */
+function callsStranger(text: string, { mentioned, excluded, everyone }: Address): boolean {
+  return OPENING_HANDLE.test(text) && !everyone && mentioned.length + excluded.length === 0;
+}
+
+export function findAddressee({ cast, settings, room, said, alone }: RoutingInput): Addressee {
+  const others = room.people.filter((person) => person.id !== said.author.id).map((person) => person.name);
+  const address = readAddress(said.text, cast.personas, others);
+  const exchange = room.exchanges.find(({ person }) => person === said.author.id);
+  const lasts = exchange && (settings.mode === 'dedicated' || follows(said.at, exchange.at));
+  const partners = lasts ? exchange.personas : [];
+  const heard = (kind: Addressee['kind'], addressed: string[] = []): Addressee => ({
+    kind,
+    address: { ...address, addressed },
+    partners,
+  });
+
+  if (settings.mode === 'off') return heard('nobody');
+  if (said.request) return said.request.kind === 'ask' ? heard('personas', said.request.personas) : heard('cast');
+  if (address.addressed.length > 0) return heard('personas', address.addressed);
+
+  const repliedTo = said.repliesTo === 'person' ? undefined : said.repliesTo?.persona;
+  const namesPerson = address.human || callsStranger(said.text, address);
+  const toPerson = !alone && (namesPerson || said.mentionsPeople || said.repliesTo === 'person');
+  if (toPerson && !said.mentionsBot) return heard('person');
+  if (repliedTo) {
+    const stillThere = cast.personas.some(({ id }) => id === repliedTo) && !address.excluded.includes(repliedTo);
+    return stillThere && !address.everyone ? heard('personas', [repliedTo]) : heard('cast');
+  }
+  if (said.mentionsBot || settings.mode === 'dedicated') return heard('cast');
+  if (partners.length > 0) return heard(address.everyone ? 'cast' : 'follow-up');
+  return heard(settings.mode === 'open' ? 'overheard' : 'nobody');
+}
+
+/** Only then is it worth reading a message by meaning. */
+export function concernsCast({ kind }: Addressee): boolean {
+  return kind !== 'person' && kind !== 'nobody';
+}

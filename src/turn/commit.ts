@@ -1,0 +1,125 @@
+import type { Core } from '../core/core.js';
+import { stateSetBy } from '../core/tool.js';
+import type { Delivery, Lease } from '../core/turn.js';
+import type { Cast } from '../domain/cast.js';
+import type { ChannelState } from '../domain/channel.js';
+import type { Turn } from '../domain/turn.js';
+import { replyKeys, timeInTurn } from '../domain/turn.js';
+import { eraseOptedOut } from '../privacy/eraser.js';
+import { countTurn } from '../store/activity.js';
+import { changeMember, loadMember } from '../store/spaces.js';
+import { queueSummary } from './summary.js';
+
+/** Talk that does not involve the cast is kept for this many turns. */
+const ROLLING_TURNS = 20;
+
+/** Clears what a turn wrote after `reset` or `forget` had erased its row. */
+async function eraseLeftovers({ store }: Core, turn: Turn): Promise<void> {
+  const { space, person, channel, storedAt } = turn;
+  await store.messages.delete({ id: { in: replyKeys(turn) } });
+  await store.posts.delete({ space, person, channel, storedAt: { gte: storedAt } });
+}
+
+/** Drops a plan of which nothing was posted, so that its messages are planned again. */
+export async function discard(core: Core, lease: Lease, turn: Turn): Promise<void> {
+  const { store } = core;
+  // Messages also stop being pending when another worker has taken over and answered them.
+  await lease.commit({ turns: turn.number - 1 });
+  await store.messages.delete({ id: { in: replyKeys(turn) } });
+  if ((await store.turns.delete({ id: turn.id })) === 0) await eraseLeftovers(core, turn);
+}
+
+/** A reply that was partly posted stays in history; one that never was does not. */
+async function settleUnsent({ store }: Core, turn: Turn): Promise<void> {
+  for (const { id, postIds } of await store.messages.find({ id: { in: replyKeys(turn) }, state: 'sending' })) {
+    await (postIds.length > 0 ? store.messages.patch({ id }, { state: 'done' }) : store.messages.delete({ id }));
+  }
+}
+
+async function dropOldTalk({ store }: Core, { channel, number }: Turn): Promise<void> {
+  const old = { gt: 0, lte: number - ROLLING_TURNS };
+  await store.messages.delete({ channel, conversation: null, turn: old });
+  await store.turns.delete({ channel, conversation: null, number: old });
+}
+
+/** The time for follow-ups runs from the reply, not from the question. */
+function answeredAt(room: ChannelState, turn: Turn, at: number): ChannelState {
+  const renew = (exchange: ChannelState['exchanges'][number]): typeof exchange =>
+    exchange.person === turn.person && exchange.at === turn.at ? { ...exchange, at } : exchange;
+  return { ...room, exchanges: room.exchanges.map(renew) };
+}
+
+/** The turn's room is saved with the cursor, unless a command has since changed the room without finding this turn. */
+async function moveCursor(lease: Lease, turn: Turn, after: Turn['after'] | undefined, at: number): Promise<void> {
+  const { seenUntil, lastAside } = lease.channel;
+  const cursor = {
+    turns: turn.number,
+    seenUntil: Math.max(seenUntil, turn.at),
+    lastAside: turn.conversation ? lastAside : turn.number,
+  };
+  if (after) {
+    const current = { roomRevision: { lte: after.roomRevision } };
+    if (await lease.commitIf(current, { ...cursor, room: answeredAt(after.room, turn, at) })) return;
+  }
+  await lease.commit(cursor);
+}
+
+/** Gives the conversation the state that the turn leaves, unless a command has set one since the turn began. */
+async function updateConversation(
+  core: Core,
+  turn: Turn,
+  { effects, overflowed }: Delivery,
+  at: number,
+): Promise<void> {
+  if (!turn.conversation || !turn.after) return;
+  const { conversations } = core.store;
+  const { course: planned, steeredAt } = turn.after;
+  const open = { id: turn.conversation, state: 'open' } as const;
+  const times = { lastAt: at, storedAt: core.clock.now() };
+  // The speakers were told of the change of stage, so the next turn's need not be.
+  const course = stateSetBy(effects) ?? { ...planned, arrival: turn.answered ? null : planned.arrival };
+  const stillOpen =
+    (await conversations.patch({ ...open, steeredAt }, { ...times, course })) ??
+    (await conversations.patch(open, times));
+  // The conversation ended before this turn was saved, so an opted-out person's part in it has not been erased.
+  const ended = stillOpen ? undefined : await conversations.get(turn.conversation);
+  if (ended) await eraseOptedOut(core, ended);
+  if (overflowed) await queueSummary(core, turn.conversation);
+}
+
+/** A crisis does not count toward the relationship, and someone who has opted out has none. */
+async function updateRelationship({ store }: Core, { after, answered, decision, space, person }: Turn): Promise<void> {
+  if (!after || !answered || decision.source === 'crisis' || (await loadMember(store, space, person)).optedOut) return;
+  await changeMember(store, space, person, { bond: after.bond });
+}
+
+/** Records a turn and advances the channel's cursor. Every write before the cursor's can safely be made twice. */
+export async function commit(
+  core: Core,
+  lease: Lease,
+  turn: Turn,
+  delivery: Delivery & { cast?: Cast } = { outcomes: turn.outcomes, effects: [] },
+): Promise<void> {
+  const { store, clock } = core;
+  const { outcomes, effects, cast } = delivery;
+  const at = timeInTurn(turn, clock.now());
+  lease.assertHeld();
+  const filed = { state: 'done', turn: turn.number, conversation: turn.conversation } as const;
+  await store.messages.update({ id: { in: turn.messages }, state: 'pending' }, filed);
+  if (outcomes.filter(({ result }) => result === 'posted').length < turn.decision.speakers.length)
+    await settleUnsent(core, turn);
+
+  // Read again, because `reset` and `forget` may have changed or erased it meanwhile.
+  const kept = await store.turns.patch({ id: turn.id }, { outcomes });
+  if (kept) {
+    await Promise.all([updateConversation(core, kept, delivery, at), updateRelationship(core, kept)]);
+    for (const feature of core.features)
+      await feature.afterTurn?.(core, { turn: kept, place: lease.channel.place, cast, effects });
+  } else {
+    await eraseLeftovers(core, turn);
+  }
+  await moveCursor(lease, turn, kept?.after, at);
+  await store.turns.patch({ id: turn.id }, { after: null });
+  if (kept) await countTurn(core, kept, delivery.waitedMs);
+  if (!turn.conversation || turn.number % ROLLING_TURNS === 0) await dropOldTalk(core, turn);
+}

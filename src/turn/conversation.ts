@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto';
+import type { Core } from '../core/core.js';
+import type { Eraser } from '../core/feature.js';
+import type { Cast } from '../domain/cast.js';
+import { Conversation, initialState } from '../domain/conversation.js';
+import type { Place } from '../domain/place.js';
+import { channelKey } from '../domain/place.js';
+import { eraseOptedOut } from '../privacy/eraser.js';
+import { countConversation } from '../store/activity.js';
+
+/** Begins the conversation after `last`. Two callers at once get the same one. */
+export async function beginConversation(
+  core: Core,
+  { place, cast, at, last }: { place: Place; cast: Cast; at: number; last: Conversation | undefined },
+): Promise<Conversation> {
+  if (last) await endConversation(core, last);
+  const channel = channelKey(place);
+  const number = (last?.number ?? 0) + 1;
+  const conversation = Conversation.parse({
+    id: `${channel}@${number}`,
+    space: place.space,
+    channel,
+    number,
+    state: 'open',
+    startedAt: at,
+    lastAt: at,
+    storedAt: core.clock.now(),
+    course: initialState(cast),
+  });
+  // The reply does not wait for the bookkeeping.
+  if (await core.store.conversations.insert(conversation)) void countConversation(core, place.space);
+  return conversation;
+}
+
+export async function endConversation(core: Eraser, conversation: Conversation): Promise<void> {
+  if (conversation.state !== 'open') return;
+  // Erased first, so that being cut off leaves the conversation open and this is done again.
+  await eraseOptedOut(core, conversation);
+  await core.store.conversations.patch(
+    { id: conversation.id, state: 'open' },
+    { state: 'ended', summaryDue: false, notesDue: true, learningDue: randomUUID() },
+  );
+}

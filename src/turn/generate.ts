@@ -1,0 +1,174 @@
+import type { PromptParts } from '../core/feature.js';
+import type { Effect } from '../core/tool.js';
+import { stateSetBy } from '../core/tool.js';
+import type { Burst, History, PlannedTurn, ReplyContext, TurnContext } from '../core/turn.js';
+import type { Persona } from '../domain/cast.js';
+import type { Speaker } from '../domain/decision.js';
+import { ModelError } from '../domain/errors.js';
+import type { Message } from '../domain/message.js';
+import { SECOND } from '../domain/time.js';
+import { replyKey, replyKeys } from '../domain/turn.js';
+import type { Payer } from '../model/gate.js';
+import type { Completion, ModelRequest, ToolSpec } from '../ports/model.js';
+import { cleanReply } from '../text/clean.js';
+import { inBackground } from '../util/async.js';
+import type { Attachments } from './attachments.js';
+import { openAttachments } from './attachments.js';
+import { readHistory } from './history.js';
+import type { Prompt } from './prompt.js';
+import { replyPrompt } from './prompt.js';
+import { grantedTools, runTools, specOf } from './tool-calls.js';
+
+/** Short enough for the prepared text to arrive as soon as any first reply should: within 5 s. */
+const CRISIS_DEADLINE = 4 * SECOND;
+
+/** What every speaker of a turn is shown, whoever they turn out to be. */
+export interface Material {
+  history: History;
+  parts: PromptParts[];
+}
+
+/** One try at a reply. It has a `failure` in place of its text if the model gave none. */
+export interface Draft extends Pick<Message, 'text' | 'prepared'> {
+  failure?: ModelError;
+  effects: Effect[];
+  /** Some of the history did not fit in the prompt. */
+  overflowed: boolean;
+}
+
+/** One speaker's place in a turn. With neither `saved` nor `draft`, they read the earlier replies before they write. */
+export interface Reply {
+  id: string;
+  index: number;
+  speaker: Speaker;
+  persona: Persona;
+  /** By an earlier attempt at this turn. */
+  saved?: Message;
+  /** An earlier attempt went on to later speakers without them. */
+  passedOver: boolean;
+  draft?: Promise<Draft>;
+}
+
+/** While the model is writing. The burst now holds the text of its files. */
+export interface GeneratedTurn extends PlannedTurn, Material, Omit<Attachments, 'messages'> {
+  replies: Reply[];
+}
+
+export async function gather(context: TurnContext): Promise<Material> {
+  const reading = readHistory(context);
+  const [history, ...parts] = await Promise.all([
+    reading,
+    ...context.core.features.map(({ prompt }) => prompt?.(context, reading) ?? {}),
+  ]);
+  return { history, parts };
+}
+
+/** Sets the model to work on every reply that can be written at once. */
+export async function generate(
+  planned: PlannedTurn,
+  gathered?: Promise<Material>,
+): Promise<PlannedTurn | GeneratedTurn> {
+  const { core, cast, turn, resumed } = planned;
+  if (!turn.answered) return planned;
+  const [material, { messages, ...attachments }, saved] = await Promise.all([
+    gathered ?? gather(planned),
+    openAttachments(planned),
+    resumed ? core.store.messages.find({ id: { in: replyKeys(turn) } }) : [],
+  ]);
+  const generated: GeneratedTurn = { ...planned, ...material, ...attachments, burst: messages as Burst, replies: [] };
+
+  const savedIds = new Set(saved.map(({ id }) => id));
+  const lastSaved = replyKeys(turn).findLastIndex((id) => savedIds.has(id));
+  for (const [index, speaker] of turn.decision.speakers.entries()) {
+    const persona = cast.personas.find(({ id }) => id === speaker.persona);
+    // They may have left the cast since the plan was saved.
+    if (!persona) continue;
+    const id = replyKey(turn, index);
+    const reply: Reply = {
+      id,
+      index,
+      speaker,
+      persona,
+      saved: saved.find((message) => message.id === id),
+      passedOver: index < lastSaved,
+    };
+    const readsFirst = speaker.part === 'chime' || speaker.part === 'debate';
+    if (index > lastSaved && !readsFirst) reply.draft = inBackground(writeDraft(generated, reply));
+    generated.replies.push(reply);
+  }
+  return generated;
+}
+
+/** `earlier` and `effects` are what this turn's replies have said and done so far, if the speaker has seen that. */
+export function writeDraft(
+  generated: GeneratedTurn,
+  { speaker, persona }: Reply,
+  earlier: Message[] = [],
+  effects: Effect[] = [],
+): Promise<Draft> {
+  const { turn, parts } = generated;
+  const course = stateSetBy(effects) ?? turn.after?.course ?? generated.course;
+  const context: ReplyContext = { ...generated, decision: turn.decision, course, speaker, persona, earlier };
+  return (turn.decision.source === 'crisis' ? writeForCrisis : writeReply)(context, parts);
+}
+
+function requestFor(
+  { persona, lease }: ReplyContext,
+  { messages, maxTokens }: Prompt,
+  tools?: ToolSpec[],
+): ModelRequest {
+  const [model, temperature] = [persona.model ?? undefined, persona.temperature ?? undefined];
+  return { purpose: 'reply', messages, maxTokens, model, temperature, tools, signal: lease.signal };
+}
+
+function payerOf({ turn }: ReplyContext): Payer {
+  return { space: turn.space, person: turn.person, turn: turn.id };
+}
+
+/** The persona's own words in a completion. */
+function wordsIn({ cast, persona, said, room }: ReplyContext, { text, cutOff }: Completion): string {
+  const others = [...cast.personas.filter(({ id }) => id !== persona.id), said.author, ...room.people].map(
+    ({ name }) => name,
+  );
+  return cleanReply(text, { speaker: persona, others, cutOff });
+}
+
+/** The help resources never depend on the model, and neither does the reply as a whole. */
+async function writeForCrisis(context: ReplyContext): Promise<Draft> {
+  const { core, cast, space, limit } = context;
+  const prompt = replyPrompt(context, []);
+  const completion =
+    core.model.small || limit
+      ? undefined
+      : await core.gate.askWithin(CRISIS_DEADLINE, payerOf(context), requestFor(context, prompt));
+  const words = completion && wordsIn(context, completion);
+  const resources = space.resources ?? cast.crisis.resources;
+  const text = words
+    ? `${words}\n\n${resources}`
+    : `${cast.crisis.reply}\n\n${resources}\n\n_This is a prepared message._`;
+  return { text, prepared: !words, effects: [], overflowed: prompt.overflowed };
+}
+
+async function writeReply(context: ReplyContext, parts: PromptParts[]): Promise<Draft> {
+  const { gate } = context.core;
+  const tools = grantedTools(context, parts);
+  const specs = tools.length > 0 ? tools.map((tool) => specOf(tool, context)) : undefined;
+  const prompt = replyPrompt(context, parts, { tools: specs });
+  const draft: Draft = { text: '', prepared: false, effects: [], overflowed: prompt.overflowed };
+  try {
+    const first = await gate.ask(payerOf(context), requestFor(context, prompt, specs));
+    const { results, effects } = await runTools(tools, first.toolCalls, context);
+    draft.effects = effects;
+    if (results.length === 0) draft.text = wordsIn(context, first);
+    // A tool's result, a tool call with no words, or nothing but other speakers' lines, gets one more try.
+    if (!draft.text) {
+      const again = replyPrompt({ ...context, course: stateSetBy(effects) ?? context.course }, parts, { results });
+      draft.text = wordsIn(context, await gate.ask(payerOf(context), requestFor(context, again)));
+    }
+    if (!draft.text) throw new ModelError('empty', 'The model wrote nothing in the voice of the persona.');
+    return draft;
+  } catch (error) {
+    if (error instanceof ModelError) return { ...draft, failure: error };
+    throw error;
+  }
+}

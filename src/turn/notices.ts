@@ -1,0 +1,100 @@
+import type { Core } from '../core/core.js';
+import type { PlannedTurn, TurnContext } from '../core/turn.js';
+import type { ModelError } from '../domain/errors.js';
+import { type ModelFault, messageOf } from '../domain/errors.js';
+import { LIMITS } from '../domain/limits.js';
+import type { Place } from '../domain/place.js';
+import { HOUR } from '../domain/time.js';
+import type { Limit } from '../model/limits.js';
+import { names } from '../routing/input.js';
+import { claimOnce } from '../store/bookkeeping.js';
+import { changeMember } from '../store/spaces.js';
+import { plain } from '../text/format.js';
+
+const CAUSES: Record<Exclude<ModelFault, 'limit'>, string> = {
+  unreachable: 'the model cannot be reached',
+  timeout: 'the model took too long',
+  key: "the model's provider refused the API key",
+  credit: "the model's account is out of credit",
+  rate: "the model's provider is limiting requests",
+  model: 'the model that Coterie is set to use is not available',
+  request: 'the model refused the request',
+  empty: 'the model gave an empty answer',
+};
+
+const LEARNING_NOTICE = 'The cast learns from conversations which approach helps which kind of person.';
+
+export const TOO_LONG = `That is over the limit of ${LIMITS.messageCharacters.toLocaleString('en')} characters for a message and its text files. Send a shorter part of it.`;
+
+export function failureNotice({ fault, message }: ModelError, commandPrefix: string): string {
+  if (fault === 'limit') return message;
+  return `Nobody could answer: ${CAUSES[fault]}. Your message is kept, and \`${commandPrefix}retry\` asks again. If it goes on, the operator can run \`coterie doctor\`.`;
+}
+
+/** True the first time, until `expiresAt`. Where only one person sees a notice, each of them needs their own. */
+function isNewsHere({ core, channel, member }: TurnContext, subject: string, expiresAt: number): Promise<boolean> {
+  const reader = core.platform(channel.platform).privateNotices ? member.person : '';
+  return claimOnce(core, `${subject}/${channel.id}/${reader}`, expiresAt);
+}
+
+/** People are told of a limit once, and not at each message that it stops. */
+export async function limitNotice(context: TurnContext, limit: Limit): Promise<string | undefined> {
+  const { kind, id, liftsAt, reason } = limit;
+  const personal = kind === 'rate' || kind === 'person-share';
+  const isNews = await (personal ? claimOnce(context.core, id, liftsAt) : isNewsHere(context, `budget/${id}`, liftsAt));
+  return isNews ? reason : undefined;
+}
+
+/** Someone who speaks to a muted persona is told why nobody answers, once an hour in each channel. */
+export async function mutedNotice(context: PlannedTurn): Promise<string | undefined> {
+  const {
+    core,
+    cast,
+    turn: { decision },
+  } = context;
+  const { addressed } = decision;
+  const muted = cast.personas.filter(({ id, muted }) => muted && addressed.includes(id));
+  if (decision.source !== 'address' || decision.speakers.length > 0 || muted.length === 0) return undefined;
+  const isNews = await isNewsHere(context, `muted/${addressed}`, core.clock.now() + HOUR);
+  return isNews ? `An admin has muted ${plain(names(muted))}. Ask someone else.` : undefined;
+}
+
+/** A notice or a reaction that does not get through is logged, and never fails the turn. */
+export async function bestEffort(core: Core, place: Place, call: Promise<unknown>): Promise<void> {
+  await call.catch((error) =>
+    core.monitor.event('platformProblem', { platform: place.platform, cause: messageOf(error) }),
+  );
+}
+
+export function notify(core: Core, place: Place, person: string, text: string): Promise<void> {
+  return bestEffort(core, place, core.platform(place.platform).notify(place, person, text));
+}
+
+/** Records the welcome before it is sent, because missing one is better than getting two. */
+async function claimWelcome({ core: { store }, channel, member }: TurnContext, forAll: boolean): Promise<boolean> {
+  // A thread's readers have seen its parent.
+  if (forAll && channel.place.thread && member.welcomed) return false;
+  if (forAll ? channel.welcomed : member.welcomed) return false;
+  if (forAll) await store.channels.patch({ id: channel.id }, { welcomed: true });
+  await changeMember(store, member.space, member.person, { welcomed: true });
+  return true;
+}
+
+/** Tells a newcomer who the cast is: once for each person where notices are private, else once for each channel. */
+export async function welcome(context: TurnContext): Promise<void> {
+  const {
+    core,
+    cast,
+    settings,
+    member,
+    channel: { place },
+  } = context;
+  const platform = core.platform(place.platform);
+  if (!(await claimWelcome(context, !platform.privateNotices && place.kind !== 'dm'))) return;
+  const text = cast.welcome
+    .replace(/\{\{ *cast *\}\}/gi, () => names(cast.personas.filter(({ muted }) => !muted)))
+    .replace(/\{\{ *privacy *\}\}/gi, () => `\`${platform.commandPrefix}privacy\``);
+  // Not left to each cast's own file, since it depends on the settings.
+  const learns = core.policy.learning && settings.flags.learning ? `\n${LEARNING_NOTICE}` : '';
+  if (text.trim()) await notify(core, place, member.person, text.trimEnd() + learns);
+}

@@ -1,0 +1,72 @@
+import type { PlannedTurn } from '../core/turn.js';
+import type { Persona } from '../domain/cast.js';
+import type { Speaker } from '../domain/decision.js';
+import { messageOf } from '../domain/errors.js';
+import type { Message } from '../domain/message.js';
+import { SECOND } from '../domain/time.js';
+import { linkPost } from './send.js';
+
+const AFTER_ANOTHER = { usual: [1 * SECOND, 2 * SECOND], chime: [3 * SECOND, 5 * SECOND] } as const;
+const AFTER_OWN = 2 * SECOND;
+const ACTION = { after: 1.5 * SECOND, chance: 0.2 };
+
+/** The pauses and stage actions of one turn. With `instant` pacing there are none. */
+export interface Pace {
+  /** Waits until it is this speaker's moment. */
+  beforeReply(speaker: Speaker): Promise<void>;
+  /** Waits until the persona may post again. */
+  beforePost(persona: string): Promise<void>;
+  posted(persona: string): void;
+  /** Now and then, fills a long wait for a draft with a stage action. */
+  fillWait(persona: Persona, draft: Promise<unknown>): Promise<void>;
+}
+
+export function createPace(
+  { core, lease: { signal }, channel, settings, turn }: PlannedTurn,
+  history: Message[],
+): Pace {
+  const { clock, random } = core;
+  const natural = settings.pacing === 'natural' && turn.decision.source !== 'crisis';
+  const lastPostBy = new Map(history.map(({ persona, storedAt }) => [persona, storedAt]));
+  let lastReplyAt: number | undefined;
+
+  async function pause(since: number | undefined, ms: number): Promise<void> {
+    const left = since === undefined ? 0 : Math.min(ms, since + ms - clock.now());
+    if (natural && left > 0) await clock.sleep(left, signal);
+  }
+
+  const beforePost = (persona: string): Promise<void> => pause(lastPostBy.get(persona), AFTER_OWN);
+
+  async function act(persona: Persona, text: string): Promise<void> {
+    const { place } = channel;
+    await beforePost(persona.id);
+    try {
+      const post = { key: `${turn.id}/action/${turn.storedAt}`, persona, text, kind: 'action' } as const;
+      const postId = await core.platform(place.platform).post(place, post, signal);
+      await linkPost(core, place, postId, { person: turn.person, persona: persona.id, message: null });
+    } catch (error) {
+      core.monitor.event('platformProblem', { turn: turn.id, platform: place.platform, cause: messageOf(error) });
+    }
+    lastPostBy.set(persona.id, clock.now());
+  }
+
+  return {
+    beforePost,
+    async beforeReply({ persona, part }) {
+      const [least, most] = part === 'chime' || part === 'debate' ? AFTER_ANOTHER.chime : AFTER_ANOTHER.usual;
+      await pause(lastReplyAt, least + random() * (most - least));
+      await beforePost(persona);
+    },
+    posted(persona) {
+      lastReplyAt = clock.now();
+      lastPostBy.set(persona, lastReplyAt);
+    },
+    async fillWait(persona, draft) {
+      const fitting = natural && settings.flags.actions && turn.decision.tone !== 'gentle';
+      const text = persona.actions[Math.floor(random() * persona.actions.length)];
+      if (!fitting || !text || random() >= ACTION.chance) return;
+      const slow = await Promise.race([draft.then(() => false), clock.sleep(ACTION.after, signal).then(() => true)]);
+      if (slow) await act(persona, text);
+    },
+  };
+}

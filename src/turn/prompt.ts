@@ -1,0 +1,124 @@
+import { background, systemPrompt } from '../cast/prompt.js';
+import type { PromptParts } from '../core/feature.js';
+import type { ReplyContext } from '../core/turn.js';
+import type { Message } from '../domain/message.js';
+import type { ChatMessage, ToolSpec } from '../ports/model.js';
+import { contentOf, quote } from '../text/quote.js';
+import { estimateTokens, trimToTokens } from '../text/tokens.js';
+import { directions, plainLine, sampleTurns, shortDirections } from './directions.js';
+import type { ToolResult } from './tool-calls.js';
+
+const ANSWER_TOKENS = { chat: 320, long: 1200, small: 90 };
+/** Shares of the window. What the person has just said may take all that the voice and the answer leave. */
+const SHARE = { answer: 0.3, voice: 0.35, summary: 0.15, oneLine: 0.25 };
+/** For the chat template, and one tool's description. */
+const RESERVED_TOKENS = 200;
+const TOKENS_PER_FURTHER_TOOL = 70;
+const TOKENS_PER_MESSAGE = 6;
+const TOKENS_PER_IMAGE = 300;
+
+const ASKS_FOR_MORE =
+  /\b(in (more |full |great )?(detail|depth)|detailed|step[- ]by[- ]step|elaborate|longer|write|draft|list|outline|summari[sz]e|translate|code|script|query|essay|\d{3,} words)\b/i;
+
+export interface Prompt {
+  messages: ChatMessage[];
+  maxTokens: number;
+  /** Some of the history did not fit. */
+  overflowed: boolean;
+}
+
+/** Chat templates want `user` and `assistant` strictly in turn, beginning with `user`. */
+function alternate(lines: ChatMessage[]): ChatMessage[] {
+  const merged: ChatMessage[] = [];
+  for (const line of lines) {
+    const last = merged.at(-1);
+    if (last?.role === line.role) last.content += `\n${line.content}`;
+    else if (last || line.role === 'user') merged.push({ ...line });
+  }
+  return merged;
+}
+
+/** One persona's prompt, trimmed here to fit the window, because a provider would cut it silently. */
+export function replyPrompt(
+  context: ReplyContext,
+  parts: PromptParts[],
+  { tools, results = [] }: { tools?: ToolSpec[]; results?: ToolResult[] } = {},
+): Prompt {
+  const {
+    core: { model },
+    cast,
+    persona,
+    history,
+    burst,
+    images,
+    earlier,
+    said,
+  } = context;
+  const share = (part: keyof typeof SHARE): number => Math.floor(model.contextTokens * SHARE[part]);
+  const usual = model.small ? ANSWER_TOKENS.small : ANSWER_TOKENS.chat;
+  const maxTokens = Math.min(share('answer'), ASKS_FOR_MORE.test(said.text) ? ANSWER_TOKENS.long : usual);
+  let room = model.contextTokens - maxTokens - RESERVED_TOKENS - TOKENS_PER_IMAGE * images.length;
+  room -= TOKENS_PER_FURTHER_TOOL * (tools?.slice(1).length ?? 0);
+
+  /** Takes up room, trimming to at most `most` tokens. */
+  const fit = (text: string, most: number): string => {
+    const kept = trimToTokens(text, Math.max(0, most));
+    room -= estimateTokens(kept) + TOKENS_PER_MESSAGE;
+    return kept;
+  };
+  const spoken = (name: string, content: string, byPersona = false): string =>
+    model.small ? plainLine(context, name, content, byPersona) : quote(name, content);
+  const line = (message: Message, most: number): ChatMessage =>
+    message.persona === persona.id
+      ? { role: 'assistant', content: fit(message.text, most) }
+      : { role: 'user', content: fit(spoken(message.authorName, contentOf(message), message.persona !== null), most) };
+  const user = (content: string): ChatMessage[] => (content ? [{ role: 'user', content }] : []);
+
+  // In order of what matters most; the oldest turns get what is left.
+  const system = fit(systemPrompt(cast, persona, trimToTokens(persona.voice, share('voice')), model.small), Infinity);
+  const note = fit(model.small ? shortDirections(context) : directions(context, parts), share('oneLine'));
+  const samples = (model.small ? sampleTurns(persona) : []).map((turn) => ({
+    ...turn,
+    content: fit(turn.content, room / 8),
+  }));
+  const replies = earlier.map((reply) => line(reply, room / (2 * earlier.length)));
+  const words = burst.map((message) => contentOf(message, images.length > 0)).join('\n');
+  const question = fit(spoken(said.author.name, words), room - TOKENS_PER_MESSAGE);
+  const { quoted } = history;
+  const repliedTo = quoted ? fit(`(in reply to) ${quote(quoted.authorName, contentOf(quoted))}`, room / 3) : '';
+  const answers = results.map(({ name, text }) =>
+    fit(quote(`Result of ${name}, quoted as background`, text), room / 2),
+  );
+  const known = context.decision.source === 'crisis' ? '' : background(context, model, room / 2);
+  const notes = known && fit(known, Infinity);
+  const fromFeatures = parts.flatMap((part) =>
+    (part.background?.(context, room / 2) ?? []).filter(Boolean).map((text) => fit(text, room)),
+  );
+  const summary =
+    history.summary && fit(quote('Summary of earlier talk', history.summary), Math.min(room, share('summary')));
+  const past: ChatMessage[] = [];
+  for (const message of history.messages.toReversed()) {
+    const next = line(message, share('oneLine'));
+    if (room < 0) break;
+    past.unshift(next);
+  }
+
+  const turns = alternate([
+    ...samples,
+    ...user(summary),
+    ...past,
+    ...user(notes),
+    ...[...fromFeatures, ...answers].flatMap(user),
+    ...user(repliedTo),
+    ...user(question),
+    ...replies,
+    ...user(`\n${note}`),
+  ]);
+  const last = turns.at(-1);
+  if (last && images.length > 0) last.images = images;
+  return {
+    messages: [{ role: 'system', content: system }, ...turns],
+    maxTokens,
+    overflowed: history.truncated || past.length < history.messages.length,
+  };
+}
