@@ -12,7 +12,7 @@ import { createEchoes } from './out/find-posts.js';
 import { createPlatform } from './out/platform.js';
 import { locate } from './places.js';
 
-export interface DiscordOptions extends Credentials {
+interface DiscordOptions extends Credentials {
   /** This process's shards and the total, such as `0,1/4`. By default it runs all that Discord recommends. */
   shards?: string;
   publicUrl?: string;

@@ -11,6 +11,7 @@ import { LRUCache } from 'lru-cache';
 import { UsageError } from '../../src/domain/errors.js';
 import type { Person, Place } from '../../src/domain/place.js';
 import { type Caller, type Credentials, restOptions } from './api.js';
+import { fetchApplication } from './application.js';
 import { PLATFORM } from './context.js';
 import { platformError, Refusal } from './errors.js';
 import { readersOf } from './readers.js';
@@ -49,15 +50,15 @@ function dmPlace(channelId: string, person: APIUser): Place {
   return { platform: PLATFORM, space: `${PLATFORM}:dm:${person.id}`, id: channelId, kind: 'dm' };
 }
 
-export function serverPlace(channel: GuildBasedChannel): Place {
-  const { id, guild, client } = channel;
+export function serverPlace(channel: GuildBasedChannel, botId = channel.client.user?.id): Place {
+  const { id, guild } = channel;
   const home = channel.isThread() ? channel.parent : channel;
   const closedThread = channel.type === ChannelType.PrivateThread;
   const place: Place = {
     platform: PLATFORM,
     space: serverSpace(guild.id),
     id,
-    ...(home ? readersOf(home, client.user?.id) : { kind: 'private', unknown: true }),
+    ...(home ? readersOf(home, botId) : { kind: 'private', unknown: true }),
     ...(closedThread && { kind: 'private', sealed: true }),
   };
   if (!channel.isThread() || !channel.parentId) return place;
@@ -86,7 +87,8 @@ export function unseenPlace(guildId: string, channel: Mention): Place {
   return parent ? { ...place, thread: { parent } } : place;
 }
 
-export function createPlaces(client: Client, bot: Caller): Places {
+/** A client that has not logged in does not know `botId` itself. */
+export function createPlaces(client: Client, bot: Caller, botId?: string): Places {
   const partners = new LRUCache<string, APIUser>({ max: 5000 });
 
   async function partner(channelId: string): Promise<APIUser> {
@@ -115,7 +117,10 @@ export function createPlaces(client: Client, bot: Caller): Places {
     },
     async of({ channel_id, guild_id }, sender): Promise<Place> {
       if (guild_id) {
-        return serverChannel(guild_id, channel_id).then(serverPlace, (error) => Promise.reject(platformError(error)));
+        return serverChannel(guild_id, channel_id).then(
+          (channel) => serverPlace(channel, botId),
+          (error) => Promise.reject(platformError(error)),
+        );
       }
       if (sender && !sender.bot) partners.set(channel_id, sender);
       return dmPlace(channel_id, await partner(channel_id));
@@ -134,7 +139,11 @@ export async function locate(bot: Caller, credentials: Credentials, channelId: s
   const client = new Client({ intents: [], rest: restOptions(credentials) });
   client.rest.setToken(credentials.token);
   try {
-    return await createPlaces(client, bot).of({ channel_id: channelId, guild_id });
+    const application = await fetchApplication(bot, credentials.token);
+    return await createPlaces(client, bot, application.bot?.id ?? application.id).of({
+      channel_id: channelId,
+      guild_id,
+    });
   } finally {
     await client.destroy();
   }

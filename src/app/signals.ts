@@ -10,7 +10,7 @@ import type { Settings } from './settings.js';
 const NO_RUNTIME =
   'Local embeddings need one more package: run "npm install onnxruntime-node", with -g if Coterie is global, or set COTERIE_EMBEDDINGS=off.';
 
-export interface OpenSignals {
+interface OpenSignals {
   reader: SignalReader;
   embedder: SharedEmbedder | undefined;
   close(): Promise<void>;

@@ -26,7 +26,7 @@ const SHORT_RULES =
 
 export const USER = /\{\{user\}\}/gi;
 /** A name here would change the system prompt from one person to the next, so the name comes later in the prompt. */
-export const USER_IN_A_VOICE = 'the user';
+const USER_IN_A_VOICE = 'the user';
 
 function character({ imported }: Persona, voice: string): string {
   const text = voice.replace(USER, USER_IN_A_VOICE);

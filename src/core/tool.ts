@@ -7,7 +7,7 @@ export type Effect =
   | { type: 'state'; state: ConversationState }
   | { type: 'note'; kind: 'focus' | 'question' | 'accomplishment'; text: string };
 
-export interface ToolOutput {
+interface ToolOutput {
   /** If there is one, the persona is shown it, and writes its reply again. */
   result?: string;
   effects?: Effect[];

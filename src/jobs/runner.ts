@@ -10,7 +10,7 @@ const BACKOFF = { first: SECOND, longest: 30 * SECOND };
 /** Both must be reached, so that a busy channel does not use up its attempts in one short outage. */
 const GIVE_UP = { attempts: 6, after: 2 * MINUTE };
 
-export function failureKey({ queue }: JobKind, key: string): string {
+function failureKey({ queue }: JobKind, key: string): string {
   return `${queue}/${key}`;
 }
 

@@ -25,7 +25,7 @@ export interface Limit {
 }
 
 /** A daily allowance of tokens, and how much of it is used. */
-export interface Allowance extends Limit {
+interface Allowance extends Limit {
   account: string;
   cap: number;
   used: number;

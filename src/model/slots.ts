@@ -1,5 +1,5 @@
 /** Runs at most so many tasks at once, and shares them out among spaces. */
-export interface Slots {
+interface Slots {
   /** Aborting rejects at once while the task waits, so a deadline holds however many tasks are ahead. */
   run<Result>(space: string, signal: AbortSignal | undefined, task: () => Promise<Result>): Promise<Result>;
 }

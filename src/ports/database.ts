@@ -13,7 +13,7 @@ export type Condition<Value> = Value | { in: readonly Value[] } | { gt?: Value; 
 /** Every condition must hold. */
 export type Where<Row> = { [K in Field<Row>]?: Condition<Row[K]> };
 
-export interface Query<Row> {
+interface Query<Row> {
   orderBy?: readonly Field<Row>[];
   descending?: boolean;
   limit?: number;

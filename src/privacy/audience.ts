@@ -25,7 +25,7 @@ export interface Provenance {
   scope?: string;
 }
 
-export function canRead(readers: Readers, roles: readonly string[], person = ''): boolean {
+function canRead(readers: Readers, roles: readonly string[], person = ''): boolean {
   const holdsAny = (listed: readonly string[] = []): boolean => roles.some((role) => listed.includes(role));
   if (readers.allowedPeople.includes(person)) return true;
   if (readers.deniedPeople.includes(person)) return false;

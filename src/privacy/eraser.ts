@@ -54,7 +54,7 @@ async function erase(eraser: Eraser, erasure: Erasure): Promise<{ messages: numb
   messages += await store.messages.delete(where);
   rows += await eraseFromFeatures(eraser, erasure);
   for (const id of conversations) await discardSummary(store, id);
-  if (conversation !== null) await store.citations.delete({ ...where, conversation });
+  await store.citations.delete(where as Where<Citation>);
   if (cause !== 'retention' && cause !== 'space') await eraseCiting(eraser, asSources(where));
   // A post has no conversation. After a reset it still leads to its persona, so that ❌ and replies work.
   if (conversation === undefined) rows += await store.posts.delete(where);

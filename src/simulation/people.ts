@@ -15,7 +15,7 @@ const Phrasebook = z.object({
   resolved: z.string(),
   voices: z.record(z.string(), Lines),
 });
-export type Phrasebook = z.infer<typeof Phrasebook>;
+type Phrasebook = z.infer<typeof Phrasebook>;
 
 /** How often a message has a sentence that anyone might write, and how often it shows what its writer thinks. */
 const CHANCE = { common: 0.4, showing: 0.35 };

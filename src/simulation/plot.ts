@@ -5,7 +5,7 @@ const RATINGS = { lowest: 2, highest: 5 };
 /** Each point is the mean of this share of the conversations, round it. */
 const SMOOTHING = 0.1;
 
-export interface Curve {
+interface Curve {
   mark: string;
   ratings: readonly number[];
 }

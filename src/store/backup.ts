@@ -6,7 +6,7 @@ import { type Counts, fill, PAGE_ROWS, pagesOf, rawTable, type Snapshot, type Ta
 import { FORMAT_VERSION, migrate, TABLE_NAMES } from './migrations.js';
 
 /** A file that has been read to its end and found whole. */
-export interface CheckedBackup {
+interface CheckedBackup {
   file: string;
   key: string | undefined;
   header: Header;

@@ -100,7 +100,7 @@ const FORMATS = [FORMAT_1, FORMAT_2];
 export const TABLE_NAMES = [...new Set(FORMATS.flatMap(Object.keys))] as TableName[];
 
 /** Runs on both databases. It may be cut off, or run by two processes at once, so it must be safe to repeat. */
-export type Migration = (database: Database) => Promise<void>;
+type Migration = (database: Database) => Promise<void>;
 
 /** A store's format version is the number of these that it has been through. */
 const MIGRATIONS: readonly Migration[] = FORMATS.map((tables) => async (database) => {

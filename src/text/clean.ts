@@ -4,7 +4,7 @@ import { namesOf } from './names.js';
 import { ownLines } from './own-lines.js';
 import { dropSentences, type Sentence, sentencesOf } from './segments.js';
 
-export interface CleanOptions {
+interface CleanOptions {
   speaker: Pick<Persona, 'id' | 'name' | 'aliases'>;
   /** Display names of the other personas and of the people present. */
   others: string[];

@@ -17,7 +17,7 @@ const LONGEST_BURST = 12;
 const ENDS_IN_A_QUESTION = /[?？؟]\s*$/;
 
 /** How long after a person's message their next one still belongs to it. */
-export function burstWindow({ pacing, flags }: ChannelSettings, { burstGapMs }: Relationship): number {
+function burstWindow({ pacing, flags }: ChannelSettings, { burstGapMs }: Relationship): number {
   if (pacing === 'instant') return 0;
   if (!flags.bursts || burstGapMs === null) return WINDOW.usual;
   return Math.min(WINDOW.longest, Math.max(WINDOW.shortest, burstGapMs * WINDOW.perGap));
@@ -27,7 +27,7 @@ export function lastOf(burst: Burst): Message {
   return burst.at(-1) ?? burst[0];
 }
 
-export function endsInQuestion(text: string): boolean {
+function endsInQuestion(text: string): boolean {
   return ENDS_IN_A_QUESTION.test(text.slice(-16));
 }
 

@@ -23,7 +23,7 @@ import { grantedTools, runTools, specOf } from './tool-calls.js';
 const CRISIS_DEADLINE = 4 * SECOND;
 
 /** What every speaker of a turn is shown, whoever they turn out to be. */
-export interface Material {
+interface Material {
   history: History;
   parts: PromptParts[];
 }

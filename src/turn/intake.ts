@@ -51,7 +51,7 @@ function strayCommand(
 }
 
 /** True if the message cannot be taken as talk. Its author is told why, once however often it is delivered. */
-export async function turnAway(
+async function turnAway(
   core: Core,
   incoming: Incoming,
   here: LoadedChannel,
@@ -80,7 +80,7 @@ export async function servesPerson(core: Core, { platform: name, space }: Place,
 }
 
 /** A person's message, or a question that they gave as a command such as `/ask`. */
-export type Submitted = Incoming & { request?: Request };
+type Submitted = Incoming & { request?: Request };
 
 function pendingMessage(
   { place, id, author, request, ...said }: Submitted,

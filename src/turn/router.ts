@@ -64,7 +64,7 @@ function soleNamed(text: string, personas: readonly Persona[]): Persona[] {
  * The router's answer as a decision. JSON is used wherever it stands in the text; anything else, such as prose or
  * cut-off JSON, only if it names exactly one persona.
  */
-export function withVerdict(decision: Decision, input: RankedInput, answer: string): Decision | undefined {
+function withVerdict(decision: Decision, input: RankedInput, answer: string): Decision | undefined {
   const text = answer.slice(0, LONGEST_ANSWER);
   const parsed = Answer.safeParse(jsonIn(text)).data;
   const named = (parsed?.speakers ?? [text]).flatMap((piece) => soleNamed(piece, input.cast.personas));
@@ -78,7 +78,7 @@ export function withVerdict(decision: Decision, input: RankedInput, answer: stri
 }
 
 /** When the router fails, how well the cast knows the person decides. */
-export function withFallback(decision: Decision, { cast, bond, bids }: RankedInput): Decision {
+function withFallback(decision: Decision, { cast, bond, bids }: RankedInput): Decision {
   const depth = bond.depth >= DEPTH.deep ? 'deep' : bond.depth >= DEPTH.middle ? 'middle' : 'shallow';
   const personas = [...byRole(bids, cast.rules.fallback[depth]), ...bids.map(({ persona }) => persona)].slice(0, 1);
   const reason = `It was a close call and the router model gave no answer, so ${names(personas)} answered, going by how well the cast knows this person.`;

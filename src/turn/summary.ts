@@ -23,7 +23,7 @@ function lineOf(message: Message, { contextTokens }: Window): string {
 }
 
 /** Splits messages into whole turns that each fill one prompt. Only the oldest batch may be short. */
-export function summaryBatches(messages: Message[], model: Window): Message[][] {
+function summaryBatches(messages: Message[], model: Window): Message[][] {
   const batches: Message[][] = [];
   let room = 0;
   for (const message of messages.toReversed()) {
@@ -37,11 +37,7 @@ export function summaryBatches(messages: Message[], model: Window): Message[][] 
   return batches;
 }
 
-export function summaryPrompt(
-  summary: string,
-  batch: Message[],
-  model: Window,
-): Pick<ModelRequest, 'messages' | 'maxTokens'> {
+function summaryPrompt(summary: string, batch: Message[], model: Window): Pick<ModelRequest, 'messages' | 'maxTokens'> {
   const lines = trimToTokens(
     batch.map((message) => lineOf(message, model)).join('\n'),
     model.contextTokens * SHARE.chat,

@@ -26,7 +26,7 @@ export async function ifWithin<Result>(ms: number, work: Promise<Result>): Promi
 }
 
 /** A time in which something that has failed is left alone. */
-export interface Cooldown {
+interface Cooldown {
   begin(): void;
   lasts(): boolean;
 }

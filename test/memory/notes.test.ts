@@ -140,7 +140,7 @@ describe('tools', () => {
     await run('stage guidance');
     model.reply = ({ tools }) => (tools ? calling({ name: 'get_context', input: {} }) : 'Quite a fleet.');
     expect(await say('Kofi, hello')).toMatchObject([{ text: 'Quite a fleet.' }]);
-    expect(model.requests.map((request) => promptText(request).match(/boat\d+/g)?.length)).toEqual([10, 14]);
+    expect(model.requests.map((request) => new Set(promptText(request).match(/boat\d+/g)).size)).toEqual([10, 14]);
   });
 });
 

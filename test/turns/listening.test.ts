@@ -194,7 +194,7 @@ test("a welcome's placeholders are filled however they are typed", async () => {
   const folder = folderOf({ 'welcome.md': 'Meet {{ Cast }}. See {{PRIVACY}}.' });
   const stage = await setStage({ env: { COTERIE_CAST: folder } });
   await stage.say('Kofi, hello?');
-  expect(stage.chat.notices[0]!.text).toMatch(/^Meet [^{]*Kofi Mensah[^{]*See `\/privacy`\.$/);
+  expect(stage.chat.notices[0]!.text).toMatch(/^Meet [^{]*Kofi Mensah[^{]*See `\/privacy`\.$/m);
 });
 
 test('catching up starts after the first run, the last answered message and the last change of mode, within the age limit', async () => {

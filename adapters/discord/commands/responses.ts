@@ -18,7 +18,7 @@ const MAX_CHOICES = 25;
 const MAX_CHOICE = 100;
 
 /** The ways to respond to one interaction. Only its author sees any of them. */
-export interface Responder {
+interface Responder {
   defer(): Promise<void>;
   /** After `defer`. A form becomes a button that carries the interaction's id. */
   answer(answer: Answer): Promise<void>;

@@ -41,7 +41,7 @@ export function createChannels({ monitor }: Context, { client, inbox, lanes, sto
     tell(guildId, () => {
       const channels = [...(client.guilds.cache.get(guildId)?.channels.cache.values() ?? [])];
       const wanted = channels.filter(({ id, type }) => (channelId ?? id) === id && type !== ChannelType.GuildCategory);
-      return inbox.changePlaces(wanted.filter((channel) => !channel.isThread()).map(serverPlace));
+      return inbox.changePlaces(wanted.filter((channel) => !channel.isThread()).map((channel) => serverPlace(channel)));
     });
   }
 

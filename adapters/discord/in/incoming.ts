@@ -13,7 +13,7 @@ import { timeOf } from '../history.js';
 import { personOf } from '../places.js';
 
 /** What gives the ids in a message their names. */
-export interface Surroundings {
+interface Surroundings {
   botId: string | undefined;
   guild: Guild | undefined;
 }

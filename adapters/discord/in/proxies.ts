@@ -10,7 +10,7 @@ const MAX_TAG = 32;
 const REPLY_HEADER = /^(?:>.*\n){1,3}/;
 
 /** PluralKit and Tupperbox delete a person's message, and post it again by webhook without the tags that marked it. */
-export interface Proxies {
+interface Proxies {
   remember(original: Incoming): void;
   /** The webhook's message as its real author's, if it repeats what someone has just said there. */
   claim(posted: Incoming): Incoming | undefined;

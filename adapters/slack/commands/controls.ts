@@ -8,7 +8,7 @@ export const MAX_INPUT_LENGTH = 3000;
 
 /** What a button carries: a line to run, or the id of a form to open. Slack does not say which thread it is in. */
 const ButtonValue = z.object({ line: z.string().optional(), form: z.string().optional(), root: z.string().optional() });
-export type ButtonValue = z.infer<typeof ButtonValue>;
+type ButtonValue = z.infer<typeof ButtonValue>;
 
 /** What a modal carries, since its submission says nothing of where it was opened. */
 const FormState = z.object({

@@ -13,7 +13,7 @@ const LEAD_MS = 2 * POST_INTERVAL_MS;
 type Outgoing = Address &
   Content &
   Pick<ChatPostMessageArguments, 'metadata'> & { username?: string; icon_url?: string };
-export type Poster = (message: Outgoing, signal?: AbortSignal) => Promise<ChatPostMessageResponse & { ts: string }>;
+type Poster = (message: Outgoing, signal?: AbortSignal) => Promise<ChatPostMessageResponse & { ts: string }>;
 
 /** Posts at Slack's rate, which a channel shares among all its threads and personas. */
 export function createPoster(api: Api): Poster {

@@ -7,7 +7,7 @@ import { cardInPng, isPng } from './png.js';
 import { checkTextSize } from './sizes.js';
 
 /** What a card's file holds. */
-export interface Unpacked {
+interface Unpacked {
   /** The JSON, whole. */
   original: string;
   data: CardData;

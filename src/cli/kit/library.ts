@@ -9,7 +9,7 @@ import { systemClock } from '../../ports/clock.js';
 import { loadSpace } from '../../store/spaces.js';
 import { checkSpace } from './space.js';
 
-export interface LibraryOptions {
+interface LibraryOptions {
   space: string;
   cast?: string;
   json?: boolean;

@@ -27,7 +27,7 @@ export interface DecisionView {
   outcomes: Outcome[];
 }
 
-export interface DecisionsView {
+interface DecisionsView {
   decisions: DecisionView[];
   /** By cast. */
   faces: Record<string, Face[]>;

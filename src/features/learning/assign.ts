@@ -11,7 +11,7 @@ const CONTROL_SHARE = 0.1;
 const TRIAL_SHARE = { ofItself: 0.3, ofStarter: 0.5, ofWeakStarter: 0.9 };
 const WEAK = { uses: 5, success: 0.7 };
 
-export interface Occasion {
+interface Occasion {
   archetype: string | null;
   /** The archetype is a guess from a first or second message, which only playbooks learned from such writing act on. */
   hunch: boolean;
@@ -23,7 +23,7 @@ export interface Occasion {
   experiments: boolean;
 }
 
-export interface Assignment {
+interface Assignment {
   arm: Arm;
   /** With the steps to follow, which in a trial or a canary may not be its own. */
   playbook: Playbook | undefined;

@@ -25,7 +25,7 @@ const CONVERSATIONS_REMEMBERED = 3;
 /** Taken off the bid of a role to avoid. It then speaks only when asked, when a rule calls for it, or as the last one left. */
 const AVOIDED = 1;
 
-export interface Pupil {
+interface Pupil {
   knowledge: Knowledge;
   /** How many messages this turn answers. */
   messages: number;
@@ -62,7 +62,7 @@ function atStep(playbook: Playbook, step: number): Guidance['playbook'] {
 }
 
 /** Adds what is known of this kind of person to a reading. Pure, but for the lot that their first turn draws. */
-export function withGuidance(input: RankedInput, pupil: Pupil): RankedInput {
+function withGuidance(input: RankedInput, pupil: Pupil): RankedInput {
   const { cast, course, addressee, signals } = input;
   if (!concernsCast(addressee) || signals.crisis) return input;
   const { knowledge, experiments } = pupil;

@@ -82,7 +82,7 @@ export function draftsUpTo(playbook: string, version: number): Where<PlaybookVer
   return { playbook, version: { lte: version }, change: { in: ['learned', 'relearned'] } };
 }
 
-export interface Revision {
+interface Revision {
   space: string;
   cast: string;
   key: string;

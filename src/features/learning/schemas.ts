@@ -222,7 +222,7 @@ export const LearningDay = Scoped.extend({
 export type LearningDay = z.infer<typeof LearningDay>;
 
 /** Says whether a space's knowledge is behind its experiences. */
-export const Review = Scoped.extend({
+const Review = Scoped.extend({
   /** Set to a new value at each change. Null once a review has seen that value. */
   due: z.string().nullable(),
 });
@@ -241,7 +241,7 @@ export const Feedback = z.object({
 });
 export type Feedback = z.infer<typeof Feedback>;
 
-export type Review = z.infer<typeof Review>;
+type Review = z.infer<typeof Review>;
 
 export const TABLES = {
   feedback: Feedback,

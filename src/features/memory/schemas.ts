@@ -41,13 +41,13 @@ export const Memory = Origin.extend({
 export type Memory = z.infer<typeof Memory>;
 
 /** Tells every process's index of a scope that these memories have left it. */
-export const IndexErasure = z.object({
+const IndexErasure = z.object({
   id: z.string(),
   scope: z.string(),
   stamp: z.number(),
   memories: z.array(z.string()),
 });
-export type IndexErasure = z.infer<typeof IndexErasure>;
+type IndexErasure = z.infer<typeof IndexErasure>;
 
 /** A person's working context, and the facts known of them. */
 export const CONTEXT_KINDS = ['focus', 'question', 'goal', 'accomplishment', 'lesson', 'preference', 'fact'] as const;

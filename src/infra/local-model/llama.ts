@@ -7,7 +7,7 @@ import { createPrefixCache, type Prefix } from './prefix-cache.js';
 const STEP_TOKENS = 128;
 
 /** The logits of the token that follows `tokens`. What a recent call has computed is not computed again. */
-export type Predict = (tokens: number[], signal: AbortSignal) => Promise<Float32Array>;
+type Predict = (tokens: number[], signal: AbortSignal) => Promise<Float32Array>;
 
 /** Runs the graph of `convert/llama-graph.ts`. Calls must not overlap. */
 export async function loadLlama(folder: string, config: LlamaConfig): Promise<Predict> {

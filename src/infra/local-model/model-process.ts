@@ -7,7 +7,7 @@ export type ToChild<Request> = { id: number; request: Request } | { id: number; 
 export type FromChild<Reply> =
   { id: number; reply: Reply } | { id: number; error: string } | { progress: Parameters<Progress> };
 
-export interface ModelProcess<Request, Reply> {
+interface ModelProcess<Request, Reply> {
   /** Starts the process if it is not running. Aborting rejects at once, with the signal's reason. */
   call(request: Request, signal?: AbortSignal): Promise<Reply>;
   close(): Promise<void>;

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../domain/errors.js';
-import { HOUR, SECOND } from '../../domain/time.js';
+import { HOUR, SECOND, timeLeft } from '../../domain/time.js';
 import { systemClock } from '../../ports/clock.js';
 import type { Monitor } from '../../ports/monitor.js';
 import { claimOnce } from '../../store/bookkeeping.js';
@@ -9,7 +9,7 @@ import { within } from '../../util/async.js';
 
 export type Sink = (text: string) => Promise<void>;
 
-export interface AlertRouting {
+interface AlertRouting {
   store: Store;
   sinks: Sink[];
 }
@@ -26,7 +26,7 @@ const STORE_TIMEOUT_MS = 3 * SECOND;
 const SINK_TIMEOUT_MS = 15 * SECOND;
 
 export function createAlerts(event: Monitor['event']): Alerts {
-  const raised = new LRUCache<string, true>({ max: 1000, ttl: HOUR });
+  const quietUntil = new LRUCache<string, number>({ max: 1000 });
   const underway = new Set<Promise<void>>();
   let routing: AlertRouting | undefined;
 
@@ -43,11 +43,12 @@ export function createAlerts(event: Monitor['event']): Alerts {
 
   return {
     alert(cause, text) {
-      if (raised.has(cause)) return;
-      raised.set(cause, true);
+      const now = Date.now();
+      if (timeLeft(quietUntil.get(cause) ?? 0, now, HOUR) > 0) return;
+      quietUntil.set(cause, now + HOUR);
       event('alert', { alert: cause, cause: text });
       if (!routing?.sinks.length) return;
-      const sending = send(routing, cause, text, Date.now()).finally(() => underway.delete(sending));
+      const sending = send(routing, cause, text, now).finally(() => underway.delete(sending));
       underway.add(sending);
     },
     sendAlertsTo(given) {

@@ -6,7 +6,7 @@ import type { Store } from '../../store/store.js';
 import { within } from '../../util/async.js';
 
 /** What is measured at the moment of a scrape. */
-export interface Gauged {
+interface Gauged {
   store: Store;
   jobs: Jobs;
   queues: readonly string[];

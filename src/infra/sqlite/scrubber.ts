@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { DAY, MINUTE, SECOND } from '../../domain/time.js';
 import type { Connection } from './connection.js';
 
-export interface Scrubber {
+interface Scrubber {
   scrub(): Promise<void>;
   /** Does what has been put off, and leaves all rows in the main file. */
   finish(): Promise<void>;

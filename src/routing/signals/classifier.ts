@@ -2,7 +2,7 @@ import { setImmediate as nextTick } from 'node:timers/promises';
 import { addScaled, dot } from './vectors.js';
 
 /** Logistic regression over unit vectors. */
-export interface Classifier {
+interface Classifier {
   weights: Float32Array;
   bias: number;
 }

@@ -19,7 +19,7 @@ interface Kind {
   cohesion: number;
 }
 
-export interface Discovery {
+interface Discovery {
   /** Each archetype as it was, or as it begins, and what is now different. */
   changes: { archetype: Archetype; changes: Partial<Archetype> }[];
   /** The key of the archetype that each experience belongs to with hindsight, by its id. */

@@ -13,7 +13,7 @@ const CONVINCING = 6;
 const FEWEST_SINCE_CHANGE = 5;
 
 /** What each effect adds to the ratings of an archetype, or of people at large. */
-export type Tastes = (archetype: string | null) => Weights;
+type Tastes = (archetype: string | null) => Weights;
 
 export interface Beliefs {
   likeliest: Tastes;

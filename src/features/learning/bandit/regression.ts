@@ -5,7 +5,7 @@ import { columnsOf, gramOf } from '../sparse.js';
 
 export type Features = ReadonlyMap<string, number>;
 
-export interface Observation {
+interface Observation {
   features: Features;
   value: number;
   variance: number;

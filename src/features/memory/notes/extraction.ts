@@ -41,11 +41,7 @@ interface ExtractionPrompt {
 }
 
 /** `memories` are one person's messages and the replies to them, oldest first. */
-export function extractionPrompt(
-  memories: Memory[],
-  known: Note[],
-  model: Pick<Model, 'contextTokens'>,
-): ExtractionPrompt {
+function extractionPrompt(memories: Memory[], known: Note[], model: Pick<Model, 'contextTokens'>): ExtractionPrompt {
   const share = (part: keyof typeof SHARE): number =>
     Math.min(MOST_TOKENS[part], Math.floor(model.contextTokens * SHARE[part]));
   let room = share('chat');
@@ -72,7 +68,7 @@ export function extractionPrompt(
 }
 
 /** The valid notes in a model's answer. Advice and promises count only from a persona who spoke in `read`. */
-export function readExtraction(answer: string, read: Memory[]): NewNote[] {
+function readExtraction(answer: string, read: Memory[]): NewNote[] {
   const entries = Answer.safeParse(jsonIn(answer)).data?.notes ?? [];
   return entries.slice(0, MOST_NOTES).flatMap((entry): NewNote[] => {
     if (!entry) return [];

@@ -22,7 +22,7 @@ const CLOSES = 0.6;
 const DENIAL = /\b(?:not?|never)\b|n['’]t\b/i;
 const CLOSABLE: readonly NoteKind[] = ['focus', 'question', 'goal'];
 
-export type NoteOrigin = Pick<
+type NoteOrigin = Pick<
   Note,
   'space' | 'channel' | 'scope' | 'conversation' | 'person' | 'source' | 'at' | 'storedAt' | 'readersVersion'
 >;

@@ -30,7 +30,7 @@ interface Followed {
 }
 
 /** The index of a scope, with all that the store held of it at the time of the call; `afterErasure`, with nothing else. */
-export type IndexOf = (scope: string, options?: { afterErasure: boolean }) => Promise<ScopeIndex>;
+type IndexOf = (scope: string, options?: { afterErasure: boolean }) => Promise<ScopeIndex>;
 
 /** The order from which a scope has no more memories than an index takes. */
 async function firstOrder({ memories }: Store, scope: string): Promise<number> {

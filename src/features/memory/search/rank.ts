@@ -37,7 +37,7 @@ export const WEIGHTS = {
   opens: [0.5, 0.2],
 } as const;
 
-export type Clues = Record<keyof typeof WEIGHTS, number>;
+type Clues = Record<keyof typeof WEIGHTS, number>;
 
 /** How many entries each way of finding puts forward. Only they and their neighbours are weighed in full. */
 const SHORTLIST = { words: 50, roughly: 150, meaning: 40, period: 150 };
@@ -46,7 +46,7 @@ const TOLD_WITHIN = 7 * DAY;
 /** With no word in common, a memory bears on the question only if it is this alike. */
 const ALIKE = 0.28;
 
-export interface Hit {
+interface Hit {
   id: string;
   origin: Provenance;
   /** It shares words, meaning or a date with the question, and is not merely the best of what there is. */

@@ -8,7 +8,7 @@ const Header = z.record(
   z.object({ dtype: z.literal('BF16'), shape: z.array(z.int()), data_offsets: z.tuple([z.int(), z.int()]) }),
 );
 
-export interface RemoteTensor {
+interface RemoteTensor {
   name: string;
   shape: number[];
   bytes: number;
