@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 
 const IMPORTS = {
@@ -26,7 +26,9 @@ test('the linter refuses an import from a later layer, and an SDK outside its fo
     cwd,
     encoding: 'utf8',
   });
-  const refused = [...stdout.matchAll(/title=plugin,file=([^,]+)/g)].map(([, file]) => file);
+  const refused = [...stdout.matchAll(/title=plugin,file=([^,]+)/g)].map(([, file]) =>
+    relative(cwd, resolve(cwd, file!)),
+  );
   expect(refused.sort()).toEqual(
     Object.keys(IMPORTS)
       .filter((path) => !path.includes('allowed'))

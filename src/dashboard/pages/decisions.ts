@@ -27,7 +27,7 @@ export interface DecisionView {
   outcomes: Outcome[];
 }
 
-interface DecisionsView {
+export interface DecisionsView {
   decisions: DecisionView[];
   /** By cast. */
   faces: Record<string, Face[]>;
