@@ -1,7 +1,7 @@
 /** How long each page's request takes at 10,000 conversations against 1,000. Usage: dashboard.ts [embedded|servers] */
 
 import { createApp } from '../src/app/app.js';
-import { shelfOf } from '../src/app/casts.js';
+import { loadCastRegistry } from '../src/app/casts.js';
 import { dashboardOf } from '../src/app/dashboard.js';
 import { readSettings } from '../src/app/settings.js';
 import type { Core } from '../src/core/core.js';
@@ -14,7 +14,7 @@ import { DAY, dayOf } from '../src/domain/time.js';
 import { Turn } from '../src/domain/turn.js';
 import { Insight, knowledgeId, LearningDay } from '../src/features/learning/schemas.js';
 import { FEATURES } from '../src/features/list.js';
-import { startHttpServer } from '../src/infra/http/server.js';
+import { startHttpServer } from '../src/infra/http-server.js';
 import { createMonitor } from '../src/infra/monitor/monitor.js';
 import { placeholderModel } from '../src/simulation/stand-ins.js';
 import { countTurn } from '../src/store/activity.js';
@@ -100,7 +100,7 @@ async function serve(env: Record<string, string>, defer: Defer): Promise<{ core:
   const monitor = createMonitor({ level: 'error', format: 'plain' });
   const app = await createApp({
     settings,
-    shelf: await shelfOf(settings),
+    registry: await loadCastRegistry(settings),
     platforms: [],
     model: placeholderModel(),
     monitor,

@@ -1,4 +1,4 @@
-import { EXPORT_FORMATS, exportConversation } from '../src/export/conversation.js';
+import { EXPORT_FORMATS, exportConversation } from '../src/export/export.js';
 import { requestStudy } from '../src/features/learning/records.js';
 import { counted } from '../src/text/format.js';
 import { defineCommand } from './kit/command.js';

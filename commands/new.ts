@@ -1,11 +1,11 @@
-import { suggest } from '../src/cast/values.js';
 import type { Cast } from '../src/domain/cast.js';
 import { PlatformError, UsageError } from '../src/domain/errors.js';
+import { suggest } from '../src/domain/fields.js';
+import { toId } from '../src/domain/names.js';
 import { channelKey, type Place } from '../src/domain/place.js';
 import { changeChannel, reviseChannelState } from '../src/store/channels.js';
 import { lastConversation, openAt, setConversationState } from '../src/store/conversations.js';
 import { plain } from '../src/text/format.js';
-import { toId } from '../src/text/names.js';
 import { beginConversation, endConversation } from '../src/turn/conversation.js';
 import { isAlone, once, requirePart, tellChannel } from './kit/audience.js';
 import { type Context, defineCommand } from './kit/command.js';

@@ -1,5 +1,5 @@
 import type { Answer } from '../src/domain/command.js';
-import { exportPerson } from '../src/export/personal.js';
+import { exportPerson } from '../src/export/export.js';
 import { activeArchetype, listArchetypes } from '../src/features/learning/records.js';
 import { optOut } from '../src/privacy/eraser.js';
 import { participantIn } from '../src/routing/input.js';

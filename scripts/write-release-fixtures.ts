@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { createApp } from '../src/app/app.js';
-import { shelfOf } from '../src/app/casts.js';
+import { loadCastRegistry } from '../src/app/casts.js';
 import { readSettings } from '../src/app/settings.js';
 import { backup } from '../src/cli/backup.js';
 import type { Clock } from '../src/ports/clock.js';
@@ -37,7 +37,13 @@ const clock: Clock = {
 };
 const chat = recordingPlatform(clock.now);
 const monitor = { event() {}, alert() {} };
-const app = await createApp({ settings, shelf: await shelfOf(settings), platforms: [chat.platform], monitor, clock });
+const app = await createApp({
+  settings,
+  registry: await loadCastRegistry(settings),
+  platforms: [chat.platform],
+  monitor,
+  clock,
+});
 
 await playStory(app, chat);
 for (const kind of app.jobKinds.filter(({ queue }) => !queue.startsWith('turns-'))) {

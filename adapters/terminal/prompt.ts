@@ -1,6 +1,6 @@
 import { clearScreenDown, createInterface, cursorTo, type Interface, moveCursor } from 'node:readline';
 import colours from 'picocolors';
-import type { Page } from './text-screen.js';
+import type { Page } from './screens.js';
 
 /** A line to type on, which stays at the bottom while replies appear above it. */
 export interface Prompt extends Page {

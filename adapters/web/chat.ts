@@ -1,15 +1,35 @@
+import { z } from 'zod';
 import type { Core } from '../../src/core/core.js';
 import type { Answer } from '../../src/domain/command.js';
 import { messageOf } from '../../src/domain/errors.js';
 import type { Message } from '../../src/domain/message.js';
-import { type Actor, channelKey, type Place } from '../../src/domain/place.js';
+import type { Actor, Place } from '../../src/domain/place.js';
+import { channelKey } from '../../src/domain/place.js';
 import type { Inbox } from '../../src/ports/inbox.js';
 import { CHRONOLOGICAL, pendingMessages } from '../../src/store/messages.js';
 import { takePendingTurns } from '../../src/turn/worker.js';
 import { createLanes } from '../../src/util/async.js';
-import type { ChatEvent, Feed, Line } from './feed.js';
+import type { ChatEvent, Feed, Line } from './platform.js';
 import { WEB, webPlace } from './platform.js';
-import { type Submission, submit } from './submit.js';
+
+/** What was typed or pressed, or a form that was filled in. The page chooses the id, so sending twice says it once. */
+export const Submission = z.union([
+  z.object({ id: z.string().regex(/^[\w-]{1,64}$/), text: z.string().trim().min(1) }),
+  z.object({ id: z.string().regex(/^[\w-]{1,64}$/), command: z.string(), args: z.record(z.string(), z.string()) }),
+]);
+export type Submission = z.infer<typeof Submission>;
+
+/** Hands a submission to the core. Only a command has an answer. */
+export async function submit(inbox: Inbox, actor: Actor, submission: Submission, at: number): Promise<Answer | null> {
+  const call = { id: submission.id, place: webPlace(actor.id), at };
+  if ('command' in submission) {
+    return inbox.run({ ...call, actor, invocation: { name: submission.command, args: submission.args } });
+  }
+  const { text } = submission;
+  if (text.startsWith('/')) return inbox.run({ ...call, actor, invocation: { line: text.slice(1) } });
+  await inbox.receive({ ...call, author: { id: actor.id, name: actor.name }, text });
+  return null;
+}
 
 const HISTORY = 100;
 const STUCK = 'That could not be answered just now. Your message is kept, and is answered when you write or reload.';

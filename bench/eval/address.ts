@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Cast } from '../../src/domain/cast.js';
-import { readAddress } from '../../src/routing/address/read.js';
+import { readAddress } from '../../src/routing/english/address/read.js';
 import { type Finding, isHeldOut, readRows } from './data.js';
 
 const Row = z.object({ id: z.string(), text: z.string(), addressed: z.array(z.string()) });

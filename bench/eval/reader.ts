@@ -1,9 +1,9 @@
 import type { Signals } from '../../src/domain/decision.js';
 import type { Embedder } from '../../src/ports/model.js';
+import { readWords } from '../../src/routing/english/signals.js';
 import { addMeaning } from '../../src/routing/signals/meaning.js';
 import type { SignalReader } from '../../src/routing/signals/reader.js';
-import { understandingOf } from '../../src/routing/signals/understanding.js';
-import { readWords } from '../../src/routing/signals/words.js';
+import { understandingOf } from '../../src/routing/signals/reader.js';
 
 /**
  * Reads for one cast as a live turn does, but with no deadline and no falling back on words: on a busy machine, or

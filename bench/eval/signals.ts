@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Cast } from '../../src/domain/cast.js';
 import type { Signals } from '../../src/domain/decision.js';
+import { signalsByWords } from '../../src/routing/english/signals.js';
 import type { SignalReader } from '../../src/routing/signals/reader.js';
-import { signalsByWords } from '../../src/routing/signals/words.js';
 import { type Finding, isHeldOut, readRows } from './data.js';
 
 const MOVES = ['commitment', 'confusion', 'pushback', 'celebration'] as const;

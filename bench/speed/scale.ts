@@ -1,5 +1,5 @@
 import { createApp } from '../../src/app/app.js';
-import { shelfOf } from '../../src/app/casts.js';
+import { loadCastRegistry } from '../../src/app/casts.js';
 import { readSettings, type Settings } from '../../src/app/settings.js';
 import { channelKey, type Place } from '../../src/domain/place.js';
 import { MINUTE } from '../../src/domain/time.js';
@@ -51,7 +51,7 @@ async function open(settings: Settings, now: () => number = Date.now) {
   const monitor = createMonitor({ level: 'warn', format: 'plain' });
   const app = await createApp({
     settings,
-    shelf: await shelfOf(settings),
+    registry: await loadCastRegistry(settings),
     platforms: [platform],
     monitor,
     clock: { ...systemClock, now },

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { oneOf, suggest } from '../../src/cast/values.js';
 import { UsageError } from '../../src/domain/errors.js';
+import { oneOf, suggest } from '../../src/domain/fields.js';
 import type { Args, Option } from './command.js';
 
 // Each message completes a sentence that begins with the option's name.

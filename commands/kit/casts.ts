@@ -1,9 +1,9 @@
-import { suggest } from '../../src/cast/values.js';
 import type { Cast } from '../../src/domain/cast.js';
 import { UsageError } from '../../src/domain/errors.js';
+import { suggest } from '../../src/domain/fields.js';
+import { toId } from '../../src/domain/names.js';
 import { reviseChannelState, threadsOf } from '../../src/store/channels.js';
 import { lastConversation } from '../../src/store/conversations.js';
-import { toId } from '../../src/text/names.js';
 import { endConversation } from '../../src/turn/conversation.js';
 import type { Context, Option } from './command.js';
 

@@ -1,6 +1,6 @@
-import { suggest } from '../../src/cast/values.js';
 import type { Invocation } from '../../src/domain/command.js';
 import { UsageError } from '../../src/domain/errors.js';
+import { suggest } from '../../src/domain/fields.js';
 import type { Command } from './command.js';
 import { takeWord } from './typed-line.js';
 

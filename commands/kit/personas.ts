@@ -1,7 +1,7 @@
-import { findPersona } from '../../src/cast/find.js';
-import { suggest } from '../../src/cast/values.js';
+import { findPersona } from '../../src/cast/mentions.js';
 import type { Cast, Persona } from '../../src/domain/cast.js';
 import { UsageError } from '../../src/domain/errors.js';
+import { suggest } from '../../src/domain/fields.js';
 import type { Option } from './command.js';
 
 export const PERSONA_OPTION = {

@@ -1,5 +1,5 @@
 import { UsageError } from '../../src/domain/errors.js';
-import { toId } from '../../src/text/names.js';
+import { toId } from '../../src/domain/names.js';
 import type { Option } from './command.js';
 
 /** A quotation closes only at the end of a word, so an apostrophe inside one is safe. */

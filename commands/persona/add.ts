@@ -1,6 +1,6 @@
 import { UsageError } from '../../src/domain/errors.js';
+import { shortId } from '../../src/domain/names.js';
 import { plain } from '../../src/text/format.js';
-import { shortId } from '../../src/text/names.js';
 import { defineCommand } from '../kit/command.js';
 import { typed } from '../kit/wording.js';
 import { reviseEdit, uneditedCast } from './edits.js';

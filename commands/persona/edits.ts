@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { checkEdits, editsFor } from '../../src/cast/edits.js';
+import { checkEdits, editsFor } from '../../src/cast/personas.js';
 import type { Cast, Persona } from '../../src/domain/cast.js';
 import type { PersonaEdit } from '../../src/domain/space.js';
 import { loadCards, reviseSpace } from '../../src/store/spaces.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { PERSONA_FIELDS } from '../../src/cast/persona.js';
-import { YesOrNo } from '../../src/cast/values.js';
+import { PERSONA_FIELDS } from '../../src/cast/personas.js';
 import type { Persona } from '../../src/domain/cast.js';
 import type { Form } from '../../src/domain/command.js';
 import { UsageError } from '../../src/domain/errors.js';
+import { YesOrNo } from '../../src/domain/fields.js';
 import type { Option } from '../kit/command.js';
 import type { Changes } from './edits.js';
 

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { readCardFile } from '../../src/cast/cards/file.js';
 import type { CardOptions } from '../../src/cast/cards/read.js';
 import { type Card, readCard } from '../../src/cast/cards/read.js';
-import { checkCardSize } from '../../src/cast/cards/sizes.js';
+import { checkCardSize, readCardFile } from '../../src/cast/cards/unpack.js';
 import { UsageError } from '../../src/domain/errors.js';
+import { shortId } from '../../src/domain/names.js';
 import { plain } from '../../src/text/format.js';
-import { shortId } from '../../src/text/names.js';
 import { type Context, defineCommand } from '../kit/command.js';
 import { download } from '../kit/upload.js';
 import { paragraphs, typed } from '../kit/wording.js';

@@ -1,6 +1,6 @@
-import { findPersona } from '../../src/cast/find.js';
+import { findPersona } from '../../src/cast/mentions.js';
+import { toId } from '../../src/domain/names.js';
 import { plain } from '../../src/text/format.js';
-import { toId } from '../../src/text/names.js';
 import { defineCommand } from '../kit/command.js';
 import { nameOf, PERSONA_OPTION, requirePersona } from '../kit/personas.js';
 import { editOf, reviseEdit, uneditedCast } from './edits.js';

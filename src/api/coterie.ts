@@ -5,8 +5,7 @@ import { readSettings } from '../app/settings.js';
 import { UsageError } from '../domain/errors.js';
 import { channelKey, type Place } from '../domain/place.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
-import { innerPlace } from './places.js';
-import { innerPlatform } from './platform.js';
+import { innerPlace, innerPlatform } from './platform.js';
 import { Command, checked, Id, Message, Options, Place as OuterPlace, Reaction, Text } from './schemas.js';
 import type { Coterie, CoterieOptions } from './types.js';
 

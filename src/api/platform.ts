@@ -5,9 +5,21 @@ import type { Place } from '../domain/place.js';
 import { SECOND } from '../domain/time.js';
 import type { Platform } from '../ports/platform.js';
 import { within } from '../util/async.js';
-import { outerPlace } from './places.js';
 import { Id } from './schemas.js';
 import type * as Api from './types.js';
+
+/** Keys are joined with `/` and `:`. Unescaped, channel `b/c` of space `a` would be channel `c` of space `a/b`. */
+function escaped(id: string): string {
+  return id.replace(/[%/:]/g, encodeURIComponent);
+}
+
+export function innerPlace(platform: string, { space, channel, kind }: Api.Place): Place {
+  return { platform, space: `${platform}:${escaped(space)}`, id: escaped(channel), kind };
+}
+
+export function outerPlace({ platform, space, id, kind }: Place): Api.Place {
+  return { space: decodeURIComponent(space.slice(platform.length + 1)), channel: decodeURIComponent(id), kind };
+}
 
 const PATIENCE = 30 * SECOND;
 

@@ -1,6 +1,6 @@
 import { UsageError } from '../domain/errors.js';
 import type { Sink } from '../infra/monitor/alerts.js';
-import { emailSink, webhookSink } from '../infra/monitor/sinks.js';
+import { emailSink, webhookSink } from '../infra/monitor/alerts.js';
 import type { Adapter } from '../ports/adapter.js';
 import type { Settings } from './settings.js';
 

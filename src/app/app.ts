@@ -1,4 +1,4 @@
-import type { Shelf } from '../cast/shelf.js';
+import type { CastRegistry } from '../cast/registry.js';
 import type { Core } from '../core/core.js';
 import type { JobKind } from '../core/feature.js';
 import { CoterieError } from '../domain/errors.js';
@@ -31,7 +31,7 @@ const TURNS_PER_MODEL_CALL = 2;
 
 export interface AppParts {
   settings: Settings;
-  shelf: Shelf;
+  registry: CastRegistry;
   platforms: Platform[];
   monitor: Monitor;
   progress?: Progress;
@@ -89,7 +89,7 @@ export async function createApp(parts: AppParts): Promise<App> {
     embedder: signals.embedder,
     features: FEATURES,
     tools: TOOLS,
-    casts: createCasts(parts.shelf, backend.store),
+    casts: createCasts(parts.registry, backend.store),
 
     findPlatform: (name) => platforms.find((candidate) => candidate.name === name),
     platform(name) {

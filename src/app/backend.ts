@@ -29,7 +29,7 @@ async function embedded(file: string, key: string | undefined): Promise<Pair> {
   checkBinary();
   const { connect } = await import('../infra/sqlite/connection.js');
   const { sqliteDatabase } = await import('../infra/sqlite/database.js');
-  const { openLocalJobs } = await import('../infra/local-jobs/jobs.js');
+  const { openLocalJobs } = await import('../infra/local-jobs.js');
   const connection = await connect(file, { key });
   return { database: sqliteDatabase(connection), openJobs: (monitor) => openLocalJobs(connection, monitor) };
 }

@@ -1,9 +1,8 @@
-import { createFeed } from '../../adapters/web/feed.js';
-import { webPlatform } from '../../adapters/web/platform.js';
+import { createFeed, webPlatform } from '../../adapters/web/platform.js';
 import { avatarFile } from '../cast/avatars.js';
 import type { Dashboard } from '../dashboard/server.js';
 import { CoterieError, UsageError } from '../domain/errors.js';
-import { type HttpServer, startHttpServer } from '../infra/http/server.js';
+import { type HttpServer, startHttpServer } from '../infra/http-server.js';
 import { createMonitor, type ProcessMonitor } from '../infra/monitor/monitor.js';
 import type { Listener } from '../ports/adapter.js';
 import type { Progress } from '../ports/model.js';
@@ -13,7 +12,7 @@ import { markListening } from '../turn/catch-up.js';
 import { createAdapters, hasPlatform } from './adapters.js';
 import { alertSinks } from './alerts.js';
 import { type App, createApp } from './app.js';
-import { shelfOf, watchShelf } from './casts.js';
+import { loadCastRegistry, watchCasts } from './casts.js';
 import { dashboardOf } from './dashboard.js';
 import { privacyPage } from './privacy-page.js';
 import { dashboardUrl, type Settings } from './settings.js';
@@ -61,13 +60,13 @@ function readyWhen(isReady: () => boolean): () => Promise<void> {
 export async function serve(settings: Settings, serving: Serving): Promise<Bot> {
   const { monitor, role = 'all', progress, http = true, guest } = serving;
   const feed = createFeed();
-  const shelf = await shelfOf(settings);
-  const [cast] = shelf.all();
+  const registry = await loadCastRegistry(settings);
+  const [cast] = registry.all();
   const adapters = await createAdapters(settings, cast, monitor);
   const sinks = alertSinks(settings, adapters);
   const app = await createApp({
     settings,
-    shelf,
+    registry,
     platforms: [...adapters.map(({ platform }) => platform), webPlatform(feed), ...(guest ? [guest] : [])],
     monitor,
     progress,
@@ -76,7 +75,7 @@ export async function serve(settings: Settings, serving: Serving): Promise<Bot> 
   const { core, inbox } = app;
   const { store, jobs } = core;
   monitor.sendAlertsTo({ store, sinks });
-  const watching = watchShelf(shelf, monitor, role === 'gateway' ? async () => {} : core.signals.prepare);
+  const watching = watchCasts(registry, monitor, role === 'gateway' ? async () => {} : core.signals.prepare);
 
   const listening = role === 'worker' ? [] : adapters;
   const listeners = new Map<string, Listener>();
@@ -111,7 +110,7 @@ export async function serve(settings: Settings, serving: Serving): Promise<Bot> 
       },
       metrics: () => monitor.metrics({ store, jobs, queues: app.jobKinds.map(({ queue }) => queue) }),
       privacyPage: privacyPage(settings, core.policy, store.database),
-      avatarFile: (personaId, version) => avatarFile(shelf.all(), personaId, version),
+      avatarFile: (personaId, version) => avatarFile(registry.all(), personaId, version),
       cardPicture: async (id) => (await store.cards.get(id))?.picture,
       middleware,
     });

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { applyEdits, editsFor } from '../cast/edits.js';
-import { openShelf, type Shelf } from '../cast/shelf.js';
+import { applyEdits, editsFor } from '../cast/personas.js';
+import { type CastRegistry, openCastRegistry } from '../cast/registry.js';
 import type { Casts } from '../core/core.js';
 import type { Cast } from '../domain/cast.js';
 import type { PersonaEdit } from '../domain/space.js';
@@ -13,20 +13,24 @@ import type { Settings } from './settings.js';
 
 const EDITED_CASTS = { max: 500, maxSize: 64 * 1024 * 1024 };
 
-export function shelfOf(settings: Settings): Promise<Shelf> {
-  return openShelf(settings.COTERIE_CAST, settings.COTERIE_CASTS_DIR);
+export function loadCastRegistry(settings: Settings): Promise<CastRegistry> {
+  return openCastRegistry(settings.COTERIE_CAST, settings.COTERIE_CASTS_DIR);
 }
 
 /** Reloads casts as their files change, and hands each new one to `prepare`, which must not reject. */
-export function watchShelf(shelf: Shelf, monitor: Monitor, prepare: (cast: Cast) => Promise<void>): Repeating {
+export function watchCasts(
+  registry: CastRegistry,
+  monitor: Monitor,
+  prepare: (cast: Cast) => Promise<void>,
+): Repeating {
   return every(SECOND, async () => {
-    for (const cast of await shelf.refresh(monitor)) void prepare(cast);
+    for (const cast of await registry.refresh(monitor)) void prepare(cast);
   });
 }
 
-export function createCasts(shelf: Shelf, store: Store): Casts {
+export function createCasts(registry: CastRegistry, store: Store): Casts {
   const cache = new LRUCache<string, { original: Cast; edited: Cast }>(EDITED_CASTS);
-  const original = (id: string | null): Cast => shelf.all().find((cast) => cast.id === id) ?? shelf.all()[0];
+  const original = (id: string | null): Cast => registry.all().find((cast) => cast.id === id) ?? registry.all()[0];
 
   /** The same edits give the same object, so that what routing has worked out about a cast is kept. */
   async function withEdits(key: string, cast: Cast, edits: PersonaEdit[]): Promise<Cast> {
@@ -40,7 +44,7 @@ export function createCasts(shelf: Shelf, store: Store): Casts {
   }
 
   return {
-    all: shelf.all,
+    all: registry.all,
     original,
     async of(space, id) {
       const cast = original(id);

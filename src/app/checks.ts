@@ -12,7 +12,7 @@ import { counted } from '../text/format.js';
 import { createAdapters } from './adapters.js';
 import { alertSinks } from './alerts.js';
 import { embeddedFile, openRedisJobs, openStoreAlone } from './backend.js';
-import { shelfOf } from './casts.js';
+import { loadCastRegistry } from './casts.js';
 import { createEmbedder, createModel } from './models.js';
 import type { Settings } from './settings.js';
 
@@ -141,7 +141,7 @@ async function checkPlatforms({ settings, monitor, sendAlert }: Examination, cas
 export async function* examine(examination: Examination): AsyncGenerator<Check[]> {
   let cast: Cast | undefined;
   yield attempt('Cast', async () => {
-    const [first, ...others] = (await shelfOf(examination.settings)).all();
+    const [first, ...others] = (await loadCastRegistry(examination.settings)).all();
     cast = first;
     const also = others.map(({ id }) => id).join(', ');
     return [ok('Cast', `${cast.id}: ${cast.personas.map(({ name }) => name).join(', ')}. Also on offer: ${also}`)];

@@ -1,14 +1,13 @@
 import { createWebChat } from '../../adapters/web/chat.js';
-import { createFeed, type Feed } from '../../adapters/web/feed.js';
-import { webPlatform } from '../../adapters/web/platform.js';
+import { createFeed, type Feed, webPlatform } from '../../adapters/web/platform.js';
 import type { Core } from '../core/core.js';
 import { createDashboard, type Dashboard } from '../dashboard/server.js';
-import { startHttpServer } from '../infra/http/server.js';
+import { startHttpServer } from '../infra/http-server.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
 import type { Listener } from '../ports/adapter.js';
 import { placeholderModel } from '../simulation/stand-ins.js';
 import { type App, createApp } from './app.js';
-import { shelfOf } from './casts.js';
+import { loadCastRegistry } from './casts.js';
 import { dashboardUrl, readSettings, type Settings } from './settings.js';
 
 /** `feed` is where the app's web platform posts. Without one there is no chat. */
@@ -28,7 +27,7 @@ export async function serveSimulated(
   const settings = readSettings({ COTERIE_DATA_DIR: folder, COTERIE_CAST: cast, COTERIE_EMBEDDINGS: 'off' });
   const app = await createApp({
     settings,
-    shelf: await shelfOf(settings),
+    registry: await loadCastRegistry(settings),
     platforms: [webPlatform(createFeed())],
     model: placeholderModel(),
     monitor: createMonitor({ level: 'error', format: 'plain' }),

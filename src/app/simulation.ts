@@ -4,7 +4,7 @@ import { placeholderModel, silentPlatform, simulatedClock } from '../simulation/
 import { type Scenario, type Venue, VISIT_EVERY } from '../simulation/visits.js';
 import { takePendingTurns } from '../turn/worker.js';
 import { createApp } from './app.js';
-import { shelfOf } from './casts.js';
+import { loadCastRegistry } from './casts.js';
 import { readSettings } from './settings.js';
 
 export interface SimulationOptions extends Scenario {
@@ -24,7 +24,7 @@ export async function openVenue(options: SimulationOptions): Promise<Venue & { c
   const clock = simulatedClock(Date.now() - conversations * VISIT_EVERY);
   const { core, inbox, learner, close } = await createApp({
     settings,
-    shelf: await shelfOf(settings),
+    registry: await loadCastRegistry(settings),
     platforms: [silentPlatform()],
     model: placeholderModel(),
     monitor: { event() {}, alert() {} },

@@ -1,9 +1,20 @@
 import type { z } from 'zod';
 import { type Cast, type CastRules, STYLES, type Stage, type StageCue, TOOL_NAMES } from '../domain/cast.js';
 import { MOVES } from '../domain/decision.js';
-import { overlay } from './persona.js';
-import { MOST_PROBLEMS, type Problems } from './problems.js';
-import { Id, Line, listOf, named, numberBetween, oneOf, Prose, section, suggest } from './values.js';
+import {
+  Id,
+  Line,
+  listOf,
+  MOST_PROBLEMS,
+  named,
+  numberBetween,
+  oneOf,
+  Prose,
+  section,
+  suggest,
+} from '../domain/fields.js';
+import type { Problems } from './files.js';
+import { overlay } from './personas.js';
 import { type Parsed, parseYaml } from './yaml.js';
 
 const CUES: StageCue[] = [...MOVES, 'advice', 'disclosure'];

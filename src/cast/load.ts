@@ -1,17 +1,110 @@
-import { basename, resolve } from 'node:path';
-import type { Cast, Persona } from '../domain/cast.js';
+import { basename, extname, relative, resolve } from 'node:path';
+import type { Cast, Passage, Persona } from '../domain/cast.js';
 import { UsageError } from '../domain/errors.js';
-import { foldName, namesOf, toId } from '../text/names.js';
+import { suggest } from '../domain/fields.js';
+import { LIMITS } from '../domain/limits.js';
+import { foldName, namesOf, toId } from '../domain/names.js';
 import { packagePath } from '../util/package.js';
+import type { CastFile } from './cast-file.js';
 import { mergeCastFiles, parseCastFile } from './cast-file.js';
-import { filesIn, isFolder, readText } from './files.js';
-import { type CastFolder, readFolder, SETTINGS_FILE } from './folder.js';
-import { castFault } from './persona.js';
-import { personaFrom } from './persona-file.js';
-import { startersFrom } from './playbooks.js';
-import { gatherProblems, type Problems } from './problems.js';
-import { indexReference } from './reference.js';
-import { suggest } from './values.js';
+import type { Problems } from './files.js';
+import { filesIn, findImage, gatherProblems, IMAGE, isFolder, readText } from './files.js';
+import type { PersonaFile } from './personas.js';
+import { castFault, personaFrom, readPersonaFile, tooMany } from './personas.js';
+import type { PlaybooksFile } from './playbooks.js';
+import { parsePlaybooks, startersFrom } from './playbooks.js';
+import { indexReference, passagesOf } from './retrieval.js';
+
+/** What one folder holds, before it is laid over any other. A file with a mistake in it is left out. */
+export interface CastFolder {
+  source: Persona['source'];
+  settings: CastFile | undefined;
+  playbooks: PlaybooksFile | undefined;
+  welcome: string | undefined;
+  personas: PersonaFile[];
+  /** The images in `avatars/`, by the id in their names. */
+  avatars: Map<string, string>;
+  /** The notes in `reference/`, by the id in their names. */
+  reference: Map<string, Passage[]>;
+}
+
+/** Any Markdown file, other than those that folders usually have for another purpose. */
+export const PERSONA_FILE = /^(?!(?:welcome|readme|licen[cs]e|changelog|contributing|notes)\.|_).+\.(?:md|markdown)$/i;
+export const SETTINGS_FILE = /^cast\.ya?ml$/i;
+export const PLAYBOOKS_FILE = /^playbooks\.ya?ml$/i;
+export const WELCOME_FILE = /^welcome\.md$/i;
+export const REFERENCE_FILE = /^(?!_).+\.(?:md|markdown|txt)$/i;
+
+const idOf = (file: string): string => toId(basename(file, extname(file)));
+
+export async function subfolder(folder: string, name: string): Promise<string | undefined> {
+  return (await filesIn(folder, new RegExp(`^${name}$`, 'i')))[0];
+}
+
+export async function personaFilesIn(folder: string): Promise<string[]> {
+  const below = await subfolder(folder, 'personas');
+  return [...(await filesIn(folder, PERSONA_FILE)), ...(await filesIn(below, PERSONA_FILE))];
+}
+
+export async function readFolder(folder: string, source: Persona['source'], problems: Problems): Promise<CastFolder> {
+  async function read<Value>(name: RegExp, parse: (file: string, text: string) => Value): Promise<Value | undefined> {
+    const [file] = await filesIn(folder, name);
+    return file === undefined ? undefined : problems.attempt(async () => parse(file, await readText(file)));
+  }
+  return {
+    source,
+    settings: await read(SETTINGS_FILE, parseCastFile),
+    playbooks: await read(PLAYBOOKS_FILE, parsePlaybooks),
+    welcome: await read(WELCOME_FILE, (_file, text) => text.trim()),
+    personas: await readPersonas(folder, problems),
+    avatars: await findAvatars(folder, problems),
+    reference: await readReference(folder, problems),
+  };
+}
+
+async function readPersonas(folder: string, problems: Problems): Promise<PersonaFile[]> {
+  const files = await personaFilesIn(folder);
+  const crowded = tooMany(files.length);
+  if (crowded) throw new UsageError(`${folder}: ${crowded}`);
+
+  const personas: PersonaFile[] = [];
+  const fileOf = new Map<string, string>();
+  for (const file of files) {
+    const persona = await problems.attempt(() => readPersonaFile(file, folder));
+    if (!persona) continue;
+    const twin = fileOf.get(persona.id);
+    if (twin) problems.add(`${twin} and ${file} are both the persona "${persona.id}". Rename one.`);
+    else personas.push(persona);
+    fileOf.set(persona.id, file);
+  }
+  return personas;
+}
+
+async function findAvatars(folder: string, problems: Problems): Promise<Map<string, string>> {
+  const avatars = new Map<string, string>();
+  for (const file of await filesIn(await subfolder(folder, 'avatars'), IMAGE)) {
+    const image = await problems.attempt(() => findImage(basename(file), { file, folder, where: folder }));
+    if (image) avatars.set(idOf(file), image);
+  }
+  return avatars;
+}
+
+async function readReference(folder: string, problems: Problems): Promise<Map<string, Passage[]>> {
+  const notes = new Map<string, Passage[]>();
+  let bytes = 0;
+  for (const file of await filesIn(await subfolder(folder, 'reference'), REFERENCE_FILE)) {
+    const text = (await problems.attempt(() => readText(file))) ?? '';
+    bytes += Buffer.byteLength(text);
+    if (bytes > LIMITS.referenceBytes) {
+      problems.add(
+        `${file} takes the reference notes past the limit of ${LIMITS.referenceBytes / 1024} KB. Remove some.`,
+      );
+      break;
+    }
+    notes.set(basename(file).toLowerCase(), passagesOf(file, text));
+  }
+  return notes;
+}
 
 export const DEFAULT_CAST = 'friends';
 
@@ -126,4 +219,25 @@ async function mergePersonas(folders: CastFolder[], problems: Problems): Promise
     }
   }
   return [...personas.values()];
+}
+
+/** What a cast is written in. Pictures are left out, since a persona's file may name any of them. */
+const TEXT = /^(?!_|(?:readme|licen[cs]e|changelog|contributing|notes)\.).+\.(?:md|markdown|txt|ya?ml)$/i;
+
+const READ_IN: Record<string, RegExp[]> = {
+  '': [PERSONA_FILE, SETTINGS_FILE, PLAYBOOKS_FILE, WELCOME_FILE],
+  personas: [PERSONA_FILE],
+  reference: [REFERENCE_FILE],
+};
+
+/** The files in a cast's folder, and one level down, that look meant for the cast and whose name or place hides them. */
+export async function ignoredFiles(folder: string): Promise<string[]> {
+  const unread: string[] = [];
+  for (const place of [folder, ...(await filesIn(folder, /^[^_]/))]) {
+    if (!(await isFolder(place))) continue;
+    const read = READ_IN[relative(folder, place).toLowerCase()] ?? [];
+    const hidden = (await filesIn(place, TEXT)).filter((file) => !read.some((name) => name.test(basename(file))));
+    unread.push(...hidden.map((file) => relative(folder, file)));
+  }
+  return unread;
 }

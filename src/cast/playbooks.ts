@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { type Cast, Script, type Starters, TONES } from '../domain/cast.js';
 import { UsageError } from '../domain/errors.js';
-import { MOST_PROBLEMS } from './problems.js';
-import { Id, Line, listOf, named, oneOf, section, suggest } from './values.js';
+import { Id, Line, listOf, MOST_PROBLEMS, named, oneOf, section, suggest } from '../domain/fields.js';
 import { type Parsed, parseYaml } from './yaml.js';
 
 export const FORMAT_VERSION = 1;

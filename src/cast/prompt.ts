@@ -2,12 +2,11 @@ import type { Cast, LoreEntry, Passage, Persona } from '../domain/cast.js';
 import type { Message } from '../domain/message.js';
 import type { Person } from '../domain/place.js';
 import type { Model } from '../ports/model.js';
-import { label, quote } from '../text/quote.js';
+import { label, quote } from '../text/format.js';
 import { termsOf } from '../text/terms.js';
 import { estimateTokens, trimToTokens } from '../text/tokens.js';
-import { loreFor } from './lore.js';
-import { searchReference } from './reference.js';
-import { withoutNames } from './subjects.js';
+import { withoutNames } from './mentions.js';
+import { loreFor, searchReference } from './retrieval.js';
 
 const RULES = `How to write:
 - Write only your own next message, as you would type it in a chat: about 80 words at most, unless more is asked for, and far fewer when a line will do.
@@ -64,7 +63,7 @@ interface Subject {
 }
 
 /** Cuts to what could possibly fit before counting, because an entry may be as long as a whole card. */
-function within(text: string, tokens: number): string {
+function shortened(text: string, tokens: number): string {
   return trimToTokens(text.slice(0, Math.ceil(tokens) * MOST_CHARACTERS_PER_TOKEN), tokens);
 }
 
@@ -74,7 +73,7 @@ function take<Item>(items: Item[], tokens: number, write: (item: Item) => string
   let room = tokens;
   for (const item of items) {
     const whole = write(item);
-    const text = within(whole, room);
+    const text = shortened(whole, room);
     if (text !== whole && (taken.size > 0 || room < FEWEST_TOKENS)) break;
     taken.set(item, text);
     room -= estimateTokens(text) + 1;

@@ -1,9 +1,9 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLError } from 'yaml';
 import type { z } from 'zod';
 import { messageOf, UsageError } from '../domain/errors.js';
-import { toId } from '../text/names.js';
+import { MOST_PROBLEMS } from '../domain/fields.js';
+import { toId } from '../domain/names.js';
 import { unfenced } from './files.js';
-import { MOST_PROBLEMS } from './problems.js';
 
 /** Checked settings that still know where they were written. */
 export interface Parsed<Values> {

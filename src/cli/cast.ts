@@ -1,11 +1,9 @@
 import { cp } from 'node:fs/promises';
 import { isAbsolute, resolve } from 'node:path';
 import type { Settings } from '../app/settings.js';
-import { filesIn, isFolder } from '../cast/files.js';
-import { loadCast, locateCast } from '../cast/load.js';
-import { gatherProblems } from '../cast/problems.js';
-import { castFoldersIn } from '../cast/shelf.js';
-import { unreadFiles } from '../cast/unread.js';
+import { filesIn, gatherProblems, isFolder } from '../cast/files.js';
+import { ignoredFiles, loadCast, locateCast } from '../cast/load.js';
+import { castFoldersIn } from '../cast/registry.js';
 import { messageOf, UsageError } from '../domain/errors.js';
 import { packagePath } from '../util/package.js';
 
@@ -32,7 +30,7 @@ async function summary(nameOrFolder: string): Promise<string> {
   const wanted = [...stages.map(({ roles }) => roles), ...[occasions, expected, fallback].flatMap(Object.values)];
   const unplayed = [...new Set(wanted.flat())].filter((role) => personas.every((persona) => persona.role !== role));
   const inherited = builtIn ? [] : personas.filter(({ source }) => source === 'built-in');
-  const unread = await unreadFiles(path);
+  const unread = await ignoredFiles(path);
   const lines = [
     `Personas: ${personas.map(({ name, role }) => `${name} (${role})`).join(', ')}`,
     inherited.length > 0 && `From the built-in cast that this folder changes: ${ids(inherited)}`,

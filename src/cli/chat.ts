@@ -1,11 +1,9 @@
-import { jsonScreen } from '../../adapters/terminal/json-screen.js';
-import { terminalPlace, terminalPlatform } from '../../adapters/terminal/platform.js';
+import { submit, terminalPlace, terminalPlatform } from '../../adapters/terminal/platform.js';
 import { createPrompt } from '../../adapters/terminal/prompt.js';
-import type { Screen } from '../../adapters/terminal/screen.js';
-import { submit } from '../../adapters/terminal/submit.js';
-import { textScreen } from '../../adapters/terminal/text-screen.js';
+import type { Screen } from '../../adapters/terminal/screens.js';
+import { jsonScreen, textScreen } from '../../adapters/terminal/screens.js';
 import { type App, createApp } from '../app/app.js';
-import { shelfOf, watchShelf } from '../app/casts.js';
+import { loadCastRegistry, watchCasts } from '../app/casts.js';
 import type { Settings } from '../app/settings.js';
 import type { Mode } from '../domain/channel.js';
 import { UsageError } from '../domain/errors.js';
@@ -50,22 +48,22 @@ async function answerLines(
 export async function chat(settings: Settings, options: ChatOptions): Promise<void> {
   const prompt = !options.json && process.stdin.isTTY && process.stdout.isTTY ? createPrompt() : undefined;
   const screen = options.json ? jsonScreen(process.stdout) : textScreen(prompt ?? { print: console.log, status() {} });
-  const shelf = await shelfOf(settings);
+  const registry = await loadCastRegistry(settings);
   const app = await createApp({
     settings,
-    shelf,
+    registry,
     platforms: [terminalPlatform(screen)],
     monitor: createMonitor({ level: settings.COTERIE_LOG_LEVEL ?? (prompt ? 'error' : 'warn'), format: 'plain' }),
     progress: progressBar(),
     policy: { mode: options.mode ?? null, ...(!prompt && { turnsPerMinute: null }) },
   });
   const { model, signals, monitor } = app.core;
-  const watching = watchShelf(shelf, monitor, signals.prepare);
+  const watching = watchCasts(registry, monitor, signals.prepare);
   try {
     if (model.small) console.error(SMALL_MODEL);
     // Piped input may never call on the model, so it is not downloaded until it does.
     if (prompt) await model.prepare();
-    await signals.prepare(shelf.all()[0]);
+    await signals.prepare(registry.all()[0]);
     app.work();
     await (prompt ? converse(app, { prompt, screen, name: options.name }) : answerLines(app, screen, options));
   } finally {

@@ -1,4 +1,4 @@
-import { terminalPerson } from '../../adapters/terminal/submit.js';
+import { terminalPerson } from '../../adapters/terminal/platform.js';
 import { policyOf } from '../app/app.js';
 import { openStoreAlone } from '../app/backend.js';
 import { dashboardUrl, type Settings } from '../app/settings.js';

@@ -1,7 +1,7 @@
 import colours from 'picocolors';
 import { examine } from '../app/checks.js';
 import { SETTING_NAMES, type Settings } from '../app/settings.js';
-import { nearest } from '../cast/values.js';
+import { nearest } from '../domain/fields.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
 import type { Check } from '../ports/monitor.js';
 import { parseEnvFile, readEnvFile } from './kit/environment.js';

@@ -1,6 +1,6 @@
 import { createAdapters } from '../app/adapters.js';
 import { createApp } from '../app/app.js';
-import { shelfOf } from '../app/casts.js';
+import { loadCastRegistry } from '../app/casts.js';
 import type { Settings } from '../app/settings.js';
 import { CoterieError } from '../domain/errors.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
@@ -8,9 +8,9 @@ import { retrySetAside } from '../jobs/runner.js';
 
 export async function retry(settings: Settings): Promise<void> {
   const monitor = createMonitor({ level: 'error', format: 'plain' });
-  const shelf = await shelfOf(settings);
-  const platforms = (await createAdapters(settings, shelf.all()[0], monitor)).map(({ platform }) => platform);
-  const app = await createApp({ settings, shelf, platforms, monitor });
+  const registry = await loadCastRegistry(settings);
+  const platforms = (await createAdapters(settings, registry.all()[0], monitor)).map(({ platform }) => platform);
+  const app = await createApp({ settings, registry, platforms, monitor });
   try {
     const retried = await retrySetAside(app.core, app.jobKinds);
     const left = await app.core.store.failures.count({ setAside: true });

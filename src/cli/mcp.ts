@@ -1,5 +1,4 @@
-import { terminalPlace } from '../../adapters/terminal/platform.js';
-import { terminalPerson } from '../../adapters/terminal/submit.js';
+import { terminalPerson, terminalPlace } from '../../adapters/terminal/platform.js';
 import type { Settings } from '../app/settings.js';
 import type { Core } from '../core/core.js';
 import { UsageError } from '../domain/errors.js';

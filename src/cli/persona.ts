@@ -1,6 +1,6 @@
 import { relative, resolve } from 'node:path';
-import { readCardFile } from '../cast/cards/file.js';
 import { readCard } from '../cast/cards/read.js';
+import { readCardFile } from '../cast/cards/unpack.js';
 import { writeCard } from '../cast/cards/write.js';
 
 const HOW_TO_RENAME = '--name "Another Name"';

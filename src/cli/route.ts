@@ -1,6 +1,5 @@
-import { jsonScreen } from '../../adapters/terminal/json-screen.js';
-import { terminalPerson } from '../../adapters/terminal/submit.js';
-import { textScreen } from '../../adapters/terminal/text-screen.js';
+import { terminalPerson } from '../../adapters/terminal/platform.js';
+import { jsonScreen, textScreen } from '../../adapters/terminal/screens.js';
 import { hasEndpoint, type Settings } from '../app/settings.js';
 import { openSignals } from '../app/signals.js';
 import { loadCast } from '../cast/load.js';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import colours from 'picocolors';
 import { z } from 'zod';
-import { harmless } from '../../adapters/terminal/text-screen.js';
+import { harmless } from '../../adapters/terminal/screens.js';
 import { openVenue, type SimulationOptions } from '../app/simulation.js';
 import { UsageError } from '../domain/errors.js';
 import { LOCAL_SPACE } from '../domain/place.js';

@@ -8,7 +8,7 @@ import type { Where } from '../ports/database.js';
 import { discardSummaryOf } from '../store/conversations.js';
 import { CHRONOLOGICAL } from '../store/messages.js';
 import { rowsOf } from '../store/pages.js';
-import { contentOf } from '../text/quote.js';
+import { contentOf } from '../text/format.js';
 import { isEveryday, termsOf } from '../text/terms.js';
 
 /** A text repeats a source if they share one unusual word, two everyday ones, or any word of a very short source. */

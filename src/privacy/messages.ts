@@ -8,7 +8,7 @@ import { channelKey, messageKey } from '../domain/place.js';
 import { discardSummaryOf } from '../store/conversations.js';
 import { messageAt } from '../store/messages.js';
 import type { Store } from '../store/store.js';
-import { contentOf } from '../text/quote.js';
+import { contentOf } from '../text/format.js';
 import { termsOf } from '../text/terms.js';
 import { eraseCiting, eraseEchoes, eraseMessage, removedTerms } from './echoes.js';
 import { markErased } from './tombstones.js';

@@ -1,7 +1,7 @@
 import { IDLE_LIMIT } from '../domain/conversation.js';
 import type { Address } from '../domain/decision.js';
 import { MINUTE } from '../domain/time.js';
-import { readAddress } from './address/read.js';
+import { readAddress } from './english/address/read.js';
 import type { RoutingInput } from './input.js';
 
 const FOLLOW_UP_WINDOW = 2 * MINUTE;
@@ -21,7 +21,7 @@ export interface Addressee {
 }
 
 /** A message can be older than a slow reply. Much older, and a replay's clock has been put back. */
-export function follows(saidAt: number, answeredAt: number): boolean {
+export function inFollowUpWindow(saidAt: number, answeredAt: number): boolean {
   return saidAt - answeredAt <= FOLLOW_UP_WINDOW && answeredAt - saidAt <= IDLE_LIMIT;
 }
 
@@ -34,7 +34,7 @@ export function findAddressee({ cast, settings, room, said, alone }: RoutingInpu
   const others = room.people.filter((person) => person.id !== said.author.id).map((person) => person.name);
   const address = readAddress(said.text, cast.personas, others);
   const exchange = room.exchanges.find(({ person }) => person === said.author.id);
-  const lasts = exchange && (settings.mode === 'dedicated' || follows(said.at, exchange.at));
+  const lasts = exchange && (settings.mode === 'dedicated' || inFollowUpWindow(said.at, exchange.at));
   const partners = lasts ? exchange.personas : [];
   const heard = (kind: Addressee['kind'], addressed: string[] = []): Addressee => ({
     kind,

@@ -2,9 +2,8 @@ import { type ChannelState, QUIET_TURNS } from '../domain/channel.js';
 import type { ConversationState } from '../domain/conversation.js';
 import type { Decision } from '../domain/decision.js';
 import type { Relationship } from '../domain/space.js';
-import { isDisclosure } from './cues.js';
 import type { RankedInput } from './input.js';
-import { GENTLE_TURNS, type Participant, participantIn, type RoutingState } from './input.js';
+import { GENTLE_TURNS, isDisclosure, type Participant, participantIn, type RoutingState } from './input.js';
 
 const KEPT = { people: 100, authors: 8, speakers: 8, exchanges: 20, trails: 20, moves: 3 };
 

@@ -1,8 +1,9 @@
 import type { Persona } from '../domain/cast.js';
 import type { Signals } from '../domain/decision.js';
-import { moveOf } from './cues.js';
+import type { Addressee } from './addressee.js';
+import { requestedStyle } from './english/phrases.js';
 import type { Bid, RankedInput } from './input.js';
-import { participantIn, type RoutingInput } from './input.js';
+import { moveOf, participantIn, type RoutingInput } from './input.js';
 
 /** Topic fit runs from 0 to 1, so it outweighs the rest whenever a message is clearly about something. */
 const WEIGHT = {
@@ -14,13 +15,15 @@ const WEIGHT = {
   sharp: 0.5,
 };
 /** The topic fit at which a message plainly asks for a persona. */
-export const PLAINLY_THEIRS = 0.45;
+const PLAINLY_THEIRS = 0.45;
+/** The topic fit at which even a remark, which asks for nobody, is for one persona. */
+const SQUARELY_THEIRS = 0.75;
 /** The share of recent replies that a persona may have before it is held back. */
 const FAIR_SHARE = 0.4;
 const SHARE_WINDOW = 8;
 
 /** A role's place in a list of favourites: 1 for the first, less for each after it, 0 if it is not there. */
-export function favour(roles: readonly string[], role: string): number {
+export function rolePreference(roles: readonly string[], role: string): number {
   const place = roles.indexOf(role);
   return place < 0 ? 0 : 1 / (1 + place / 2);
 }
@@ -41,8 +44,8 @@ export function collectBids(input: RoutingInput, signals: Signals, candidates: r
   const bid = (persona: Persona): Bid => {
     const fit = signals.topics[persona.id] ?? 0;
     const appeal =
-      WEIGHT.style * favour(styleRoles, persona.role) +
-      WEIGHT.expected * favour(expectedRoles, persona.role) +
+      WEIGHT.style * rolePreference(styleRoles, persona.role) +
+      WEIGHT.expected * rolePreference(expectedRoles, persona.role) +
       WEIGHT.talkativeness * persona.talkativeness;
     const penalty =
       WEIGHT.justSpoke * Number(room.recentSpeakers.at(-1) === persona.id) +
@@ -59,4 +62,24 @@ export function withBonus(input: RankedInput, bonus: (persona: Persona) => numbe
   const place = ({ persona }: Bid): number => input.cast.personas.indexOf(persona);
   const bids = input.bids.map((bid) => ({ ...bid, score: bid.score + bonus(bid.persona) }));
   return { ...input, bids: bids.sort((a, b) => b.score - a.score || place(a) - place(b)) };
+}
+
+/** Takes the message into account, and collects the bids of those who may speak unasked. */
+export function rankPersonas(input: RoutingInput, addressee: Addressee, signals: Signals): RankedInput {
+  const course = {
+    ...input.course,
+    style: requestedStyle(input.said.text) ?? input.course.style,
+    category: input.course.category ?? signals.category,
+  };
+  const current = { ...input, course };
+  const tender = signals.distress || participantIn(input.course, input.said.author.id).tender > 0;
+  // A mere hint of distress keeps an unsafe persona out too, unless they are plainly the one who is wanted.
+  const enough = signals.question || signals.seeksAdvice ? PLAINLY_THEIRS : SQUARELY_THEIRS;
+  const wanted = (id: string): boolean =>
+    (signals.topics[id] ?? 0) >= enough || (addressee.kind === 'follow-up' && addressee.partners.includes(id));
+  const harmless = ({ id, safe }: Persona): boolean => safe || (!tender && (!signals.uneasy || wanted(id)));
+  const candidates = input.cast.personas.filter(
+    (persona) => !persona.muted && !addressee.address.excluded.includes(persona.id) && harmless(persona),
+  );
+  return { ...current, addressee, signals, tender, bids: collectBids(current, signals, candidates) };
 }

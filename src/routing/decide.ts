@@ -1,19 +1,24 @@
-import type { Persona, Tone } from '../domain/cast.js';
+import type { Tone } from '../domain/cast.js';
 import type { Decision, Signals } from '../domain/decision.js';
 import type { Addressee } from './addressee.js';
 import { concernsCast } from './addressee.js';
-import { collectBids, PLAINLY_THEIRS } from './bids.js';
-import { moveOf, requestedStyle, withdraws } from './cues.js';
+import { withdraws } from './english/phrases.js';
+import { signalsByWords } from './english/signals.js';
 import { forecast } from './forecast.js';
-import { type Choice, participantIn, type RankedInput, type RoutingInput, type Step, silence } from './input.js';
+import {
+  type Choice,
+  moveOf,
+  participantIn,
+  type RankedInput,
+  type RoutingInput,
+  type Step,
+  silence,
+} from './input.js';
 import type { SignalReader } from './signals/reader.js';
-import { signalsByWords } from './signals/words.js';
 import { address, auction, crisis, followUp, overheard, playbook, roundtable, rules } from './steps.js';
 
 const TRUSTING_DEPTH = 7;
 const VULNERABLE = 6;
-/** The topic fit at which even a remark, which asks for nobody, is for one persona. */
-const SQUARELY_THEIRS = 0.75;
 
 function notForTheCast({ addressee, settings }: RankedInput): Choice | undefined {
   if (addressee.kind === 'person') return silence('mode', 'That was said to another person.');
@@ -38,26 +43,6 @@ function toneOf({ tender, signals, course, bond, guidance }: RankedInput): Tone 
   if (signals.pushback || signals.confusion) return 'balanced';
   if (signals.commitment || signals.seeksAdvice) return 'direct';
   return course.style === 'deep-dive' || bond.depth >= TRUSTING_DEPTH ? 'challenging' : 'balanced';
-}
-
-/** Takes the message into account, and collects the bids of those who may speak unasked. */
-export function rankPersonas(input: RoutingInput, addressee: Addressee, signals: Signals): RankedInput {
-  const course = {
-    ...input.course,
-    style: requestedStyle(input.said.text) ?? input.course.style,
-    category: input.course.category ?? signals.category,
-  };
-  const current = { ...input, course };
-  const tender = signals.distress || participantIn(input.course, input.said.author.id).tender > 0;
-  // A mere hint of distress keeps an unsafe persona out too, unless they are plainly the one who is wanted.
-  const enough = signals.question || signals.seeksAdvice ? PLAINLY_THEIRS : SQUARELY_THEIRS;
-  const wanted = (id: string): boolean =>
-    (signals.topics[id] ?? 0) >= enough || (addressee.kind === 'follow-up' && addressee.partners.includes(id));
-  const harmless = ({ id, safe }: Persona): boolean => safe || (!tender && (!signals.uneasy || wanted(id)));
-  const candidates = input.cast.personas.filter(
-    (persona) => !persona.muted && !addressee.address.excluded.includes(persona.id) && harmless(persona),
-  );
-  return { ...current, addressee, signals, tender, bids: collectBids(current, signals, candidates) };
 }
 
 function choose(ranked: RankedInput): Choice {

@@ -1,7 +1,7 @@
 import type { Cast, Persona } from '../domain/cast.js';
 import type { ChannelSettings, ChannelState } from '../domain/channel.js';
 import type { ConversationState, WritingProfile } from '../domain/conversation.js';
-import type { Guidance, Signals, Source, Speaker } from '../domain/decision.js';
+import type { Guidance, Move, Signals, Source, Speaker } from '../domain/decision.js';
 import type { Request } from '../domain/message.js';
 import type { Person } from '../domain/place.js';
 import type { Relationship } from '../domain/space.js';
@@ -105,6 +105,25 @@ export function byRole(bids: readonly Bid[], roles: readonly string[]): Persona[
   return [...new Set(roles)].flatMap((role) => bids.find(({ persona }) => persona.role === role)?.persona ?? []);
 }
 
-export function names(personas: readonly Persona[]): string {
+export function listNames(personas: readonly Persona[]): string {
   return listed(personas.map(({ name }) => name));
+}
+
+const BRIEF_CHARACTERS = 32;
+const DISCLOSURE_CHARACTERS = 120;
+
+export function moveOf(signals: Signals): Move {
+  if (signals.confusion) return 'confusion';
+  if (signals.commitment) return 'commitment';
+  if (signals.pushback) return 'pushback';
+  return signals.question || signals.seeksAdvice ? 'question' : 'story';
+}
+
+/** Too short to open a subject of its own: "why?", "go on". */
+export function isBrief(text: string): boolean {
+  return text.trim().length <= BRIEF_CHARACTERS;
+}
+
+export function isDisclosure(text: string, signals: Signals): boolean {
+  return signals.distress || (moveOf(signals) === 'story' && text.length >= DISCLOSURE_CHARACTERS);
 }

@@ -3,9 +3,8 @@ import { QUIET_TURNS } from '../domain/channel.js';
 import type { Speaker } from '../domain/decision.js';
 import { LIMITS } from '../domain/limits.js';
 import { excessShare } from './bids.js';
-import { isBrief } from './cues.js';
 import type { Bid, Choice, RankedInput } from './input.js';
-import { byRole, inOrder, names, silence, wasJustInCrisis } from './input.js';
+import { byRole, inOrder, isBrief, listNames, silence, wasJustInCrisis } from './input.js';
 
 /** Muting and "not you" give way here if they would leave nobody to answer. */
 export function crisis({ cast, signals, addressee, bids }: RankedInput): Choice | undefined {
@@ -32,7 +31,11 @@ export function roundtable({ said, bids }: RankedInput): Choice | undefined {
   const speakers = Array.from({ length: ROUNDS }, () => panel)
     .flat()
     .map(({ id }, place): Speaker => ({ persona: id, part: place === 0 ? 'lead' : 'debate' }));
-  return { source: 'command', reason: `A roundtable was called, and ${names(panel)} fit the topic best.`, speakers };
+  return {
+    source: 'command',
+    reason: `A roundtable was called, and ${listNames(panel)} fit the topic best.`,
+    speakers,
+  };
 }
 
 const CHIME = { turnsApart: 4, fit: 0.55, chance: 0.5 };
@@ -56,10 +59,10 @@ export function address(input: RankedInput): Choice | undefined {
   const addressed = addressee.address.addressed.flatMap((id) => cast.personas.filter((persona) => persona.id === id));
   const asked = addressed.filter(({ muted }) => !muted).slice(0, LIMITS.speakers);
   const [first] = asked;
-  if (!first) return silence(source, `An admin has muted or removed ${names(addressed) || 'that persona'}.`);
+  if (!first) return silence(source, `An admin has muted or removed ${listNames(addressed) || 'that persona'}.`);
 
   const speakers: Speaker[] = asked.map(({ id }) => ({ persona: id, part: 'asked' }));
-  const reason = `${names(asked)} ${asked.length > 1 ? 'were' : 'was'} ${said.request ? 'asked by a command' : 'spoken to'}.`;
+  const reason = `${listNames(asked)} ${asked.length > 1 ? 'were' : 'was'} ${said.request ? 'asked by a command' : 'spoken to'}.`;
   const extra = asked.length === 1 ? chimer(input, first) : undefined;
   if (!extra) return { source, reason, speakers };
   return {
@@ -121,7 +124,7 @@ export function overheard(input: RankedInput): Choice | undefined {
 
 function ruled(why: string, personas: Persona[]): Choice | undefined {
   if (personas.length === 0) return undefined;
-  return { source: 'rule', reason: `${why}, so ${names(personas)} answered.`, speakers: inOrder(personas) };
+  return { source: 'rule', reason: `${why}, so ${listNames(personas)} answered.`, speakers: inOrder(personas) };
 }
 
 export function rules({ cast, course, said, signals, addressee, bids }: RankedInput): Choice | undefined {
@@ -162,7 +165,7 @@ export function playbook({ guidance, addressee, tender, bids }: RankedInput): Ch
   const which = guidance.arm === 'trial' ? 'a trial of the playbook' : 'the playbook';
   return {
     source: 'playbook',
-    reason: `Step ${step} of ${which} "${name}" called for ${names(personas)}.`,
+    reason: `Step ${step} of ${which} "${name}" called for ${listNames(personas)}.`,
     speakers: inOrder(personas),
   };
 }
@@ -216,7 +219,7 @@ export function auction(input: RankedInput): Choice {
   const why = best.fit >= CLEARLY_THEIRS ? 'fit the subject best' : 'suited this point in the conversation best';
   return {
     source: 'bid',
-    reason: `${names(personas)} ${why}.`,
+    reason: `${listNames(personas)} ${why}.`,
     speakers: inOrder(personas),
     needsModel: close && wantsAnswer && hasRouter && settings.flags.router,
   };

@@ -1,8 +1,7 @@
 import type { Persona } from '../domain/cast.js';
-import { type Block, blocksOf } from './fences.js';
-import { namesOf } from './names.js';
-import { ownLines } from './own-lines.js';
-import { dropSentences, type Sentence, sentencesOf } from './segments.js';
+import { firstName, namesOf } from '../domain/names.js';
+import type { Block, Sentence } from './segments.js';
+import { blocksOf, dropSentences, sentencesOf } from './segments.js';
 
 interface CleanOptions {
   speaker: Pick<Persona, 'id' | 'name' | 'aliases'>;
@@ -84,4 +83,150 @@ function isRepeat({ text }: Sentence, said: Set<string>): boolean {
   if (said.has(key)) return true;
   said.add(key);
   return false;
+}
+
+/** The prompt's closing directions, echoed whole or until the text ran out. */
+const NOTE =
+  /\[Note to (?:[^[\]]|\[[^[\]]{0,80}\]){0,4000}(?:\]|$)[ \t]*|\(Note to [^\n():]{1,80}:[^()]{0,1000}\)[ \t]*/gi;
+
+/** `[Maya] ` or `<Maya> `, as chat logs have it. */
+const NAME_TAG = /^[[<]([^[\]<>]{1,80})[\]>] +(?!:)/;
+
+/** Labels that a model puts before its reply instead of its name. */
+const OPENING_LABELS = new Set(['assistant', 'reply', 'response', 'your reply', 'my reply']);
+
+/** A completion up to the first line written for someone else, without the speaker's labels or echoes of the prompt. */
+export function ownLines(
+  completion: string,
+  ownNames: string[],
+  otherNames: string[],
+): { text: string; interrupted: boolean } {
+  const own = new Set(ownNames.map(asLabel));
+  const theirs = new Set(otherNames.flatMap((name) => [name, firstName(name)]).map(asLabel));
+  theirs.delete('');
+  const lines: string[] = [];
+  const wordsSoFar = new Set<string>();
+  let hasHeadings = false;
+  // Until the reply has begun, others' lines are the transcript echoed back, and the speaker's may yet follow.
+  let state: 'waiting' | 'echoing' | 'begun' = 'waiting';
+
+  const isOthers = (label: Label): boolean => {
+    if (label.listed) return false;
+    if (theirs.has(label.name) || isRole(label)) return true;
+    // "Lisbon: I'd go for the sun" is a heading where the reply has been comparing cities.
+    return state === 'begun' && !hasHeadings && !wordsSoFar.has(label.name) && soundsLikeSpeech(label);
+  };
+
+  for (const block of blocksOf(completion)) {
+    if (block.fence && state !== 'echoing') {
+      lines.push(block.text);
+      state = 'begun';
+    }
+    for (const line of block.fence ? [] : block.text.replace(NOTE, '').split('\n')) {
+      const text = withoutOwnLabel(line, own, state === 'begun');
+      // After the speaker's own label, "Dana: try this" speaks to Dana rather than for her.
+      const label = text === line ? labelOf(line) : null;
+      if ((label && isOthers(label)) || theirs.has(nameAlone(text) ?? '')) {
+        if (state === 'begun') return { text: lines.join('\n'), interrupted: true };
+        state = 'echoing';
+      }
+      if (state === 'echoing' && text === line) continue;
+
+      const end = otherSpeakerAt(text, theirs);
+      lines.push(text.slice(0, end));
+      if (end < text.length) return { text: lines.join('\n'), interrupted: true };
+      if (text.trim()) state = 'begun';
+      else if (state === 'echoing') state = 'waiting';
+      hasHeadings ||= label !== null && /^\p{Lu}\p{Ll}+$/u.test(label.typed);
+      for (const word of text.toLowerCase().match(/\p{L}+/gu) ?? []) wordsSoFar.add(word);
+    }
+  }
+  return { text: lines.join('\n'), interrupted: false };
+}
+
+function asLabel(name: string): string {
+  return undressed(name).toLowerCase();
+}
+
+function withoutOwnLabel(line: string, own: ReadonlySet<string>, begun: boolean, times = 3): string {
+  if (own.has(nameAlone(line) ?? '')) return '';
+  const [tag = '', tagged = ''] = NAME_TAG.exec(line) ?? [];
+  if (tag && own.has(asLabel(tagged))) return line.slice(tag.length);
+  const label = labelOf(line);
+  if (!label || times === 0 || (begun && label.listed)) return line;
+  const isOwn = own.has(label.name) || (!begun && OPENING_LABELS.has(label.name));
+  return isOwn ? withoutOwnLabel(label.rest, own, begun, times - 1) : line;
+}
+
+/** Where a line runs on into "Ben: ...", or else its length. */
+function otherSpeakerAt(line: string, theirs: ReadonlySet<string>): number {
+  if (!/[:：]/.test(line)) return line.length;
+  let index = 0;
+  for (const { text, own } of sentencesOf(line)) {
+    if (index > 0 && theirs.has(labelOf(own)?.name ?? '')) break;
+    index += text.length;
+  }
+  return index;
+}
+
+/** A line that opens as a script's does: `Ben: text`, in whatever Markdown. */
+export interface Label {
+  /** In lower case, without its dress or a note in brackets. */
+  name: string;
+  /** As it was typed. */
+  typed: string;
+  rest: string;
+  /** It is a list item, which is how a reply lays out its own points. */
+  listed: boolean;
+}
+
+const LABEL = /^[ \t]{0,8}(?:> ?)?(?<bullet>[-*•] |\d{1,2}\. )?(?<head>[^:：\n]{1,100})[:：](?!\/\/)/u;
+const ALONE = /^[ \t]{0,8}(?:#{1,6} [^\n]{1,100}|(?:\*\*|__|\[)[^\n]{1,100}(?:\*\*|__|\]))\s{0,8}$/;
+
+/** What chat templates and transcripts call their speakers. */
+const ROLES = new Set(['user', 'human', 'assistant', 'narrator']);
+
+/** How a person starts a turn of talk, and a heading's text does not. */
+const TALK =
+  /^(?:thanks|thank you|thx|hi|hey|hello|yeah|yep|ok|okay|oh|wow|hmm+|haha|lol|agreed|i agree|i disagree|good point|great idea|that makes sense|you['’]re right|sounds good|got it)\b/i;
+const FIRST_PERSON = /^(?:(?:yes|no|well|but|and|so),? )?(?:i|i['’](?:m|d|ll|ve))\s/i;
+
+/** Labels that a reply gives to its own parts, and that are often followed by talk. */
+const HEADING =
+  /\b(?:step|option|plan|pros?|cons?|notes?|tips?|examples?|answer|question|verdict|summary|update|edit|warning|reminder|try|say|ask|text|send|write|draft|script|message|subject|opener|opening|closing|reply|response|template|mantra|goal|idea|thought|fear|belief|claim|assumption|reframe|truth|problem|reason|result|risk|caveat|catch|take|line|version|before|after|first|second|third|next|then|finally|instead|honestly|seriously|frankly|remember|imagine|picture|consider|notice|listen|look|also|translation|correction|confession|disclaimer|ps|today|tonight|tomorrow|morning|evening|\w{3,6}day)\b/i;
+
+export function labelOf(line: string): Label | null {
+  const match = LABEL.exec(line);
+  if (!match) return null;
+  const head = match.groups?.head ?? '';
+  const rest = line.slice(match[0].length);
+  // In `**Ben:** text` the emphasis closes after the colon, and in `**Ben: text**` at the end of the line.
+  const open = /^[*_`]+/.exec(head)?.[0] ?? '';
+  const unclosed = open !== '' && !head.trimEnd().endsWith(open);
+  const typed = undressed(head);
+  const listed = match.groups?.bullet !== undefined;
+  return { name: typed.toLowerCase(), typed, rest: (unclosed ? rest.replace(open, '') : rest).trimStart(), listed };
+}
+
+/** The name, if a line is nothing but a bold name or a heading. */
+export function nameAlone(line: string): string | null {
+  return ALONE.test(line) ? undressed(line).toLowerCase() : null;
+}
+
+export function isRole({ name }: Label): boolean {
+  return ROLES.has(name);
+}
+
+/** Whether a label that names nobody present still reads as somebody speaking. */
+export function soundsLikeSpeech({ name, typed, rest }: Label): boolean {
+  const looksLikeName = /^\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)?$/u.test(typed) && !HEADING.test(name);
+  return looksLikeName && (TALK.test(rest) || FIRST_PERSON.test(rest));
+}
+
+/** A name without Markdown, emoji or a note in brackets. */
+export function undressed(head: string): string {
+  return head
+    .replace(/\([^()]*\)/g, '')
+    .replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{M}\p{N}]+$/gu, '')
+    .replace(/ (?:says|said|replies|responds)$/, '');
 }

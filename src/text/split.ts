@@ -1,5 +1,4 @@
-import { type Block, blocksOf } from './fences.js';
-import { graphemeStart, sentencesOf } from './segments.js';
+import { type Block, blocksOf, graphemeStart, sentencesOf } from './segments.js';
 
 /**
  * Cuts a message into parts of at most `limit` UTF-16 units, at the most natural places. A code block stays whole

@@ -6,9 +6,9 @@ import type { Relationship } from '../domain/space.js';
 import { SECOND, timeLeft } from '../domain/time.js';
 import type { Addressee } from '../routing/addressee.js';
 import { findAddressee } from '../routing/addressee.js';
-import { revises } from '../routing/cues.js';
+import { revises } from '../routing/english/phrases.js';
+import { signalsByWords } from '../routing/english/signals.js';
 import type { RoutingInput } from '../routing/input.js';
-import { signalsByWords } from '../routing/signals/words.js';
 
 const WINDOW = { usual: 2.5 * SECOND, shortest: 1.2 * SECOND, longest: 7 * SECOND, perGap: 1.5 };
 /** How far one thought moves a person's usual gap. */

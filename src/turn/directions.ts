@@ -1,14 +1,13 @@
-import { withoutCall } from '../cast/calls.js';
 import type { PromptParts } from '../core/feature.js';
 import type { ReplyContext } from '../core/turn.js';
 import type { Persona, Tone } from '../domain/cast.js';
+import { firstName } from '../domain/names.js';
 import type { ChatMessage } from '../ports/model.js';
-import { isPleasantry } from '../routing/cues.js';
-import { names, wasJustInCrisis } from '../routing/input.js';
-import { sentencesOf } from '../routing/signals/sentences.js';
+import { isPleasantry, withoutCall } from '../routing/english/phrases.js';
+import { sentencesOf } from '../routing/english/words.js';
+import { listNames, wasJustInCrisis } from '../routing/input.js';
 import { weekdayAndDate } from '../text/dates.js';
-import { firstName } from '../text/names.js';
-import { label, quote } from '../text/quote.js';
+import { label, quote } from '../text/format.js';
 
 const TONE: Record<Tone, string> = {
   gentle: 'Be gentle: do not challenge or lecture.',
@@ -40,7 +39,7 @@ function angle({ cast, decision, speaker, persona }: ReplyContext): string {
     .filter(({ id }) => decision.speakers.some((other) => other.persona === id && other.part !== 'chime'))
     .filter(({ id }) => id !== persona.id);
   return company.length > 0
-    ? `${names(company)} will answer too, so be brief and keep to your own angle: ${persona.brings || persona.role}.`
+    ? `${listNames(company)} will answer too, so be brief and keep to your own angle: ${persona.brings || persona.role}.`
     : '';
 }
 

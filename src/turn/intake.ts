@@ -10,7 +10,7 @@ import type { Inbox, Incoming } from '../ports/inbox.js';
 import { eraseMessage } from '../privacy/echoes.js';
 import { savePlace } from '../privacy/places.js';
 import { wasErasedBefore } from '../privacy/tombstones.js';
-import { follows } from '../routing/addressee.js';
+import { inFollowUpWindow } from '../routing/addressee.js';
 import { claimOnce } from '../store/bookkeeping.js';
 import type { LoadedChannel } from '../store/channels.js';
 import { loadChannel, serves } from '../store/channels.js';
@@ -45,7 +45,9 @@ function strayCommand(
   const [, ours, typed = ''] = TYPED_COMMAND.exec(text) ?? [];
   const word = typed.toLowerCase();
   // Other bots have a "/help" too.
-  const followsReply = channel.room.exchanges.some((last) => last.person === author.id && follows(at, last.at));
+  const followsReply = channel.room.exchanges.some(
+    (last) => last.person === author.id && inFollowUpWindow(at, last.at),
+  );
   const forTheCast = ours || mentionsBot || settings.mode === 'dedicated' || followsReply;
   return forTheCast && commands.some(({ name }) => name.split(' ')[0] === word) ? word : undefined;
 }

@@ -6,7 +6,7 @@ import { LIMITS } from '../domain/limits.js';
 import type { Place } from '../domain/place.js';
 import { HOUR } from '../domain/time.js';
 import type { Limit } from '../model/limits.js';
-import { names } from '../routing/input.js';
+import { listNames } from '../routing/input.js';
 import { claimOnce } from '../store/bookkeeping.js';
 import { changeMember } from '../store/spaces.js';
 import { plain } from '../text/format.js';
@@ -56,7 +56,7 @@ export async function mutedNotice(context: PlannedTurn): Promise<string | undefi
   const muted = cast.personas.filter(({ id, muted }) => muted && addressed.includes(id));
   if (decision.source !== 'address' || decision.speakers.length > 0 || muted.length === 0) return undefined;
   const isNews = await isNewsHere(context, `muted/${addressed}`, core.clock.now() + HOUR);
-  return isNews ? `An admin has muted ${plain(names(muted))}. Ask someone else.` : undefined;
+  return isNews ? `An admin has muted ${plain(listNames(muted))}. Ask someone else.` : undefined;
 }
 
 /** A notice or a reaction that does not get through is logged, and never fails the turn. */
@@ -92,7 +92,7 @@ export async function welcome(context: TurnContext): Promise<void> {
   const platform = core.platform(place.platform);
   if (!(await claimWelcome(context, !platform.privateNotices && place.kind !== 'dm'))) return;
   const text = cast.welcome
-    .replace(/\{\{ *cast *\}\}/gi, () => names(cast.personas.filter(({ muted }) => !muted)))
+    .replace(/\{\{ *cast *\}\}/gi, () => listNames(cast.personas.filter(({ muted }) => !muted)))
     .replace(/\{\{ *privacy *\}\}/gi, () => `\`${platform.commandPrefix}privacy\``);
   // Not left to each cast's own file, since it depends on the settings.
   const learns = core.policy.learning && settings.flags.learning ? `\n${LEARNING_NOTICE}` : '';

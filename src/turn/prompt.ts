@@ -3,7 +3,7 @@ import type { PromptParts } from '../core/feature.js';
 import type { ReplyContext } from '../core/turn.js';
 import type { Message } from '../domain/message.js';
 import type { ChatMessage, ToolSpec } from '../ports/model.js';
-import { contentOf, quote } from '../text/quote.js';
+import { contentOf, quote } from '../text/format.js';
 import { estimateTokens, trimToTokens } from '../text/tokens.js';
 import { directions, plainLine, sampleTurns, shortDirections } from './directions.js';
 import type { ToolResult } from './tool-calls.js';

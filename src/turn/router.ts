@@ -9,10 +9,10 @@ import { SECOND } from '../domain/time.js';
 import type { ChatMessage } from '../ports/model.js';
 import { readCurrent } from '../privacy/reconcile.js';
 import type { RankedInput } from '../routing/input.js';
-import { byRole, inOrder, names } from '../routing/input.js';
+import { byRole, inOrder, listNames } from '../routing/input.js';
 import { openAt } from '../store/conversations.js';
+import { quote } from '../text/format.js';
 import { jsonIn } from '../text/json.js';
-import { quote } from '../text/quote.js';
 import { trimToTokens } from '../text/tokens.js';
 import { latestIn } from './history.js';
 
@@ -73,7 +73,7 @@ function withVerdict(decision: Decision, input: RankedInput, answer: string): De
   if (personas.length === 0) return undefined;
   const isSet = decision.tone === 'gentle' || decision.guidance?.playbook?.tone;
   const tone: Tone = isSet ? decision.tone : (parsed?.tone ?? decision.tone);
-  const reason = `It was a close call, and the router model chose ${names(personas)}.`;
+  const reason = `It was a close call, and the router model chose ${listNames(personas)}.`;
   return { ...decision, source: 'model', reason, speakers: inOrder(personas), tone };
 }
 
@@ -81,7 +81,7 @@ function withVerdict(decision: Decision, input: RankedInput, answer: string): De
 function withFallback(decision: Decision, { cast, bond, bids }: RankedInput): Decision {
   const depth = bond.depth >= DEPTH.deep ? 'deep' : bond.depth >= DEPTH.middle ? 'middle' : 'shallow';
   const personas = [...byRole(bids, cast.rules.fallback[depth]), ...bids.map(({ persona }) => persona)].slice(0, 1);
-  const reason = `It was a close call and the router model gave no answer, so ${names(personas)} answered, going by how well the cast knows this person.`;
+  const reason = `It was a close call and the router model gave no answer, so ${listNames(personas)} answered, going by how well the cast knows this person.`;
   return { ...decision, source: 'fallback', reason, speakers: inOrder(personas) };
 }
 

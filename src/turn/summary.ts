@@ -7,7 +7,7 @@ import { spaceOf } from '../domain/place.js';
 import type { Model, ModelRequest } from '../ports/model.js';
 import { lastGap, readCurrent } from '../privacy/reconcile.js';
 import { CHRONOLOGICAL } from '../store/messages.js';
-import { contentOf, quote } from '../text/quote.js';
+import { contentOf, quote } from '../text/format.js';
 import { estimateTokens, trimToTokens } from '../text/tokens.js';
 import { HISTORY_LIMIT, latestIn } from './history.js';
 

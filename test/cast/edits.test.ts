@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { applyEdits, checkEdits } from '../../src/cast/edits.js';
-import { findPersona } from '../../src/cast/find.js';
 import { loadCast } from '../../src/cast/load.js';
+import { findPersona } from '../../src/cast/mentions.js';
+import { applyEdits, checkEdits } from '../../src/cast/personas.js';
 import { UsageError } from '../../src/domain/errors.js';
 import type { PersonaEdit } from '../../src/domain/space.js';
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { loadCast } from '../../src/cast/load.js';
-import { passagesOf, searchReference } from '../../src/cast/reference.js';
+import { passagesOf, searchReference } from '../../src/cast/retrieval.js';
 import { estimateTokens } from '../../src/text/tokens.js';
 import { DM, promptText, setStage } from '../support/stage.js';
 import { folderOf, personaFile } from './folders.js';

@@ -1,12 +1,10 @@
 import { Writable } from 'node:stream';
 import { onTestFinished } from 'vitest';
 import { createDiscordAdapter } from '../../adapters/discord/adapter.js';
-import { jsonScreen } from '../../adapters/terminal/json-screen.js';
-import { terminalPlatform } from '../../adapters/terminal/platform.js';
-import { submit } from '../../adapters/terminal/submit.js';
-import { createFeed, type Line } from '../../adapters/web/feed.js';
-import { webPlace, webPlatform } from '../../adapters/web/platform.js';
-import { Submission, submit as submitOnWeb } from '../../adapters/web/submit.js';
+import { submit, terminalPlatform } from '../../adapters/terminal/platform.js';
+import { jsonScreen } from '../../adapters/terminal/screens.js';
+import { Submission, submit as submitOnWeb } from '../../adapters/web/chat.js';
+import { createFeed, type Line, webPlace, webPlatform } from '../../adapters/web/platform.js';
 import type { TextFile } from '../../src/domain/command.js';
 import type { Adapter, Listener } from '../../src/ports/adapter.js';
 import type { Platform } from '../../src/ports/platform.js';

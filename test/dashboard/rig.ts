@@ -1,11 +1,10 @@
 import { expect, onTestFinished } from 'vitest';
-import { createFeed } from '../../adapters/web/feed.js';
-import { WEB, webPlatform } from '../../adapters/web/platform.js';
+import { createFeed, WEB, webPlatform } from '../../adapters/web/platform.js';
 import { dashboardOf } from '../../src/app/dashboard.js';
 import { createInbox } from '../../src/app/inbox.js';
 import { readSettings } from '../../src/app/settings.js';
 import { LOCAL_SPACE, type Place } from '../../src/domain/place.js';
-import { startHttpServer } from '../../src/infra/http/server.js';
+import { startHttpServer } from '../../src/infra/http-server.js';
 import { GENERAL, type Stage, setStage } from '../support/stage.js';
 
 export const ELSEWHERE: Place = { ...GENERAL, space: 'test:other' };

@@ -72,7 +72,7 @@ it('shows the router ten insights and similar successes, in abstract', async () 
     talkativeness: 0.5,
   }));
   const cast: Cast = { ...friends, personas, stages: [{ ...friends.stages[0], roles: [], exits: [] }] };
-  const stage = await setUpAnalysis(() => '{}', { shelf: { all: () => [cast], refresh: async () => [] } });
+  const stage = await setUpAnalysis(() => '{}', { registry: { all: () => [cast], refresh: async () => [] } });
   await stage.converse();
   await stage.store.experiences.update({ space: SPACE }, { category: 'general', success: 1 });
   await stage.admin('playbook add name:Opening steps:coach');

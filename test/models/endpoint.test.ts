@@ -3,7 +3,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { createModel } from '../../src/app/models.js';
 import { readSettings } from '../../src/app/settings.js';
 import { ModelError } from '../../src/domain/errors.js';
-import { guessDialect, writeBody } from '../../src/infra/openai/dialect.js';
+import { guessDialect, writeBody } from '../../src/infra/openai/request.js';
 import type { ModelRequest } from '../../src/ports/model.js';
 import { estimateTokens } from '../../src/text/tokens.js';
 import { type ChatBody, type FakeModel, startFakeModel } from '../fakes/model.js';

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { retentionClock, tidy } from '../../src/app/housekeeping.js';
 import { DAY, HOUR, MINUTE } from '../../src/domain/time.js';
-import { openJobTable } from '../../src/infra/local-jobs/job-table.js';
+import { openJobTable } from '../../src/infra/local-jobs.js';
 import { connect } from '../../src/infra/sqlite/connection.js';
 import { issueLink, redeemLink } from '../../src/store/dashboard-tokens.js';
 import { actor, DM, scratchFolder, setStage, virtualClock } from '../support/stage.js';

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { type HttpOptions, startHttpServer } from '../../src/infra/http/server.js';
+import { type HttpOptions, startHttpServer } from '../../src/infra/http-server.js';
 import { scratchFolder } from '../support/stage.js';
 
 async function serve(options: Partial<HttpOptions> = {}) {

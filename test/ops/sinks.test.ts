@@ -4,7 +4,7 @@ import { type AddressInfo, createServer, type Server } from 'node:net';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { emailSink, webhookSink } from '../../src/infra/monitor/sinks.js';
+import { emailSink, webhookSink } from '../../src/infra/monitor/alerts.js';
 import { freePort } from '../support/servers.js';
 
 async function listen(server: Server) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../../src/domain/limits.js';
-import { readAddress } from '../../src/routing/address/read.js';
+import { readAddress } from '../../src/routing/english/address/read.js';
 
 const persona = (id: string, name: string, ...aliases: string[]) => ({ id, name, aliases });
 const FRIENDS = [

@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { loadCast } from '../../src/cast/load.js';
+import { signalsByWords } from '../../src/routing/english/signals.js';
 import { readExamples, readParaphrases } from '../../src/routing/signals/examples.js';
 import { createSignalReader } from '../../src/routing/signals/reader.js';
 import { addScaled, centreOf, unit } from '../../src/routing/signals/vectors.js';
-import { signalsByWords } from '../../src/routing/signals/words.js';
 
 // Nearly every test here learns a lesson afresh, which takes seconds with all the examples.
 vi.mock(import('../../src/routing/signals/examples.js'), async (original) => {

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { loadCast } from '../../src/cast/load.js';
 import type { Cast } from '../../src/domain/cast.js';
 import { Signals } from '../../src/domain/decision.js';
-import { signalsByWords } from '../../src/routing/signals/words.js';
+import { signalsByWords } from '../../src/routing/english/signals.js';
 
 const cast = await loadCast('friends');
 const read = (text: string) => signalsByWords(text, cast);

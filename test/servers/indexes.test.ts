@@ -1,6 +1,6 @@
 import { createConnection } from 'mongoose';
 import { expect, onTestFinished, test } from 'vitest';
-import { storedName, toFilter } from '../../src/infra/mongo/table.js';
+import { storedName, toFilter } from '../../src/infra/mongo/database.js';
 import { recordQueries, shapeOf, sortsFewRows } from '../store/recorded-queries.js';
 import { useServers } from '../support/backends.js';
 

@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
-import { learnWording } from '../../scripts/learn-wording.js';
+import { learnWording } from '../../scripts/train-ngrams.js';
 import { loadCast } from '../../src/cast/load.js';
 import { createLocalEmbedder } from '../../src/infra/local-model/embedder.js';
+import { WORDING_FILE } from '../../src/routing/english/ngrams.js';
+import { signalsByWords } from '../../src/routing/english/signals.js';
 import { readExamples } from '../../src/routing/signals/examples.js';
 import { createSignalReader } from '../../src/routing/signals/reader.js';
-import { WORDING_FILE } from '../../src/routing/signals/wording.js';
-import { signalsByWords } from '../../src/routing/signals/words.js';
 
 const cast = await loadCast('friends');
 const embedder = createLocalEmbedder({ directory: process.env.COTERIE_MODELS_DIR, progress: () => {} });

@@ -2,7 +2,7 @@ import { onTestFinished } from 'vitest';
 import { createSlackAdapter, type SlackOptions } from '../../adapters/slack/adapter.js';
 import { slackManifest } from '../../adapters/slack/manifest.js';
 import type { Place } from '../../src/domain/place.js';
-import { startHttpServer } from '../../src/infra/http/server.js';
+import { startHttpServer } from '../../src/infra/http-server.js';
 import type { Post } from '../../src/ports/platform.js';
 import { persona, recordingInbox, recordingMonitor } from '../contracts/adapter-support.js';
 import { type FakeSlack, type FakeSlackOptions, startFakeSlack } from '../fakes/slack/index.js';

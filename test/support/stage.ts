@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { type AppParts, createApp } from '../../src/app/app.js';
-import { shelfOf } from '../../src/app/casts.js';
+import { loadCastRegistry } from '../../src/app/casts.js';
 import { readSettings } from '../../src/app/settings.js';
 import { type Actor, channelKey, type Place } from '../../src/domain/place.js';
 import type { Incoming } from '../../src/ports/inbox.js';
@@ -52,7 +52,7 @@ export function virtualClock(start = Date.now()) {
   return clock;
 }
 
-interface StageOptions extends Partial<Pick<AppParts, 'shelf' | 'policy' | 'clock' | 'random'>> {
+interface StageOptions extends Partial<Pick<AppParts, 'registry' | 'policy' | 'clock' | 'random'>> {
   env?: Record<string, string>;
   platform?: Partial<Platform>;
 }
@@ -80,7 +80,7 @@ export async function setStage({ env, platform: traits, ...parts }: StageOptions
   const alerts: { cause: string; text: string }[] = [];
   const app = await createApp({
     settings,
-    shelf: await shelfOf(settings),
+    registry: await loadCastRegistry(settings),
     platforms: [chat.platform],
     monitor: {
       event: (name, fields) => void events.push({ name, ...fields }),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { textScreen } from '../../adapters/terminal/text-screen.js';
+import { textScreen } from '../../adapters/terminal/screens.js';
 import { persona } from '../contracts/adapter-support.js';
 
 test('prose is wrapped, and code is left whole', () => {

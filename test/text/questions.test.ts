@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { asksQuestion, withoutQuestions } from '../../src/text/questions.js';
+import { asksQuestion, withoutQuestions } from '../../src/text/segments.js';
 
 describe('questions', () => {
   it.each([

@@ -22,7 +22,7 @@ async function evenCast(): Promise<Cast> {
 
 async function closeCall(answer: () => string | FakeReply | Promise<string>) {
   const cast = await evenCast();
-  const stage = await setStage({ shelf: { all: () => [cast], refresh: async () => [] } });
+  const stage = await setStage({ registry: { all: () => [cast], refresh: async () => [] } });
   stage.model.reply = ({ messages }) =>
     messages[0]!.content.startsWith('You route') ? answer() : 'Here is a thought.';
   return {

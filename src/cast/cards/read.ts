@@ -1,12 +1,107 @@
-import type { Lore } from '../../domain/cast.js';
+import { createHash } from 'node:crypto';
+import type { LoreEntry } from '../../domain/cast.js';
+import { Lore } from '../../domain/cast.js';
 import { UsageError } from '../../domain/errors.js';
-import { LONGEST_NAME, nameFault, oneLine } from '../../text/names.js';
-import type { CardData } from './format.js';
-import { loreFrom } from './lorebook.js';
-import { expandMacros } from './macros.js';
-import { avatarFrom } from './picture.js';
-import { checkTextSize } from './sizes.js';
-import { unpack } from './unpack.js';
+import { LIMITS } from '../../domain/limits.js';
+import { LONGEST_NAME, nameFault, oneLine } from '../../domain/names.js';
+import { isPattern } from '../retrieval.js';
+import type { CardData, CardEntry } from './unpack.js';
+import { avatarFrom, checkTextSize, unpack } from './unpack.js';
+
+// Names stand in as single characters until the end, so that no name is ever read as a macro, and no pass adds length.
+const [CHAR_MARK, USER_MARK] = ['\ufdd0', '\ufdd1'];
+const INNERMOST = /\{\{([^{}]*)\}\}/g;
+const DEEPEST = 5;
+
+/** The same for the same macro in the same place, so that a persona's prompt never changes. */
+function choose(count: number, seed: string): number {
+  return createHash('sha256').update(seed).digest().readUInt32BE() % count;
+}
+
+/** Undefined for a macro that is not known, which stays as it was written. */
+function resolved(macro: string, offset: number): string | undefined {
+  if (macro.trimStart().startsWith('//')) return '';
+  const [head = '', name = ''] = /^\s*([a-z_]+)\s*(?:::|:|$)?/i.exec(macro) ?? [];
+  const argument = macro.slice(head.length);
+  switch (name.toLowerCase()) {
+    case 'char':
+      return argument ? undefined : CHAR_MARK;
+    case 'user':
+      return argument ? undefined : USER_MARK;
+    case 'random':
+    case 'pick': {
+      const options = argument.split(head.endsWith('::') ? '::' : /(?<!\\),/);
+      return options[choose(options.length, `${offset}${macro}`)]?.replaceAll('\\,', ',').trim();
+    }
+    case 'roll': {
+      const sides = Number(/^1?d?([1-9]\d{0,8})$/i.exec(argument.trim().replace(/^(?=\d+$)/, 'd'))?.[1]);
+      return sides ? String(1 + choose(sides, `${offset}${macro}`)) : undefined;
+    }
+    case 'reverse':
+      return [...argument].reverse().join('');
+    // Coterie's own instructions, which `original` stands for, are always there.
+    case 'original':
+    case 'comment':
+    case 'hidden_key':
+      return '';
+    default:
+      return undefined;
+  }
+}
+
+/** Resolves every macro but `{{user}}`, which waits until there is someone to answer. */
+export function expandMacros(text: string, character: string): string {
+  let result = text
+    .replace(/[\ufdd0\ufdd1]/g, '')
+    .replace(/<(?:bot|char)>/gi, CHAR_MARK)
+    .replace(/<user>/gi, USER_MARK);
+  for (let depth = 0; depth < DEEPEST && result.includes('{{'); depth++) {
+    result = result.replace(INNERMOST, (whole, macro: string, offset: number) => resolved(macro, offset) ?? whole);
+  }
+  return result.replaceAll(CHAR_MARK, () => character).replaceAll(USER_MARK, '{{user}}');
+}
+
+const DECORATOR = /^@@.*\n?/gm;
+const SPECIAL = /[\\^$.*+?()[\]{}|]/;
+
+/** Some editors set `use_regex` on every entry, so a key that is plain, or no valid pattern, stays a word. */
+function asKey(key: string, { use_regex, case_sensitive }: CardEntry): string {
+  const pattern = `/${key}/${case_sensitive ? '' : 'i'}`;
+  if (!use_regex || isPattern(key) || !SPECIAL.test(key) || !isPattern(pattern)) return key;
+  try {
+    new RegExp(key);
+    return pattern;
+  } catch {
+    return key;
+  }
+}
+
+function entryOf(entry: CardEntry, expand: (text: string) => string): LoreEntry[] {
+  const decorators = entry.content.match(DECORATOR)?.map((line) => line.trim()) ?? [];
+  const always = entry.constant === true || decorators.includes('@@activate');
+  const keysOf = (keys: string[]): string[] =>
+    keys.map((key) => oneLine(expand(key))).flatMap((key) => (key ? asKey(key, entry) : []));
+  const keys = keysOf(entry.keys);
+  const text = expand(entry.content.replace(DECORATOR, '')).trim();
+  const never = entry.enabled === false || (!always && (keys.length === 0 || decorators.includes('@@dont_activate')));
+  if (never || !text) return [];
+  const also = entry.selective ? keysOf(entry.secondary_keys) : [];
+  return [{ keys, also, always, matchCase: entry.case_sensitive ?? false, priority: entry.priority ?? 0, text }];
+}
+
+/** Zero and less are how editors write "not set". */
+function upTo(most: number, amount: number | undefined): number | undefined {
+  return amount && amount >= 1 ? Math.min(most, Math.round(amount)) : undefined;
+}
+
+/** A card's lorebook as a persona's lore, or null if nothing in it could ever apply. */
+export function loreFrom(book: CardData['character_book'], expand: (text: string) => string): Lore | null {
+  const inOrder = book.entries.toSorted((a, b) => (a.insertion_order ?? 0) - (b.insertion_order ?? 0));
+  const entries = inOrder.flatMap((entry) => entryOf(entry, expand));
+  if (entries.length === 0) return null;
+  const [depth, tokens] = [upTo(LIMITS.loreDepth, book.scan_depth), upTo(LIMITS.loreTokens, book.token_budget)];
+  return Lore.parse({ depth, tokens, entries });
+}
 
 /** A character card, as the makings of a persona. */
 export interface Card {

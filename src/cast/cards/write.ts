@@ -3,12 +3,11 @@ import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
 import type { LoreEntry } from '../../domain/cast.js';
 import { messageOf, UsageError } from '../../domain/errors.js';
-import { shortId } from '../../text/names.js';
+import { shortId } from '../../domain/names.js';
 import { filesIn, isFolder } from '../files.js';
-import { PERSONA_FILE, personaFilesIn, SETTINGS_FILE, subfolder } from '../folder.js';
-import { DEFAULT_CAST, loadCast } from '../load.js';
+import { DEFAULT_CAST, loadCast, PERSONA_FILE, personaFilesIn, SETTINGS_FILE, subfolder } from '../load.js';
 import type { Card } from './read.js';
-import { checkTextSize } from './sizes.js';
+import { checkTextSize } from './unpack.js';
 
 export interface Imported {
   /** The persona's file first. */

@@ -1,15 +1,14 @@
 import colours from 'picocolors';
-import { terminalPlace } from '../../../adapters/terminal/platform.js';
+import { submit, terminalPlace } from '../../../adapters/terminal/platform.js';
 import type { Prompt } from '../../../adapters/terminal/prompt.js';
-import type { Screen } from '../../../adapters/terminal/screen.js';
-import { submit } from '../../../adapters/terminal/submit.js';
-import { harmless } from '../../../adapters/terminal/text-screen.js';
+import type { Screen } from '../../../adapters/terminal/screens.js';
+import { harmless } from '../../../adapters/terminal/screens.js';
 import type { App } from '../../app/app.js';
 import type { Cast } from '../../domain/cast.js';
 import { messageOf } from '../../domain/errors.js';
 import type { Message } from '../../domain/message.js';
 import { channelKey, LOCAL_SPACE } from '../../domain/place.js';
-import { names } from '../../routing/input.js';
+import { listNames } from '../../routing/input.js';
 import { loadChannel } from '../../store/channels.js';
 import { CHRONOLOGICAL, pendingMessages } from '../../store/messages.js';
 import { loadSpace } from '../../store/spaces.js';
@@ -43,7 +42,7 @@ export async function converse({ core, inbox }: App, terminal: Terminal): Promis
 
   prompt.print(colours.bold('Coterie'));
   screen.notice(
-    `Here are ${names(cast.personas)}. Say a name, or just talk. \`/help\` lists the commands, and Ctrl-C leaves.`,
+    `Here are ${listNames(cast.personas)}. Say a name, or just talk. \`/help\` lists the commands, and Ctrl-C leaves.`,
   );
   showAgain(terminal, cast, past.slice(-HISTORY.shown));
 

@@ -7,7 +7,7 @@ import {
   replayClock,
   textOf,
 } from '../../../adapters/terminal/input.js';
-import type { Screen } from '../../../adapters/terminal/screen.js';
+import type { Screen } from '../../../adapters/terminal/screens.js';
 import { UsageError } from '../../domain/errors.js';
 import { nobodyReads } from './output.js';
 

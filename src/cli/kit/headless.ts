@@ -1,6 +1,6 @@
 import { createAdapters } from '../../app/adapters.js';
 import { createApp } from '../../app/app.js';
-import { shelfOf } from '../../app/casts.js';
+import { loadCastRegistry } from '../../app/casts.js';
 import type { Settings } from '../../app/settings.js';
 import type { Core } from '../../core/core.js';
 import { LOCAL_SPACE } from '../../domain/place.js';
@@ -14,11 +14,11 @@ export async function withCore(
   space: string = LOCAL_SPACE,
 ): Promise<void> {
   const monitor = createMonitor({ level: settings.COTERIE_LOG_LEVEL ?? 'warn', format: 'plain' });
-  const shelf = await shelfOf(settings);
-  const adapters = space === LOCAL_SPACE ? [] : await createAdapters(settings, shelf.all()[0], monitor);
+  const registry = await loadCastRegistry(settings);
+  const adapters = space === LOCAL_SPACE ? [] : await createAdapters(settings, registry.all()[0], monitor);
   const app = await createApp({
     settings,
-    shelf,
+    registry,
     platforms: adapters.map(({ platform }) => platform),
     monitor,
     progress: progressBar(),

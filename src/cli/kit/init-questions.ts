@@ -4,8 +4,7 @@ import type { Settings } from '../../app/settings.js';
 import { DEFAULT_DAILY_TOKENS } from '../../app/settings.js';
 import { CoterieError, ModelError } from '../../domain/errors.js';
 import { dayOf, SECOND } from '../../domain/time.js';
-import { listModels } from '../../infra/openai/catalogue.js';
-import { createEndpoint } from '../../infra/openai/endpoint.js';
+import { createEndpoint, listModels } from '../../infra/openai/endpoint.js';
 
 /** An empty value unsets a setting. */
 export type Answers = Partial<Record<keyof Settings, string>>;

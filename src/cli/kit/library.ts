@@ -1,9 +1,9 @@
-import { harmless } from '../../../adapters/terminal/text-screen.js';
+import { harmless } from '../../../adapters/terminal/screens.js';
 import { openStoreAlone } from '../../app/backend.js';
-import { createCasts, shelfOf } from '../../app/casts.js';
+import { createCasts, loadCastRegistry } from '../../app/casts.js';
 import type { Settings } from '../../app/settings.js';
-import { suggest } from '../../cast/values.js';
 import { UsageError } from '../../domain/errors.js';
+import { suggest } from '../../domain/fields.js';
 import type { Editing } from '../../features/learning/admin/scope.js';
 import { systemClock } from '../../ports/clock.js';
 import { loadSpace } from '../../store/spaces.js';
@@ -29,15 +29,15 @@ export async function withLibrary(
   { space, cast: castId, json }: LibraryOptions,
   work: (editing: Editing) => Promise<Report>,
 ): Promise<void> {
-  const shelf = await shelfOf(settings);
-  const offered = shelf.all().map(({ id }) => id);
+  const registry = await loadCastRegistry(settings);
+  const offered = registry.all().map(({ id }) => id);
   if (castId !== undefined && !offered.includes(castId)) {
     throw new UsageError(`There is no cast "${castId}". ${suggest(castId, offered)}`);
   }
   const store = await openStoreAlone(settings);
   try {
     await checkSpace(store, space);
-    const cast = await createCasts(shelf, store).of(await loadSpace(store, space), castId ?? null);
+    const cast = await createCasts(registry, store).of(await loadSpace(store, space), castId ?? null);
     const { data, lines } = await work({ core: { store, clock: systemClock }, space, cast, by: OPERATOR });
     console.log(json ? JSON.stringify(data) : harmless(lines.join('\n')));
   } finally {

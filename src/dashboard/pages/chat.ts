@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { WebChat } from '../../../adapters/web/chat.js';
-import type { Line } from '../../../adapters/web/feed.js';
+import { Submission } from '../../../adapters/web/chat.js';
+import type { Line } from '../../../adapters/web/platform.js';
 import { webPlace } from '../../../adapters/web/platform.js';
-import { Submission } from '../../../adapters/web/submit.js';
 import { usageOf } from '../../../commands/kit/wording.js';
 import { COMMANDS } from '../../../commands/list.js';
 import { LIMITS } from '../../domain/limits.js';

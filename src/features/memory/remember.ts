@@ -7,7 +7,7 @@ import type { Turn } from '../../domain/turn.js';
 import { replyKeys } from '../../domain/turn.js';
 import { loadChannel } from '../../store/channels.js';
 import { loadMember } from '../../store/spaces.js';
-import { contentOf } from '../../text/quote.js';
+import { contentOf } from '../../text/format.js';
 import { gistOf } from './embedding.js';
 import { eraseMemoryOf, eraseNotesFrom } from './erase.js';
 import { createNote, notesStatedIn, saveDrawn } from './notes/notes.js';

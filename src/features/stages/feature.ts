@@ -1,13 +1,13 @@
-import { suggest } from '../../cast/values.js';
 import type { Feature } from '../../core/feature.js';
 import type { ReplyContext } from '../../core/turn.js';
 import type { Cast, Stage, StageCue, ToolName } from '../../domain/cast.js';
 import type { ConversationState } from '../../domain/conversation.js';
 import type { Signals } from '../../domain/decision.js';
 import { UsageError } from '../../domain/errors.js';
-import { favour, withBonus } from '../../routing/bids.js';
-import { isDisclosure, moveOf } from '../../routing/cues.js';
+import { suggest } from '../../domain/fields.js';
+import { rolePreference, withBonus } from '../../routing/bids.js';
 import type { RankedInput } from '../../routing/input.js';
+import { isDisclosure, moveOf } from '../../routing/input.js';
 
 /** For the role that a stage favours most. */
 const BID_BONUS = 0.1;
@@ -57,7 +57,7 @@ function followStages(input: RankedInput): RankedInput {
   if (!input.settings.flags.stages) return input;
   const course = stateAfter(input);
   const { roles } = stageOf(input.cast, course);
-  return withBonus({ ...input, course }, ({ role }) => BID_BONUS * favour(roles, role));
+  return withBonus({ ...input, course }, ({ role }) => BID_BONUS * rolePreference(roles, role));
 }
 
 function stageDirections({ cast, course, decision, speaker }: ReplyContext): string[] {

@@ -1,11 +1,193 @@
-import { type ConnectOptions, createConnection, type mongo } from 'mongoose';
+import type { ConnectOptions } from 'mongoose';
+import { createConnection, mongo } from 'mongoose';
+import { CoterieError, messageOf, UnavailableError, UsageError } from '../../domain/errors.js';
 import { SECOND } from '../../domain/time.js';
-import type { Database } from '../../ports/database.js';
+import type { Database, Keyed, Table } from '../../ports/database.js';
 import type { Snapshot } from '../../store/copy.js';
 import { within } from '../../util/async.js';
-import { plainName } from '../conditions.js';
-import { explain, explainAtStart, malformed } from './errors.js';
-import { mongoTable, type Stored, storedName } from './table.js';
+import { changedFields, comparisonsOf, namesItsRows, plainName } from '../conditions.js';
+
+const DUPLICATE_KEY = 11000;
+const SNAPSHOT_TOO_OLD = 239;
+const UNAUTHORIZED = 13;
+const AUTHENTICATION_FAILED = 18;
+const ATLAS_REFUSED = 8000;
+
+/** The server's codes for shutting down, an election, a lost link between members, a timeout and a full disk. */
+const PASSING = [6, 7, 50, 64, 89, 91, 133, 134, 189, 262, 9001, 10107, 11600, 11601, 11602, 13435, 13436, 14031];
+
+function codeOf(error: unknown): number {
+  return error instanceof mongo.MongoServerError ? Number(error.code) : Number.NaN;
+}
+
+export function isDuplicate(error: unknown): boolean {
+  return codeOf(error) === DUPLICATE_KEY;
+}
+
+function isRefusal(error: unknown): boolean {
+  return [UNAUTHORIZED, AUTHENTICATION_FAILED, ATLAS_REFUSED].includes(codeOf(error));
+}
+
+function isOutage(error: unknown): boolean {
+  // A write of several rows wraps whatever stopped it.
+  if (error instanceof mongo.MongoBulkWriteError && error.errorResponse instanceof Error) {
+    return isOutage(error.errorResponse);
+  }
+  return (
+    error instanceof mongo.MongoNetworkError ||
+    error instanceof mongo.MongoSystemError ||
+    error instanceof mongo.MongoNotConnectedError ||
+    error instanceof mongo.MongoTopologyClosedError ||
+    error instanceof mongo.MongoClientClosedError ||
+    error instanceof mongo.MongoServerClosedError ||
+    PASSING.includes(codeOf(error))
+  );
+}
+
+const refusal = (label: string, error: unknown): string =>
+  `${label} refused access (${messageOf(error)}). Check the user, the password and authSource in MONGODB_URI.`;
+
+const outage = (label: string, error: unknown): string =>
+  `${label} is not available (${messageOf(error)}). Check that it is running, and MONGODB_URI.`;
+
+/** Turns the failures that an operator can mend into advice, and leaves bugs as they are. */
+export function explain(error: unknown, label: string): unknown {
+  if (isRefusal(error)) return new UnavailableError(refusal(label, error), { cause: error });
+  if (isOutage(error)) return new UnavailableError(outage(label, error), { cause: error });
+  if (codeOf(error) !== SNAPSHOT_TOO_OLD) return error;
+  return new CoterieError(
+    `${label} dropped the snapshot before it was all read. Raise minSnapshotHistoryWindowInSeconds, or use mongodump.`,
+  );
+}
+
+/** The parser's own messages are left out, because they quote the address with its password. */
+export function malformed(): UsageError {
+  return new UsageError(
+    'MONGODB_URI is not a valid address. Write it as mongodb://user:password@host:27017/coterie, with any of @ : / ? # % in the password percent-encoded, and check the options after the "?".',
+  );
+}
+
+/** At the start, a refusal is a wrong setting. */
+export function explainAtStart(error: unknown, label: string): CoterieError {
+  if (isRefusal(error)) return new UsageError(refusal(label, error));
+  const unparsed = error instanceof mongo.MongoAPIError || /Parse|URI|Type/.test((error as Error).name);
+  return unparsed ? malformed() : new UnavailableError(outage(label, error));
+}
+
+export interface Stored extends mongo.Document {
+  _id: string;
+}
+
+export interface Source {
+  label: string;
+  collection: mongo.Collection<Stored>;
+  /** Set when reading from a snapshot. */
+  session?: mongo.ClientSession;
+}
+
+const OPERATORS = { eq: '$eq', in: '$in', notNull: '$ne', gt: '$gt', gte: '$gte', lt: '$lt', lte: '$lte' };
+
+export function storedName(field: string): string {
+  return field === 'id' ? '_id' : plainName(field);
+}
+
+function toStored({ id, ...fields }: Keyed): Stored {
+  return { _id: id, ...fields };
+}
+
+/** Every value sits under an operator of ours, so none can act as one. */
+export function toFilter(where: object): mongo.Filter<Stored> {
+  const filter: Record<string, object> = {};
+  for (const { field, operator, value } of comparisonsOf(where)) {
+    filter[storedName(field)] = { ...filter[storedName(field)], [OPERATORS[operator]]: value };
+  }
+  return filter;
+}
+
+function hintFor(where: object): { hint?: string } {
+  return namesItsRows(comparisonsOf(where)) ? { hint: '_id_' } : {};
+}
+
+function toUpdate(changes: object): mongo.UpdateFilter<Stored> {
+  return { $set: Object.fromEntries(changedFields(changes)) };
+}
+
+/** `$inc` would read a dot or a dollar in a name as a path or an operator. Here names are only ever data. */
+function toTally(row: Keyed, amounts: Record<string, number>): mongo.Document[] {
+  const sums = Object.entries(amounts).map(([name, amount]) => ({
+    k: { $literal: name },
+    v: { $add: [{ $ifNull: [{ $getField: { field: { $literal: name }, input: '$counts' } }, 0] }, amount] },
+  }));
+  const counts = { $mergeObjects: ['$counts', { $arrayToObject: [sums] }] };
+  return [{ $replaceWith: { $mergeObjects: [{ $literal: toStored(row) }, '$$ROOT', { counts }] } }];
+}
+
+export function mongoTable<Row extends Keyed>(source: Source, parse: (row: unknown) => Row): Table<Row> {
+  const { label, collection, session } = source;
+  const toRow = ({ _id, ...fields }: Stored): Row => parse({ id: _id, ...fields });
+
+  function explained<Result>(call: Promise<Result>): Promise<Result> {
+    return call.catch((error) => Promise.reject(explain(error, label)));
+  }
+
+  return {
+    async get(id) {
+      const found = await explained(collection.findOne(toFilter({ id }), { session }));
+      return found ? toRow(found) : undefined;
+    },
+
+    async find(where, { orderBy = [], descending = false, limit } = {}) {
+      // To MongoDB a limit of 0 is no limit.
+      if (limit === 0) return [];
+      const sort = orderBy.map((field): [string, 1 | -1] => [storedName(field), descending ? -1 : 1]);
+      const options = { session, sort: sort.length > 0 ? sort : undefined, limit, batchSize: limit, ...hintFor(where) };
+      return (await explained(collection.find(toFilter(where), options).toArray())).map(toRow);
+    },
+
+    async count(where, limit) {
+      return limit === 0 ? 0 : explained(collection.countDocuments(toFilter(where), { session, limit }));
+    },
+
+    async distinct(field, where) {
+      return explained(collection.distinct(storedName(field), toFilter(where), { session }));
+    },
+
+    async insert(row) {
+      try {
+        await collection.insertOne(toStored(row));
+        return true;
+      } catch (error) {
+        if (isDuplicate(error)) return false;
+        throw explain(error, label);
+      }
+    },
+
+    async put(...rows) {
+      const writes = rows.map((row) => ({
+        replaceOne: { filter: toFilter({ id: row.id }), replacement: toStored(row), upsert: true },
+      }));
+      if (writes.length > 0) await explained(collection.bulkWrite(writes));
+    },
+
+    async patch(where, changes) {
+      const options = { returnDocument: 'after' } as const;
+      const found = await explained(collection.findOneAndUpdate(toFilter(where), toUpdate(changes), options));
+      return found ? toRow(found) : undefined;
+    },
+
+    async update(where, changes) {
+      return (await explained(collection.updateMany(toFilter(where), toUpdate(changes), hintFor(where)))).matchedCount;
+    },
+
+    async tally(row, amounts) {
+      await explained(collection.updateOne(toFilter({ id: row.id }), toTally(row, amounts), { upsert: true }));
+    },
+
+    async delete(where) {
+      return (await explained(collection.deleteMany(toFilter(where), hintFor(where)))).deletedCount;
+    },
+  };
+}
 
 interface Link {
   label: string;

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { ModelError } from '../../domain/errors.js';
 import type { Embedder } from '../../ports/model.js';
-import { createEndpoint, type EndpointOptions } from './endpoint.js';
-import { throwIfErrorBody } from './failures.js';
+import { createEndpoint, type EndpointOptions, throwIfErrorBody } from './endpoint.js';
 
 const BATCH_SIZE = 32;
 /** Roughly the 512 tokens of the smallest common embedding models, some of which refuse longer input. */

@@ -1,9 +1,147 @@
-import OpenAI, { APIError } from 'openai';
-import type { ModelError } from '../../domain/errors.js';
+import OpenAI, { APIConnectionTimeoutError, APIError } from 'openai';
+import { z } from 'zod';
+import { ModelError, messageOf } from '../../domain/errors.js';
+import { SECOND } from '../../domain/time.js';
 import type { Backoff } from '../../util/async.js';
 import { retry } from '../../util/async.js';
-import { Client } from './client.js';
-import { attemptsFor, explain } from './failures.js';
+
+const Nested = z.object({
+  error: z.looseObject({ message: z.string(), metadata: z.object({ raw: z.string() }).optional().catch(undefined) }),
+});
+
+/** The shapes of providers' error bodies, each turned into OpenAI's. */
+const ProviderError = z.union([
+  // OpenRouter's own message is "Provider returned error". What went wrong is in `raw`.
+  Nested.transform(({ error }) => ({ error: { ...error, message: error.metadata?.raw ?? error.message } })),
+  // Gemini
+  z.tuple([Nested]).transform(([body]) => body),
+  // vLLM, Mistral, and whatever else is built on FastAPI
+  z.looseObject({ message: z.string() }).transform((error) => ({ error })),
+  z.object({ detail: z.string() }).transform(({ detail }) => ({ error: { message: detail } })),
+]);
+
+/** The SDK reports an error of any shape but OpenAI's as "no body", which hides both the cause and the remedy. */
+export class Client extends OpenAI {
+  protected override makeStatusError(
+    status: number,
+    body: object,
+    message: string | undefined,
+    headers: Headers,
+  ): APIError {
+    return super.makeStatusError(status, ProviderError.safeParse(body).data ?? body, message, headers);
+  }
+}
+
+interface Context {
+  host: string;
+  model: string;
+  apiKey: string | undefined;
+  timeoutMs: number;
+}
+
+const OUT_OF_CREDIT = /insufficient_quota|billing_hard_limit|credit balance|insufficient (credits?|balance)/i;
+const UNKNOWN_MODEL =
+  /model_(not_found|decommissioned)|(invalid|unknown|not a valid) model|model\b.{0,120}(not found|not exist)/i;
+const BAD_KEY = /invalid_api_key|(invalid|incorrect|valid) api key|api key not valid/i;
+const NO_IMAGES = /\bimage|\bvision|multimodal/i;
+const TOO_LONG = /context[ _](length|size|window)|too many tokens|prompt is too long/i;
+
+const ErrorBody = z.object({ error: z.union([z.string().min(1), z.looseObject({ code: z.unknown().optional() })]) });
+
+/** Some providers answer 200 with an `error`, whose `code` is the status they would have sent. */
+export function throwIfErrorBody(body: unknown): void {
+  const { data } = ErrorBody.safeParse(body);
+  if (!data) return;
+  const error = typeof data.error === 'string' ? { message: data.error, code: undefined } : data.error;
+  throw new APIError(Number(error.code) || 500, error, undefined, undefined);
+}
+
+/** An empty answer that took thousands of tokens to arrive at. */
+export class OutOfTokensError extends ModelError {}
+
+/** How many attempts a request that fails like this gets in all. */
+export function attemptsFor(failure: ModelError): number {
+  if (failure.fault === 'unreachable' || failure.fault === 'rate') return 7;
+  return failure.fault === 'empty' && !(failure instanceof OutOfTokensError) ? 3 : 1;
+}
+
+/** The provider's words on one short line. Some quote the key back, and an address may hold a password. */
+function quote(text: string, apiKey: string | undefined): string {
+  const safe = apiKey ? text.replaceAll(apiKey, '[key]') : text;
+  return safe
+    .slice(0, 1000)
+    .replace(/\/\/[^\s/]*@/g, '//')
+    .slice(0, 200)
+    .replace(/<(!doctype|html).*/is, 'and a web page')
+    .replace(/[\s\p{Cc}]+/gu, ' ');
+}
+
+function rootCause(error: unknown): string {
+  if (error instanceof Error && error.cause) return rootCause(error.cause);
+  return messageOf(error) || 'no connection';
+}
+
+function explainStatus(error: APIError<number>, { host, model, apiKey }: Context): ModelError {
+  const { status } = error;
+  const details = `${error.code} ${error.type} ${error.message}`;
+  const said = quote(error.message, apiKey);
+
+  if (status === 402 || OUT_OF_CREDIT.test(details)) {
+    return new ModelError('credit', `The account at ${host} is out of credit. Add some, or use another endpoint.`);
+  }
+  if (status === 401 || BAD_KEY.test(details)) {
+    const cause = apiKey ? 'refused the key' : 'needs a key';
+    return new ModelError('key', `${host} ${cause}. Set OPENAI_API_KEY to a current key from that provider.`);
+  }
+  if (status === 429) {
+    return new ModelError('rate', `${host} is limiting requests (${said}). Wait, or lower COTERIE_MODEL_CONCURRENCY.`);
+  }
+  // llama.cpp says this with a 500, and OpenRouter with a 404.
+  if (/image input/i.test(details) || (status === 400 && NO_IMAGES.test(details) && !UNKNOWN_MODEL.test(details))) {
+    return new ModelError(
+      'request',
+      `${host} refused the request (${said}). If the model takes no images, set COTERIE_VISION=off.`,
+    );
+  }
+  if (status >= 500 || status === 408 || status === 409) {
+    return new ModelError('unreachable', `${host} failed (${said}). Check its status or its log.`);
+  }
+  if (status === 404 || status === 405 || UNKNOWN_MODEL.test(details)) {
+    return new ModelError(
+      'model',
+      `${host} does not serve "${model}" (${said}). Check the model's name, and OPENAI_BASE_URL, which usually ends in /v1.`,
+    );
+  }
+  if (status === 413 || TOO_LONG.test(details)) {
+    return new ModelError('request', `The prompt is too long for "${model}". Lower COTERIE_CONTEXT_TOKENS.`);
+  }
+  const remedy = `Check that OPENAI_API_KEY may use "${model}", or choose another model.`;
+  return new ModelError('request', `${host} refused the request (${said}). ${remedy}`);
+}
+
+/** The original error is not kept as the cause, because it could carry the key into a log. */
+export function explain(error: unknown, context: Context): ModelError {
+  const { host, model, apiKey, timeoutMs } = context;
+  if (error instanceof ModelError) return error;
+  if (error instanceof APIConnectionTimeoutError) {
+    return new ModelError(
+      'timeout',
+      `"${model}" at ${host} did not answer within ${timeoutMs / 1000} s. Raise COTERIE_MODEL_TIMEOUT, or use a faster model.`,
+    );
+  }
+  if (apiKey && /[^ -~]/.test(apiKey)) {
+    return new ModelError(
+      'key',
+      'OPENAI_API_KEY holds a character that no key has, such as a curly quote. Copy it again.',
+    );
+  }
+  if (error instanceof APIError && error.status) return explainStatus(error as APIError<number>, context);
+  const cause = error instanceof SyntaxError ? 'its answer is not JSON' : quote(rootCause(error), apiKey);
+  return new ModelError(
+    'unreachable',
+    `${host} cannot be reached (${cause}). Check that it is running, and that OPENAI_BASE_URL is right.`,
+  );
+}
 
 const FIRST_PAUSE_MS = 400;
 /** A Retry-After that would go past this in all is reported rather than waited out, because someone is waiting for the reply. */
@@ -93,4 +231,37 @@ export function createEndpoint({
       }
     },
   };
+}
+
+const LIST_TIMEOUT_MS = 10 * SECOND;
+
+/** OpenAI and OpenRouter each have a name for it, and give a date or seconds since 1970. */
+const EndDate = z
+  .union([z.number().transform((seconds) => seconds * SECOND), z.string().transform(Date.parse)])
+  .pipe(z.number())
+  .optional()
+  .catch(undefined);
+
+const Listing = z.object({
+  data: z.array(
+    z.object({ id: z.string(), created: z.number().catch(0), shutdown_date: EndDate, expiration_date: EndDate }),
+  ),
+});
+
+export interface ListedModel {
+  id: string;
+  /** When the provider stops serving it. */
+  endsAt: number | undefined;
+}
+
+/** The models that an endpoint serves, newest first. */
+export async function listModels(endpoint: Endpoint): Promise<ListedModel[]> {
+  const body = await endpoint.call(
+    '',
+    (client, signal) => client.get('/models', { signal }),
+    AbortSignal.timeout(LIST_TIMEOUT_MS),
+  );
+  return Listing.parse(body)
+    .data.sort((a, b) => b.created - a.created)
+    .map((model) => ({ id: model.id.replace(/\p{Cc}/gu, ''), endsAt: model.shutdown_date ?? model.expiration_date }));
 }

@@ -3,12 +3,10 @@ import { ModelError, messageOf } from '../../domain/errors.js';
 import { dayOf } from '../../domain/time.js';
 import type { Completion, Model, ModelRequest } from '../../ports/model.js';
 import type { Check } from '../../ports/monitor.js';
-import { type Answer, readAnswer } from './answer.js';
-import type { ListedModel } from './catalogue.js';
-import { listModels } from './catalogue.js';
-import { adapt, type Dialect, guessDialect, isFumble, writeBody } from './dialect.js';
-import { createEndpoint, type EndpointOptions } from './endpoint.js';
-import { OutOfTokensError } from './failures.js';
+import type { ListedModel } from './endpoint.js';
+import { createEndpoint, type EndpointOptions, listModels, OutOfTokensError } from './endpoint.js';
+import { adapt, type Dialect, guessDialect, isFumble, writeBody } from './request.js';
+import { type Answer, readAnswer } from './response.js';
 
 interface EndpointModelOptions extends EndpointOptions {
   model: string;

@@ -1,14 +1,14 @@
-import { topicSignals, withoutNames } from '../../cast/subjects.js';
+import { withoutNames } from '../../cast/mentions.js';
 import type { Cast } from '../../domain/cast.js';
 import type { Signals } from '../../domain/decision.js';
-import { margin } from './boundary.js';
-import type { Evidence } from './cues.js';
-import { type Lesson, oddsByMeaning } from './lesson.js';
-import type { Passage } from './passages.js';
-import { fitByMeaning } from './topic-meaning.js';
-import type { Understanding } from './understanding.js';
+import type { Evidence } from '../english/patterns.js';
+import type { Passage } from '../english/signals.js';
+import { type WordReading, withoutConflicts } from '../english/signals.js';
+import { margin } from './classifiers.js';
+import type { Understanding } from './reader.js';
+import { fitByMeaning, topicSignals } from './topics.js';
+import { type Lesson, oddsByMeaning } from './training.js';
 import { directionFrom, embedAll } from './vectors.js';
-import { type WordReading, withoutConflicts } from './words.js';
 
 /**
  * The log odds that a passage must reach, given what the cues found in it. For crisis and distress, those of wording

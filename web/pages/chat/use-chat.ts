@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { ChatEvent, Line } from '../../../adapters/web/feed.js';
+import type { ChatEvent, Line } from '../../../adapters/web/platform.js';
 import type { ChatView } from '../../../src/dashboard/pages/chat.js';
 import type { Answer } from '../../../src/domain/command.js';
 import { write } from '../../api.js';

@@ -2,8 +2,8 @@ import { createReadStream } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { z } from 'zod';
 import { ARCHETYPE_KEYS, FORMAT_VERSION, PLAYBOOK_KEYS } from '../../../cast/playbooks.js';
-import { Line, named, section, YesOrNo } from '../../../cast/values.js';
 import { messageOf, UsageError } from '../../../domain/errors.js';
+import { Line, named, section, YesOrNo } from '../../../domain/fields.js';
 import { LIMITS } from '../../../domain/limits.js';
 import type { Archetype } from '../schemas.js';
 

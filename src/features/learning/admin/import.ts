@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { decodeText } from '../../../cast/files.js';
 import { checkVersion, faultsOf, knownTo, scriptOf } from '../../../cast/playbooks.js';
-import { MOST_PROBLEMS } from '../../../cast/problems.js';
 import { type Parsed, parseYaml } from '../../../cast/yaml.js';
 import type { Cast, Script } from '../../../domain/cast.js';
 import { UsageError } from '../../../domain/errors.js';
+import { MOST_PROBLEMS } from '../../../domain/fields.js';
 import { listArchetypes, listPlaybooks, revisePlaybook } from '../records.js';
 import type { Playbook } from '../schemas.js';
 import { Archetype, knowledgeId, PlaybookContent } from '../schemas.js';

@@ -1,5 +1,5 @@
 import { UsageError } from '../../../domain/errors.js';
-import { toId } from '../../../text/names.js';
+import { toId } from '../../../domain/names.js';
 import { LONGEST_INSIGHT, reviseInsight } from '../insights/records.js';
 import { knowledgeChanged } from '../records.js';
 import { type Insight, knowledgeId } from '../schemas.js';

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Script } from '../../../domain/cast.js';
 import { UsageError } from '../../../domain/errors.js';
+import { toId } from '../../../domain/names.js';
 import { percent } from '../../../text/format.js';
-import { toId } from '../../../text/names.js';
 import { listArchetypes, listPlaybooks, revisePlaybook } from '../records.js';
 import type { Playbook } from '../schemas.js';
 import { PlaybookContent } from '../schemas.js';

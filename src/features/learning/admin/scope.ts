@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { suggest } from '../../../cast/values.js';
 import type { Core } from '../../../core/core.js';
 import type { Cast } from '../../../domain/cast.js';
 import { UsageError } from '../../../domain/errors.js';
+import { suggest } from '../../../domain/fields.js';
+import { oneLine, toId } from '../../../domain/names.js';
 import type { Person } from '../../../domain/place.js';
-import { oneLine, toId } from '../../../text/names.js';
 import type { KnowledgeEdit } from '../schemas.js';
 
 /** What one space knows with one of its casts. */

@@ -4,7 +4,7 @@ import type { Cast } from '../../../domain/cast.js';
 import { Script } from '../../../domain/cast.js';
 import { UsageError } from '../../../domain/errors.js';
 import { LIMITS } from '../../../domain/limits.js';
-import { oneLine } from '../../../text/names.js';
+import { oneLine } from '../../../domain/names.js';
 
 /** A script goes into prompts, and has to fit a form. */
 export const MOST = { key: 64, name: 80, steps: 50, avoid: 12, avoidCharacters: 300, cues: 200 } as const;

@@ -1,6 +1,6 @@
 import type { PlaybookStep } from '../../../domain/cast.js';
 import { TONES } from '../../../domain/cast.js';
-import { toId } from '../../../text/names.js';
+import { toId } from '../../../domain/names.js';
 
 /** `coach + pragmatist (gentle)` */
 export function describeStep({ roles, tone }: PlaybookStep): string {

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import type { Cast } from '../../../domain/cast.js';
-import { withoutAccents, withoutCode, withoutQuotations } from '../../../routing/signals/sentences.js';
+import { withoutAccents, withoutCode, withoutQuotations } from '../../../routing/english/words.js';
 import { HABITS, type Habit } from './habits.js';
 
 /** Hashes of the words, pairs of words and habits in what one person wrote, each once. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Cast } from '../../../domain/cast.js';
+import { oneLine, toId } from '../../../domain/names.js';
 import { parsedJson } from '../../../text/json.js';
-import { oneLine, toId } from '../../../text/names.js';
 import { INSIGHT_TYPES, type Insight } from '../schemas.js';
 import { LESSONS, type Lesson } from './lesson.js';
 

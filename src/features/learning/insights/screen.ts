@@ -1,7 +1,7 @@
 import type { Cast } from '../../../domain/cast.js';
 import type { Message } from '../../../domain/message.js';
-import { isEnglishWord } from '../../../routing/address/words/dictionary.js';
-import { namesOf } from '../../../text/names.js';
+import { namesOf } from '../../../domain/names.js';
+import { isEnglishWord } from '../../../routing/english/words.js';
 import { PROTECTED } from '../archetypes/writing.js';
 import { LONGEST_INSIGHT } from './records.js';
 

@@ -1,10 +1,10 @@
-import { withoutCall } from '../../../cast/calls.js';
 import type { Core } from '../../../core/core.js';
 import type { Cast } from '../../../domain/cast.js';
 import { DAY } from '../../../domain/time.js';
 import type { Audience } from '../../../privacy/audience.js';
 import { recallable } from '../../../privacy/audience.js';
 import type { Stored } from '../../../privacy/reconcile.js';
+import { withoutCall } from '../../../routing/english/phrases.js';
 import { clip } from '../../../text/format.js';
 import { hash, overlap, termsOf } from '../../../text/terms.js';
 import type { Memory, NewNote, Note, NoteKind } from '../schemas.js';

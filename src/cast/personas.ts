@@ -1,0 +1,263 @@
+import { createHash } from 'node:crypto';
+import { basename, extname } from 'node:path';
+import { z } from 'zod';
+import type { Cast, Persona, StoredCard } from '../domain/cast.js';
+import { Lore } from '../domain/cast.js';
+import { UsageError } from '../domain/errors.js';
+import { Colour, Id, ImageUrl, Line, listOf, numberBetween, Prose, section, YesOrNo } from '../domain/fields.js';
+import { LIMITS } from '../domain/limits.js';
+import { foldName, nameFault, namesOf, toId } from '../domain/names.js';
+import type { PersonaEdit, Space } from '../domain/space.js';
+import { findImage, readText, unfenced } from './files.js';
+import type { Parsed } from './yaml.js';
+import { parseYaml } from './yaml.js';
+
+const COLOURS = ['#f2735b', '#3f8fd8', '#8d6fd1', '#2fb58b', '#e3a52f', '#d95f9b', '#2aa9b8', '#86a83a'] as const;
+
+/** The fields that both a file and a space's edit may set, held to the same rules. */
+export const PERSONA_FIELDS = {
+  name: Line.pipe(
+    z.string().superRefine((name, context) => {
+      const fault = nameFault(name);
+      if (fault) context.addIssue(fault);
+    }),
+  ),
+  aliases: listOf(Line),
+  role: Id,
+  brings: Line,
+  topics: listOf(Line),
+  talkativeness: numberBetween(0, 1),
+};
+
+/** A persona of whom only the essentials are known. */
+export function newPersona(essentials: Pick<Persona, 'id' | 'name' | 'voice' | 'source'>): Persona {
+  const pick = createHash('sha256').update(essentials.id).digest().readUInt8() % COLOURS.length;
+  return {
+    aliases: [],
+    role: 'companion',
+    brings: '',
+    avatar: null,
+    colour: COLOURS[pick] ?? COLOURS[0],
+    topics: [],
+    examples: [],
+    talkativeness: 0.5,
+    safe: true,
+    actions: [],
+    samples: [],
+    model: null,
+    temperature: null,
+    imported: false,
+    lore: null,
+    muted: false,
+    ...essentials,
+  };
+}
+
+/** `base`, with whatever `changes` sets. */
+export function overlay<Base extends object>(base: Base, changes: Partial<NoInfer<Base>> = {}): Base {
+  return { ...base, ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)) };
+}
+
+/** A persona with changes. Samples of the old voice do not carry over to a new one. */
+export function revise(persona: Persona, changes: Partial<Persona>): Persona {
+  const revised = overlay(persona, changes);
+  return revised.voice === persona.voice ? revised : { ...revised, samples: changes.samples ?? [] };
+}
+
+export function tooMany(count: number): string | null {
+  if (count <= LIMITS.personas) return null;
+  return `a cast holds at most ${LIMITS.personas} personas, and this one would have ${count}. Remove some.`;
+}
+
+interface CastFault {
+  /** The cause and the remedy. */
+  text: string;
+  /** The settings that could be changed to mend it. */
+  blamed: { id: string; key: keyof Persona }[];
+}
+
+/** Why these personas cannot be a cast, or null if they can. */
+export function castFault(personas: readonly Persona[]): CastFault | null {
+  const crowded = tooMany(personas.length);
+  if (crowded) return { text: crowded, blamed: [] };
+
+  const owners = new Map<string, Persona>();
+  for (const persona of personas) {
+    for (const name of namesOf(persona)) {
+      const owner = owners.get(foldName(name)) ?? persona;
+      owners.set(foldName(name), owner);
+      if (owner === persona) continue;
+      const text = `${owner.name} (${owner.id}) and ${persona.name} (${persona.id}) both answer to "${name}". Change a name or an alias.`;
+      const keyOf = ({ aliases }: Persona): keyof Persona =>
+        aliases.map(foldName).includes(foldName(name)) ? 'aliases' : 'name';
+      return { text, blamed: [owner, persona].map((each) => ({ id: each.id, key: keyOf(each) })) };
+    }
+  }
+
+  if (personas.some(({ safe, muted }) => safe && !muted)) return null;
+  const text = 'nobody could answer a person in distress. Keep at least one persona that is safe and not muted.';
+  return { text, blamed: personas.map(({ id, safe }) => ({ id, key: safe ? 'muted' : 'safe' })) };
+}
+
+const LoreEntry = section({
+  keys: listOf(Line),
+  also: listOf(Line),
+  always: YesOrNo,
+  'match-case': YesOrNo,
+  priority: z.coerce.number('must be a number.'),
+  text: Prose,
+})
+  .refine(
+    ({ text, keys, always }) => text && (always || keys?.length),
+    'each need a "text", and "keys" or "always: yes".',
+  )
+  .transform(({ 'match-case': matchCase, ...entry }) => ({ ...entry, matchCase }));
+
+const LoreSettings = section({
+  depth: numberBetween(1, LIMITS.loreDepth).transform(Math.round),
+  tokens: numberBetween(1, LIMITS.loreTokens),
+  entries: z.array(LoreEntry, 'must be a list, with a dash before each entry.'),
+});
+
+const Sample = section({ message: Line, reply: Line }).pipe(
+  z.object({ message: z.string('is missing.'), reply: z.string('is missing.') }),
+);
+
+const FrontMatter = section({
+  id: Id,
+  ...PERSONA_FIELDS,
+  avatar: Line,
+  colour: Colour,
+  safe: YesOrNo,
+  actions: listOf(Line),
+  examples: listOf(Line, /\n/).refine(
+    ({ length }) => length <= LIMITS.examples,
+    `holds over ${LIMITS.examples} messages. Keep the most varied.`,
+  ),
+  samples: z.array(Sample, 'must be a list, with a dash before each "message".').max(5, 'may be five at most.'),
+  model: Line,
+  temperature: numberBetween(0, 2),
+  muted: YesOrNo,
+  imported: YesOrNo,
+  lore: LoreSettings,
+});
+
+/** What one file says about a persona. It may leave the rest to the file that it overrides. */
+export interface PersonaFile {
+  id: string;
+  fields: Partial<Persona>;
+  where: Parsed<unknown>['where'];
+}
+
+export async function readPersonaFile(file: string, folder: string): Promise<PersonaFile> {
+  const { frontMatter, body } = splitFrontMatter(file, unfenced(await readText(file)));
+  const { values, where } = parseYaml(file, frontMatter, FrontMatter);
+  const { id: ownId, avatar: image, lore, ...fields } = values;
+  const id = ownId || toId(basename(file, extname(file)));
+  if (!id) throw new UsageError(`${file} needs a letter or a digit in its name, which is the persona's id. Rename it.`);
+  const avatar = image ? await avatarOf(image, { file, folder, where: where('avatar') }) : undefined;
+  return { id, fields: { ...fields, avatar, lore: lore && Lore.parse(lore), voice: body.trim() || undefined }, where };
+}
+
+/** The persona that a file describes, on top of the one that it overrides, if any. */
+export function personaFrom(file: PersonaFile, source: Persona['source'], overridden: Persona | undefined): Persona {
+  const { id, fields, where } = file;
+  if (overridden) return revise(overridden, { ...fields, source });
+  const { name, voice } = fields;
+  if (!name) {
+    throw new UsageError(
+      `${where()}: this persona has no name. Start the file with three lines: "---", "name: Their Name" and "---". If it is not a persona, move it out of the folder.`,
+    );
+  }
+  if (!voice) throw new UsageError(`${where()}: ${name} has no voice. Describe how they talk below the second "---".`);
+  return overlay(newPersona({ id, name, voice, source }), fields);
+}
+
+/** The front matter keeps its place, so that its line numbers are the file's. */
+function splitFrontMatter(file: string, text: string): { frontMatter: string; body: string } {
+  const lines = text.split('\n');
+  const isRule = (line = ''): boolean => /^(?:-{3,}|[—–]-?)$/.test(line.trim());
+  const start = lines.findIndex((line) => line.trim() !== '');
+  if (!isRule(lines[start])) {
+    if (!/^\s*(?:name|role|aliases)\s*:/i.test(lines[start] ?? '')) return { frontMatter: '', body: text };
+    throw new UsageError(
+      `${file}, line ${start + 1}: settings belong between two "---" lines. Add one above this line.`,
+    );
+  }
+  const end = lines.findIndex((line, index) => index > start && isRule(line));
+  if (end === -1) {
+    throw new UsageError(`${file}, line ${start + 1}: this "---" is never closed. Add another above the voice.`);
+  }
+  return {
+    frontMatter: '\n'.repeat(start + 1) + lines.slice(start + 1, end).join('\n'),
+    body: lines.slice(end + 1).join('\n'),
+  };
+}
+
+async function avatarOf(typed: string, from: Parameters<typeof findImage>[1]): Promise<Persona['avatar']> {
+  if (!typed.includes('://')) return { file: await findImage(typed, from) };
+  const url = ImageUrl.safeParse(typed);
+  if (url.success) return { url: url.data };
+  throw new UsageError(`${from.where}: "avatar" ${url.error.issues[0]?.message}`);
+}
+
+const Changes = z
+  .object({
+    ...PERSONA_FIELDS,
+    avatarUrl: ImageUrl,
+    safe: z.boolean(),
+    muted: z.boolean(),
+    voice: Prose.min(1, 'is empty. Describe how the persona talks.').refine(
+      (voice) => Buffer.byteLength(voice) <= LIMITS.castFileBytes,
+      `is larger than the limit of ${LIMITS.castFileBytes / 1024} KB. Shorten it.`,
+    ),
+  })
+  .partial();
+
+/** An edit of a cast that is already known. */
+type Edit = Omit<PersonaEdit, 'cast'>;
+
+export function editsFor(cast: Cast, space: Space): PersonaEdit[] {
+  return space.personas.filter((edit) => edit.cast === cast.id);
+}
+
+/**
+ * The cast as one space has edited it. Never throws: the cast's files may have changed since an edit was saved,
+ * so an edit that is not valid, or is for a persona who has gone, is passed over.
+ */
+export function applyEdits(cast: Cast, edits: readonly Edit[], cards: readonly StoredCard[] = []): Cast {
+  if (edits.length === 0) return cast;
+  const personas = new Map(cast.personas.map((persona) => [persona.id, persona]));
+  for (const edit of edits) {
+    const persona = edited(imported(edit, cards) ?? personas.get(edit.id), edit);
+    if (persona) personas.set(edit.id, persona);
+  }
+  return { ...cast, personas: [...personas.values()] };
+}
+
+/** Holds a space's edits to the rules for files. Throws a `UsageError` for the first that they break. */
+export function checkEdits(cast: Cast, edits: readonly Edit[], cards: readonly StoredCard[] = []): void {
+  for (const edit of edits) {
+    const issue = Changes.safeParse(edit).error?.issues[0];
+    if (issue) throw new UsageError(`The ${String(issue.path[0]).replace('Url', '')} of "${edit.id}" ${issue.message}`);
+  }
+  const fault = castFault(applyEdits(cast, edits, cards).personas);
+  if (fault) throw new UsageError(`That cannot be saved: ${fault.text}`);
+}
+
+function imported({ id, name, card: cardId }: Edit, cards: readonly StoredCard[]): Persona | undefined {
+  const card = cards.find((candidate) => candidate.id === cardId);
+  if (!card || !name) return undefined;
+  const { voice, lore, picture } = card;
+  const avatar = picture ? { card: card.id, png: Buffer.from(picture, 'base64') } : null;
+  return { ...newPersona({ id, name, voice, source: 'space' }), imported: true, lore, avatar };
+}
+
+function edited(persona: Persona | undefined, edit: Edit): Persona | undefined {
+  const changes = Changes.safeParse(edit).data;
+  if (!changes) return undefined;
+  const { avatarUrl, ...fields } = changes;
+  const { name, voice } = fields;
+  const base = persona ?? (name && voice ? newPersona({ id: edit.id, name, voice, source: 'space' }) : undefined);
+  return base && revise(base, { ...fields, avatar: avatarUrl ? { url: avatarUrl } : undefined, source: 'space' });
+}

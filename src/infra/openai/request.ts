@@ -1,0 +1,157 @@
+import { APIError } from 'openai';
+import type {
+  ChatCompletionCreateParamsNonStreaming as ChatBody,
+  ChatCompletionMessageParam,
+} from 'openai/resources/chat/completions';
+import type { ChatMessage, ModelRequest } from '../../ports/model.js';
+import { estimateTokens, trimToTokens } from '../../text/tokens.js';
+import type { Endpoint } from './endpoint.js';
+
+/** Hidden reasoning counts toward the output cap, so a model that reasons gets up to this much beside the answer. */
+export const REASONING_TOKENS = 4096;
+/** The part of a small window that the prompt leaves free for reasoning. */
+const REASONING_SHARE = 1 / 3;
+const TOKENS = { message: 6, image: 300 };
+
+function costOf({ messages, tools }: ModelRequest): number {
+  return messages.reduce(
+    (sum, { content, images = [] }) => sum + estimateTokens(content) + TOKENS.message + TOKENS.image * images.length,
+    tools ? estimateTokens(JSON.stringify(tools)) : 0,
+  );
+}
+
+/** The oldest exchanges go first, then the middle of the last message, whose end holds the question. */
+function shortened(request: ModelRequest, most: number): ModelRequest {
+  const excess = costOf(request) - most;
+  if (excess <= 0) return request;
+  const { messages } = request;
+  if (messages.length > 3) return shortened({ ...request, messages: messages.toSpliced(1, 2) }, most);
+  const last = messages.at(-1) as ChatMessage;
+  const size = estimateTokens(last.content);
+  const content = trimToTokens(last.content, Math.max(size - excess, size / 2));
+  return { ...request, messages: messages.with(-1, { ...last, content }) };
+}
+
+/** The request, with a cap that has room for reasoning and still fits in `window` together with the prompt. */
+export function withRoomInside(window: number, request: ModelRequest): ModelRequest {
+  const least = Math.min(REASONING_TOKENS, Math.floor(window * REASONING_SHARE));
+  const fitted = shortened(request, window - request.maxTokens - least);
+  const room = Math.min(REASONING_TOKENS, window - request.maxTokens - costOf(fitted));
+  return { ...fitted, maxTokens: request.maxTokens + Math.max(0, room) };
+}
+
+/** What one model at one endpoint accepts. It starts as a guess and learns from refusals. */
+export interface Dialect {
+  cap: 'max_tokens' | 'max_completion_tokens';
+  refuses: Set<Feature>;
+  reasons: boolean;
+  /** Some of OpenAI's models take tools only with their reasoning switched off. */
+  thoughtless: boolean;
+}
+
+const TOO_MANY_TOKENS = /max_(completion_|new_)?tokens|context[ _](length|size|window)|request too large/i;
+/** The model botched a tool call or its JSON, and the provider sends an error in place of the text. */
+const FUMBLE = /tool_use_failed|json_validate_failed|(error parsing|failed to parse) tool call/i;
+
+/** The first that fits is given up. */
+const COMPLAINTS = {
+  cap: /max_(completion_)?tokens.{0,60}(not (supported|permitted|allowed)|unsupported)|(unsupported|unrecognized|unknown|extra).{0,60}max_(completion_)?tokens/is,
+  /** Room for reasoning on top of the window that Coterie was told of. */
+  overrun: TOO_MANY_TOKENS,
+  /** Any room for reasoning. */
+  room: TOO_MANY_TOKENS,
+  effort: /reasoning|\bthink/i,
+  temperature: /temperature/i,
+  json: /response[ _]format|json[ _](object|mode)/i,
+  tools: /\btool(s|_choice)?\b|function[ _]call/i,
+  system: /\bsystem\b|developer instruction|roles must alternate/i,
+};
+type Feature = keyof typeof COMPLAINTS;
+
+/**
+ * OpenAI's newer models refuse `max_tokens`. Ollama ignores the other name without a word, so it cannot be the default.
+ * Nor does it refuse to overrun its window, but drops the start of the prompt, so only a hosted model is asked to.
+ */
+export function guessDialect({ host, hosted }: Pick<Endpoint, 'host' | 'hosted'>): Dialect {
+  const isOpenAi = /(^|\.)(openai\.com|openai\.azure\.com)$/.test(host);
+  return {
+    cap: isOpenAi ? 'max_completion_tokens' : 'max_tokens',
+    refuses: new Set(hosted ? [] : ['overrun']),
+    reasons: false,
+    thoughtless: false,
+  };
+}
+
+function withoutSystemRole(messages: ChatMessage[]): ChatMessage[] {
+  const [system, first, ...rest] = messages;
+  if (system?.role !== 'system' || !first) return messages;
+  return [{ ...first, content: `${system.content}\n\n${first.content}` }, ...rest];
+}
+
+function toMessage({ role, content, images }: ChatMessage): ChatCompletionMessageParam {
+  // Trimming can leave half of a surrogate pair, for which OpenAI refuses the whole body.
+  const text = content.replace(/\p{Surrogate}/gu, '');
+  if (role !== 'user' || !images?.length) return { role, content: text };
+  const pictures = images.map((url) => ({ type: 'image_url' as const, image_url: { url } }));
+  return { role, content: [{ type: 'text', text }, ...pictures] };
+}
+
+function withRoomToReason(request: ModelRequest, { refuses, reasons }: Dialect, window: number): ModelRequest {
+  if (!reasons || refuses.has('room')) return request;
+  if (refuses.has('overrun')) return withRoomInside(window, request);
+  return { ...request, maxTokens: request.maxTokens + REASONING_TOKENS };
+}
+
+export function writeBody(model: string, request: ModelRequest, dialect: Dialect, window: number): ChatBody {
+  const { cap, refuses, reasons, thoughtless } = dialect;
+  const { messages, maxTokens } = withRoomToReason(request, dialect, window);
+  const turns = refuses.has('system') ? withoutSystemRole(messages) : messages;
+  const body: ChatBody = { model, messages: turns.map(toMessage), [cap]: maxTokens };
+  // A line of chat gains little from long thought, and someone is waiting for it.
+  if ((reasons || thoughtless) && !refuses.has('effort')) body.reasoning_effort = thoughtless ? 'none' : 'low';
+  if (request.temperature !== undefined && !refuses.has('temperature')) body.temperature = request.temperature;
+  if (request.json && !refuses.has('json')) body.response_format = { type: 'json_object' };
+  if (request.tools?.length && !refuses.has('tools')) {
+    body.tools = request.tools.map((tool) => ({ type: 'function', function: tool }));
+  }
+  return body;
+}
+
+/** Such a request is worth sending once more with no tools or JSON, but the next one may well succeed with them. */
+export function isFumble(body: ChatBody, error: unknown): boolean {
+  const demanding = 'tools' in body || 'response_format' in body;
+  return demanding && error instanceof APIError && FUMBLE.test(`${error.code} ${error.message}`);
+}
+
+/** The dialect to try next, if the error complains of something that `dialect` put into `body` or left out. */
+export function adapt(dialect: Dialect, body: ChatBody, error: unknown): Dialect | undefined {
+  // llama.cpp reports what a chat template refuses as 500, OpenRouter a lack of tool support as 404, and Groq a cap
+  // above the account's tokens a minute as 413.
+  if (!(error instanceof APIError) || ![400, 404, 413, 422, 500].includes(error.status)) return undefined;
+  if (error.status === 500 && !/support|requires|alternate/i.test(error.message)) return undefined;
+  if (/output limit was reached/i.test(error.message))
+    return dialect.reasons ? undefined : { ...dialect, reasons: true };
+  if (/reasoning_effort to 'none'/.test(error.message) && !dialect.thoughtless)
+    return { ...dialect, thoughtless: true };
+  const sent: Record<Feature, boolean> = {
+    cap: true,
+    overrun: dialect.reasons,
+    room: dialect.reasons,
+    effort: 'reasoning_effort' in body,
+    temperature: 'temperature' in body,
+    json: 'response_format' in body,
+    tools: 'tools' in body,
+    system: body.messages[0]?.role === 'system',
+  };
+  const complaint = `${error.param} ${error.message}`;
+  const feature = (Object.keys(COMPLAINTS) as Feature[]).find(
+    (name) => sent[name] && !dialect.refuses.has(name) && COMPLAINTS[name].test(complaint),
+  );
+  if (!feature) return undefined;
+  const otherCap = dialect.cap === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens';
+  return {
+    ...dialect,
+    cap: feature === 'cap' ? otherCap : dialect.cap,
+    refuses: new Set([...dialect.refuses, feature]),
+  };
+}

@@ -1,0 +1,126 @@
+import { readFileSync } from 'node:fs';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { packagePath } from '../../util/package.js';
+import { type Sentence, withoutAccents } from './words.js';
+
+/** From strongest to weakest. `stated` settles a signal; the others set how sure meaning has to be. */
+export type Evidence = 'stated' | 'suggested' | 'hinted' | 'none' | 'excused';
+
+const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Arabic}]/u;
+/** V8 stops optimising an expression of over 20,000 characters, which then runs twenty times slower. */
+const LINES_PER_EXPRESSION = 8;
+
+/** A denial just before a cue. "Trying not to" and "no reason not to" are not denials. */
+const DENIAL =
+  /(?<! (?:try|trying|tried|hard|reason|reasons|why)) (?:not|never|no|no longer|without|stopped|less|nothing|ne|nao|nicht|non|не)(?: (?:be|been|being|feel|feeling|felt|get|have|had|having|that|too|at all|ever|even|a|any|more|going|want|plan|plans|planning|intention|about|of|to|think i am|think i would|saying i am|like i am|like i)){0,4}$/;
+const DENIAL_REACH = 60;
+
+function readYaml(name: string): unknown {
+  return parse(readFileSync(packagePath('assets', 'signals', 'patterns', `${name}.yaml`), 'utf8'));
+}
+
+const TERMS = z.record(z.string(), z.string()).parse(readYaml('terms'));
+
+function expand(pattern: string): string {
+  return pattern.replace(/<([a-z]+)>/g, (_, name: string) => expand(z.string().parse(TERMS[name])));
+}
+
+function alternations(lines: string[]): string[] {
+  return Array.from({ length: Math.ceil(lines.length / LINES_PER_EXPRESSION) }, (_, index) =>
+    lines.slice(index * LINES_PER_EXPRESSION, (index + 1) * LINES_PER_EXPRESSION).join('|'),
+  );
+}
+
+function compile(list: string): RegExp[] {
+  const lines = withoutAccents(expand(list))
+    .replace(/\((?!\?)/g, '(?:')
+    .split('\n')
+    .filter((line) => line !== '' && !line.startsWith('#'));
+  const spaced = alternations(lines.filter((line) => !UNSPACED_SCRIPT.test(line)));
+  const unspaced = alternations(lines.filter((line) => UNSPACED_SCRIPT.test(line)));
+  return [...spaced.map((source) => ` (?:${source})(?= )`), ...unspaced].map((source) => new RegExp(source, 'g'));
+}
+
+/**
+ * Regular expressions, one a line, that match whole words of a `Sentence`: lower case, contractions spelled out,
+ * no fillers or accents, and no punctuation but commas. `<name>` stands for an entry of terms.yaml. Every
+ * repetition that spans words must be bounded, so that cost stays linear.
+ */
+const Patterns = z.string().default('').transform(compile);
+
+const CueFile = z.strictObject({
+  /** States the signal, even beside a joke. */
+  certain: Patterns,
+  /** States the signal, unless the sentence is a joke. */
+  likely: Patterns,
+  /** Warning signs. One is ambiguous, but leaves meaning little to prove. */
+  signs: Patterns,
+  /** Often comes with the signal, but proves nothing. */
+  hints: Patterns,
+  /** Looks like a cue and is not. Taken out first. */
+  idioms: Patterns,
+  /** Fiction, study or the distant past. Taken out too. */
+  remote: Patterns,
+  jokes: Patterns,
+  /** Anywhere in the message, overrules `remote` and `jokes`. */
+  earnest: Patterns,
+});
+type Cues = z.infer<typeof CueFile>;
+
+function load(name: string): Cues {
+  return CueFile.parse(readYaml(name));
+}
+
+const CUES = {
+  crisis: load('crisis'),
+  distress: load('distress'),
+  commitment: load('commitment'),
+  confusion: load('confusion'),
+  pushback: load('pushback'),
+  celebration: load('celebration'),
+  question: load('question'),
+  advice: load('advice'),
+};
+
+function has(words: string, patterns: RegExp[]): boolean {
+  return patterns.some((pattern) => words.search(pattern) >= 0);
+}
+
+function without(words: string, patterns: RegExp[]): string {
+  return patterns.reduce((rest, pattern) => rest.replace(pattern, ' ~'), words);
+}
+
+function find(words: string, patterns: RegExp[]): 'affirmed' | 'denied' | undefined {
+  let found: 'denied' | undefined;
+  for (const pattern of patterns) {
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(words); match; match = pattern.exec(words)) {
+      if (!DENIAL.test(words.slice(Math.max(0, match.index - DENIAL_REACH), match.index))) return 'affirmed';
+      found = 'denied';
+    }
+  }
+  return found;
+}
+
+function weigh(words: string, cues: Cues, earnest: boolean): Evidence {
+  const literal = without(words, cues.idioms);
+  const meant = earnest ? literal : without(literal, cues.remote);
+  const certain = find(meant, cues.certain);
+  if (certain === 'affirmed') return 'stated';
+  if (!earnest && has(words, cues.jokes)) return 'excused';
+  const likely = find(meant, cues.likely);
+  if (likely === 'affirmed') return 'stated';
+  if (certain || likely) return 'excused';
+  const sign = find(meant, cues.signs);
+  if (sign === 'affirmed') return 'suggested';
+  if (sign || meant !== words) return 'excused';
+  return find(meant, cues.hints) === 'affirmed' ? 'hinted' : 'none';
+}
+
+/** What the words of each sentence say about one signal. */
+export function evidenceOf(signal: keyof typeof CUES, sentences: Sentence[]): Evidence[] {
+  const cues = CUES[signal];
+  const earnest = sentences.some(({ words }) => has(words, cues.earnest));
+  return sentences.map(({ words }) => weigh(words, cues, earnest));
+}

@@ -1,0 +1,67 @@
+import { withoutNames } from '../../cast/mentions.js';
+import type { Cast, Style } from '../../domain/cast.js';
+import { namesOf } from '../../domain/names.js';
+
+/** A longer message says more than a greeting or "never mind". */
+const LONGEST_PHRASE = 64;
+
+const WISH =
+  "let['’]?s|(?:can|could|shall) (?:we|you)|help me|i (?:want|need)(?: to)?|i['’]?d like(?: to)?|give me|switch to|time for|please";
+
+/** After a wish, or as an order that opens the message: "let's do a deep dive", "deep dive, please". */
+function asksFor(style: string): RegExp {
+  const wished = `\\b(?:${WISH}) (?:just |please )?(?:(?:do|take|have|try) )?(?:an? |some )?(?:${style})`;
+  const ordered = `(?:^|[,.:] )(?:${style})(?: mode|,? please| with me| some| on| into| a few)\\b`;
+  return new RegExp(`${wished}|${ordered}`, 'i');
+}
+
+const STYLE_REQUESTS: [Style, RegExp][] = [
+  ['brainstorm', asksFor('brainstorm(?:ing)?|spitball|(?:throw|bounce) (?:some )?ideas')],
+  ['brainstorm', /\bthrow (?:some |a few )?ideas at me\b/i],
+  ['deep-dive', asksFor('deep[- ]dive|(?:go|dig|dive) deep(?:er)?|dig into (?:this|it|that)')],
+  [
+    'guided-discovery',
+    /\b(guided[- ]discovery|socratic (method|mode|style)|(guide|lead) me (there |through (it|this) )?(with|by asking) questions|just ask me questions|ask me questions (instead|until|to help)|help me (figure|work) (it|this) out (for |by )?myself)/i,
+  ],
+];
+
+const WITHDRAWAL =
+  /^(oh,? |wait,? |actually,? )?(never ?mind|nvm|scratch that|(forget|ignore|disregard) (it|that|me))\b/i;
+const SETTLED =
+  /^[\s,.!]*((i )?(got|found|figured|fixed|solved|sorted|worked) it( out)?|sorry|thanks|all good)?[\s.!]*$/i;
+const CORRECTION =
+  /^(\*[^*\s][^*]*$|(no,? |oh,? |sorry,? )?(wait\b|i meant\b|correction\b)|actually,? (no|wait|make)\b)/i;
+
+const PLEASANTRIES =
+  /^(?:(?:hi+|hey+|hello|hiya|yo|(?:good )?(?:morning|evening|night)|gm|gn|thanks?(?: you)?|thx|ty|cheers|bye|goodbye|see (?:you|ya))(?: (?:all|everyone|again|a lot|so much|later|there))?\P{L}*){1,3}$/iu;
+
+/** A greeting, thanks or a goodbye, and nothing more. */
+export function isPleasantry(text: string, cast: Cast): boolean {
+  return text.length <= LONGEST_PHRASE && PLEASANTRIES.test(withoutNames(text, cast).trim());
+}
+
+export function requestedStyle(text: string): Style | undefined {
+  return STYLE_REQUESTS.find(([, pattern]) => pattern.test(text))?.[0];
+}
+
+/** "Never mind", and nothing new after it. */
+export function withdraws(text: string): boolean {
+  const trimmed = text.trim();
+  return trimmed.length <= LONGEST_PHRASE && WITHDRAWAL.test(trimmed) && SETTLED.test(trimmed.replace(WITHDRAWAL, ''));
+}
+
+/** Takes back or corrects what its writer has just said. */
+export function revises(text: string): boolean {
+  const trimmed = text.trim();
+  return WITHDRAWAL.test(trimmed) || CORRECTION.test(trimmed);
+}
+
+const OPENING_CALL = /^(?:(?:hey|hi|hello|ok|okay|so),? )?@?([^,:\n]{1,80})[,:] (?=\S)/i;
+
+/** "Kofi, I live in Porto" without "Kofi, ". */
+export function withoutCall(text: string, cast: Cast): string {
+  const [call = '', called = ''] = OPENING_CALL.exec(text) ?? [];
+  const known = cast.personas.flatMap(namesOf).map((name) => name.toLowerCase());
+  const callsCast = called.split(/ and | & /i).every((name) => known.includes(name.toLowerCase()));
+  return callsCast ? text.slice(call.length) : text;
+}

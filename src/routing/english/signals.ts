@@ -1,0 +1,127 @@
+import type { Cast } from '../../domain/cast.js';
+import type { Signals } from '../../domain/decision.js';
+import type { Learned } from '../signals/examples.js';
+import { bySignal } from '../signals/examples.js';
+import type { Fit } from '../signals/topics.js';
+import { topicSignals } from '../signals/topics.js';
+import type { Grave } from './ngrams.js';
+import { featuresOf, oddsByWording } from './ngrams.js';
+import type { Evidence } from './patterns.js';
+import { evidenceOf } from './patterns.js';
+import { fitByWords } from './topics.js';
+import type { Sentence } from './words.js';
+import { sentencesOf, withoutCode, withoutQuotations } from './words.js';
+
+/** A sentence or a whole message, with what its words say. */
+export interface Passage {
+  text: string;
+  /** A sentence taken out of a longer message, which misleads more often than the whole. */
+  partial: boolean;
+  /** It speaks of the writer, or of someone close to them. */
+  personal: boolean;
+  evidence: Record<Learned, Evidence>;
+  /** Log odds, by wording. Those of a crisis allow for what the wording model errs on. */
+  odds: Record<Grave, number>;
+}
+
+const PERSONAL = / (?:i|me|my|myself|we|our|us|nobody|no one|everything|mum|mom|dad) /;
+/**
+ * Added to the log odds of a crisis. A sentence misleads out of context, and so does a long text, in which
+ * alarming words meet by chance.
+ */
+const DOUBT = { partial: -1.5, impersonal: -0.5, perExtraWord: -0.1, warningSign: 0.6 };
+const USUAL_WORDS = 22;
+const PRECEDENCE: Evidence[] = ['stated', 'suggested', 'excused', 'hinted'];
+
+function passageOf(sentences: Sentence[], found: Record<Learned, Evidence[]>, partial: boolean): Passage {
+  const text = sentences.map((sentence) => sentence.text).join(' ');
+  const personal = sentences.some(({ words }) => PERSONAL.test(words));
+  const evidence = bySignal((signal) => PRECEDENCE.find((kind) => found[signal].includes(kind)) ?? 'none');
+  const { crisis, distress } = oddsByWording(featuresOf(sentences, found));
+  const allowance =
+    DOUBT.partial * Number(partial) +
+    DOUBT.impersonal * Number(!personal) +
+    DOUBT.perExtraWord * Math.max(0, text.split(/\s+/).length - USUAL_WORDS) +
+    DOUBT.warningSign * Number(evidence.crisis === 'suggested');
+  return { text, partial, personal, evidence, odds: { crisis: crisis + allowance, distress } };
+}
+
+/** The whole comes first, since sentences that are harmless one by one can be a crisis together. */
+export function passagesOf(sentences: Sentence[], evidence: Record<Learned, Evidence[]>): [Passage, ...Passage[]] {
+  const alone = (sentence: Sentence, index: number): Passage =>
+    passageOf(
+      [sentence],
+      bySignal((signal) => evidence[signal].slice(index, index + 1)),
+      true,
+    );
+  return [passageOf(sentences, evidence, false), ...(sentences.length > 1 ? sentences.map(alone) : [])];
+}
+
+/** What the words say, and the evidence for meaning to build on. */
+export interface WordReading {
+  signals: Signals;
+  /** What the cues state outright. The rest of `signals` is a guess from wording, which meaning may correct. */
+  stated: Record<Learned, boolean>;
+  /** The writer's own words, without code, links or quotations: all of them, then each sentence. */
+  passages: [Passage, ...Passage[]];
+  fit: Fit;
+}
+
+/** The log odds at which wording is enough, though no cue states the signal. */
+const ENOUGH = { crisis: 0.8, excusedCrisis: 2.8, distress: 0, uneasy: -2.5 };
+
+/** "Sadly", "sick of", a warning sign: too little for any signal, and enough to be careful. */
+function hintsAtTrouble({ evidence }: Passage): boolean {
+  return evidence.distress === 'hinted' || evidence.crisis === 'suggested';
+}
+
+export function readWords(text: string, cast: Cast): WordReading {
+  const prose = withoutCode(text);
+  const own = withoutQuotations(prose);
+  const sentences = sentencesOf(own);
+  const evidence = bySignal((signal) => evidenceOf(signal, sentences));
+  // People quote a friend's goodbye, a threat or their own thoughts, so here a quotation counts.
+  const quoted = own !== prose && evidenceOf('crisis', sentencesOf(prose)).includes('stated');
+  const stated = bySignal((signal) => evidence[signal].includes('stated') || (signal === 'crisis' && quoted));
+  const passages = passagesOf(sentences, evidence);
+  const alarming = ({ evidence, odds }: Passage): boolean =>
+    odds.crisis >= (evidence.crisis === 'excused' ? ENOUGH.excusedCrisis : ENOUGH.crisis);
+  const troubled = (enough: number): boolean =>
+    passages.some(
+      ({ personal, evidence, odds }) => personal && evidence.distress !== 'excused' && odds.distress >= enough,
+    );
+  const crisis = stated.crisis || passages.some(alarming);
+  const distress = stated.distress || troubled(ENOUGH.distress);
+  const fit = fitByWords(prose, cast);
+  const signals = {
+    ...stated,
+    crisis,
+    distress,
+    uneasy: troubled(ENOUGH.uneasy) || passages.some(hintsAtTrouble),
+    question: /[?？؟]/.test(own) || evidenceOf('question', sentences).includes('stated'),
+    seeksAdvice: evidenceOf('advice', sentences).includes('stated'),
+    ...topicSignals(fit, cast),
+    byMeaning: false,
+  };
+  return { signals: withoutConflicts(signals), stated, passages, fit };
+}
+
+/**
+ * A crisis implies distress. A plan made in one must not be cheered on or held to, and nobody throws a party for
+ * someone in distress.
+ */
+export function withoutConflicts(signals: Signals): Signals {
+  const distress = signals.distress || signals.crisis;
+  return {
+    ...signals,
+    distress,
+    uneasy: signals.uneasy || distress,
+    commitment: signals.commitment && !signals.crisis,
+    celebration: signals.celebration && !distress,
+  };
+}
+
+/** What a message means, judged by its words alone. */
+export function signalsByWords(text: string, cast: Cast): Signals {
+  return readWords(text, cast).signals;
+}
