@@ -1,12 +1,11 @@
 import { UsageError } from '../src/domain/errors.js';
+import { archetypeRows, describeArchetype } from '../src/features/learning/admin/describe.js';
 import {
   mergeArchetype,
   renameArchetype,
   restoreArchetype,
   retireArchetype,
-} from '../src/features/learning/admin/archetypes.js';
-import { archetypeRows } from '../src/features/learning/admin/overview.js';
-import { describeArchetype } from '../src/features/learning/admin/wording.js';
+} from '../src/features/learning/admin/knowledge.js';
 import { plain } from '../src/text/format.js';
 import { defineCommand } from './kit/command.js';
 import { editingOf, listing, offering, whileLearningIsOff } from './kit/knowledge.js';
@@ -31,9 +30,9 @@ export const archetypes = defineCommand({
   ],
   examples: ['archetypes', 'archetypes rename impulsive-doer Fast Mover', 'archetypes retire impulsive-doer'],
   async run(context, { action = 'list', id, to }) {
-    const editing = editingOf(context);
+    const scope = editingOf(context);
     if (action === 'list') {
-      const rows = (await archetypeRows(editing)).map((row) => ({
+      const rows = (await archetypeRows(scope)).map((row) => ({
         id: row.id,
         text: `${row.name}: ${describeArchetype(row)}`,
       }));
@@ -42,12 +41,12 @@ export const archetypes = defineCommand({
     }
     if (!id) throw new UsageError(`Say which archetype to ${action}.`);
     if (action === 'retire') {
-      return { text: `Nobody is matched to ${plain((await retireArchetype(editing, id)).name)} any more.` };
+      return { text: `Nobody is matched to ${plain((await retireArchetype(scope, id)).name)} any more.` };
     }
-    if (action === 'restore') return { text: `${plain((await restoreArchetype(editing, id)).name)} is active.` };
+    if (action === 'restore') return { text: `${plain((await restoreArchetype(scope, id)).name)} is active.` };
     if (!to) throw new UsageError(action === 'rename' ? 'Give the new name too.' : 'Say what to merge it into.');
-    if (action === 'rename') return { text: `Renamed it to ${plain((await renameArchetype(editing, id, to)).name)}.` };
-    const { key, mergedInto } = await mergeArchetype(editing, id, to);
+    if (action === 'rename') return { text: `Renamed it to ${plain((await renameArchetype(scope, id, to)).name)}.` };
+    const { key, mergedInto } = await mergeArchetype(scope, id, to);
     return { text: `The people and playbooks of \`${key}\` now go to \`${mergedInto}\`.` };
   },
 });

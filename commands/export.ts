@@ -1,5 +1,5 @@
 import { EXPORT_FORMATS, exportConversation } from '../src/export/export.js';
-import { requestStudy } from '../src/features/learning/records.js';
+import { requestAnalysis } from '../src/features/learning/records.js';
 import { counted } from '../src/text/format.js';
 import { defineCommand } from './kit/command.js';
 import { lastSpokenIn } from './kit/conversation.js';
@@ -26,7 +26,7 @@ export const exportChat = defineCommand({
     const { files, messages } = await exportConversation(core, subject);
     if (messages === 0) return { text: 'There is no conversation here to export.' };
     if (conversation) await core.store.conversations.patch({ id: conversation.id }, { exported: true });
-    if (conversation && !conversation.exported) await requestStudy(core.store, conversation.id);
+    if (conversation && !conversation.exported) await requestAnalysis(core.store, conversation.id);
     const split = files.length > 1 ? `, in ${files.length} files` : '';
     return { text: `Here is the conversation: ${counted(messages, 'message')}${split}.`, files };
   },

@@ -1,17 +1,17 @@
 import { UsageError } from '../src/domain/errors.js';
+import { describeInsight } from '../src/features/learning/admin/describe.js';
 import {
   listInsights,
   mergeInsight,
   rewordInsight,
   setInsightRetired,
-} from '../src/features/learning/admin/insights.js';
-import { describeInsight } from '../src/features/learning/admin/wording.js';
+} from '../src/features/learning/admin/knowledge.js';
 import { defineCommand } from './kit/command.js';
 import { editingOf, listing, offering, whileLearningIsOff } from './kit/knowledge.js';
 import { paragraphs } from './kit/wording.js';
 
-const suggest = offering(async (editing) => {
-  const lists = await Promise.all([listInsights(editing), listInsights(editing, true)]);
+const suggest = offering(async (scope) => {
+  const lists = await Promise.all([listInsights(scope), listInsights(scope, true)]);
   return lists.flat().map(({ key, text }) => ({ id: key, name: text }));
 });
 
@@ -32,9 +32,9 @@ export const insights = defineCommand({
   ],
   examples: ['insights', 'insights retire 5f2c91ab'],
   async run(context, { action = 'list', id, to }) {
-    const editing = editingOf(context);
+    const scope = editingOf(context);
     if (action === 'list' || action === 'retired') {
-      const found = await listInsights(editing, action === 'retired');
+      const found = await listInsights(scope, action === 'retired');
       const rows = found.map((insight) => ({ id: insight.key, text: describeInsight(insight) }));
       const none =
         action === 'list' ? 'There are no insights yet. They come as conversations end.' : 'None is retired.';
@@ -42,11 +42,11 @@ export const insights = defineCommand({
     }
     if (!id) throw new UsageError(`Say which insight to ${action}.`);
     if (action === 'retire' || action === 'restore') {
-      const { key, retired } = await setInsightRetired(editing, id, action === 'retire');
+      const { key, retired } = await setInsightRetired(scope, id, action === 'retire');
       return { text: `\`${key}\` is ${retired ? 'retired' : 'restored'}.` };
     }
     if (!to) throw new UsageError(action === 'reword' ? 'Give the new words too.' : 'Say what to merge it into.');
-    const insight = await (action === 'reword' ? rewordInsight : mergeInsight)(editing, id, to);
+    const insight = await (action === 'reword' ? rewordInsight : mergeInsight)(scope, id, to);
     return { text: paragraphs('Saved.', listing([{ id: insight.key, text: describeInsight(insight) }])) };
   },
 });

@@ -1,5 +1,5 @@
 import { UsageError } from '../src/domain/errors.js';
-import { requestStudy } from '../src/features/learning/records.js';
+import { requestAnalysis } from '../src/features/learning/records.js';
 import { loadMember } from '../src/store/spaces.js';
 import { defineCommand } from './kit/command.js';
 import { lastSpokenIn } from './kit/conversation.js';
@@ -36,7 +36,7 @@ export const rate = defineCommand({
       rating: score,
       storedAt: core.clock.now(),
     });
-    await requestStudy(core.store, conversation.id);
+    await requestAnalysis(core.store, conversation.id);
     return { text: `Thank you. You rated this conversation ${score} out of 5.` };
   },
 });

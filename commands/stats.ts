@@ -1,5 +1,4 @@
-import { STATS_DAYS, spaceStats } from '../src/features/learning/admin/stats.js';
-import { describeStats } from '../src/features/learning/admin/wording.js';
+import { describeStats, STATS_DAYS, spaceStats } from '../src/features/learning/admin/stats.js';
 import { plain } from '../src/text/format.js';
 import { defineCommand } from './kit/command.js';
 import { editingOf, whileLearningIsOff } from './kit/knowledge.js';

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { tValue } from '../../src/features/learning/admin/stats.js';
-import { best, groupBy, mean, sum } from '../../src/features/learning/numbers.js';
-import type { WorldName } from '../../src/simulation/worlds.js';
+import { best, groupBy, mean, sum } from '../../src/features/learning/math.js';
+import type { WorldName } from '../../src/simulation/people.js';
 import { percent } from '../../src/text/format.js';
 import { markdownTable } from '../support/table.js';
 import { type Run, type RunPlan, run } from './runs.js';
@@ -65,22 +65,22 @@ function howMany(hits: boolean[]): string {
 
 type Span = [from: number, to: number];
 type Field = 'rating' | 'ideal' | 'withinRules';
-const over = ({ visits }: Run, span: Span, field: Field = 'rating'): number =>
-  mean(visits.slice(...span).map((visit) => visit[field]));
+const over = ({ results }: Run, span: Span, field: Field = 'rating'): number =>
+  mean(results.slice(...span).map((result) => result[field]));
 
 /** For each seed, the share of the possible gain over learning off. */
 function shares(on: Run[], off: number[], span: Span, ceiling: Field = 'ideal'): number[] {
   return on.map((one, seed) => (over(one, span) - off[seed]!) / (over(one, span, ceiling) - off[seed]!));
 }
 
-/** For each seed, what the same people in the same moods make of the cast with learning off. */
+/** For each seed, the same people's mean rating with learning off. */
 async function baseline(world: WorldName, span: Span): Promise<number[]> {
   return (await runs(world, 600, { learning: false, span })).map((one) => over(one, [0, span[1] - span[0]]));
 }
 
 /** The share of people who, by their fifth message, are matched to the archetype that is most their kind's. */
-function matchedRightly({ visits }: Run): number {
-  const later = visits.slice(150);
+function matchedRightly({ results }: Run): number {
+  const later = results.slice(150);
   const rightly = [...groupBy(later, ({ matchedByFifth }) => matchedByFifth)].flatMap(([archetype, group]) =>
     archetype ? best(groupBy(group, ({ voice }) => voice).values(), ({ length }) => length)! : [],
   );

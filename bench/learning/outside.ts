@@ -7,13 +7,12 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import { MINUTE } from '../../src/domain/time.js';
-import { seeded } from '../../src/features/learning/chance.js';
-import { mean } from '../../src/features/learning/numbers.js';
+import { mean, seeded } from '../../src/features/learning/math.js';
 import { percent } from '../../src/text/format.js';
 import { packagePath } from '../../src/util/package.js';
 import { startFakeModel } from '../../test/fakes/model.js';
 import { markdownTable } from '../support/table.js';
-import { AUTHORS, MINDS, type Stranger, strangers } from './strangers.js';
+import { AUTHORS, CRITERIA, type Person, peopleWho } from './outside-people.js';
 
 const { values: flags, positionals: wanted } = parseArgs({
   allowPositionals: true,
@@ -21,10 +20,10 @@ const { values: flags, positionals: wanted } = parseArgs({
 });
 const USUAL = ['share/newcomers', 'share/one', 'first/regulars', 'any/newcomers', 'order/regulars'];
 
-type Guest = Stranger & { author: string };
-type Rated = ReturnType<Stranger['rate']>;
+type Author = Person & { author: string };
+type Rated = ReturnType<Person['rate']>;
 
-async function chat(learning: 'on' | 'off', guests: Guest[]): Promise<Rated[]> {
+async function chat(learning: 'on' | 'off', guests: Author[]): Promise<Rated[]> {
   const model = await startFakeModel();
   const cwd = mkdtempSync(join(tmpdir(), 'coterie-bench-'));
   const settings = { OPENAI_BASE_URL: model.url, COTERIE_MODEL: 'fake', COTERIE_EMBEDDINGS: 'off' };
@@ -65,10 +64,11 @@ const count = Number(flags.conversations);
 const last = Math.floor(count / 3);
 const rows = [['Simulated: minds/authors', `Rating in the last ${last}`, 'Learning off', 'Share of the possible gain']];
 for (const name of wanted.length > 0 ? wanted : USUAL) {
-  const [minds, authors] = name.split('/') as [keyof typeof MINDS, keyof typeof AUTHORS];
-  if (!MINDS[minds] || !AUTHORS[authors]) throw new Error(`Name one of ${USUAL.join(', ')}, or another such pair.`);
+  const [criterion, authors] = name.split('/') as [keyof typeof CRITERIA, keyof typeof AUTHORS];
+  if (!CRITERIA[criterion] || !AUTHORS[authors])
+    throw new Error(`Name one of ${USUAL.join(', ')}, or another such pair.`);
   console.error(`Simulating ${name}`);
-  const people = Array.from({ length: count }, strangers(MINDS[minds], seeded(Number(flags.seed))));
+  const people = Array.from({ length: count }, peopleWho(CRITERIA[criterion], seeded(Number(flags.seed))));
   const guests = people.map((one, number) => ({ ...one, author: AUTHORS[authors](number, one.kind) }));
   const learned = (await chat('on', guests)).slice(-last);
   const off = mean((await chat('off', guests.slice(-last))).map(({ rating }) => rating));

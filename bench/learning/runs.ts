@@ -1,15 +1,19 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { openVenue } from '../../src/app/simulation.js';
+import { openSimulation } from '../../src/app/simulation.js';
 import { LOCAL_SPACE } from '../../src/domain/place.js';
-import { best, groupBy } from '../../src/features/learning/numbers.js';
+import { best, groupBy } from '../../src/features/learning/math.js';
 import { listArchetypes, listPlaybooks } from '../../src/features/learning/records.js';
 import type { Random } from '../../src/ports/clock.js';
-import { type Scenario, type Visit, visits } from '../../src/simulation/visits.js';
-import { WORLDS, type WorldName } from '../../src/simulation/worlds.js';
+import {
+  type Scenario,
+  type SimulatedConversation,
+  simulateConversations,
+} from '../../src/simulation/conversations.js';
+import { WORLDS, type WorldName } from '../../src/simulation/people.js';
 import type { Store } from '../../src/store/store.js';
-import { openLightVenue } from './light-venue.js';
+import { openInMemorySimulation } from './in-memory.js';
 
 export interface RunPlan extends Omit<Scenario, 'world'> {
   world: WorldName;
@@ -20,7 +24,9 @@ export interface RunPlan extends Omit<Scenario, 'world'> {
 }
 
 export interface Run {
-  visits: (Pick<Visit, 'voice' | 'rating' | 'ideal' | 'withinRules'> & { matchedByFifth: string | null })[];
+  results: (Pick<SimulatedConversation, 'voice' | 'rating' | 'ideal' | 'withinRules'> & {
+    matchedByFifth: string | null;
+  })[];
   /** Active archetypes that had been found in conversations by the 150th. */
   archetypesAt150: number;
   learnedPlaybooks: number;
@@ -49,14 +55,14 @@ async function bytesEach(store: Store): Promise<number> {
 export async function run({ whole, ...plan }: RunPlan): Promise<Run> {
   const folder = mkdtempSync(join(tmpdir(), 'coterie-bench-'));
   const options = { ...plan, world: WORLDS[plan.world], folder };
-  const venue = await (whole ? openVenue : openLightVenue)(options);
-  const { store, casts } = venue.core;
+  const simulation = await (whole ? openSimulation : openInMemorySimulation)(options);
+  const { store, casts } = simulation.core;
   const cast = casts.original(null);
-  const seen: (Visit & { matchedByFifth: string | null })[] = [];
+  const seen: (SimulatedConversation & { matchedByFifth: string | null })[] = [];
   let [archetypesAt150, promoted] = [0, false];
   try {
-    for await (const visit of visits(venue, options)) {
-      seen.push({ ...visit, matchedByFifth: visit.decisions.slice(0, 5).at(-1)?.guidance?.archetype ?? null });
+    for await (const result of simulateConversations(simulation, options)) {
+      seen.push({ ...result, matchedByFifth: result.decisions.slice(0, 5).at(-1)?.guidance?.archetype ?? null });
       const where = { space: LOCAL_SPACE, origin: 'learned', maturity: { in: ['validated', 'proven'] } } as const;
       promoted ||= (await store.playbooks.count(where, 1)) > 0;
       if (seen.length !== 150) continue;
@@ -66,20 +72,20 @@ export async function run({ whole, ...plan }: RunPlan): Promise<Run> {
 
     const learned = (await listPlaybooks(store, LOCAL_SPACE, cast)).filter(({ origin }) => origin === 'learned');
     const kinds = [...groupBy(seen.slice(-200), ({ voice }) => voice).values()].map((theirs) => ({
-      taste: theirs.at(-1)!.taste,
+      preferences: theirs.at(-1)!.preferences,
       archetype: commonest(theirs.map(({ matchedByFifth }) => matchedByFifth)),
     }));
-    const served = kinds.filter(({ taste, archetype }) => {
+    const served = kinds.filter(({ preferences, archetype }) => {
       if (!archetype || kinds.filter((other) => other.archetype === archetype).length > 1) return false;
       const playbook = best(
         learned.filter((one) => one.archetype === archetype),
         ({ uses }) => uses,
       );
       const leader = commonest(playbook?.steps.flatMap(({ roles }) => roles) ?? []);
-      return leader === taste.opening || leader === taste.later;
+      return leader === preferences.opening || leader === preferences.later;
     });
     return {
-      visits: seen.map(({ decisions, taste, ...visit }) => visit),
+      results: seen.map(({ decisions, preferences, ...result }) => result),
       archetypesAt150,
       learnedPlaybooks: learned.length,
       promoted: promoted || learned.some(({ maturity }) => maturity !== 'experimental'),
@@ -87,7 +93,7 @@ export async function run({ whole, ...plan }: RunPlan): Promise<Run> {
       bytesEach: await bytesEach(store),
     };
   } finally {
-    await venue.close();
+    await simulation.close();
     rmSync(folder, { recursive: true, force: true });
   }
 }

@@ -1,5 +1,5 @@
 import type { Suggestion } from '../../src/domain/command.js';
-import type { Editing } from '../../src/features/learning/admin/scope.js';
+import type { EditScope } from '../../src/features/learning/admin/input.js';
 import { plain } from '../../src/text/format.js';
 import type { Context, Option } from './command.js';
 import { bullets, paragraphs } from './wording.js';
@@ -7,12 +7,12 @@ import { bullets, paragraphs } from './wording.js';
 const MOST_LISTED = 30;
 const LONGEST_LABEL = 100;
 
-export function editingOf({ core, space, cast, actor }: Context): Editing {
+export function editingOf({ core, space, cast, actor }: Context): EditScope {
   return { core, space: space.id, cast, by: { id: actor.id, name: actor.name } };
 }
 
 /** Offers the ids of what a space knows. */
-export function offering(rows: (editing: Editing) => Promise<{ id: string; name: string }[]>): Option['suggest'] {
+export function offering(rows: (scope: EditScope) => Promise<{ id: string; name: string }[]>): Option['suggest'] {
   return async (_, context): Promise<Suggestion[]> =>
     (await rows(editingOf(context))).map(({ id, name }) => ({
       label: `${id}: ${name}`.slice(0, LONGEST_LABEL),

@@ -1,7 +1,6 @@
 import type { Answer } from '../../src/domain/command.js';
-import { rollBack, type Saved, setCanary } from '../../src/features/learning/admin/playbooks.js';
-import { SWITCHES } from '../../src/features/learning/admin/switches.js';
-import { describeCanary, describeSaved } from '../../src/features/learning/admin/wording.js';
+import { describeCanary, describeSaved } from '../../src/features/learning/admin/describe.js';
+import { rollBack, type Saved, setCanary, TOGGLES } from '../../src/features/learning/admin/playbooks.js';
 import { plain } from '../../src/text/format.js';
 import { type Command, defineCommand } from '../kit/command.js';
 import { editingOf } from '../kit/knowledge.js';
@@ -11,7 +10,7 @@ function told(saved: Saved, done: string): Answer {
   return { text: plain(describeSaved(saved, done)) };
 }
 
-export const playbookSwitches: Command[] = Object.entries(SWITCHES).map(([name, { description, done, apply }]) =>
+export const playbookSwitches: Command[] = Object.entries(TOGGLES).map(([name, { description, done, apply }]) =>
   defineCommand({
     name: `playbook ${name}`,
     description,

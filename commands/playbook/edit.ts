@@ -1,8 +1,8 @@
 import { Script } from '../../src/domain/cast.js';
 import type { Form } from '../../src/domain/command.js';
 import { fitsEverywhere } from '../../src/domain/command.js';
+import { describeSaved } from '../../src/features/learning/admin/describe.js';
 import { createPlaybook, requirePlaybook, savePlaybook } from '../../src/features/learning/admin/playbooks.js';
-import { describeSaved } from '../../src/features/learning/admin/wording.js';
 import { plain } from '../../src/text/format.js';
 import { type Context, defineCommand } from '../kit/command.js';
 import { editingOf } from '../kit/knowledge.js';
@@ -61,8 +61,8 @@ export const editPlaybook = defineCommand({
     'playbook edit anxious-planner steps:guru gentle, coach + pragmatist direct canary:20',
   ],
   async run(context, { id, canary, from, ...given }) {
-    const editing = editingOf(context);
-    const playbook = await requirePlaybook(editing, id);
+    const scope = editingOf(context);
+    const playbook = await requirePlaybook(scope, id);
     const { key } = playbook;
     const fields = readFields(given);
     if (Object.keys(fields).length === 0) {
@@ -74,7 +74,7 @@ export const editPlaybook = defineCommand({
       };
     }
     const script = { ...Script.parse(playbook), ...fields };
-    const saved = await savePlaybook(editing, key, {
+    const saved = await savePlaybook(scope, key, {
       script,
       version: from ?? playbook.version,
       share: shareOf(canary),

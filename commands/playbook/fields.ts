@@ -1,8 +1,8 @@
 import type { Cast, Script } from '../../src/domain/cast.js';
 import type { Form } from '../../src/domain/command.js';
 import { toId } from '../../src/domain/names.js';
-import { archetypeRows, playbookRows } from '../../src/features/learning/admin/overview.js';
-import { describeStep, readSteps } from '../../src/features/learning/admin/steps.js';
+import { archetypeRows, playbookRows } from '../../src/features/learning/admin/describe.js';
+import { describeStep, readSteps } from '../../src/features/learning/admin/input.js';
 import type { Args } from '../kit/command.js';
 import { offering } from '../kit/knowledge.js';
 

@@ -1,14 +1,15 @@
 import type { Button } from '../../src/domain/command.js';
-import { playbookHistory } from '../../src/features/learning/admin/history.js';
-import { type PlaybookRow, playbookRows, requireRow } from '../../src/features/learning/admin/overview.js';
-import { requirePlaybook } from '../../src/features/learning/admin/playbooks.js';
 import {
   describeDifference,
   describeOrder,
+  describeStatus,
   describeVersion,
+  type PlaybookRow,
   playbookLines,
-  standing,
-} from '../../src/features/learning/admin/wording.js';
+  playbookRows,
+  requireRow,
+} from '../../src/features/learning/admin/describe.js';
+import { playbookHistory, requirePlaybook } from '../../src/features/learning/admin/playbooks.js';
 import { plain } from '../../src/text/format.js';
 import { defineCommand } from '../kit/command.js';
 import { editingOf, listing, whileLearningIsOff } from '../kit/knowledge.js';
@@ -26,7 +27,7 @@ export const listPlaybooks = defineCommand({
   async run(context) {
     const rows = (await playbookRows(editingOf(context))).map((row) => ({
       id: row.id,
-      text: `${row.name}: ${describeOrder(row)} (${standing(row)})`,
+      text: `${row.name}: ${describeOrder(row)} (${describeStatus(row)})`,
     }));
     const next = rows[0]
       ? `To see one: ${typed(context, `playbook show ${rows[0].id}`)}`
@@ -62,9 +63,9 @@ export const showHistory = defineCommand({
   options: [PLAYBOOK_OPTION],
   examples: ['playbook history anxious-planner'],
   async run(context, { id }) {
-    const editing = editingOf(context);
-    const playbook = await requirePlaybook(editing, id);
-    const history = await playbookHistory(editing, playbook);
+    const scope = editingOf(context);
+    const playbook = await requirePlaybook(scope, id);
+    const history = await playbookHistory(scope, playbook);
     const versions = history.slice(0, VERSIONS_SHOWN).map((entry) => {
       const changes = bullets(entry.differences.map(describeDifference).map(plain));
       return `**${plain(describeVersion(entry))}**\n${changes}`.trim();

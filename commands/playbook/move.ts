@@ -1,9 +1,7 @@
 import { checkSize } from '../../src/cast/files.js';
 import { UsageError } from '../../src/domain/errors.js';
-import { exportPlaybooks } from '../../src/features/learning/admin/export.js';
-import { readBounded } from '../../src/features/learning/admin/file.js';
-import { importPlaybooks } from '../../src/features/learning/admin/import.js';
-import { describeImport } from '../../src/features/learning/admin/wording.js';
+import { describeImport } from '../../src/features/learning/admin/describe.js';
+import { exportPlaybooks, importPlaybooks, readBounded } from '../../src/features/learning/admin/yaml.js';
 import { plain } from '../../src/text/format.js';
 import { type Context, defineCommand } from '../kit/command.js';
 import { editingOf } from '../kit/knowledge.js';

@@ -1,7 +1,7 @@
-import { seeded } from '../features/learning/chance.js';
+import { seeded } from '../features/learning/math.js';
 import type { Random } from '../ports/clock.js';
+import { CONVERSATION_INTERVAL, type Scenario, type Simulation } from '../simulation/conversations.js';
 import { placeholderModel, silentPlatform, simulatedClock } from '../simulation/stand-ins.js';
-import { type Scenario, type Venue, VISIT_EVERY } from '../simulation/visits.js';
 import { takePendingTurns } from '../turn/worker.js';
 import { createApp } from './app.js';
 import { loadCastRegistry } from './casts.js';
@@ -13,15 +13,15 @@ export interface SimulationOptions extends Scenario {
   learning: boolean;
   /** A built-in cast's name, or a folder. */
   cast?: string;
-  /** The cast's luck, which otherwise follows from the seed. */
+  /** The app's random numbers, which otherwise follow from the seed. */
   random?: Random;
 }
 
 /** The real app on a scratch database. It takes none of the operator's settings, so it can reach no service of theirs. */
-export async function openVenue(options: SimulationOptions): Promise<Venue & { close(): Promise<void> }> {
+export async function openSimulation(options: SimulationOptions): Promise<Simulation & { close(): Promise<void> }> {
   const { folder, learning, cast, seed, conversations } = options;
   const settings = readSettings({ COTERIE_DATA_DIR: folder, COTERIE_CAST: cast, COTERIE_EMBEDDINGS: 'off' });
-  const clock = simulatedClock(Date.now() - conversations * VISIT_EVERY);
+  const clock = simulatedClock(Date.now() - conversations * CONVERSATION_INTERVAL);
   const { core, inbox, learner, close } = await createApp({
     settings,
     registry: await loadCastRegistry(settings),
@@ -30,7 +30,7 @@ export async function openVenue(options: SimulationOptions): Promise<Venue & { c
     monitor: { event() {}, alert() {} },
     policy: { learning, pacing: 'instant', turnsPerMinute: null },
     clock,
-    // Not the people's stream, so that the cast's luck is unrelated to theirs.
+    // A different seed from the people's, so that the app's choices are independent of theirs.
     random: options.random ?? seeded(~seed),
   });
   await core.store.marks.put({ id: 'simulated', at: clock.now(), expiresAt: null });

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Editing } from '../features/learning/admin/scope.js';
+import type { EditScope } from '../features/learning/admin/input.js';
 import { loadSettings } from './kit/environment.js';
 import type { Report } from './kit/library.js';
 
-type Work = (editing: Editing, command: Command) => Promise<Report>;
+type Work = (scope: EditScope, command: Command) => Promise<Report>;
 
 const playbooks = (): Promise<typeof import('./playbooks.js')> => import('./playbooks.js');
 const archetypes = (): Promise<typeof import('./archetypes.js')> => import('./archetypes.js');
@@ -27,7 +27,7 @@ function add(parent: Command, usage: string, description: string, work: Work): C
     .option('--json', 'print JSON');
   return command.action(async () => {
     const { withLibrary } = await import('./kit/library.js');
-    await withLibrary(loadSettings(), command.opts(), (editing) => work(editing, command));
+    await withLibrary(loadSettings(), command.opts(), (scope) => work(scope, command));
   });
 }
 

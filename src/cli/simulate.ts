@@ -4,15 +4,14 @@ import { join } from 'node:path';
 import colours from 'picocolors';
 import { z } from 'zod';
 import { harmless } from '../../adapters/terminal/screens.js';
-import { openVenue, type SimulationOptions } from '../app/simulation.js';
+import { openSimulation, type SimulationOptions } from '../app/simulation.js';
 import { UsageError } from '../domain/errors.js';
 import { LOCAL_SPACE } from '../domain/place.js';
-import { type PlaybookRow, playbookRows } from '../features/learning/admin/overview.js';
-import { describeOrder, standing } from '../features/learning/admin/wording.js';
-import { mean, rounded } from '../features/learning/numbers.js';
-import { plot } from '../simulation/plot.js';
-import { type Visit, visits } from '../simulation/visits.js';
-import { WORLDS, type WorldName } from '../simulation/worlds.js';
+import { describeOrder, describeStatus, type PlaybookRow, playbookRows } from '../features/learning/admin/describe.js';
+import { mean, rounded } from '../features/learning/math.js';
+import { ratingChart } from '../simulation/chart.js';
+import { type SimulatedConversation, simulateConversations } from '../simulation/conversations.js';
+import { WORLDS, type WorldName } from '../simulation/people.js';
 import { progressBar } from './kit/progress.js';
 
 const PLAYBOOKS_SHOWN = 6;
@@ -33,24 +32,25 @@ const Options = z.object({
 });
 
 interface Run {
-  visits: Visit[];
+  results: SimulatedConversation[];
   playbooks: PlaybookRow[];
 }
 
 async function run(options: SimulationOptions): Promise<Run> {
   const task = `Simulating with learning ${options.learning ? 'on' : 'off'}`;
   const progress = progressBar();
-  const venue = await openVenue(options);
+  const simulation = await openSimulation(options);
   try {
-    const done: Visit[] = [];
-    for await (const visit of visits(venue, options)) progress(task, done.push(visit), options.conversations);
-    const { core } = venue;
+    const done: SimulatedConversation[] = [];
+    for await (const result of simulateConversations(simulation, options))
+      progress(task, done.push(result), options.conversations);
+    const { core } = simulation;
     return {
-      visits: done,
+      results: done,
       playbooks: await playbookRows({ core, space: LOCAL_SPACE, cast: core.casts.original(null) }),
     };
   } finally {
-    await venue.close();
+    await simulation.close();
   }
 }
 
@@ -61,22 +61,22 @@ async function requireEmpty(folder: string): Promise<void> {
 
 /** Mean ratings over the last third. */
 function meansOf(on: Run, off: Run): { last: number; learning: number; off: number; ideal: number } {
-  const last = Math.floor(on.visits.length / 3);
-  const over = ({ visits: all }: Run, field: 'rating' | 'ideal'): number =>
-    rounded(mean(all.slice(-last).map((visit) => visit[field])));
+  const last = Math.floor(on.results.length / 3);
+  const over = ({ results: all }: Run, field: 'rating' | 'ideal'): number =>
+    rounded(mean(all.slice(-last).map((result) => result[field])));
   return { last, learning: over(on, 'rating'), off: over(off, 'rating'), ideal: over(on, 'ideal') };
 }
 
 function describe(row: PlaybookRow): string {
-  return harmless(`  ${row.name}: ${describeOrder(row)}; ${row.steps[0]?.tone} (${standing(row)})`);
+  return harmless(`  ${row.name}: ${describeOrder(row)}; ${row.steps[0]?.tone} (${describeStatus(row)})`);
 }
 
 function report(title: string, on: Run, off: Run): string {
   const means = meansOf(on, off);
   const curves = [
-    { mark: colours.green('●'), ratings: on.visits.map(({ rating }) => rating) },
-    { mark: colours.yellow('○'), ratings: off.visits.map(({ rating }) => rating) },
-    { mark: colours.dim('·'), ratings: on.visits.map(({ ideal }) => ideal) },
+    { mark: colours.green('●'), ratings: on.results.map(({ rating }) => rating) },
+    { mark: colours.yellow('○'), ratings: off.results.map(({ rating }) => rating) },
+    { mark: colours.dim('·'), ratings: on.results.map(({ ideal }) => ideal) },
   ];
   const [learning, without, ideal] = curves.map(({ mark }) => mark);
   const learned = on.playbooks.filter(({ origin, uses }) => origin === 'learned' && uses > 0);
@@ -85,7 +85,7 @@ function report(title: string, on: Run, off: Run): string {
     colours.bold(title),
     'The people and their ratings are simulated. Replies are placeholders: no model was called.',
     '',
-    ...plot(curves),
+    ...ratingChart(curves),
     '',
     `Mean simulated rating in the last ${means.last} conversations:`,
     `  ${learning} ${means.learning.toFixed(2)} with learning`,

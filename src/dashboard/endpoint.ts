@@ -5,7 +5,7 @@ import type { Cast } from '../domain/cast.js';
 import { CoterieError, UsageError } from '../domain/errors.js';
 import type { Actor } from '../domain/place.js';
 import type { Space } from '../domain/space.js';
-import type { Editing } from '../features/learning/admin/scope.js';
+import type { EditScope } from '../features/learning/admin/input.js';
 
 /** What the process that serves the dashboard gives it. */
 export interface Site {
@@ -69,7 +69,7 @@ export async function castOf({ core, space }: Visit, { cast }: InCast): Promise<
   return core.casts.of(space, cast);
 }
 
-export async function libraryOf(visit: Visit, input: InCast): Promise<Editing> {
+export async function libraryOf(visit: Visit, input: InCast): Promise<EditScope> {
   const { core, space, actor } = visit;
   return { core, space: space.id, cast: await castOf(visit, input), by: { id: actor.id, name: actor.name } };
 }

@@ -5,7 +5,7 @@ import type { Platform } from '../ports/platform.js';
 
 export const PLATFORM = 'simulation';
 
-/** Simulated people mind who answers and how, not what is said, so no model is called and every reply says so. */
+/** Simulated people care who answers and in what tone, not what is said, so replies are placeholders. */
 export function placeholderModel(): Model {
   let written = 0;
   return {

@@ -81,7 +81,7 @@ it('merges what is said in other words, and doubts what is contradicted', async 
   const stage = await setUpAnalysis(() => ({ insights: [answers.shift(), GOOD[1], GOOD[2]] }));
   const coach = async () => {
     await stage.converse();
-    await stage.app.learner.reflect();
+    await stage.app.learner.drawDueInsights();
     return (await stage.all()).filter(({ type }) => type === 'persona');
   };
   await coach();
@@ -130,6 +130,6 @@ it.each([
   const found = { name: 'Plain Speaker', signs: ['hedges'], origin: 'learned', namedByAdmin };
   await stage.store.archetypes.put(Archetype.parse({ ...row, ...found }));
   await stage.store.experiences.update({ space: SPACE }, { archetype: 'kind' });
-  await stage.app.learner.reflect();
+  await stage.app.learner.drawDueInsights();
   expect((await stage.store.archetypes.get(row.id))?.name).toBe(expected);
 });

@@ -4,8 +4,8 @@ import { loadCast } from '../../src/cast/load.js';
 import type { Cast } from '../../src/domain/cast.js';
 import { DAY } from '../../src/domain/time.js';
 import { requirePlaybook } from '../../src/features/learning/admin/playbooks.js';
-import { rankInsights } from '../../src/features/learning/insights/advise.js';
-import { afterUse } from '../../src/features/learning/insights/merge.js';
+import { afterUse } from '../../src/features/learning/insights/draw.js';
+import { rankInsights } from '../../src/features/learning/insights/use.js';
 import { knowledgeChanged, revisePlaybook } from '../../src/features/learning/records.js';
 import { Playbook, PlaybookContent } from '../../src/features/learning/schemas.js';
 import { SPACE, setUp, WHAT_IFS } from '../playbooks/support.js';
@@ -121,7 +121,7 @@ it("merges, retires and restores an insight at an admin's word", async () => {
 });
 
 it('prunes by worth in the hourly housekeeping', async () => {
-  const { store, core, editing, say, admin } = await setUp();
+  const { store, core, scope, say, admin } = await setUp();
   await say('Kofi, hello');
   await store.insights.put(
     insight('strong', { updatedAt: ago(400) }),
@@ -131,7 +131,7 @@ it('prunes by worth in the hourly housekeeping', async () => {
     insight('failed-old', { retired: true, updatedAt: ago(31) }),
     insight('admins', { retired: true, confidence: 0.1, kept: true, updatedAt: ago(400) }),
   );
-  const starter = await requirePlaybook(editing, 'anxious-planner');
+  const starter = await requirePlaybook(scope, 'anxious-planner');
   const playbooks = {
     validated: { maturity: 'validated' },
     admins: { origin: 'admin' },

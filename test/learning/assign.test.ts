@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { assign } from '../../src/features/learning/assign.js';
-import type { Knowledge } from '../../src/features/learning/knowledge.js';
+import type { Knowledge } from '../../src/features/learning/guide.js';
+import { assign } from '../../src/features/learning/guide.js';
 import { Playbook } from '../../src/features/learning/schemas.js';
 
 const steps = (role: string) => [{ roles: [role], tone: 'balanced' }];
@@ -14,8 +14,15 @@ const learned = (changes: object) =>
 function shares(playbooks: Playbook[], experiments = true) {
   const counts: Record<string, number> = {};
   for (let n = 0; n < 2000; n++) {
-    const occasion = { archetype: null, hunch: false, category: 'career', stage: 'action', lot: n / 2000, experiments };
-    const given = assign({ archetypes: [], playbooks } as unknown as Knowledge, occasion);
+    const input = {
+      archetype: null,
+      archetypeIsGuess: false,
+      category: 'career',
+      stage: 'action',
+      lot: n / 2000,
+      experiments,
+    };
+    const given = assign({ archetypes: [], playbooks } as unknown as Knowledge, input);
     const name = `${given.arm} ${given.playbook?.steps[0]?.roles ?? ''}`.trim();
     counts[name] = (counts[name] ?? 0) + 1;
   }

@@ -1,41 +1,41 @@
 import { expect, it } from 'vitest';
 import type { Decision } from '../../src/domain/decision.js';
-import { adminWrites, BANTER, setClassroom, WORRIES } from './support.js';
+import { adminWrites, BANTER, setUpLearning, WORRIES } from './support.js';
 
 const leads = (decisions: Decision[]) => decisions.map(({ source, speakers }) => `${source} ${speakers[0]?.persona}`);
 const only = (role: string, tone = 'direct') => ({ steps: Array(8).fill({ roles: [role], tone }) });
 
 it('follows a starter from the third message, in the prompt, the look-ahead and /why', async () => {
-  const room = await setClassroom();
-  const decisions = await room.talk(WORRIES.slice(0, 3));
+  const stage = await setUpLearning();
+  const decisions = await stage.talk(WORRIES.slice(0, 3));
   expect(decisions.map(({ guidance }) => guidance?.archetype)).toEqual([null, null, 'anxious-planner']);
   expect(decisions[2]).toMatchObject({ tone: 'gentle', prediction: { responders: ['ben'] } });
-  expect(room.lastPrompt()).toContain('offering many options at once');
-  expect((await room.command('why')).text).toContain('Playbook: Steady, then plan (version 0), step 1');
+  expect(stage.lastPrompt()).toContain('offering many options at once');
+  expect((await stage.command('why')).text).toContain('Playbook: Steady, then plan (version 0), step 1');
 
-  decisions.push(...(await room.talk(WORRIES.slice(3))));
+  decisions.push(...(await stage.talk(WORRIES.slice(3))));
   expect(leads(decisions.slice(2, 5))).toEqual(['playbook lena', 'playbook ben', 'playbook maya']);
   expect(decisions[5]!.source).not.toBe('playbook');
 });
 
 it('serves someone who comes back from their first message', async () => {
-  const room = await setClassroom();
-  await room.converse(WORRIES);
-  await room.learn();
-  expect(leads(await room.talk(['Back again about the flat']))).toEqual(['playbook lena']);
-  expect((await room.talk(['Back again about the flat'], 'Eli'))[0]!.source).toBe('bid');
+  const stage = await setUpLearning();
+  await stage.converse(WORRIES);
+  await stage.learn();
+  expect(leads(await stage.talk(['Back again about the flat']))).toEqual(['playbook lena']);
+  expect((await stage.talk(['Back again about the flat'], 'Eli'))[0]!.source).toBe('bid');
 });
 
 it('gives way to an address, distress and a crisis, and still sets the tone of an address', async () => {
-  const room = await setClassroom();
-  await adminWrites(room, 'tough', only('skeptic', 'challenging'));
+  const stage = await setUpLearning();
+  await adminWrites(stage, 'tough', only('skeptic', 'challenging'));
   const lines = [
     BANTER[0]!,
     'Kofi, what do you make of it?',
     'I feel hopeless and keep crying',
     'I want to kill myself',
   ];
-  const decisions = await room.talk(lines);
+  const decisions = await stage.talk(lines);
   expect(decisions.map(({ source, tone }) => `${source} ${tone}`)).toEqual([
     'playbook challenging',
     'address challenging',
@@ -46,27 +46,27 @@ it('gives way to an address, distress and a crisis, and still sets the tone of a
 });
 
 it('follows an edit, and a disabling, on the next turn', async () => {
-  const room = await setClassroom();
+  const stage = await setUpLearning();
   const sources = [];
   for (const change of [only('guru'), only('coach'), { disabled: true }]) {
-    await adminWrites(room, 'house', change);
-    sources.push(...leads(await room.talk([BANTER[sources.length]!])));
+    await adminWrites(stage, 'house', change);
+    sources.push(...leads(await stage.talk([BANTER[sources.length]!])));
   }
   expect(sources).toEqual(['playbook kofi', 'playbook lena', expect.not.stringContaining('playbook')]);
 });
 
 it('marks a trial in /why', async () => {
-  const room = await setClassroom();
-  await adminWrites(room, 'guess', { ...only('guru'), origin: 'learned' });
+  const stage = await setUpLearning();
+  await adminWrites(stage, 'guess', { ...only('guru'), origin: 'learned' });
   const trials = [{ ...only('coach'), avoidRoles: [] }] as never;
-  await room.store.playbooks.update({ key: 'guess' }, { trials });
-  expect(leads(await room.talk([BANTER[0]!]))).toEqual(['playbook lena']);
-  expect((await room.command('why')).text).toContain('This is a **trial**');
+  await stage.store.playbooks.update({ key: 'guess' }, { trials });
+  expect(leads(await stage.talk([BANTER[0]!]))).toEqual(['playbook lena']);
+  expect((await stage.command('why')).text).toContain('This is a **trial**');
 });
 
 it('reads nothing into the writing of someone who has opted out', async () => {
-  const room = await setClassroom();
-  await room.command('privacy opt-out');
-  const decisions = await room.talk(WORRIES.slice(0, 4));
+  const stage = await setUpLearning();
+  await stage.command('privacy opt-out');
+  const decisions = await stage.talk(WORRIES.slice(0, 4));
   expect(decisions.at(-1)!.guidance).toMatchObject({ archetype: null, playbook: null });
 });

@@ -1,21 +1,20 @@
 import { describe, expect, it } from 'vitest';
 import { packWriting, type Writing, withMessage } from '../../src/features/learning/archetypes/writing.js';
-import { normal, pick, seeded, shuffled } from '../../src/features/learning/chance.js';
-import { oddsOfBetter } from '../../src/features/learning/maturity.js';
+import { normal, pick, seeded, shuffled } from '../../src/features/learning/math.js';
 import { changeArchetype } from '../../src/features/learning/records.js';
-import { review } from '../../src/features/learning/review.js';
+import { oddsOfBetter, review } from '../../src/features/learning/review.js';
 import type { Experience } from '../../src/features/learning/schemas.js';
-import { adminWrites, BANTER, type Classroom, experience, SPACE, setClassroom } from './support.js';
+import { adminWrites, BANTER, experience, type LearningStage, SPACE, setUpLearning } from './support.js';
 
 const SCOPE = { space: SPACE, cast: 'friends' };
 const GENERAL = 'anyone-in-general';
 const ROLES = ['visionary', 'pragmatist', 'skeptic', 'coach', 'guru'];
 const TRIAL = { arm: 'trial', playbook: GENERAL } as const;
 
-async function reviewWith(room: Classroom, experiences: Experience[], key = GENERAL) {
-  await room.store.experiences.put(...experiences);
-  await review(room.core, SCOPE);
-  return (await room.playbooks()).find((playbook) => playbook.key === key)!;
+async function reviewWith(stage: LearningStage, experiences: Experience[], key = GENERAL) {
+  await stage.store.experiences.put(...experiences);
+  await review(stage.core, SCOPE);
+  return (await stage.playbooks()).find((playbook) => playbook.key === key)!;
 }
 
 const times = (count: number, make: (n: number) => Experience) => Array.from({ length: count }, (_, n) => make(n));
@@ -34,10 +33,10 @@ const mingled = (experiences: Experience[]) =>
 
 describe('playbooks', () => {
   it('learns whom to favour and avoid, and forgets it when preferences flip', async () => {
-    const room = await setClassroom();
-    const before = await reviewWith(room, survey(0, 'guru', 'coach'));
+    const stage = await setUpLearning();
+    const before = await reviewWith(stage, survey(0, 'guru', 'coach'));
     expect(before).toMatchObject({ steps: Array(12).fill({ roles: ['guru'] }), avoidRoles: ['coach'] });
-    const after = await reviewWith(room, survey(100, 'coach', 'guru').slice(0, 15));
+    const after = await reviewWith(stage, survey(100, 'coach', 'guru').slice(0, 15));
     expect(after).toMatchObject({ steps: Array(12).fill({ roles: ['coach'] }), avoidRoles: ['guru'], version: 2 });
   });
 
@@ -49,16 +48,16 @@ describe('playbooks', () => {
       const one = experience(n, '', 2 + wanted.filter((role, turn) => order[turn] === role).length);
       return { ...one, turns: one.turns.map((turn, index) => ({ ...turn, roles: [order[index]!] })) };
     });
-    const { steps } = await reviewWith(await setClassroom(), heard);
+    const { steps } = await reviewWith(await setUpLearning(), heard);
     expect(steps.slice(0, 3).flatMap(({ roles }) => roles)).toEqual(wanted);
   });
 
   it("heeds a starter's warnings in trials, and then brings in a sharp voice by degrees", async () => {
-    const room = await setClassroom();
+    const stage = await setUpLearning();
     const archetype = 'anxious-planner';
     const others = ROLES.filter((role) => role !== 'skeptic');
     async function triedAfter(more: Experience[]) {
-      const { trials, avoid } = await reviewWith(room, more, `${archetype}-in-general`);
+      const { trials, avoid } = await reviewWith(stage, more, `${archetype}-in-general`);
       expect(avoid).toContain('challenging them early');
       const plans = trials.map((plan) => plan?.steps ?? []);
       const turns = Math.max(...plans.map((steps) => steps.filter(({ roles }) => roles[0] === 'skeptic').length));
@@ -74,12 +73,12 @@ describe('playbooks', () => {
   });
 
   it('keeps only its latest drafts in the history', async () => {
-    const room = await setClassroom();
+    const stage = await setUpLearning();
     for (const role of [...ROLES, 'coach']) {
-      await room.store.experiences.delete({ space: SPACE });
-      await reviewWith(room, survey(0, role, ''));
+      await stage.store.experiences.delete({ space: SPACE });
+      await reviewWith(stage, survey(0, role, ''));
     }
-    expect((await room.store.playbookVersions.distinct('version', SCOPE)).sort()).toEqual([3, 4, 5, 6]);
+    expect((await stage.store.playbookVersions.distinct('version', SCOPE)).sort()).toEqual([3, 4, 5, 6]);
   });
 
   it('learns from how people behave when nobody rates', async () => {
@@ -89,11 +88,11 @@ describe('playbooks', () => {
       rated: false,
       rating: null,
     }));
-    expect((await reviewWith(await setClassroom(), unrated)).steps[0]!.roles).toEqual(['guru']);
+    expect((await reviewWith(await setUpLearning(), unrated)).steps[0]!.roles).toEqual(['guru']);
   });
 
   it('promotes by the table, and demotes what stops working', async () => {
-    const room = await setClassroom();
+    const stage = await setUpLearning();
     const stages = [
       [...survey(0, 'guru', 'coach'), ...trials(50, 9, 5)],
       trials(60, 6, 5),
@@ -101,20 +100,20 @@ describe('playbooks', () => {
       trials(80, 12, 1),
     ];
     const maturities = [];
-    for (const more of stages) maturities.push((await reviewWith(room, more)).maturity);
+    for (const more of stages) maturities.push((await reviewWith(stage, more)).maturity);
     expect(maturities).toEqual(['experimental', 'validated', 'proven', 'experimental']);
   });
 
   it('does not promote for people who rate everything highly', async () => {
     const controls = times(20, (n) => experience(n, ROLES[n % 5]!, 5));
-    const playbook = await reviewWith(await setClassroom(), [...controls, ...trials(50, 30, 5)]);
+    const playbook = await reviewWith(await setUpLearning(), [...controls, ...trials(50, 30, 5)]);
     expect(playbook).toMatchObject({ maturity: 'experimental', successRate: 1 });
   });
 
   it("does not promote on one person's word", async () => {
     const honest = [...survey(0, '', ''), ...trials(50, 12, 3, { success: 0.5 })];
     const playbook = await reviewWith(
-      await setClassroom(),
+      await setUpLearning(),
       mingled([...honest, ...trials(70, 40, 5, { person: 'loud' })]),
     );
     expect(playbook).toMatchObject({ maturity: 'experimental', uses: 52, successRate: 0.75 });
@@ -133,10 +132,10 @@ describe('playbooks', () => {
   });
 
   it.each([{}, { origin: 'learned', pinned: true }])("never overwrites an admin's change: %o", async (change) => {
-    const room = await setClassroom();
-    await reviewWith(room, survey(0, 'guru', 'coach'));
-    const written = await adminWrites(room, GENERAL, change);
-    const after = await reviewWith(room, survey(100, 'coach', 'guru'));
+    const stage = await setUpLearning();
+    await reviewWith(stage, survey(0, 'guru', 'coach'));
+    const written = await adminWrites(stage, GENERAL, change);
+    const after = await reviewWith(stage, survey(100, 'coach', 'guru'));
     expect(after).toMatchObject({ steps: written!.steps, version: written!.version });
   });
 
@@ -144,7 +143,7 @@ describe('playbooks', () => {
     const archetype = 'impulsive-doer';
     const guided = trials(50, 12, 1, { archetype, playbook: archetype, arm: 'playbook' });
     const starter = await reviewWith(
-      await setClassroom(),
+      await setUpLearning(),
       mingled([...survey(0, '', '', { archetype }), ...guided]),
       archetype,
     );
@@ -154,40 +153,40 @@ describe('playbooks', () => {
 
 describe('archetypes', () => {
   const FORMAL = ['Further to my note, kindly advise.', 'I remain grateful for your patience.', 'Please consider it.'];
-  const writingOf = ({ core }: Classroom, lines: string[]) =>
+  const writingOf = ({ core }: LearningStage, lines: string[]) =>
     packWriting(lines.reduce<Writing>((all, line) => withMessage(all, line, core.casts.original(null)), []));
-  const people = (room: Classroom, from: number, lines: string[], count = 4) =>
-    times(count, (n) => experience(from + n, 'coach', 3, { writing: writingOf(room, lines.toSpliced(n, 1)) }));
+  const people = (stage: LearningStage, from: number, lines: string[], count = 4) =>
+    times(count, (n) => experience(from + n, 'coach', 3, { writing: writingOf(stage, lines.toSpliced(n, 1)) }));
 
   it('takes three conversations, is named for habits, and is then matched live', async () => {
-    const room = await setClassroom();
-    await reviewWith(room, [...people(room, 0, BANTER), ...people(room, 10, FORMAL, 2)]);
-    const found = await room.store.archetypes.find(SCOPE);
+    const stage = await setUpLearning();
+    await reviewWith(stage, [...people(stage, 0, BANTER), ...people(stage, 10, FORMAL, 2)]);
+    const found = await stage.store.archetypes.find(SCOPE);
     expect(found).toMatchObject([{ signs: expect.arrayContaining(['jokes']) }]);
     const matches = async (lines: string[], by: string) =>
-      (await room.talk(lines, by)).map((one) => one.guidance?.archetype);
+      (await stage.talk(lines, by)).map((one) => one.guidance?.archetype);
     expect(await matches(BANTER.slice(0, 3), 'Ana')).toEqual([null, null, found[0]!.key]);
     expect(await matches(FORMAL, 'Bo')).toEqual([null, null, null]);
   });
 
   it('merges two that have converged, and keeps a name that an admin gave', async () => {
-    const room = await setClassroom();
-    await reviewWith(room, [...people(room, 0, BANTER), ...people(room, 10, FORMAL)]);
-    const [jokers, formal] = await room.store.archetypes.find(SCOPE);
-    await changeArchetype(room.core, jokers!, { name: 'Ours', namedByAdmin: true });
-    await changeArchetype(room.core, formal!, {
+    const stage = await setUpLearning();
+    await reviewWith(stage, [...people(stage, 0, BANTER), ...people(stage, 10, FORMAL)]);
+    const [jokers, formal] = await stage.store.archetypes.find(SCOPE);
+    await changeArchetype(stage.core, jokers!, { name: 'Ours', namedByAdmin: true });
+    await changeArchetype(stage.core, formal!, {
       profile: jokers!.profile,
       evidence: { ...formal!.evidence, conversations: 3 },
     });
-    await room.store.experiences.delete({ space: SPACE });
-    await reviewWith(room, people(room, 20, jokers!.signs.includes('jokes') ? BANTER : FORMAL));
-    expect(await room.store.archetypes.get(jokers!.id)).toMatchObject({ name: 'Ours', state: 'active' });
-    expect(await room.store.archetypes.get(formal!.id)).toMatchObject({ state: 'merged', mergedInto: jokers!.key });
+    await stage.store.experiences.delete({ space: SPACE });
+    await reviewWith(stage, people(stage, 20, jokers!.signs.includes('jokes') ? BANTER : FORMAL));
+    expect(await stage.store.archetypes.get(jokers!.id)).toMatchObject({ name: 'Ours', state: 'active' });
+    expect(await stage.store.archetypes.get(formal!.id)).toMatchObject({ state: 'merged', mergedInto: jokers!.key });
   });
 
   it('reads no name, subject, diagnosis or faith as a way of writing', async () => {
-    const room = await setClassroom();
-    const plain = writingOf(room, ['Well, there is always my to mention at again']);
-    expect(writingOf(room, ['Well, there is always my adhd muslim boss to mention at Larkfield again'])).toBe(plain);
+    const stage = await setUpLearning();
+    const plain = writingOf(stage, ['Well, there is always my to mention at again']);
+    expect(writingOf(stage, ['Well, there is always my adhd muslim boss to mention at Larkfield again'])).toBe(plain);
   });
 });

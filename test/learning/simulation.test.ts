@@ -2,14 +2,16 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { run } from '../../bench/learning/runs.js';
-import { mean } from '../../src/features/learning/numbers.js';
+import { mean } from '../../src/features/learning/math.js';
 import { setUpCli } from '../support/cli.js';
 import { BANTER } from './support.js';
 
 const SLOW = 300_000;
 const PLAIN = { world: 'plain', seed: 101, learning: true, whole: false } as const;
 
-it("makes the same decisions in the benchmark's light venue as in the whole app", { timeout: SLOW }, async () => {
+it("makes the same decisions in the benchmark's in-memory simulation as in the whole app", {
+  timeout: SLOW,
+}, async () => {
   // Constant, because pacing draws numbers too, and only the whole app paces.
   const short = { ...PLAIN, conversations: 25, random: () => 0.37 };
   expect(await run(short)).toEqual({ ...(await run({ ...short, whole: true })), bytesEach: expect.any(Number) });
@@ -17,7 +19,7 @@ it("makes the same decisions in the benchmark's light venue as in the whole app"
 
 it('raises the ratings of simulated people', { timeout: SLOW }, async () => {
   const lately = async (learning: boolean) =>
-    mean((await run({ ...PLAIN, conversations: 120, learning })).visits.slice(-60).map(({ rating }) => rating));
+    mean((await run({ ...PLAIN, conversations: 120, learning })).results.slice(-60).map(({ rating }) => rating));
   expect(await lately(true)).toBeGreaterThan(1.15 * (await lately(false)));
 });
 

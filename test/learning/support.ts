@@ -23,7 +23,7 @@ export const BANTER = [
   'tbh the gnome runs the place lol',
 ];
 
-export async function setClassroom(options: Parameters<typeof setStage>[0] = {}) {
+export async function setUpLearning(options: Parameters<typeof setStage>[0] = {}) {
   const clock = virtualClock();
   const stage = await setStage({ clock, ...options });
 
@@ -56,7 +56,7 @@ export async function setClassroom(options: Parameters<typeof setStage>[0] = {})
   };
 }
 
-export type Classroom = Awaited<ReturnType<typeof setClassroom>>;
+export type LearningStage = Awaited<ReturnType<typeof setUpLearning>>;
 
 export async function adminWrites({ core, store }: Pick<Stage, 'core' | 'store'>, key: string, changes: object) {
   const cast = core.casts.original(null);

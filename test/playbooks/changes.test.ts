@@ -1,8 +1,10 @@
 import { expect, it } from 'vitest';
 import { Script } from '../../src/domain/cast.js';
-import { playbookHistory } from '../../src/features/learning/admin/history.js';
-import { playbookRows } from '../../src/features/learning/admin/overview.js';
+import { playbookRows } from '../../src/features/learning/admin/describe.js';
+import { readSteps } from '../../src/features/learning/admin/input.js';
+import { recentEdits } from '../../src/features/learning/admin/knowledge.js';
 import {
+  playbookHistory,
   requirePlaybook,
   rollBack,
   savePlaybook,
@@ -10,12 +12,10 @@ import {
   setDisabled,
   setPinned,
 } from '../../src/features/learning/admin/playbooks.js';
-import { recentEdits } from '../../src/features/learning/admin/scope.js';
-import { readSteps } from '../../src/features/learning/admin/steps.js';
 import { revisePlaybook } from '../../src/features/learning/records.js';
 import { PlaybookContent } from '../../src/features/learning/schemas.js';
 import { actor, DM, GENERAL } from '../support/stage.js';
-import { editingOn, SPACE, setUp, WHAT_IFS } from './support.js';
+import { SPACE, scopeOn, setUp, WHAT_IFS } from './support.js';
 
 const KEY = 'anxious-planner';
 const led = (script: Script, role: string): Script => ({
@@ -37,23 +37,23 @@ it('follows an edit from the next turn, and the starter again after a rollback',
 
 it('saves one of two edits made at once, and tells the other admin', async () => {
   const stage = await setUp();
-  const seen = await requirePlaybook(stage.editing, KEY);
+  const seen = await requirePlaybook(stage.scope, KEY);
   const results = await Promise.all(
     ['guru', 'coach'].map((role) =>
-      savePlaybook(editingOn(stage, SPACE, role), KEY, { script: led(seen, role), version: seen.version }),
+      savePlaybook(scopeOn(stage, SPACE, role), KEY, { script: led(seen, role), version: seen.version }),
     ),
   );
   expect(results.map(({ result }) => result).sort()).toEqual(['conflict', 'saved']);
-  const history = await playbookHistory(stage.editing, await requirePlaybook(stage.editing, KEY));
+  const history = await playbookHistory(stage.scope, await requirePlaybook(stage.scope, KEY));
   expect(history.map(({ version }) => version)).toEqual([1, 0]);
   expect(history[0]!.content.steps[0]!.roles).toEqual([history[0]!.author]);
 });
 
 it('keeps both a pin and an edit made at once', async () => {
-  const { editing } = await setUp();
-  const script = led(await requirePlaybook(editing, KEY), 'guru');
-  await Promise.all([savePlaybook(editing, KEY, { script, version: 0 }), setPinned(editing, KEY, true)]);
-  expect(await requirePlaybook(editing, KEY)).toMatchObject({ ...script, pinned: true, version: 2 });
+  const { scope } = await setUp();
+  const script = led(await requirePlaybook(scope, KEY), 'guru');
+  await Promise.all([savePlaybook(scope, KEY, { script, version: 0 }), setPinned(scope, KEY, true)]);
+  expect(await requirePlaybook(scope, KEY)).toMatchObject({ ...script, pinned: true, version: 2 });
 });
 
 it('saves a form unchanged as no change, and hands back a stale one', async () => {
@@ -71,29 +71,29 @@ it('saves a form unchanged as no change, and hands back a stale one', async () =
 });
 
 it('tries an edit on a share of conversations, against the steps that were in force', async () => {
-  const { admin, editing } = await setUp();
-  const starter = Script.parse(await requirePlaybook(editing, KEY));
+  const { admin, scope } = await setUp();
+  const starter = Script.parse(await requirePlaybook(scope, KEY));
   await admin(`playbook edit ${KEY} steps:guru gentle canary:20`);
   await admin(`playbook edit ${KEY} steps:visionary gentle`);
   await admin(`playbook canary ${KEY} 50`);
-  expect((await requirePlaybook(editing, KEY)).canary).toEqual({ share: 0.5, previous: starter });
+  expect((await requirePlaybook(scope, KEY)).canary).toEqual({ share: 0.5, previous: starter });
   expect(await admin(`playbook canary ${KEY} 100`)).toContain('The canary is over');
 });
 
 it("makes a learned playbook the admin's when they change, try out or bring back its steps, and only then", async () => {
-  const { editing, core } = await setUp();
-  const script = led(await requirePlaybook(editing, KEY), 'guru');
+  const { scope, core } = await setUp();
+  const script = led(await requirePlaybook(scope, KEY), 'guru');
   async function learn(key: string, role: string) {
-    const from = await requirePlaybook(editing, key).catch(() => undefined);
+    const from = await requirePlaybook(scope, key).catch(() => undefined);
     const content = PlaybookContent.parse({ ...led(script, role), origin: 'learned' });
     await revisePlaybook(core, { space: SPACE, cast: 'friends', key, from, content, by: null, change: 'learned' });
   }
   for (const key of ['a', 'b', 'c', 'd']) for (const role of ['guru', 'coach']) await learn(key, role);
   const saved = [
-    await savePlaybook(editing, 'a', { script, version: 2 }),
-    await setCanary(editing, 'b', 0.1),
-    await rollBack(editing, 'c'),
-    await setDisabled(editing, 'd', true),
+    await savePlaybook(scope, 'a', { script, version: 2 }),
+    await setCanary(scope, 'b', 0.1),
+    await rollBack(scope, 'c'),
+    await setDisabled(scope, 'd', true),
   ];
   expect(saved.map(({ playbook }) => playbook.origin)).toEqual(['admin', 'admin', 'admin', 'learned']);
 });
@@ -137,24 +137,24 @@ it('reads steps however they are typed', () => {
 });
 
 it('renames, merges and retires archetypes, and records who did', async () => {
-  const { admin, editing, talk } = await setUp();
+  const { admin, scope, talk } = await setUp();
   await admin('archetypes rename impulsive-doer Fast *Mover*');
   expect(await admin('archetypes')).toContain('Fast \\*Mover\\*');
   await admin(`archetypes merge ${KEY} impulsive-doer`);
   expect(await admin(`archetypes merge impulsive-doer ${KEY}`)).toContain('is merged');
   expect((await talk(WHAT_IFS)).guidance?.archetype).toBe('impulsive-doer');
   await admin('archetypes retire impulsive-doer');
-  expect((await playbookRows(editing)).map(({ status }) => status)).toEqual(['in force', 'unmatched', 'unmatched']);
-  expect((await recentEdits(editing)).map(({ personName }) => personName)).toEqual(['Admin', 'Admin', 'Admin']);
+  expect((await playbookRows(scope)).map(({ status }) => status)).toEqual(['in force', 'unmatched', 'unmatched']);
+  expect((await recentEdits(scope)).map(({ personName }) => personName)).toEqual(['Admin', 'Admin', 'Admin']);
 });
 
 it("keeps a forgotten admin's changes without their name", async () => {
-  const { admin, editing } = await setUp();
+  const { admin, scope } = await setUp();
   await admin(`playbook edit ${KEY} name:Slowly`);
   await admin(`archetypes retire ${KEY}`);
   await admin('forget confirm');
   expect(await admin(`playbook history ${KEY}`)).toContain('edited, by an admin');
-  expect(await recentEdits(editing)).toMatchObject([{ person: null, personName: null }]);
+  expect(await recentEdits(scope)).toMatchObject([{ person: null, personName: null }]);
 });
 
 it("is for admins, who are offered their own space's playbooks", async () => {

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { DAY, dayOf } from '../../src/domain/time.js';
 import { spaceStats } from '../../src/features/learning/admin/stats.js';
-import { sum } from '../../src/features/learning/numbers.js';
+import { sum } from '../../src/features/learning/math.js';
 import { LearningDay } from '../../src/features/learning/schemas.js';
 import { SPACE, setUp } from './support.js';
 
@@ -18,14 +18,14 @@ function day(ago: number, control: number[], playbook: number[], cast = 'friends
 }
 
 it("adds up the cast's recent days, with t, Wilson and Welch intervals", async () => {
-  const { store, editing, admin } = await setUp();
+  const { store, scope, admin } = await setUp();
   await store.learningDays.put(
     day(0, [2, 3], [8, 9, 10]),
     day(3, [4, 5, 6], [7, 8, 9]),
     day(40, [10], [0]),
     day(1, [10], [0], 'academy'),
   );
-  const { arms, gain, playbooks, daily } = await spaceStats(editing);
+  const { arms, gain, playbooks, daily } = await spaceStats(scope);
   // 2 to 6 have a standard error of 0.707, and t is 2.776 at four degrees of freedom.
   expect(arms.control.quality).toEqual({ mean: 4, low: expect.closeTo(2.04, 1), high: expect.closeTo(5.96, 1) });
   expect(arms.control.success).toEqual({ mean: 0, low: expect.closeTo(0), high: expect.closeTo(0.43) });

@@ -1,4 +1,4 @@
-import type { Editing } from '../../src/features/learning/admin/scope.js';
+import type { EditScope } from '../../src/features/learning/admin/input.js';
 import { DM, GENERAL, type Stage, setStage } from '../support/stage.js';
 
 export const SPACE = GENERAL.space;
@@ -10,7 +10,7 @@ export const WHAT_IFS = [
   'Could I have a checklist with exact steps, just in case?',
 ];
 
-export function editingOn({ core }: Stage, space = SPACE, name = 'Admin'): Editing {
+export function scopeOn({ core }: Stage, space = SPACE, name = 'Admin'): EditScope {
   return { core, space, cast: core.casts.original(null), by: { id: name.toLowerCase(), name } };
 }
 
@@ -18,7 +18,7 @@ export async function setUp(options?: Parameters<typeof setStage>[0]) {
   const stage = await setStage(options);
   return {
     ...stage,
-    editing: editingOn(stage),
+    scope: scopeOn(stage),
     admin: async (line: string) => (await stage.run(line, { by: 'Admin' })).text,
     /** Says each in a DM, and returns the last turn's decision. */
     async talk(texts: string[], place = DM) {

@@ -2,14 +2,13 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { exportPlaybooks } from '../../src/features/learning/admin/export.js';
-import { importPlaybooks } from '../../src/features/learning/admin/import.js';
 import { createPlaybook, requirePlaybook, savePlaybook } from '../../src/features/learning/admin/playbooks.js';
+import { exportPlaybooks, importPlaybooks } from '../../src/features/learning/admin/yaml.js';
 import { Archetype } from '../../src/features/learning/schemas.js';
 import { packagePath } from '../../src/util/package.js';
 import { setUpCli } from '../support/cli.js';
 import { actor, GENERAL } from '../support/stage.js';
-import { editingOn, SPACE, setUp } from './support.js';
+import { SPACE, scopeOn, setUp } from './support.js';
 
 const FILE = `version: 1
 archetypes:
@@ -25,27 +24,27 @@ playbooks:
 `;
 
 it("takes its own export, and the cast's file, as no change", async () => {
-  const { editing, store } = await setUp();
-  for (const text of [await exportPlaybooks(editing), readFileSync(packagePath('casts/friends/playbooks.yaml'))]) {
-    expect(await importPlaybooks(editing, 'f', text)).toMatchObject({ created: [], changed: [], archetypes: [] });
+  const { scope, store } = await setUp();
+  for (const text of [await exportPlaybooks(scope), readFileSync(packagePath('casts/friends/playbooks.yaml'))]) {
+    expect(await importPlaybooks(scope, 'f', text)).toMatchObject({ created: [], changed: [], archetypes: [] });
   }
   expect(await store.playbooks.count({ space: SPACE })).toBe(0);
 });
 
 it('lets admins write 200 playbooks in a space, and no more', async () => {
-  const { editing, admin, store } = await setUp();
+  const { scope, admin, store } = await setUp();
   const file = (count: number) =>
     `version: 1\nplaybooks:\n${Array.from({ length: count }, (_, n) => `  p${n}: {steps: [{roles: guru, tone: gentle}]}\n`).join('')}`;
-  await expect(importPlaybooks(editing, 'f', file(201))).rejects.toThrow('at most 200 playbooks');
+  await expect(importPlaybooks(scope, 'f', file(201))).rejects.toThrow('at most 200 playbooks');
   expect(await store.playbooks.count({ space: SPACE })).toBe(0);
-  await importPlaybooks(editing, 'f', file(200));
-  expect((await importPlaybooks(editing, 'f', file(1))).unchanged).toEqual(['p0']);
+  await importPlaybooks(scope, 'f', file(200));
+  expect((await importPlaybooks(scope, 'f', file(1))).unchanged).toEqual(['p0']);
   expect(await admin('playbook add name:One more steps:coach')).toContain('at most 200 playbooks');
 });
 
 it('round-trips any name and any words', async () => {
-  const { editing } = await setUp();
-  const starter = await requirePlaybook(editing, 'anxious-planner');
+  const { scope } = await setUp();
+  const starter = await requirePlaybook(scope, 'anxious-planner');
   const awkward = fc.constantFrom(
     'null',
     'no',
@@ -61,9 +60,9 @@ it('round-trips any name and any words', async () => {
   );
   const line = fc.oneof(awkward, fc.string({ minLength: 1, maxLength: 70 })).filter((text) => text.trim() !== '');
   const property = fc.asyncProperty(line, fc.array(line, { maxLength: 3 }), async (name, avoid) => {
-    const { version } = await requirePlaybook(editing, starter.key);
-    await savePlaybook(editing, starter.key, { script: { ...starter, name, avoid }, version });
-    expect((await importPlaybooks(editing, 'f', await exportPlaybooks(editing, starter.key))).changed).toEqual([]);
+    const { version } = await requirePlaybook(scope, starter.key);
+    await savePlaybook(scope, starter.key, { script: { ...starter, name, avoid }, version });
+    expect((await importPlaybooks(scope, 'f', await exportPlaybooks(scope, starter.key))).changed).toEqual([]);
   });
   await fc.assert(property, { seed: 7, numRuns: 60 });
 });
@@ -75,12 +74,12 @@ it('moves a playbook to another space, with its discovered archetype and its swi
   await stage.store.archetypes.put(
     Archetype.parse({ ...found, name: 'Wry Joker', signs: ['jokes'], origin: 'learned', createdAt: 0, updatedAt: 0 }),
   );
-  const starter = await requirePlaybook(stage.editing, 'impulsive-doer');
-  await createPlaybook(stage.editing, { ...starter, name: 'Banter', archetype: 'kind-1', category: 'career' });
+  const starter = await requirePlaybook(stage.scope, 'impulsive-doer');
+  await createPlaybook(stage.scope, { ...starter, name: 'Banter', archetype: 'kind-1', category: 'career' });
   await stage.admin('playbook disable banter');
 
-  const other = editingOn(stage, 'test:other');
-  const text = await exportPlaybooks(stage.editing, 'banter');
+  const other = scopeOn(stage, 'test:other');
+  const text = await exportPlaybooks(stage.scope, 'banter');
   expect(await importPlaybooks(other, 'f', text)).toMatchObject({ created: ['banter'], archetypes: ['kind-1'] });
   expect(await exportPlaybooks(other, 'banter')).toBe(text);
   expect(await stage.store.archetypes.get('test:other/friends/kind-1')).toMatchObject({ profile, origin: 'admin' });
@@ -116,8 +115,8 @@ it.each([
   ['an alias of itself', `${FILE}    avoid: &a [x, *a]\n`, 'line 12'],
   ['too many bytes', `${FILE}#${'é'.repeat(132_000)}`, 'larger than the limit of 256 KB'],
 ])('refuses a file with %s, and changes nothing', async (_, text, message) => {
-  const { editing, store } = await setUp();
-  await expect(importPlaybooks(editing, 'f.yaml', text)).rejects.toThrow(message);
+  const { scope, store } = await setUp();
+  await expect(importPlaybooks(scope, 'f.yaml', text)).rejects.toThrow(message);
   expect([await store.playbooks.count({ space: SPACE }), await store.archetypes.count({ space: SPACE })]).toEqual([
     0, 0,
   ]);

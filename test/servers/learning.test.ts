@@ -1,10 +1,10 @@
 import { describe } from 'vitest';
 import { itLearnsOnce } from '../learning/once.js';
-import { setClassroom } from '../learning/support.js';
+import { setUpLearning } from '../learning/support.js';
 import { useServers } from '../support/backends.js';
 
 const { fresh } = await useServers();
 
 describe('learning on MongoDB and BullMQ', () => {
-  itLearnsOnce(() => setClassroom({ env: fresh() }));
+  itLearnsOnce(() => setUpLearning({ env: fresh() }));
 });

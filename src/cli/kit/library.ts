@@ -4,7 +4,7 @@ import { createCasts, loadCastRegistry } from '../../app/casts.js';
 import type { Settings } from '../../app/settings.js';
 import { UsageError } from '../../domain/errors.js';
 import { suggest } from '../../domain/fields.js';
-import type { Editing } from '../../features/learning/admin/scope.js';
+import type { EditScope } from '../../features/learning/admin/input.js';
 import { systemClock } from '../../ports/clock.js';
 import { loadSpace } from '../../store/spaces.js';
 import { checkSpace } from './space.js';
@@ -27,7 +27,7 @@ const OPERATOR = { id: 'operator', name: 'the command line' };
 export async function withLibrary(
   settings: Settings,
   { space, cast: castId, json }: LibraryOptions,
-  work: (editing: Editing) => Promise<Report>,
+  work: (scope: EditScope) => Promise<Report>,
 ): Promise<void> {
   const registry = await loadCastRegistry(settings);
   const offered = registry.all().map(({ id }) => id);

@@ -1,17 +1,16 @@
 import { z } from 'zod';
+import type { EditScope } from '../../features/learning/admin/input.js';
 import {
+  listInsights,
   mergeArchetype,
+  mergeInsight,
+  recentEdits,
   renameArchetype,
   restoreArchetype,
   retireArchetype,
-} from '../../features/learning/admin/archetypes.js';
-import {
-  listInsights,
-  mergeInsight,
   rewordInsight,
   setInsightRetired,
-} from '../../features/learning/admin/insights.js';
-import { type Editing, recentEdits } from '../../features/learning/admin/scope.js';
+} from '../../features/learning/admin/knowledge.js';
 import { listArchetypes } from '../../features/learning/records.js';
 import type { Archetype, Insight, KnowledgeEdit } from '../../features/learning/schemas.js';
 import { endpoint, InCast, libraryOf } from '../endpoint.js';
@@ -31,25 +30,25 @@ const Change = InCast.extend({
 });
 export type KnowledgeChange = z.infer<typeof Change>;
 
-type Changes = Record<KnowledgeChange['change'], (editing: Editing, key: string, to: string) => Promise<unknown>>;
+type Changes = Record<KnowledgeChange['change'], (scope: EditScope, key: string, to: string) => Promise<unknown>>;
 
 const CHANGES: Record<KnowledgeChange['kind'], Changes> = {
   archetype: { rename: renameArchetype, merge: mergeArchetype, retire: retireArchetype, restore: restoreArchetype },
   insight: {
     rename: rewordInsight,
     merge: mergeInsight,
-    retire: (editing, key) => setInsightRetired(editing, key, true),
-    restore: (editing, key) => setInsightRetired(editing, key, false),
+    retire: (scope, key) => setInsightRetired(scope, key, true),
+    restore: (scope, key) => setInsightRetired(scope, key, false),
   },
 };
 
 export const knowledge = endpoint(InCast, async (visit, input): Promise<KnowledgeView> => {
-  const library = await libraryOf(visit, input);
+  const scope = await libraryOf(visit, input);
   const [archetypes, active, retired, edits] = await Promise.all([
-    listArchetypes(visit.core.store, library.space, library.cast),
-    listInsights(library),
-    listInsights(library, true),
-    recentEdits(library),
+    listArchetypes(visit.core.store, scope.space, scope.cast),
+    listInsights(scope),
+    listInsights(scope, true),
+    recentEdits(scope),
   ]);
   return {
     archetypes: archetypes

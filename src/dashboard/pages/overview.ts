@@ -68,14 +68,14 @@ async function queueView({ core }: Visit, name: string): Promise<QueueView> {
 /** Reads a few rows a day, however much was said. */
 export const overview = endpoint(InCast, async (visit, input): Promise<OverviewView> => {
   const { core, space } = visit;
-  const library = await libraryOf(visit, input);
+  const scope = await libraryOf(visit, input);
   const now = core.clock.now();
   const times = Array.from({ length: ACTIVITY_DAYS }, (_, index) => now - (ACTIVITY_DAYS - 1 - index) * DAY);
   const [activity, tokens, stats, playbooks, queues] = await Promise.all([
     activityOn(core.store, space.id, times),
     tokensOn(core.store, space.id, times),
-    spaceStats(library, ACTIVITY_DAYS),
-    listPlaybooks(core.store, space.id, library.cast),
+    spaceStats(scope, ACTIVITY_DAYS),
+    listPlaybooks(core.store, space.id, scope.cast),
     Promise.all(visit.queues.map((name) => queueView(visit, name))),
   ]);
   const days = times.map((at, index) => {

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { Script, TONES, type Tone } from '../../domain/cast.js';
 import { LIMITS } from '../../domain/limits.js';
-import { exportPlaybooks } from '../../features/learning/admin/export.js';
-import { type HistoryEntry, playbookHistory } from '../../features/learning/admin/history.js';
-import { importPlaybooks } from '../../features/learning/admin/import.js';
-import { type PlaybookRow, playbookRows, requireRow } from '../../features/learning/admin/overview.js';
+import { type PlaybookRow, playbookRows, requireRow } from '../../features/learning/admin/describe.js';
+import type { EditScope, KnowledgeScope } from '../../features/learning/admin/input.js';
 import {
   createPlaybook,
+  type HistoryEntry,
+  playbookHistory,
   requirePlaybook,
   rollBack,
   type Saved,
@@ -15,8 +15,8 @@ import {
   setDisabled,
   setPinned,
 } from '../../features/learning/admin/playbooks.js';
-import type { Editing, Library } from '../../features/learning/admin/scope.js';
 import { type Stats, spaceStats } from '../../features/learning/admin/stats.js';
+import { exportPlaybooks, importPlaybooks } from '../../features/learning/admin/yaml.js';
 import { listArchetypes } from '../../features/learning/records.js';
 import { knowledgeId } from '../../features/learning/schemas.js';
 import { endpoint, InCast, libraryOf, upload } from '../endpoint.js';
@@ -53,11 +53,11 @@ const Change = z.discriminatedUnion('change', [
 ]);
 
 /** What the browser keeps unsaved edits under: unique over all spaces and casts. A new playbook has no key yet. */
-function idOf({ space, cast }: Library, key: string): string {
+function idOf({ space, cast }: KnowledgeScope, key: string): string {
   return knowledgeId({ space, cast: cast.id }, key);
 }
 
-async function vocabularyOf({ core, space, cast }: Library): Promise<Vocabulary> {
+async function vocabularyOf({ core, space, cast }: KnowledgeScope): Promise<Vocabulary> {
   const archetypes = await listArchetypes(core.store, space, cast);
   return {
     faces: facesOf(cast),
@@ -69,37 +69,37 @@ async function vocabularyOf({ core, space, cast }: Library): Promise<Vocabulary>
   };
 }
 
-function apply(editing: Editing, input: z.infer<typeof Change>): Promise<Saved> {
+function apply(scope: EditScope, input: z.infer<typeof Change>): Promise<Saved> {
   switch (input.change) {
     case 'edit':
-      return savePlaybook(editing, input.key, input);
+      return savePlaybook(scope, input.key, input);
     case 'pin':
-      return setPinned(editing, input.key, input.on);
+      return setPinned(scope, input.key, input.on);
     case 'disable':
-      return setDisabled(editing, input.key, input.on);
+      return setDisabled(scope, input.key, input.on);
     case 'canary':
-      return setCanary(editing, input.key, input.share);
+      return setCanary(scope, input.key, input.share);
     case 'roll back':
-      return rollBack(editing, input.key, input.version);
+      return rollBack(scope, input.key, input.version);
   }
 }
 
 export const READS = {
   playbooks: endpoint(InCast, async (visit, input) => {
-    const library = await libraryOf(visit, input);
-    return { id: idOf(library, ''), playbooks: await playbookRows(library), vocabulary: await vocabularyOf(library) };
+    const scope = await libraryOf(visit, input);
+    return { id: idOf(scope, ''), playbooks: await playbookRows(scope), vocabulary: await vocabularyOf(scope) };
   }),
 
   playbook: endpoint(Keyed, async (visit, input): Promise<PlaybookView> => {
-    const library = await libraryOf(visit, input);
-    const playbook = await requireRow(library, input.key);
+    const scope = await libraryOf(visit, input);
+    const playbook = await requireRow(scope, input.key);
     const [vocabulary, history, { playbooks, days }] = await Promise.all([
-      vocabularyOf(library),
-      requirePlaybook(library, playbook.id).then((stored) => playbookHistory(library, stored)),
-      spaceStats(library),
+      vocabularyOf(scope),
+      requirePlaybook(scope, playbook.id).then((stored) => playbookHistory(scope, stored)),
+      spaceStats(scope),
     ]);
     const evidence = playbooks.find(({ key }) => key === playbook.id) ?? null;
-    return { id: idOf(library, playbook.id), playbook, vocabulary, history, days, evidence };
+    return { id: idOf(scope, playbook.id), playbook, vocabulary, history, days, evidence };
   }),
 
   exportPlaybooks: endpoint(Keyed.partial({ key: true }), async (visit, input) => ({

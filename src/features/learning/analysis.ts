@@ -1,142 +1,153 @@
-import type { Cast } from '../../domain/cast.js';
+import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { Core } from '../../core/core.js';
 import type { Conversation } from '../../domain/conversation.js';
-import type { Source } from '../../domain/decision.js';
-import type { Message } from '../../domain/message.js';
-import type { Member } from '../../domain/space.js';
-import { SECOND } from '../../domain/time.js';
-import type { Turn } from '../../domain/turn.js';
-import { packWriting, type Writing, withMessage } from './archetypes/writing.js';
-import { TURNS_PLANNED } from './bandit/plans.js';
-import { categoryOf } from './category.js';
-import { groupBy, mean, rounded, sum } from './numbers.js';
-import { qualityOf } from './quality.js';
-import type { Experience, Feedback } from './schemas.js';
+import { dayOf } from '../../domain/time.js';
+import { loadChannel } from '../../store/channels.js';
+import { CHRONOLOGICAL } from '../../store/messages.js';
+import { loadMember, loadSpace } from '../../store/spaces.js';
+import type { Store } from '../../store/store.js';
+import type { Transcript } from './experience.js';
+import { experienceOf, successOf } from './experience.js';
+import { rounded } from './math.js';
+import { requestInsights, requestReview } from './records.js';
+import type { Experience } from './schemas.js';
+import { knowledgeId, LearningDay, Totals } from './schemas.js';
 
-const LENGTH = { short: 30, long: 100 };
-const JUDGED_BY_NEXT = 3;
-const VERDICT_WORTH = { good: 1, neutral: 0.5, bad: 0 };
-const ROUTED: Source[] = ['bid', 'model', 'fallback', 'follow-up'];
+// The analysis job: turns an ended conversation into one experience for each person, and adds those to the daily sums.
 
-/** All that is kept of an ended conversation, in order. */
-export interface Transcript {
-  conversation: Conversation;
-  cast: Cast;
-  turns: Turn[];
-  messages: Message[];
-  feedback: Feedback[];
-}
+const RECEIPTS_KEPT = 50;
 
-type Step = Experience['turns'][number];
+type Contribution = NonNullable<Experience['tallied']>;
 
-/** A person's message, and how its turn was read. */
-interface Said {
-  turn: number;
-  length: number;
-  commitment: boolean;
-  confusion: boolean;
-  pushback: boolean;
-}
-
-function verdictOn(turn: Turn, said: readonly Said[]): Step['verdict'] {
-  const next = said.filter((one) => one.turn > turn.number).slice(0, JUDGED_BY_NEXT);
-  const opensUp = ({ length, confusion, pushback }: Said): boolean => length > LENGTH.long && !confusion && !pushback;
-  if (next.some((one) => one.commitment || opensUp(one))) return 'good';
-  return next.length > 0 && next.every(({ length, confusion }) => length < LENGTH.short || confusion)
-    ? 'bad'
-    : 'neutral';
-}
-
-function posted({ outcomes }: Turn): string[] {
-  return outcomes.filter(({ result }) => result === 'posted').map(({ persona }) => persona);
-}
-
-function stepOf(turn: Turn, said: readonly Said[], cast: Cast): Step {
-  const { source, tone } = turn.decision;
-  const roles = posted(turn).flatMap((id) => cast.personas.find((persona) => persona.id === id)?.role ?? []);
-  const by = source === 'playbook' ? 'playbook' : ROUTED.includes(source) ? 'routing' : 'rule';
-  return { roles: [...new Set(roles)], tone, by, verdict: verdictOn(turn, said) };
-}
-
-function errorsIn({ outcomes, decision }: Turn): number {
-  const lost = outcomes.filter(({ result }) => result === 'failed' || result === 'refused');
-  return lost.length + Number(decision.source === 'fallback');
-}
-
-/** Their rating of the whole, or else the mean of their reactions. */
-function ratingIn(feedback: readonly Feedback[]): number | null {
-  const whole = feedback.find(({ message }) => message === null);
-  return whole?.rating ?? (feedback.length > 0 ? rounded(mean(feedback.map(({ rating }) => rating))) : null);
-}
-
-function resultOf(said: readonly Said[], steps: readonly Step[]): Experience['result'] {
-  if (said.some(({ commitment }) => commitment)) return 'commitment';
-  // The last decision has nothing after it to be judged by.
-  const ending = steps.at(-2)?.verdict;
-  return ending === 'good' ? 'breakthrough' : ending === 'bad' ? 'exit' : 'stall';
-}
-
-/** How a conversation went for one person. Undefined if the cast never answered them. */
-export function analyse(transcript: Transcript, member: Member): Omit<Experience, 'success' | 'tallied'> | undefined {
-  const { conversation, cast } = transcript;
-  const theirs = <Row extends { person: string }>(rows: Row[]): Row[] =>
-    rows.filter(({ person }) => person === member.person);
-  const turns = theirs(transcript.turns);
-  const answered = turns.filter((turn) => turn.answered);
-  const written = theirs(transcript.messages).filter(({ persona }) => persona === null);
-  if (answered.length === 0 || written.length === 0) return undefined;
-
-  const byTurn = groupBy(theirs(transcript.messages), ({ turn }) => turn);
-  const said = turns.flatMap(({ number, decision: { signals } }) =>
-    (byTurn.get(number) ?? [])
-      .filter(({ persona }) => persona === null)
-      .map(({ text }) => ({ ...signals, turn: number, length: text.length })),
-  );
-  const waits = answered.flatMap(({ number, storedAt }) => {
-    const reply = byTurn.get(number)?.find(({ persona }) => persona !== null);
-    return reply ? (reply.storedAt - storedAt) / SECOND : [];
-  });
-  const steps = answered.map((turn) => stepOf(turn, said, cast));
-  const guidance = answered.flatMap(({ decision }) => decision.guidance ?? []);
-  const guided = guidance.findLast(({ playbook }) => playbook);
-  const rating = ratingIn(theirs(transcript.feedback));
-  const counts = {
-    messages: written.length,
-    meanLength: Math.round(mean(written.map(({ text }) => text.length))),
-    errors: sum(answered.map(errorsIn)),
-  };
-  const stages = [conversation.course.stage, ...transcript.turns.map(({ decision }) => decision.stage)];
-  const replies = groupBy(answered.flatMap(posted), (persona) => persona);
-
+function withContribution(totals: Totals, contribution: Contribution | null, sign: 1 | -1): Totals {
+  if (!contribution) return totals;
+  const plus = (total: number, amount: number): number => rounded(total + sign * amount, 4);
   return {
-    id: `${conversation.id}/${member.person}`,
-    space: conversation.space,
-    cast: cast.id,
-    conversation: conversation.id,
-    person: member.person,
-    at: conversation.lastAt,
-    storedAt: conversation.storedAt,
-    category: categoryOf(cast, conversation.course),
-    stage: conversation.course.stage,
-    archetype: guidance.findLast(({ archetype }) => archetype)?.archetype ?? null,
-    playbook: guided?.playbook?.key ?? null,
-    arm: guided?.arm ?? 'control',
-    turns: steps.slice(0, TURNS_PLANNED),
-    contributions: Object.fromEntries([...replies].map(([persona, { length }]) => [persona, length])),
-    ...counts,
-    engagement: rounded(mean(steps.map(({ verdict }) => VERDICT_WORTH[verdict]))),
-    result: resultOf(said, steps),
-    rated: rating !== null,
-    rating,
-    quality: qualityOf({
-      ...counts,
-      rating,
-      exported: conversation.exported,
-      reachedLastStage: stages.includes((cast.stages.at(-1) ?? cast.stages[0]).id),
-      committed: said.some(({ commitment }) => commitment),
-      depth: member.bond.depth,
-      replySeconds: waits.length > 0 ? mean(waits) : Number.POSITIVE_INFINITY,
-      speakersPerTurn: mean(answered.map((turn) => posted(turn).length)),
-    }),
-    writing: packWriting(written.reduce<Writing>((writing, { text }) => withMessage(writing, text, cast), [])),
+    count: plus(totals.count, 1),
+    quality: plus(totals.quality, contribution.quality),
+    qualitySquared: plus(totals.qualitySquared, contribution.quality ** 2),
+    success: plus(totals.success, contribution.success),
+    rated: plus(totals.rated, Number(contribution.rating !== null)),
+    rating: plus(totals.rating, contribution.rating ?? 0),
   };
+}
+
+/** Adds an experience to its day's sums, replacing what it added before. Safe to repeat and to run concurrently. */
+async function tallyDay(store: Store, experience: Experience): Promise<void> {
+  const { space, cast, arm, playbook, quality, success, rating, tallied } = experience;
+  const contribution = { quality, success, rating };
+  if (isDeepStrictEqual(contribution, tallied)) return;
+  const day = dayOf(experience.at);
+  const id = knowledgeId({ space, cast }, day);
+  const change = JSON.stringify([experience.id, experience.storedAt, tallied, contribution]);
+  const receipt = createHash('sha256').update(change).digest('base64url').slice(0, 8);
+  const revise = (totals: Totals): Totals => withContribution(withContribution(totals, tallied, -1), contribution, 1);
+
+  await store.learningDays.insert(LearningDay.parse({ id, space, cast, day }));
+  for (;;) {
+    const row = await store.learningDays.get(id);
+    if (!row || row.added.includes(receipt)) break;
+    const others = row.playbooks.filter(({ key }) => key !== playbook);
+    const own = row.playbooks.find(({ key }) => key === playbook) ?? Totals.parse({});
+    const changes = {
+      arms: { ...row.arms, [arm]: revise(row.arms[arm]) },
+      playbooks: playbook ? [...others, { ...revise(own), key: playbook }] : others,
+      added: [...row.added, receipt].slice(-RECEIPTS_KEPT),
+      revision: row.revision + 1,
+    };
+    if (await store.learningDays.update({ id, revision: row.revision }, changes)) break;
+  }
+  await store.experiences.update({ id: experience.id }, { tallied: contribution });
+}
+
+/** A conversation must have more human messages than this: at first, and once a space has had `after` analysed. */
+const TOO_SHORT = { atFirst: 3, later: 5, after: 50 };
+const CONTROLS_COMPARED = 50;
+const MOST_READ = { turns: 1000, messages: 4000 };
+
+async function isLongEnough(store: Store, space: string, humanMessages: number): Promise<boolean> {
+  if (humanMessages > TOO_SHORT.later) return true;
+  if (humanMessages <= TOO_SHORT.atFirst) return false;
+  const plenty = 4 * TOO_SHORT.after;
+  if ((await store.experiences.count({ space }, plenty)) === plenty) return false;
+  return (await store.experiences.distinct('conversation', { space })).length < TOO_SHORT.after;
+}
+
+/** Undefined for a conversation that nothing may be learned from: one in a test channel, or with a crisis in it. */
+async function readTranscript(core: Core, conversation: Conversation): Promise<Transcript | undefined> {
+  const { store } = core;
+  const { id, channel, space } = conversation;
+  const place = (await store.channels.get(channel))?.place;
+  if (!place) return undefined;
+  const { settings, castName } = await loadChannel(core, place);
+  if (!settings.flags.learning) return undefined;
+  const [cast, turns, messages, feedback] = await Promise.all([
+    loadSpace(store, space).then((edits) => core.casts.of(edits, castName)),
+    store.turns.find({ channel, conversation: id }, { orderBy: ['number'], limit: MOST_READ.turns }),
+    store.messages.find({ conversation: id }, { orderBy: CHRONOLOGICAL, limit: MOST_READ.messages }),
+    store.feedback.find({ conversation: id }),
+  ]);
+  if (turns.some(({ decision }) => decision.signals.crisis)) return undefined;
+  return { conversation, cast, turns, messages, feedback };
+}
+
+async function experiencesIn(store: Store, transcript: Transcript, earlier: Experience[]): Promise<Experience[]> {
+  const { space } = transcript.conversation;
+  const experiences: Experience[] = [];
+  for (const person of new Set(transcript.turns.map((turn) => turn.person))) {
+    const member = await loadMember(store, space, person);
+    const analysed = member.optedOut ? undefined : experienceOf(transcript, member);
+    if (!analysed) continue;
+    const controls = await store.experiences.find(
+      { space, arm: 'control', rated: analysed.rated, storedAt: { lt: analysed.storedAt } },
+      { orderBy: ['storedAt'], descending: true, limit: CONTROLS_COMPARED },
+    );
+    const qualities = controls.map(({ quality }) => quality);
+    const tallied = earlier.find(({ id }) => id === analysed.id)?.tallied ?? null;
+    experiences.push({ ...analysed, success: successOf(analysed.quality, qualities), tallied });
+  }
+  return experiences;
+}
+
+/** False if the conversation was reset, or some of it erased, while it was being read. */
+async function saveExperiences(core: Core, transcript: Transcript): Promise<boolean> {
+  const { store } = core;
+  const { id, space, revision } = transcript.conversation;
+  const earlier = await store.experiences.find({ conversation: id });
+  const humanMessages = transcript.messages.filter(({ persona }) => persona === null).length;
+  if (earlier.length === 0 && !(await isLongEnough(store, space, humanMessages))) return true;
+
+  const experiences = await experiencesIn(store, transcript, earlier);
+  const isUnchanged = async (): Promise<boolean> =>
+    (await store.conversations.count({ id, state: 'ended', revision })) > 0;
+  if (!(await isUnchanged())) return false;
+  await store.experiences.put(...experiences);
+  // Erasure changes the revision before it deletes experiences. So either it deletes these, or this check fails and
+  // they are deleted here.
+  if (!(await isUnchanged())) {
+    await store.experiences.delete({ id: { in: experiences.map((experience) => experience.id) } });
+    return false;
+  }
+  for (const experience of experiences) await tallyDay(store, experience);
+  if (experiences.length > 0) await requestReview(store, { space, cast: transcript.cast.id });
+  await requestInsights(store, id);
+  // A repeated analysis reports only the people whom an earlier one had not counted.
+  const people = experiences.filter(({ tallied }) => tallied === null).length;
+  if (people > 0) core.monitor.event('conversationAnalysed', { conversation: id, people });
+  return true;
+}
+
+/** Analyses an ended conversation, if that is due. Doing so again replaces what it found, and adds nothing. */
+export async function analyseConversation(core: Core, id: string): Promise<void> {
+  const { conversations } = core.store;
+  for (;;) {
+    const conversation = await conversations.get(id);
+    if (!conversation?.learningDue) return;
+    const wanted = core.policy.learning && conversation.state === 'ended';
+    const transcript = wanted ? await readTranscript(core, conversation) : undefined;
+    if (transcript && !(await saveExperiences(core, transcript))) continue;
+    // If a rating came meanwhile, `learningDue` has changed, and the loop analyses the conversation again.
+    if (await conversations.update({ id, learningDue: conversation.learningDue }, { learningDue: null })) return;
+  }
 }

@@ -1,22 +1,45 @@
 import type { Core } from '../../core/core.js';
-import type { Eraser, Erasure, Feature, FinishedTurn } from '../../core/feature.js';
+import type { Eraser, Erasure, Feature, FinishedTurn, ReactionTarget } from '../../core/feature.js';
 import type { ReplyContext } from '../../core/turn.js';
 import type { Member } from '../../domain/space.js';
 import type { Where } from '../../ports/database.js';
+import type { Reaction } from '../../ports/inbox.js';
 import { participantIn } from '../../routing/input.js';
+import { loadChannel } from '../../store/channels.js';
 import { rowsOf } from '../../store/pages.js';
 import { loadMember } from '../../store/spaces.js';
 import type { Store } from '../../store/store.js';
 import { isoTime } from '../../text/dates.js';
-import { pruneKnowledge } from './admin/prune.js';
 import { guide, guideOffline } from './guide.js';
-import { precedentsFor } from './insights/advise.js';
-import { insightsNote, pastExperience } from './insights/prompts.js';
-import { learnerOf } from './learner.js';
-import { rateReply } from './ratings.js';
-import { countTransition, knowledgeChanged, requestReview, transitionsKey } from './records.js';
+import { insightsNote, pastExperience, precedentsFor } from './insights/use.js';
+import { learnerOf, pruneKnowledge } from './jobs.js';
+import { countTransition, knowledgeChanged, requestAnalysis, requestReview, transitionsKey } from './records.js';
 import type { Experience, Feedback } from './schemas.js';
 import { TABLES } from './schemas.js';
+
+const RATINGS = new Map([
+  ['👍', 5],
+  ['👎', 1],
+]);
+
+/** 👍 and 👎 rate a reply. */
+async function rateReply(core: Core, { actor, removed, emoji }: Reaction, target: ReactionTarget): Promise<void> {
+  const { store, clock } = core;
+  const { reply, place, space } = target;
+  const rating = RATINGS.get(emoji);
+  if (!rating || !reply?.conversation) return;
+  const id = `${reply.id}/${actor.id}`;
+  if (removed) {
+    // Taking back a 👍 leaves a later 👎 alone.
+    await store.feedback.delete({ id, rating });
+    return requestAnalysis(store, reply.conversation);
+  }
+  const [member, { settings }] = await Promise.all([loadMember(store, space.id, actor.id), loadChannel(core, place)]);
+  if (member.optedOut || space.ignored.includes(actor.id) || settings.mode === 'off') return;
+  const about = { space: space.id, conversation: reply.conversation, message: reply.id };
+  await store.feedback.put({ id, ...about, person: actor.id, rating, storedAt: clock.now() });
+  await requestAnalysis(store, reply.conversation);
+}
 
 /** Counts whether the person did what was predicted. Nothing is learned from someone who has opted out. */
 async function countPrediction({ store, policy, monitor }: Core, { turn }: FinishedTurn): Promise<void> {

@@ -1,82 +1,231 @@
+import { LRUCache } from 'lru-cache';
 import type { Adjustment } from '../../core/feature.js';
 import type { TurnContext } from '../../core/turn.js';
 import type { Cast } from '../../domain/cast.js';
 import type { WritingProfile } from '../../domain/conversation.js';
-import type { Guidance } from '../../domain/decision.js';
+import type { Arm, Guidance } from '../../domain/decision.js';
 import { LOCAL_SPACE } from '../../domain/place.js';
 import type { Member } from '../../domain/space.js';
+import { MINUTE } from '../../domain/time.js';
 import { concernsCast } from '../../routing/addressee.js';
 import { withBonus } from '../../routing/bids.js';
 import type { RankedInput } from '../../routing/input.js';
 import { participantIn } from '../../routing/input.js';
 import type { Store } from '../../store/store.js';
 import { oncePer } from '../../util/memo.js';
+import type { Matcher } from './archetypes/match.js';
+import { createMatcher } from './archetypes/match.js';
 import { packWriting, unpackWriting, withMessage } from './archetypes/writing.js';
-import { assign } from './assign.js';
-import { categoryOf } from './category.js';
-import { withInsights } from './insights/advise.js';
-import { type Knowledge, knowledgeOf, loadKnowledge } from './knowledge.js';
-import { activeArchetype, stampAndTransitions } from './records.js';
-import type { Playbook } from './schemas.js';
-import { starterArchetypes, starterPlaybooks } from './starters.js';
+import { withInsights } from './insights/use.js';
+import { best, pick, seededByFraction } from './math.js';
+import {
+  activeArchetype,
+  categoryOf,
+  listArchetypes,
+  listPlaybooks,
+  stampAndTransitions,
+  starterArchetypes,
+  starterPlaybooks,
+} from './records.js';
+import type { Archetype, Insight, Playbook } from './schemas.js';
 
-const MATCHED_FROM_MESSAGE = 3;
+// How learning enters a turn: it matches the person to an archetype, assigns a playbook, a trial or the control, and
+// adds that to routing's input.
+
+/** What a turn needs of all that a space has learned. */
+export interface Knowledge {
+  archetypes: readonly Archetype[];
+  playbooks: readonly Playbook[];
+  matcher: Matcher;
+  /** A cache of ranked insights, by archetype, category and stage. */
+  ranked: Map<string, Insight[]>;
+}
+
+export function knowledgeOf(cast: Cast, archetypes: readonly Archetype[], playbooks: readonly Playbook[]): Knowledge {
+  return { archetypes, playbooks, matcher: createMatcher(archetypes, cast), ranked: new Map() };
+}
+
+type Cache = LRUCache<string, { stamp: number; cast: Cast; knowledge: Knowledge }>;
+const cacheOf = oncePer((_: Store): Cache => new LRUCache({ max: 200, ttl: 5 * MINUTE }));
+
+/** Cached until the space's stamp changes. An entry also expires, in case a writer died before it changed the stamp. */
+export async function loadKnowledge(store: Store, space: string, cast: Cast, knownStamp?: number): Promise<Knowledge> {
+  const cache = cacheOf(store);
+  const key = `${space}/${cast.id}`;
+  const stamp = knownStamp ?? (await stampAndTransitions(store, space)).knowledgeStamp;
+  const cached = cache.get(key);
+  if (cached?.stamp === stamp && cached.cast === cast) return cached.knowledge;
+
+  const rows = await Promise.all([listArchetypes(store, space, cast), listPlaybooks(store, space, cast)]);
+  const knowledge = knowledgeOf(cast, ...rows);
+  cache.set(key, { stamp, cast, knowledge });
+  return knowledge;
+}
+
+const CONTROL_SHARE = 0.1;
+/** The share of conversations that go to trials when there is a playbook in force already. */
+const TRIAL_SHARE = { ofItself: 0.3, ofStarter: 0.5, ofWeakStarter: 0.9 };
+const WEAK = { uses: 5, success: 0.7 };
+
+interface AssignmentInput {
+  archetype: string | null;
+  /** The archetype is only a guess from their first two messages. Learned playbooks act on that, and others do not. */
+  archetypeIsGuess: boolean;
+  category: string;
+  stage: string;
+  /**
+   * A random number from 0 to 1, drawn once for each person in a conversation, so that all their turns get the same
+   * arm.
+   */
+  lot: number;
+  /** False where nothing is learned, so that there is no point in a trial or a control. */
+  experiments: boolean;
+}
+
+interface Assignment {
+  arm: Arm;
+  /** In a trial or a canary, its steps are replaced by the ones to follow. */
+  playbook: Playbook | undefined;
+}
+
+const CONTROL: Assignment = { arm: 'control', playbook: undefined };
+
+/**
+ * The playbook as this conversation gets it: itself, its previous script if it is outside the canary's share, or
+ * nothing.
+ */
+function withCanary(playbook: Playbook, chance: number): Playbook[] {
+  const { canary, disabled } = playbook;
+  if (disabled) return [];
+  if (!canary || chance < canary.share) return [playbook];
+  return canary.previous ? [{ ...playbook, ...canary.previous }] : [];
+}
+
+/**
+ * Ranks playbooks: the archetype's own first, then pinned, an admin's, learned, the more specific, and the more used.
+ */
+function precedence({ archetype, pinned, origin, category, stage, uses }: Playbook): number {
+  const criteria = [
+    archetype !== null,
+    pinned,
+    origin === 'admin',
+    origin === 'learned',
+    category !== null,
+    stage !== null,
+  ];
+  return criteria.reduce((rank, met) => 2 * rank + Number(met), 0) + uses / (uses + 1);
+}
+
+/** The share of conversations that try `candidate` in place of the playbook in force. */
+function trialShare(current: Playbook | undefined, candidate: Playbook): number {
+  if (!current) return 1;
+  if (current === candidate) return TRIAL_SHARE.ofItself;
+  if (current.origin === 'admin' || (current.archetype !== null && candidate.archetype === null)) return 0;
+  if (current.origin === 'learned') return 1;
+  const isWeak = current.uses >= WEAK.uses && (current.successRate ?? 0) < WEAK.success;
+  return isWeak ? TRIAL_SHARE.ofWeakStarter : TRIAL_SHARE.ofStarter;
+}
+
+/** Which playbook someone gets, if any, and whether as a trial. */
+export function assign({ archetypes, playbooks }: Knowledge, input: AssignmentInput): Assignment {
+  const { archetype, category, stage, lot, experiments } = input;
+  const random = seededByFraction(lot);
+  const [canaryChance, trialChance] = [random(), random()];
+  const isTheirs = ({ archetype: key, origin }: Playbook): boolean => {
+    if (key === null) return true;
+    // What was learned for a merged archetype has been learned again for the one that it went into.
+    if (origin === 'learned') return key === archetype;
+    return !input.archetypeIsGuess && archetype !== null && activeArchetype(archetypes, key)?.key === archetype;
+  };
+  const theirs = playbooks.flatMap((playbook) => withCanary(playbook, canaryChance)).filter(isTheirs);
+  const fitting = theirs.filter((one) => (one.category ?? category) === category && (one.stage ?? stage) === stage);
+
+  const current = best(fitting.filter(isInForce), precedence);
+  const usual: Assignment = current ? { arm: 'playbook', playbook: current } : CONTROL;
+  const hasEvidence = playbooks.some(({ origin, uses }) => origin === 'learned' || uses > 0);
+  if (current?.pinned || !experiments || !hasEvidence) return usual;
+  if (lot < CONTROL_SHARE) return CONTROL;
+
+  // An archetype with no playbook in this category tries one of its others. A disabled one counts as having one.
+  const isNew = !playbooks.some((one) => one.archetype === archetype && one.category === category);
+  const candidates = [...fitting, ...theirs.filter((one) => isNew && one.archetype !== null)];
+  const candidate = best(
+    candidates.filter(({ trials }) => trials.length > 0),
+    precedence,
+  );
+  if (!candidate || trialChance >= trialShare(current, candidate)) return usual;
+  const plan = pick(candidate.trials, random);
+  return plan ? { arm: 'trial', playbook: { ...candidate, ...plan } } : usual;
+}
+
+/** The success rate above which a validated playbook is used outside trials. */
+const USED_BY_DEFAULT_OVER = 0.75;
+
+/** Whether a playbook is used outside trials. */
+export function isInForce({ origin, pinned, demoted, maturity, successRate }: Playbook): boolean {
+  if (pinned) return true;
+  if (origin !== 'learned') return !demoted;
+  return maturity === 'proven' || (maturity === 'validated' && (successRate ?? 0) > USED_BY_DEFAULT_OVER);
+}
+
+const MESSAGES_TO_MATCH = 3;
 const CONVERSATIONS_REMEMBERED = 3;
 /** Taken off the bid of a role to avoid. It then speaks only when asked, when a rule calls for it, or as the last one left. */
-const AVOIDED = 1;
+const AVOIDED_ROLE_PENALTY = 1;
 
-interface Pupil {
+interface GuidanceInput {
   knowledge: Knowledge;
   /** How many messages this turn answers. */
   messages: number;
   /** Their archetype in earlier conversations. It is read on their first turn only. */
   remembered: string | null;
-  /** Their writing is left unread. */
+  /** The writing of someone who has opted out is not analysed. */
   optedOut: boolean;
   experiments: boolean;
 }
 
-function portraitAfter({ course, said, cast, random }: RankedInput, pupil: Pupil): WritingProfile {
-  const { matcher } = pupil.knowledge;
+function updatedProfile({ course, said, cast, random }: RankedInput, person: GuidanceInput): WritingProfile {
+  const { matcher } = person.knowledge;
   const blank = { writing: '', cues: {}, messages: 0, turns: 0, matched: null, playbook: null, step: 0 };
   const before = participantIn(course, said.author.id).portrait ?? {
     ...blank,
-    remembered: pupil.remembered,
+    remembered: person.remembered,
     lot: random(),
   };
-  const counts = { messages: before.messages + pupil.messages, turns: before.turns + 1 };
-  if (pupil.optedOut) return { ...before, ...blank, ...counts, playbook: before.playbook, step: before.step };
+  const counts = { messages: before.messages + person.messages, turns: before.turns + 1 };
+  if (person.optedOut) return { ...before, ...blank, ...counts, playbook: before.playbook, step: before.step };
 
   const writing = withMessage(unpackWriting(before.writing), said.text, cast);
   const cues = matcher.withCuesOf(before.cues, said.text);
   const matched =
-    counts.messages < MATCHED_FROM_MESSAGE ? null : (matcher.match(writing, cues, counts.messages) ?? before.matched);
+    counts.messages < MESSAGES_TO_MATCH ? null : (matcher.match(writing, cues, counts.messages) ?? before.matched);
   return { ...before, ...counts, writing: packWriting(writing), cues, matched };
 }
 
-function atStep(playbook: Playbook, step: number): Guidance['playbook'] {
+function guidanceAt(playbook: Playbook, step: number): Guidance['playbook'] {
   const { key, name, version, steps, avoidRoles, avoid } = playbook;
   const [now, next] = [steps[step - 1], steps[step]];
   const asks = { roles: now?.roles ?? [], tone: now?.tone ?? null, nextRoles: next?.roles ?? [] };
   return { key, name, version, step, ...asks, avoidRoles, avoid };
 }
 
-/** Adds what is known of this kind of person to a reading. Pure, but for the lot that their first turn draws. */
-function withGuidance(input: RankedInput, pupil: Pupil): RankedInput {
+/**
+ * Adds the person's archetype and playbook to routing's input. Pure, except for the random number of their first turn.
+ */
+function withGuidance(input: RankedInput, person: GuidanceInput): RankedInput {
   const { cast, course, addressee, signals } = input;
   if (!concernsCast(addressee) || signals.crisis) return input;
-  const { knowledge, experiments } = pupil;
-  const portrait = portraitAfter(input, pupil);
+  const { knowledge, experiments } = person;
+  const portrait = updatedProfile(input, person);
   const active = (key: string | null): string | null => activeArchetype(knowledge.archetypes, key)?.key ?? null;
   const matched = active(portrait.matched);
   const remembered = active(portrait.remembered);
-  const guessed =
-    portrait.messages < MATCHED_FROM_MESSAGE && knowledge.matcher.byWriting(unpackWriting(portrait.writing));
+  const guessed = portrait.messages < MESSAGES_TO_MATCH && knowledge.matcher.byWriting(unpackWriting(portrait.writing));
   const archetype = matched ?? (guessed || remembered);
 
   const { arm, playbook } = assign(knowledge, {
     archetype,
-    hunch: archetype !== matched && archetype !== remembered,
+    archetypeIsGuess: archetype !== matched && archetype !== remembered,
     category: categoryOf(cast, course),
     stage: course.stage,
     lot: portrait.lot,
@@ -87,13 +236,13 @@ function withGuidance(input: RankedInput, pupil: Pupil): RankedInput {
   const step = playbook?.origin === 'learned' ? portrait.turns : followed + 1;
 
   return {
-    ...withBonus(input, ({ role }) => (playbook?.avoidRoles.includes(role) ? -AVOIDED : 0)),
-    guidance: { archetype: matched, arm, playbook: playbook ? atStep(playbook, step) : null },
+    ...withBonus(input, ({ role }) => (playbook?.avoidRoles.includes(role) ? -AVOIDED_ROLE_PENALTY : 0)),
+    guidance: { archetype: matched, arm, playbook: playbook ? guidanceAt(playbook, step) : null },
     portrait: playbook ? { ...portrait, playbook: playbook.key, step } : portrait,
   };
 }
 
-/** Someone who writes differently each time is not taken for whoever they were last. */
+/** Their archetype in their latest conversations, or null unless those agree. */
 async function usualArchetype(store: Store, { space, person }: Member, cast: string): Promise<string | null> {
   const latest = { orderBy: ['storedAt'], descending: true, limit: CONVERSATIONS_REMEMBERED } as const;
   const earlier = await store.experiences.find({ space, person }, latest);
@@ -101,15 +250,15 @@ async function usualArchetype(store: Store, { space, person }: Member, cast: str
   return only && !other ? only : null;
 }
 
-const startersOf = oncePer((cast: Cast) =>
+const starterKnowledge = oncePer((cast: Cast) =>
   knowledgeOf(cast, starterArchetypes(LOCAL_SPACE, cast), starterPlaybooks(LOCAL_SPACE, cast)),
 );
 
-/** With no store, as in `coterie route`: by the given knowledge or the cast's starters, and with no experiments. */
+/** For a dry run, which has no store. It uses the given knowledge or the cast's starters, and runs no trials. */
 export function guideOffline(given?: Knowledge): Adjustment {
   return (input) =>
     withGuidance(input, {
-      knowledge: given ?? startersOf(input.cast),
+      knowledge: given ?? starterKnowledge(input.cast),
       messages: 1,
       remembered: null,
       optedOut: false,

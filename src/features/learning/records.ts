@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Core } from '../../core/core.js';
 import type { Cast } from '../../domain/cast.js';
 import { Script } from '../../domain/cast.js';
+import type { ConversationState } from '../../domain/conversation.js';
 import type { Move } from '../../domain/decision.js';
 import type { Person } from '../../domain/place.js';
 import type { Where } from '../../ports/database.js';
@@ -10,17 +11,45 @@ import type { Transitions } from '../../routing/forecast.js';
 import { transitionName } from '../../routing/forecast.js';
 import { countsOf } from '../../store/bookkeeping.js';
 import type { Store } from '../../store/store.js';
-import type { Archetype, PlaybookVersion, Scope } from './schemas.js';
-import { knowledgeId, Playbook, PlaybookContent } from './schemas.js';
-import { starterArchetypes, starterPlaybooks } from './starters.js';
+import type { Insight, PlaybookVersion, Scope } from './schemas.js';
+import { Archetype, knowledgeId, Playbook, PlaybookContent } from './schemas.js';
+
+// Reads and writes a space's archetypes, playbooks and insights, and marks learning's jobs as due.
+
+function rowFor(space: string, cast: Cast, key: string): object {
+  const scope = { space, cast: cast.id };
+  return { id: knowledgeId(scope, key), ...scope, origin: 'starter', createdAt: 0, updatedAt: 0 };
+}
+
+export function starterArchetypes(space: string, cast: Cast): Archetype[] {
+  return cast.starters.archetypes.map((starter) =>
+    Archetype.parse({ ...starter, cues: [], ...rowFor(space, cast, starter.key) }),
+  );
+}
+
+export function starterPlaybooks(space: string, cast: Cast): Playbook[] {
+  return cast.starters.playbooks.map((starter) =>
+    Playbook.parse({ ...starter, ...rowFor(space, cast, starter.key), version: 0 }),
+  );
+}
+
+/** The cues that an admin set, or else those in the cast's file. */
+export function cuesOf(cast: Cast, { key, cues }: Archetype): string[] {
+  return cues.length > 0 ? cues : (cast.starters.archetypes.find((starter) => starter.key === key)?.cues ?? []);
+}
+
+/** A conversation that has shown no subject counts under the cast's last category, which is its general one. */
+export function categoryOf({ categories }: Cast, { category }: ConversationState): string {
+  return category ?? (categories.at(-1) ?? categories[0]).id;
+}
 
 function knowledgeStampKey(space: string): string {
   return `knowledge/${space}`;
 }
 
 /**
- * The stamp changes whenever a space's archetypes, playbooks or insights do, so that a turn can tell whether its copy is
- * current. A turn needs both, and each query delays its reply.
+ * The stamp changes whenever a space's archetypes, playbooks or insights do, so it tells whether a cached copy is
+ * current. A turn needs the transitions too, and one query for both keeps its reply quick.
  */
 export async function stampAndTransitions(
   store: Store,
@@ -28,10 +57,6 @@ export async function stampAndTransitions(
 ): Promise<{ knowledgeStamp: number; transitions: Transitions }> {
   const [knowledge, transitions = {}] = await countsOf(store, [knowledgeStampKey(space), transitionsKey(space)]);
   return { knowledgeStamp: knowledge?.changes ?? 0, transitions };
-}
-
-export async function knowledgeStamp(store: Store, space: string): Promise<number> {
-  return (await stampAndTransitions(store, space)).knowledgeStamp;
 }
 
 /** Call after writing to `insights`, or to `archetypes` or `playbooks` other than through this file. */
@@ -45,7 +70,7 @@ export async function listArchetypes(store: Store, space: string, cast: Cast): P
   return [...new Map(rows.map((row) => [row.key, row])).values()];
 }
 
-/** Changes only the given fields, so an admin and learning can both be at work. */
+/** Changes only the given fields, so that an admin and a review do not overwrite each other. */
 export async function changeArchetype(
   { store, clock }: Pick<Core, 'store' | 'clock'>,
   archetype: Archetype,
@@ -77,7 +102,7 @@ export async function listPlaybooks(store: Store, space: string, cast: Cast): Pr
   return [...playbooks.values()];
 }
 
-/** The versions of a playbook that learning wrote. */
+/** Selects the versions of a playbook that learning wrote, up to this one. */
 export function draftsUpTo(playbook: string, version: number): Where<PlaybookVersion> {
   return { playbook, version: { lte: version }, change: { in: ['learned', 'relearned'] } };
 }
@@ -110,11 +135,12 @@ export async function revisePlaybook(
   const id = knowledgeId({ space, cast }, key);
   let revised: Playbook | undefined;
   if (from) {
-    // A starter has no row until now, and a change that was cut off left no history.
+    // A starter has no row until its first change, and an interrupted change may have left its version out of the
+    // history.
     if (from.version === 0) await store.playbooks.insert(from);
     await store.playbookVersions.insert(versionOf(from, null, 'as it stood', from.updatedAt));
     const rewritten = !isDeepStrictEqual(Script.parse(from), Script.parse(content));
-    // What was known of the old script says nothing of an admin's new one.
+    // An admin's new script starts with a clean record.
     const record = by && { maturity: 'experimental' as const, uses: 0, successRate: null, demoted: false, trials: [] };
     const changes = { ...PlaybookContent.parse(content), ...(rewritten && { ...record, updatedAt: now }) };
     revised = await store.playbooks.patch({ id, version: from.version }, { ...changes, version: from.version + 1 });
@@ -130,7 +156,7 @@ export async function revisePlaybook(
 }
 
 /** Call when feedback on a conversation changes. One that is still open is analysed when it ends. */
-export async function requestStudy(store: Store, conversation: string): Promise<void> {
+export async function requestAnalysis(store: Store, conversation: string): Promise<void> {
   await store.conversations.update({ id: conversation, state: 'ended' }, { learningDue: randomUUID() });
 }
 
@@ -143,7 +169,7 @@ export function transitionsKey(space: string): string {
   return `moves/${space}`;
 }
 
-/** How often one move has followed another in a space, with `predicted` and `hit` for the forecast's record. */
+/** How often one kind of message has followed another in a space. `predicted` and `hit` count the predictions. */
 export async function loadTransitions(store: Store, space: string): Promise<Transitions> {
   return (await store.tallies.get(transitionsKey(space)))?.counts ?? {};
 }
@@ -157,4 +183,34 @@ export async function countTransition(
     { id: transitionsKey(space), expiresAt: null },
     { [transitionName(from, to)]: 1, predicted: 1, hit: Number(hit) },
   );
+}
+
+/** Only the first call for a conversation counts, so a late rating draws nothing twice. */
+export async function requestInsights(store: Store, conversation: string): Promise<void> {
+  await store.conversations.update({ id: conversation, insights: null }, { insights: 'due' });
+}
+
+export const LONGEST_INSIGHT = 200;
+/** The confidence that an insight needs in order to be used. */
+export const USED_OVER = 0.7;
+
+/**
+ * Compare-and-set: applies `changesOf` to the latest row, again after a conflict. Undefined if there is no such row.
+ */
+export async function reviseInsight(
+  { store, clock }: Pick<Core, 'store' | 'clock'>,
+  id: string,
+  changesOf: (latest: Insight) => Partial<Insight> | undefined,
+): Promise<Insight | undefined> {
+  for (;;) {
+    const latest = await store.insights.get(id);
+    const changes = latest && changesOf(latest);
+    if (!changes) return latest;
+    const { revision } = latest;
+    const revised = await store.insights.patch(
+      { id, revision },
+      { ...changes, revision: revision + 1, updatedAt: clock.now() },
+    );
+    if (revised) return revised;
+  }
 }

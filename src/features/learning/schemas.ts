@@ -45,7 +45,7 @@ export const Archetype = Scoped.extend({
 });
 export type Archetype = z.infer<typeof Archetype>;
 
-/** All that a version records. */
+/** The part of a playbook that is versioned. */
 export const PlaybookContent = Script.extend({
   /** Learning rewrites only its own. An admin's change to the script makes it `admin`. */
   origin: z.enum(['starter', 'learned', 'admin']),
@@ -62,7 +62,7 @@ export type PlaybookContent = z.infer<typeof PlaybookContent>;
 
 const MATURITIES = ['experimental', 'validated', 'proven'] as const;
 
-/** How a playbook has done. Learning works it out from outcomes, and it is no part of a version. */
+/** How a playbook has done. Each review recomputes it, and it is not versioned. */
 export const PlaybookRecord = z.object({
   maturity: z.enum(MATURITIES).default('experimental'),
   /** Conversations that it guided, of those that learning still looks at. */
@@ -106,7 +106,7 @@ export type PlaybookVersion = z.infer<typeof PlaybookVersion>;
 
 export const INSIGHT_TYPES = ['pattern', 'archetype', 'transition', 'persona', 'mistake'] as const;
 
-/** A lesson in words, with no names or quotations. */
+/** One sentence of advice drawn from conversations, with no names or quotations. */
 export const Insight = Scoped.extend({
   key: z.string(),
   /** A hash of whom and what it is about. Only insights on one topic agree with or contradict each other. */
@@ -131,7 +131,7 @@ export const Insight = Scoped.extend({
   mergedInto: z.string().nullable().default(null),
   /** An admin has changed it, so learning neither retires nor prunes it. */
   kept: z.boolean().default(false),
-  /** Marks of the latest conversations counted, so that an analysis that is cut off and repeated counts once. */
+  /** Hashes of the latest conversations counted, so that a repeated job counts each once. */
   counted: z.array(z.string()).default([]),
   /** Counts changes, for compare-and-set. */
   revision: z.number().default(0),
@@ -192,7 +192,7 @@ export const Experience = Scoped.extend({
   success: z.number(),
   /** Hashes of the words and habits in their messages. */
   writing: z.string(),
-  /** What the day's tally holds of this, so that a late rating replaces it. */
+  /** What this has added to its day's sums, so that a late rating can replace it. */
   tallied: z.object({ quality: z.number(), success: z.number(), rating: z.number().nullable() }).nullable(),
 });
 export type Experience = z.infer<typeof Experience>;
@@ -216,12 +216,12 @@ export const LearningDay = Scoped.extend({
   /** By playbook key, trials included. */
   playbooks: z.array(Totals.extend({ key: z.string() })).default([]),
   revision: z.number().default(0),
-  /** Marks of the latest additions, so that one that is cut off and repeated counts once. */
+  /** Hashes of the latest additions, so that a repeated job counts each once. */
   added: z.array(z.string()).default([]),
 });
 export type LearningDay = z.infer<typeof LearningDay>;
 
-/** Says whether a space's knowledge is behind its experiences. */
+/** Says whether a space has experiences that no review has seen yet. */
 const Review = Scoped.extend({
   /** Set to a new value at each change. Null once a review has seen that value. */
   due: z.string().nullable(),

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { Vocabulary } from '../../../src/dashboard/pages/playbooks.js';
 import type { PlaybookStep } from '../../../src/domain/cast.js';
-import type { PlaybookRow } from '../../../src/features/learning/admin/overview.js';
+import type { PlaybookRow } from '../../../src/features/learning/admin/describe.js';
 import { read, upload } from '../../api.js';
 import { download } from '../../download.js';
 import { useAction, useRead } from '../../hooks.js';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { PlaybookView } from '../../../src/dashboard/pages/playbooks.js';
-import type { HistoryEntry } from '../../../src/features/learning/admin/history.js';
+import type { HistoryEntry } from '../../../src/features/learning/admin/playbooks.js';
 import { read, write } from '../../api.js';
 import { download } from '../../download.js';
 import { estimated, moment, percent, signed, titled } from '../../format.js';

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Face } from '../../../src/dashboard/faces.js';
 import type { Vocabulary } from '../../../src/dashboard/pages/playbooks.js';
 import type { Script } from '../../../src/domain/cast.js';
-import type { PlaybookRow, Status } from '../../../src/features/learning/admin/overview.js';
+import type { PlaybookRow, Status } from '../../../src/features/learning/admin/describe.js';
 import { counted, percent } from '../../format.js';
 import { findFace } from '../../parts/avatar.js';
 import { Badge, type BadgeKind } from '../../parts/page.js';

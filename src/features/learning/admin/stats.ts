@@ -1,9 +1,10 @@
 import type { Arm } from '../../../domain/decision.js';
 import { ARMS } from '../../../domain/decision.js';
 import { DAY, dayOf } from '../../../domain/time.js';
+import { counted, percent } from '../../../text/format.js';
 import type { LearningDay } from '../schemas.js';
 import { Totals } from '../schemas.js';
-import type { Library } from './scope.js';
+import type { KnowledgeScope } from './input.js';
 
 export const STATS_DAYS = { usual: 30, most: 365 } as const;
 
@@ -104,7 +105,10 @@ function overArms(rows: readonly LearningDay[]): Pick<Stats, 'all' | 'arms'> {
 }
 
 /** Over the last `days`, today included. It reads one row a day, however many conversations there were. */
-export async function spaceStats({ core, space, cast }: Library, days: number = STATS_DAYS.usual): Promise<Stats> {
+export async function spaceStats(
+  { core, space, cast }: KnowledgeScope,
+  days: number = STATS_DAYS.usual,
+): Promise<Stats> {
   const first = dayOf(core.clock.now() - (days - 1) * DAY);
   const found = await core.store.learningDays.find({ space, day: { gte: first } }, { orderBy: ['day'] });
   const rows = found.filter((row) => row.cast === cast.id);
@@ -121,5 +125,49 @@ export async function spaceStats({ core, space, cast }: Library, days: number = 
       .map(([key, totals]) => ({ key, ...summarise(totals), gain: gainOver(control, totals) }))
       .sort((a, b) => b.outcomes - a.outcomes),
     daily: rows.map((row) => ({ day: row.day, ...overArms([row]) })),
+  };
+}
+
+const PLAYBOOKS_DESCRIBED = 10;
+
+function interval({ mean, low, high }: Estimate, write: (value: number) => string): string {
+  return `${write(mean)} (${write(low)} to ${write(high)})`;
+}
+
+function describeSummary(label: string, { outcomes, quality, success, rated, rating }: Summary): string {
+  if (!quality || !success) return `${label}: none`;
+  const figures = [
+    counted(outcomes, 'outcome'),
+    `quality ${interval(quality, (value) => value.toFixed(1))}`,
+    `success ${interval(success, percent)}`,
+    ...(rating === null ? [] : [`rated ${rating.toFixed(1)} in ${rated}`]),
+  ];
+  return `${label}: ${figures.join(', ')}`;
+}
+
+function verdict(gain: Estimate | null): string {
+  if (!gain) return 'It is too early to compare playbooks with ordinary routing: each needs five outcomes.';
+  const by = interval(gain, (value) => `${value < 0 ? '' : '+'}${value.toFixed(1)}`);
+  if (gain.low > 0) return `Playbooks do better than ordinary routing: quality ${by}.`;
+  if (gain.high < 0) return `Playbooks do worse than ordinary routing: quality ${by}.`;
+  return `Playbooks and ordinary routing cannot be told apart yet: quality ${by}.`;
+}
+
+export function describeStats({ days, all, arms, gain, playbooks }: Stats): { headline: string; lines: string[] } {
+  if (all.outcomes === 0) {
+    const headline = `No conversation has been analysed in the last ${counted(days, 'day')}. One is analysed when it ends, if people wrote more than three messages in it.`;
+    return { headline, lines: [] };
+  }
+  return {
+    headline: `${verdict(gain)} These are the last ${counted(days, 'day')}, with 95% intervals. An outcome is one person's conversation, and quality runs from 0 to 10.`,
+    lines: [
+      describeSummary('All', all),
+      describeSummary('Playbooks in force', arms.playbook),
+      describeSummary('Trials', arms.trial),
+      describeSummary('Ordinary routing', arms.control),
+      ...playbooks
+        .slice(0, PLAYBOOKS_DESCRIBED)
+        .map((playbook) => describeSummary(`Playbook ${playbook.key}`, playbook)),
+    ],
   };
 }

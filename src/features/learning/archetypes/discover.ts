@@ -1,33 +1,159 @@
 import { createHash } from 'node:crypto';
-import { best, mean, rounded } from '../numbers.js';
+import { best, columnsOf, gramMatrix, mean, rounded, sum } from '../math.js';
 import { activeArchetype } from '../records.js';
-import { Archetype, type Experience, knowledgeId, type Scope } from '../schemas.js';
-import { cluster, countFeatures, LOOSE } from './cluster.js';
-import { type Background, describe, fitOf, profileOf, weightsOf } from './profile.js';
-import { unpackWriting, type Writing } from './writing.js';
+import type { Experience, Scope } from '../schemas.js';
+import { Archetype, knowledgeId } from '../schemas.js';
+import type { Background } from './match.js';
+import {
+  countFeatures,
+  describeWriting,
+  fitOf,
+  inverseFrequency,
+  LOOSE_COHESION,
+  profileOf,
+  weightsOf,
+} from './match.js';
+import type { Writing } from './writing.js';
+import { unpackWriting } from './writing.js';
 
-const FEWEST_MESSAGES = 3;
-/** How well a kind must fit an archetype to carry it on, and to take in one that no kind carries on. */
-const FIT = { toCarryOn: 0.4, toTakeIn: 0.25 };
+/** Indexes of writings, and their mean pairwise similarity, from 0 to 1. */
+export interface Cluster {
+  members: number[];
+  cohesion: number;
+}
+const SMALLEST = { members: 3, share: 0.035, cohesion: 0.02, mass: 0.45 };
+/**
+ * Two groups are merged if the similarity between them is at least this share of that within them. A ratio works
+ * equally for people who repeat themselves and people who never do.
+ */
+const SAME_STYLE = 0.63;
+
+function similarityMatrix(writings: readonly Writing[]): Float64Array[] {
+  const counts = countFeatures(writings);
+  const vectors = writings.map((writing) => {
+    const weights = writing.map((feature) => inverseFrequency(counts.get(feature) ?? 0, writings.length));
+    const length = Math.hypot(...weights);
+    return new Map(writing.map((feature, index) => [feature, (weights[index] ?? 0) / length]));
+  });
+  const gram = gramMatrix(columnsOf(vectors), vectors.length, () => 1);
+  const blank = new Float64Array(gram.length);
+  return gram.map((row, i) => blank.map((_, j) => (j < i ? row[j] : j > i ? gram[j]?.[i] : 0) as number));
+}
+
+/** `links` holds the summed similarity to each other group, by its index, and `inner` that of its own pairs. */
+interface Group {
+  index: number;
+  members: number[];
+  inner: number;
+  links: Float64Array;
+}
+
+function cohesionOf({ members: { length }, inner }: Group): number {
+  return length > 1 ? (2 * inner) / (length * (length - 1)) : 0;
+}
+
+/** The mean similarity between two groups, or zero if it is too low to merge them. */
+function affinity(a: Group, b: Group): number {
+  if (a === b) return 0;
+  const across = (a.links[b.index] ?? 0) / (a.members.length * b.members.length);
+  // A small group holds together partly by chance, so the larger sets the standard.
+  const standard = cohesionOf(a.members.length > b.members.length ? a : b);
+  const [ownA, ownB] = [cohesionOf(a) || standard, cohesionOf(b) || standard];
+  return across >= Math.max(SMALLEST.cohesion, SAME_STYLE * Math.min(standard, ownA, ownB)) ? across : 0;
+}
+
+/** Agglomerative clustering: merges the two most similar groups until no pair is similar enough. */
+function agglomerate(start: Group[]): Group[] {
+  const groups = new Set(start);
+  const nearestTo = (group: Group): { other: Group; affinity: number } => {
+    const other = best(groups, (candidate) => affinity(group, candidate)) ?? group;
+    return { other, affinity: affinity(group, other) };
+  };
+  const nearest = new Map(start.map((group) => [group, nearestTo(group)]));
+  for (;;) {
+    const [kept, pair] = best(nearest, ([, near]) => near.affinity) ?? [];
+    if (!kept || !pair?.affinity) return [...groups];
+    const gone = pair.other;
+    groups.delete(gone);
+    nearest.delete(gone);
+    kept.inner += gone.inner + (kept.links[gone.index] ?? 0);
+    kept.members.push(...gone.members);
+    for (const { index, links } of groups) {
+      kept.links[index] = (kept.links[index] ?? 0) + (gone.links[index] ?? 0);
+      links[kept.index] = kept.links[index];
+    }
+    for (const [group, { other }] of nearest) {
+      if (group === kept || other === kept || other === gone) nearest.set(group, nearestTo(group));
+    }
+  }
+}
+
+function groupsOf(parts: number[][], similarity: Float64Array[]): Group[] {
+  const home = new Map(parts.flatMap((members, index) => members.map((member) => [member, index])));
+  const homes = similarity.map((_, member) => home.get(member) ?? -1);
+  return parts.map((members, index) => {
+    const links = new Float64Array(parts.length);
+    for (const member of members) {
+      similarity[member]?.forEach((value, other) => {
+        const to = homes[other] ?? -1;
+        if (to >= 0) links[to] = (links[to] ?? 0) + value;
+      });
+    }
+    return { index, members: [...members], inner: (links[index] ?? 0) / 2, links };
+  });
+}
+
+/** Early joins are made on little evidence, so each writing then moves to the group that it is most like. */
+function reassign(groups: Group[], similarity: Float64Array[]): number[][] {
+  const parts = new Map(groups.map((group): [Group, number[]] => [group, []]));
+  for (const [index, row] of similarity.entries()) {
+    const nearness = ({ members }: Group): number =>
+      sum(members.map((member) => row[member] ?? 0)) / (members.length - Number(members.includes(index)));
+    const group = best(groups, (candidate) => nearness(candidate) / Math.sqrt(cohesionOf(candidate)));
+    if (group && nearness(group) >= (SAME_STYLE / 1.5) * cohesionOf(group)) parts.get(group)?.push(index);
+  }
+  return [...parts.values()].filter((members) => members.length > 0);
+}
+
+/** Clusters writings by style, largest cluster first. Outliers belong to none. */
+export function cluster(writings: readonly Writing[]): Cluster[] {
+  const similarity = similarityMatrix(writings);
+  const fewest = Math.max(SMALLEST.members, SMALLEST.share * writings.length);
+  // A smaller cluster must be more cohesive, or any three people would form one by chance.
+  const isLargeEnough = (group: Group): boolean =>
+    group.members.length >= fewest && cohesionOf(group) * group.members.length >= SMALLEST.mass;
+  const singles = similarity.map((row, index) => ({ index, members: [index], inner: 0, links: row.slice() }));
+  let groups = agglomerate(singles).filter(isLargeEnough);
+  for (let pass = 0; pass < 2; pass++) {
+    groups = agglomerate(groupsOf(reassign(groups, similarity), similarity)).filter(isLargeEnough);
+  }
+  return groups
+    .map((group) => ({ members: group.members.toSorted((a, b) => a - b), cohesion: cohesionOf(group) }))
+    .sort((a, b) => b.members.length - a.members.length);
+}
+
+const FEWEST_MESSAGES_CLUSTERED = 3;
+/** How well a cluster must fit an existing archetype to keep its identity, and to absorb one that has no cluster. */
+const FIT = { toKeep: 0.4, toMerge: 0.25 };
 const NO_PROFILE = { features: [], weights: [] };
 
 type Sample = Pick<Experience, 'id' | 'person' | 'archetype' | 'messages' | 'writing'>;
 
-interface Kind {
+interface WritingCluster {
   samples: Sample[];
   writings: Writing[];
   cohesion: number;
 }
 
 interface Discovery {
-  /** Each archetype as it was, or as it begins, and what is now different. */
+  /** Each existing or new archetype, with the changes to make to it. */
   changes: { archetype: Archetype; changes: Partial<Archetype> }[];
-  /** The key of the archetype that each experience belongs to with hindsight, by its id. */
+  /** By experience id, the key of the archetype that clustering puts it in, which may differ from the live match. */
   keyOf: Map<string, string>;
 }
 
-/** A starter has no profile at first, so it goes to the kind whose people its cues picked out. */
-function fitBetween(archetype: Archetype, { samples, writings }: Kind): number {
+/** A starter has no profile at first, so it fits the cluster in which most people were matched by its cues. */
+function fitBetween(archetype: Archetype, { samples, writings }: WritingCluster): number {
   if (archetype.profile.features.length === 0) {
     const pickedOut = mean(samples.map((one) => Number(one.archetype === archetype.key)));
     return archetype.state === 'active' && pickedOut > 0.5 ? pickedOut : 0;
@@ -36,27 +162,33 @@ function fitBetween(archetype: Archetype, { samples, writings }: Kind): number {
   return mean(writings.map((writing) => fitOf(weights, writing)));
 }
 
-/** Named after its first conversation, so that two workers who find it at once make the same row. */
-function newArchetype(scope: Scope, { samples }: Kind, now: number): Archetype {
+/** The key is a hash of its first experience, so that two workers who find it at once make the same row. */
+function newArchetype(scope: Scope, { samples }: WritingCluster, now: number): Archetype {
   const digest = createHash('sha256').update(samples[0]?.id ?? '');
   const key = `kind-${digest.digest('hex').slice(0, 6)}`;
   const blank = { name: key, signs: [], origin: 'learned', createdAt: now, updatedAt: now };
   return Archetype.parse({ id: knowledgeId(scope, key), ...scope, key, ...blank });
 }
 
-function isLearnings({ origin, namedByAdmin }: Archetype): boolean {
+function isAutoNamed({ origin, namedByAdmin }: Archetype): boolean {
   return origin === 'learned' && !namedByAdmin;
 }
 
-function refreshed(archetype: Archetype, kind: Kind, background: Background, taken: Set<string>): Partial<Archetype> {
-  const { samples, writings, cohesion } = kind;
+/** An archetype's new profile and evidence, and its name and signs unless an admin or the cast chose them. */
+function refreshed(
+  archetype: Archetype,
+  group: WritingCluster,
+  background: Background,
+  taken: Set<string>,
+): Partial<Archetype> {
+  const { samples, writings, cohesion } = group;
   const people = new Set(samples.map(({ person }) => person)).size;
   const found = {
     profile: profileOf(writings, background),
     evidence: { conversations: samples.length, people, cohesion: rounded(cohesion) },
   };
-  if (!isLearnings(archetype)) return found;
-  const described = describe(writings, background);
+  if (!isAutoNamed(archetype)) return found;
+  const described = describeWriting(writings, background);
   // Admins know it by its name, which stays for as long as its signs do.
   const unchanged = archetype.signs.length > 0 && archetype.signs.every((sign) => described.signs.includes(sign));
   const base = unchanged ? archetype.name.replace(/ \d+$/, '') : described.name;
@@ -66,55 +198,57 @@ function refreshed(archetype: Archetype, kind: Kind, background: Background, tak
   return { ...found, name, signs: described.signs };
 }
 
-/** Finds the kinds of writing in recent experiences, oldest first, and squares them with the archetypes so far. */
+/** Clusters recent experiences, oldest first, by writing style, and matches the clusters to the known archetypes. */
 export function discover(scope: Scope, experiences: readonly Sample[], known: Archetype[], now: number): Discovery {
-  const samples = experiences.filter(({ messages }) => messages >= FEWEST_MESSAGES);
+  const samples = experiences.filter(({ messages }) => messages >= FEWEST_MESSAGES_CLUSTERED);
   const writings = samples.map(({ writing }) => unpackWriting(writing));
   const background = { counts: countFeatures(writings), total: writings.length };
-  const kinds: Kind[] = cluster(writings).map(({ members, cohesion }) => ({
+  const groups: WritingCluster[] = cluster(writings).map(({ members, cohesion }) => ({
     samples: members.flatMap((index) => samples[index] ?? []),
     writings: members.map((index) => writings[index] ?? []),
     cohesion,
   }));
 
   const pairs = known.flatMap((archetype) =>
-    kinds.map((kind) => ({ archetype, kind, fit: fitBetween(archetype, kind) })),
+    groups.map((group) => ({ archetype, group, fit: fitBetween(archetype, group) })),
   );
-  const claim = ({ archetype, kind, fit }: (typeof pairs)[number]): number =>
-    fit * Math.sqrt(kind.samples.length * (1 + archetype.evidence.conversations));
-  const carried = new Map<Kind, Archetype>();
-  const isCarried = (archetype: Archetype): boolean => [...carried.values()].some(({ key }) => key === archetype.key);
-  for (const { archetype, kind, fit } of pairs.toSorted((a, b) => claim(b) - claim(a))) {
-    if (fit >= FIT.toCarryOn && !carried.has(kind) && !isCarried(archetype)) carried.set(kind, archetype);
+  const priority = ({ archetype, group, fit }: (typeof pairs)[number]): number =>
+    fit * Math.sqrt(group.samples.length * (1 + archetype.evidence.conversations));
+  const archetypeOf = new Map<WritingCluster, Archetype>();
+  const isAssigned = (archetype: Archetype): boolean =>
+    [...archetypeOf.values()].some(({ key }) => key === archetype.key);
+  for (const { archetype, group, fit } of pairs.toSorted((a, b) => priority(b) - priority(a))) {
+    if (fit >= FIT.toKeep && !archetypeOf.has(group) && !isAssigned(archetype)) archetypeOf.set(group, archetype);
   }
 
-  const taken = new Set(known.filter((archetype) => !isLearnings(archetype)).map(({ name }) => name));
+  const taken = new Set(known.filter((archetype) => !isAutoNamed(archetype)).map(({ name }) => name));
   const cued = new Set<string | null>(known.filter(({ origin }) => origin !== 'learned').map(({ key }) => key));
   const discovery: Discovery = { changes: [], keyOf: new Map() };
-  for (const kind of kinds) {
+  for (const group of groups) {
     let revived = {};
-    let archetype = carried.get(kind);
+    let archetype = archetypeOf.get(group);
     if (!archetype) {
-      archetype = newArchetype(scope, kind, now);
-      // Its key may be that of a kind that was merged and has parted again, or that another kind now carries on.
-      if (isCarried(archetype)) archetype = newArchetype(scope, { ...kind, samples: kind.samples.slice(1) }, now);
+      archetype = newArchetype(scope, group, now);
+      // The new key may already exist. If another cluster has it, take another. If it was merged away, revive it.
+      if (isAssigned(archetype)) archetype = newArchetype(scope, { ...group, samples: group.samples.slice(1) }, now);
       revived = { state: 'active', mergedInto: null };
-      carried.set(kind, archetype);
+      archetypeOf.set(group, archetype);
     }
-    discovery.changes.push({ archetype, changes: { ...refreshed(archetype, kind, background, taken), ...revived } });
+    discovery.changes.push({ archetype, changes: { ...refreshed(archetype, group, background, taken), ...revived } });
     const key = activeArchetype([archetype, ...known], archetype.key)?.key;
-    const members = kind.samples.filter((sample) => kind.cohesion >= LOOSE || !cued.has(sample.archetype));
+    const members = group.samples.filter((sample) => group.cohesion >= LOOSE_COHESION || !cued.has(sample.archetype));
     if (key) for (const { id } of members) discovery.keyOf.set(id, key);
   }
 
-  for (const archetype of known.filter((one) => !isCarried(one) && one.profile.features.length > 0)) {
+  for (const archetype of known.filter((one) => !isAssigned(one) && one.profile.features.length > 0)) {
     const nearest = best(pairs, (pair) => (pair.archetype === archetype ? pair.fit : 0));
-    const into = nearest?.archetype === archetype && nearest.fit >= FIT.toTakeIn && carried.get(nearest.kind);
+    const into = nearest?.archetype === archetype && nearest.fit >= FIT.toMerge && archetypeOf.get(nearest.group);
     if (!into) continue;
-    // A starter and an admin's choices stay as they are. They only stop competing for the same people.
-    const merged = isLearnings(archetype) && archetype.state === 'active' && into.state === 'active';
-    const fate = merged ? { state: 'merged' as const, mergedInto: into.key } : {};
-    discovery.changes.push({ archetype, changes: { profile: NO_PROFILE, ...fate } });
+    // A starter or an admin's archetype is never merged. It only loses its profile, so that it stops competing for
+    // people.
+    const merged = isAutoNamed(archetype) && archetype.state === 'active' && into.state === 'active';
+    const merging = merged ? { state: 'merged' as const, mergedInto: into.key } : {};
+    discovery.changes.push({ archetype, changes: { profile: NO_PROFILE, ...merging } });
   }
   return discovery;
 }

@@ -1,15 +1,95 @@
 import type { Cast } from '../../../domain/cast.js';
-import { activeArchetype } from '../records.js';
+import { add, mean, rounded } from '../math.js';
+import { activeArchetype, cuesOf } from '../records.js';
 import type { Archetype } from '../schemas.js';
-import { cuesOf } from '../starters.js';
-import { LOOSE } from './cluster.js';
-import { fitOf, weightsOf } from './profile.js';
-import { ownWords, type Writing, wordsIn } from './writing.js';
+import type { Writing } from './writing.js';
+import { HABITS, habitFeature, ownWords, wordsIn } from './writing.js';
+
+const FEATURES_KEPT = 250;
+/** A habit describes a cluster when its share there exceeds its share elsewhere by this much. */
+const SIGN_EXCESS = 0.25;
+/** Added to the number of other people, so that a handful of them is not taken for everyone. */
+const SMOOTHING = 5;
+
+/** How often each feature occurs in all of a space's writing. */
+export interface Background {
+  counts: Map<number, number>;
+  total: number;
+}
+
+/** The share of a cluster's members who have a feature, less the share of everyone else. */
+function excess(feature: number, occurrences: number, members: number, { counts, total }: Background): number {
+  return occurrences / members - ((counts.get(feature) ?? 0) - occurrences) / (total - members + SMOOTHING);
+}
+
+/** The features that set these writings apart, weighted so that another writing of the same style scores about 1. */
+export function profileOf(members: readonly Writing[], background: Background): Archetype['profile'] {
+  const weightOf = (feature: number, occurrences: number): number =>
+    excess(feature, occurrences, members.length, background) *
+    inverseFrequency(background.counts.get(feature) ?? 0, background.total);
+  // A word that only one conversation holds is no habit, and might single someone out.
+  const kept = [...countFeatures(members)]
+    .map(([feature, occurrences]) => ({ feature, occurrences, weight: weightOf(feature, occurrences) }))
+    .filter(({ occurrences, weight }) => occurrences > 1 && weight > 0)
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, FEATURES_KEPT);
+  // Leave-one-out: otherwise a small cluster's members would score higher than any newcomer can.
+  const unbiased = new Map(
+    kept.map(({ feature, occurrences, weight }) => [feature, (weight * (occurrences - 1)) / occurrences]),
+  );
+  const typical = mean(members.map((writing) => fitOf(unbiased, writing))) || 1;
+  return {
+    features: kept.map(({ feature }) => feature),
+    weights: kept.map(({ weight }) => rounded(weight / typical)),
+  };
+}
+
+export function weightsOf({ features, weights }: Archetype['profile']): Map<number, number> {
+  return new Map(features.map((feature, index) => [feature, weights[index] ?? 0]));
+}
+
+export function fitOf(weights: ReadonlyMap<number, number>, writing: Writing): number {
+  let total = 0;
+  for (const feature of writing) total += weights.get(feature) ?? 0;
+  return total / (writing.length || 1);
+}
+
+/** A name and signs from the habits that most set these writings apart. */
+export function describeWriting(
+  members: readonly Writing[],
+  background: Background,
+): Pick<Archetype, 'name' | 'signs'> {
+  const counts = countFeatures(members);
+  const distinctive = HABITS.map((habit) => {
+    const feature = habitFeature(habit);
+    return { ...habit, excess: excess(feature, counts.get(feature) ?? 0, members.length, background) };
+  })
+    .filter((habit) => habit.excess >= SIGN_EXCESS)
+    .sort((a, b) => b.excess - a.excess)
+    .slice(0, 4);
+  const [first, second] = distinctive;
+  if (!first) return { name: 'Plain Speaker', signs: ['has turns of phrase of their own'] };
+  return { name: `${second?.adjective ?? 'Plain'} ${first.noun}`, signs: distinctive.map(({ sign }) => sign) };
+}
+
+/** Below this cohesion, a cluster may be no more than people who speak the same language. */
+export const LOOSE_COHESION = 0.04;
+
+export function countFeatures(writings: readonly Writing[]): Map<number, number> {
+  const counts = new Map<number, number>();
+  for (const writing of writings) for (const feature of writing) add(counts, feature);
+  return counts;
+}
+
+/** Inverse document frequency: a feature that everyone has says little about anyone. */
+export function inverseFrequency(occurrences: number, total: number): number {
+  return Math.log((total + 10) / (occurrences + 1));
+}
 
 const CONFIDENT = 0.6;
-/** Writing that fits a profile this well leaves no doubt, unless it fits another too. */
+/** A fit this good counts as a full match. */
 const FULL_FIT = 0.7;
-/** Cues: the fewest that count, and how many in each message leave no doubt. */
+/** The number of cues that counts as a full match: at least `fewest`, and `perMessage` for each message. */
 const CUES = { fewest: 2, perMessage: 0.8 };
 
 /** Cues found so far, by archetype's key. */
@@ -18,7 +98,7 @@ type CueCounts = Record<string, number>;
 export interface Matcher {
   /** The key of the archetype whose conversations this writing is like, if one clearly is. */
   byWriting(writing: Writing): string | null;
-  /** The same, or else by cues, which need no conversations. They also outrank a likeness that is only loose. */
+  /** The same, falling back on cues, which need no past conversations. Cues also win over a loose cluster. */
   match(writing: Writing, counts: CueCounts, messages: number): string | null;
   withCuesOf(counts: CueCounts, message: string): CueCounts;
 }
@@ -27,15 +107,15 @@ export function createMatcher(archetypes: readonly Archetype[], cast: Cast): Mat
   const profiles = archetypes.map(({ key, profile }) => ({ key, weights: weightsOf(profile) }));
   const spaced = (text: string): string => ` ${wordsIn(text).join(' ')} `;
   const cued = archetypes.map((archetype) => ({ key: archetype.key, cues: cuesOf(cast, archetype).map(spaced) }));
-  const loose = new Set(archetypes.filter(({ evidence }) => evidence.cohesion < LOOSE).map(({ key }) => key));
-  const standsFor = new Map(archetypes.map(({ key }) => [key, activeArchetype(archetypes, key)?.key ?? null]));
+  const loose = new Set(archetypes.filter(({ evidence }) => evidence.cohesion < LOOSE_COHESION).map(({ key }) => key));
+  const activeKeyOf = new Map(archetypes.map(({ key }) => [key, activeArchetype(archetypes, key)?.key ?? null]));
 
   /** A strength of 1 is a full match. Confidence falls as the runner-up draws level. */
   function clearWinner(strengths: { key: string; strength: number }[]): string | null {
     const [first, ...others] = strengths.sort((a, b) => b.strength - a.strength);
     if (!first?.strength) return null;
-    const key = standsFor.get(first.key) ?? null;
-    const rival = others.find((other) => standsFor.get(other.key) !== key)?.strength ?? 0;
+    const key = activeKeyOf.get(first.key) ?? null;
+    const rival = others.find((other) => activeKeyOf.get(other.key) !== key)?.strength ?? 0;
     const confidence = Math.min(1, first.strength) / (1 + (rival / first.strength) ** 3);
     return confidence >= CONFIDENT ? key : null;
   }

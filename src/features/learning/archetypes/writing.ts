@@ -1,7 +1,49 @@
 import { crc32 } from 'node:zlib';
 import type { Cast } from '../../../domain/cast.js';
 import { withoutAccents, withoutCode, withoutQuotations } from '../../../routing/english/words.js';
-import { HABITS, type Habit } from './habits.js';
+import { oncePer } from '../../../util/memo.js';
+
+/** A habit of writing. Discovered archetypes are named and described from these alone, so none can be a diagnosis. */
+interface Habit {
+  sign: string;
+  adjective: string;
+  noun: string;
+  /** Tested on one message. */
+  pattern: RegExp;
+}
+
+function habit(sign: string, adjective: string, noun: string, pattern: RegExp): Habit {
+  return { sign, adjective, noun, pattern };
+}
+
+export const HABITS: readonly Habit[] = [
+  habit('writes short messages', 'Terse', 'Minimalist', /^.{0,30}$/s),
+  habit('writes at length', 'Expansive', 'Essayist', /^.{130}/s),
+  habit('asks questions', 'Curious', 'Questioner', /[?？؟]/),
+  habit('exclaims', 'Lively', 'Enthusiast', /[!！]/),
+  habit('uses emoji', 'Playful', 'Illustrator', /\p{Extended_Pictographic}/u),
+  habit('gives figures', 'Exact', 'Reckoner', /\d/),
+  habit('writes in lower case', 'Casual', 'Texter', /^\p{Ll}\P{Lu}*$/u),
+  habit('stresses words in capitals', 'Emphatic', 'Announcer', /\p{Lu}{4}/u),
+  habit('trails off', 'Musing', 'Wonderer', /\.{3}|…/),
+  habit('hedges', 'Tentative', 'Hedger', /\b(maybe|perhaps|i guess|not sure|sort of|kind of|might|i suppose)\b/i),
+  habit('apologises', 'Modest', 'Apologiser', /\b(sorry|apolog|forgive me|pardon)/i),
+  habit('says please and thanks', 'Courteous', 'Diplomat', /\b(please|thanks|thank you|grateful|kindly|appreciate)/i),
+  habit('objects and asks for proof', 'Doubting', 'Challenger', /\b(doubt|prove|proof|convinced?|disagree|buy it)\b/i),
+  habit('imagines possibilities', 'Imaginative', 'Dreamer', /\b(imagine|dream|picture|someday|vision)/i),
+  habit(
+    'tells what happened',
+    'Anecdotal',
+    'Storyteller',
+    /\b(yesterday|ago|last (week|year)|reminds me|back when)\b/i,
+  ),
+  habit('speaks of feelings', 'Heartfelt', 'Confider', /\b(feel|felt|heart)/i),
+  habit('speaks of other people', 'Considerate', 'Mediator', /\b(everyone|others|they|them|we|our)\b/i),
+  habit('jokes', 'Wry', 'Joker', /\b(lol|lmao|haha+|kidding|joke)/i),
+  habit('minds the time', 'Brisk', 'Timekeeper', /\b(deadline|schedule|asap|quick|hurry|now|today)/i),
+  habit('wants things in order', 'Methodical', 'Organiser', /\b(steps?|first|list|plan|agenda)\b/i),
+  habit('gives reasons', 'Reasoned', 'Explainer', /\b(because|therefore|however|although|whereas)\b/i),
+];
 
 /** Hashes of the words, pairs of words and habits in what one person wrote, each once. */
 export type Writing = readonly number[];
@@ -36,20 +78,14 @@ export function ownWords(text: string): string {
     .slice(0, MOST.characters);
 }
 
-const subjects = new WeakMap<Cast, Set<string>>();
-
-/** What people talk about, and to whom, is not how they write. */
-function subjectsOf(cast: Cast): Set<string> {
-  const known = subjects.get(cast);
-  if (known) return known;
+/** The cast's topic words and personas' names. They are left out, because they show the subject and not the style. */
+const subjectsOf = oncePer((cast: Cast) => {
   const phrases = [
     ...cast.categories.flatMap(({ topics }) => topics.filter((topic) => !topic.includes(' '))),
     ...cast.personas.flatMap(({ name, aliases }) => [name, ...aliases]),
   ];
-  const words = new Set(phrases.flatMap(wordsIn));
-  subjects.set(cast, words);
-  return words;
-}
+  return new Set(phrases.flatMap(wordsIn));
+});
 
 export function withMessage(writing: Writing, message: string, cast: Cast): Writing {
   if (writing.length >= MOST.features) return writing;

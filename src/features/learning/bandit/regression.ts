@@ -1,7 +1,5 @@
 import type { Random } from '../../../ports/clock.js';
-import { normal } from '../chance.js';
-import { sum } from '../numbers.js';
-import { columnsOf, gramOf } from '../sparse.js';
+import { columnsOf, gramMatrix, memoize, normal, sum } from '../math.js';
 
 export type Features = ReadonlyMap<string, number>;
 
@@ -16,10 +14,10 @@ export type Weights = (feature: string) => number;
 
 /** Bayesian linear regression, solved over the observations, which are fewer than the features might be. */
 export interface Regression {
-  /** How well each observation was foreseen from those before it, as a log likelihood. */
-  surprises: number[];
+  /** The log likelihood of each observation, given those before it. */
+  logLikelihoods: number[];
   mean(): Weights;
-  /** Weights as they might be, given what has been seen. */
+  /** A sample from the posterior. */
   draw(random: Random): Weights;
 }
 
@@ -30,7 +28,7 @@ function dot(a: Float64Array, b: Float64Array, length: number): number {
 }
 
 /** Cholesky's method, in place. */
-function factor(rows: Float64Array[]): void {
+function cholesky(rows: Float64Array[]): void {
   for (const [i, row] of rows.entries()) {
     for (let j = 0; j <= i; j++) {
       const other = rows[j] as Float64Array;
@@ -40,13 +38,13 @@ function factor(rows: Float64Array[]): void {
   }
 }
 
-function forward(rows: Float64Array[], values: number[]): Float64Array {
+function forwardSubstitute(rows: Float64Array[], values: number[]): Float64Array {
   const solved = Float64Array.from(values);
   for (const [i, row] of rows.entries()) solved[i] = ((solved[i] as number) - dot(row, solved, i)) / (row[i] as number);
   return solved;
 }
 
-function backward(rows: Float64Array[], solved: Float64Array): Float64Array {
+function backSubstitute(rows: Float64Array[], solved: Float64Array): Float64Array {
   for (const [i, row] of [...rows.entries()].reverse()) {
     const value = (solved[i] as number) / (row[i] as number);
     solved[i] = value;
@@ -55,47 +53,39 @@ function backward(rows: Float64Array[], solved: Float64Array): Float64Array {
   return solved;
 }
 
-/** `spreadOf` says how large each feature's weight is expected to be, either way, before anything is seen. */
-export function regress(observations: readonly Observation[], spreadOf: Weights): Regression {
+/** `priorSd` gives the prior standard deviation of each feature's weight. */
+export function regress(observations: readonly Observation[], priorSd: Weights): Regression {
   const columns = columnsOf(observations.map(({ features }) => features));
-  const rows = gramOf(columns, observations.length, spreadOf);
+  const rows = gramMatrix(columns, observations.length, priorSd);
   for (const [i, row] of rows.entries()) row[i] = (row[i] as number) + (observations[i]?.variance ?? 0);
-  factor(rows);
+  cholesky(rows);
 
   /** The weights that best explain `values`, as a change to `start`. */
-  function explain(values: number[], start: Weights): Weights {
-    const shares = backward(rows, forward(rows, values));
-    return remembering((feature) => {
-      const { holders = [], amounts = [] } = columns.get(feature) ?? {};
-      const pull = sum(holders.map((holder, at) => (amounts[at] as number) * (shares[holder] as number)));
-      return start(feature) + spreadOf(feature) ** 2 * pull;
+  function solve(values: number[], start: Weights): Weights {
+    const dualWeights = backSubstitute(rows, forwardSubstitute(rows, values));
+    return memoize((feature) => {
+      const { rowIndexes = [], amounts = [] } = columns.get(feature) ?? {};
+      const gradient = sum(
+        rowIndexes.map((rowIndex, at) => (amounts[at] as number) * (dualWeights[rowIndex] as number)),
+      );
+      return start(feature) + priorSd(feature) ** 2 * gradient;
     });
   }
 
   const values = observations.map(({ value }) => value);
   return {
-    surprises: [...forward(rows, values)].map((error, i) => -(error ** 2) / 2 - Math.log(rows[i]?.[i] ?? 1)),
-    mean: () => explain(values, () => 0),
+    logLikelihoods: [...forwardSubstitute(rows, values)].map(
+      (error, i) => -(error ** 2) / 2 - Math.log(rows[i]?.[i] ?? 1),
+    ),
+    mean: () => solve(values, () => 0),
     // Matheron's rule: draw from the prior, then correct the draw by how far it misses what was seen.
     draw(random) {
-      const prior: Weights = remembering((feature) => spreadOf(feature) * normal(random));
-      const misses = observations.map(
+      const prior: Weights = memoize((feature) => priorSd(feature) * normal(random));
+      const residuals = observations.map(
         ({ features, value, variance }) => value - predict(prior, features) - Math.sqrt(variance) * normal(random),
       );
-      return explain(misses, prior);
+      return solve(residuals, prior);
     },
-  };
-}
-
-export function remembering<Key, Value>(valueFor: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => {
-    let value = known.get(key);
-    if (value === undefined) {
-      value = valueFor(key);
-      known.set(key, value);
-    }
-    return value;
   };
 }
 

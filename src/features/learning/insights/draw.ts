@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Core } from '../../../core/core.js';
 import type { Cast } from '../../../domain/cast.js';
 import type { Conversation } from '../../../domain/conversation.js';
@@ -6,38 +7,141 @@ import type { Turn } from '../../../domain/turn.js';
 import type { Payer } from '../../../model/gate.js';
 import { CHRONOLOGICAL } from '../../../store/messages.js';
 import { loadSpace } from '../../../store/spaces.js';
-import { best, mean } from '../numbers.js';
-import { activeArchetype, knowledgeChanged, listArchetypes } from '../records.js';
-import type { Experience } from '../schemas.js';
-import { type Abstract, abstractOf } from './abstract.js';
-import { readAnswer } from './answer.js';
-import { countedLessons } from './counted.js';
-import { LESSONS } from './lesson.js';
-import { countUse, mergeLesson, type Source } from './merge.js';
-import { nameArchetype, needsName } from './naming.js';
-import { analysisPrompt } from './prompts.js';
-import { createScreen } from './screen.js';
+import { overlap } from '../../../text/terms.js';
+import { best, mean, rounded } from '../math.js';
+import { activeArchetype, knowledgeChanged, listArchetypes, reviseInsight } from '../records.js';
+import type { Experience, Scope } from '../schemas.js';
+import { Insight, knowledgeId } from '../schemas.js';
+import type { Candidate, Outline } from './candidates.js';
+import {
+  createPrivacyFilter,
+  INSIGHTS_PER_CONVERSATION,
+  insightsPrompt,
+  nameArchetype,
+  needsName,
+  outlineOf,
+  readAnswer,
+  statisticalCandidates,
+} from './candidates.js';
+
+// The insights job: merges a conversation's candidates into the space's insights, and scores those that it used.
+
+/** The share of their words that two insights have in common when they say the same. */
+const SIMILAR = 0.7;
+const COMPARED = 50;
+/** How far one conversation moves confidence, which so settles near the share of conversations that agree. */
+const CONFIDENCE_STEP = 0.1;
+const RECEIPTS_KEPT = 12;
+const USE = { alpha: 0.3, movesConfidenceAfter: 5, weight: 0.7, retiresAfter: 10, retiresUnder: 0.4 };
+
+type StoreAndClock = Pick<Core, 'store' | 'clock'>;
+
+/** The conversation that a candidate comes from. */
+export interface Source extends Scope {
+  conversation: string;
+  archetype: string | null;
+  category: string;
+}
+
+function digest(...parts: (string | null)[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 8);
+}
+
+/** Applies a change unless the insight is retired, or has already counted this receipt. */
+async function countOnce(
+  core: StoreAndClock,
+  id: string,
+  receipt: string,
+  changesOf: (latest: Insight) => Partial<Insight>,
+): Promise<void> {
+  await reviseInsight(core, id, (latest) =>
+    latest.retired || latest.counted.includes(receipt)
+      ? undefined
+      : { ...changesOf(latest), counted: [...latest.counted, receipt].slice(-RECEIPTS_KEPT) },
+  );
+}
+
+/**
+ * Adds a candidate to the insight that says the same, or saves it as a new one, and weakens those that say the
+ * opposite.
+ */
+async function mergeCandidate(core: StoreAndClock, source: Source, candidate: Candidate): Promise<void> {
+  const { space, cast, category } = source;
+  const { subject, forArchetype, ...claim } = candidate;
+  const archetype = forArchetype ? source.archetype : null;
+  const topic = digest(archetype, category, subject);
+  const isMistake = candidate.type === 'mistake';
+  const key = digest(topic, String(isMistake), candidate.text);
+  const receipt = digest('drawn', source.conversation);
+
+  const strongest = { orderBy: ['confidence'], descending: true, limit: COMPARED } as const;
+  const related = await core.store.insights.find({ space, cast, topic }, strongest);
+  const isSimilar = (other: Insight): boolean => other.key === key || overlap(other.text, candidate.text) >= SIMILAR;
+  const agrees = (other: Insight): boolean => (other.type === 'mistake') === isMistake;
+  for (const { id } of related.filter((other) => !agrees(other) && (subject !== null || isSimilar(other)))) {
+    await countOnce(core, id, receipt, ({ confidence }) => ({
+      confidence: rounded(confidence * (1 - CONFIDENCE_STEP)),
+    }));
+  }
+
+  // Retired insights match too, so that one does not come straight back.
+  const same = related.find((other) => agrees(other) && isSimilar(other));
+  const id = knowledgeId(source, same?.mergedInto ?? same?.key ?? key);
+  const now = core.clock.now();
+  const first = {
+    id,
+    space,
+    cast,
+    key,
+    topic,
+    archetype,
+    category,
+    counted: [receipt],
+    createdAt: now,
+    updatedAt: now,
+  };
+  if (!same && (await core.store.insights.insert(Insight.parse({ ...claim, ...first })))) return;
+  await countOnce(core, id, receipt, ({ confidence, evidence }) => ({
+    confidence: rounded(confidence + CONFIDENCE_STEP * (1 - confidence)),
+    evidence: evidence + 1,
+  }));
+}
+
+/** The changes to an insight after one more use, with a success from 0 to 1. */
+export function afterUse(insight: Insight, success: number): Partial<Insight> {
+  const uses = insight.uses + 1;
+  const successRate = rounded(USE.alpha * success + (1 - USE.alpha) * (insight.successRate ?? success));
+  const earned = rounded(USE.weight * successRate + (1 - USE.weight) * insight.confidence);
+  return {
+    uses,
+    successRate,
+    confidence: uses >= USE.movesConfidenceAfter ? earned : insight.confidence,
+    retired: !insight.kept && uses >= USE.retiresAfter && successRate < USE.retiresUnder,
+  };
+}
+
+function countUse(core: StoreAndClock, source: Source, key: string, success: number): Promise<void> {
+  const receipt = digest('used', source.conversation);
+  return countOnce(core, knowledgeId(source, key), receipt, (latest) => afterUse(latest, success));
+}
 
 const DEADLINE = 20 * SECOND;
-const MOST = { turns: 500, messages: 500 };
+const MOST_READ = { turns: 500, messages: 500 };
 
 /** Empty if the model cannot be asked, fails or is late. */
-async function analysisOf(core: Core, payer: Payer, cast: Cast, abstract: Abstract): Promise<string> {
+async function askForInsights(core: Core, payer: Payer, cast: Cast, outline: Outline): Promise<string> {
   if (core.model.small) return '';
-  const request = { purpose: 'analysis', ...analysisPrompt(cast, abstract), json: true } as const;
+  const request = { purpose: 'analysis', ...insightsPrompt(cast, outline), json: true } as const;
   return (await core.gate.askWithin(DEADLINE, payer, request))?.text ?? '';
 }
 
-/** For each insight that guided anyone, how it went for those people. */
+/** For each insight that was used in a turn, the success of each person for whom it was used. */
 function outcomesByInsight(experiences: readonly Experience[], turns: readonly Turn[]): Map<string, number[]> {
   const outcomes = new Map<string, number[]>();
   for (const { person, success } of experiences) {
     const theirs = turns.filter((turn) => turn.person === person && turn.answered);
-    for (const key of new Set(
-      theirs.flatMap(({ decision }) => decision.guidance?.insights ?? []).map(({ key }) => key),
-    )) {
-      outcomes.set(key, [...(outcomes.get(key) ?? []), success]);
-    }
+    const keys = theirs.flatMap(({ decision }) => decision.guidance?.insights ?? []).map(({ key }) => key);
+    for (const key of new Set(keys)) outcomes.set(key, [...(outcomes.get(key) ?? []), success]);
   }
   return outcomes;
 }
@@ -51,34 +155,34 @@ async function draw(core: Core, { id, space, channel, revision }: Conversation):
   const cast = await core.casts.of(await loadSpace(store, space), main.cast);
   if (cast.id !== main.cast) return true;
   const [turns, archetypes] = await Promise.all([
-    store.turns.find({ channel, conversation: id }, { orderBy: ['number'], limit: MOST.turns }),
+    store.turns.find({ channel, conversation: id }, { orderBy: ['number'], limit: MOST_READ.turns }),
     listArchetypes(store, space, cast),
   ]);
   const archetype = activeArchetype(archetypes, main.archetype);
-  const abstract = abstractOf(main, turns, archetype);
-  if (abstract.turns.length === 0) return true;
+  const outline = outlineOf(main, turns, archetype);
+  if (outline.turns.length === 0) return true;
 
-  const answer = await analysisOf(core, { space, person: main.person }, cast, abstract);
+  const answer = await askForInsights(core, { space, person: main.person }, cast, outline);
   const messages = answer
-    ? await store.messages.find({ conversation: id }, { orderBy: CHRONOLOGICAL, limit: MOST.messages })
+    ? await store.messages.find({ conversation: id }, { orderBy: CHRONOLOGICAL, limit: MOST_READ.messages })
     : [];
-  const { lessons: worded, name } = readAnswer(answer, cast, createScreen(cast, messages));
-  const counted = worded.length < LESSONS.fewest ? countedLessons(abstract) : [];
-  const lessons = [...worded, ...counted].slice(0, LESSONS.most);
+  const { candidates: fromModel, name } = readAnswer(answer, cast, createPrivacyFilter(cast, messages));
+  const counted = fromModel.length < INSIGHTS_PER_CONVERSATION.fewest ? statisticalCandidates(outline) : [];
+  const candidates = [...fromModel, ...counted].slice(0, INSIGHTS_PER_CONVERSATION.most);
   if ((await store.conversations.count({ id, state: 'ended', revision })) === 0) return false;
 
   const about = { archetype: archetype?.key ?? null, category: main.category };
   const source: Source = { space, cast: cast.id, conversation: id, ...about };
   for (const [key, outcomes] of outcomesByInsight(experiences, turns))
     await countUse(core, source, key, mean(outcomes));
-  for (const lesson of lessons) await mergeLesson(core, source, lesson);
+  for (const candidate of candidates) await mergeCandidate(core, source, candidate);
   if (name && archetype && needsName(archetype)) await nameArchetype(store, archetype, name, archetypes);
   await knowledgeChanged(store, space);
-  core.monitor.event('insightsDrawn', { conversation: id, worded: worded.length, all: lessons.length });
+  core.monitor.event('insightsDrawn', { conversation: id, worded: fromModel.length, all: candidates.length });
   return true;
 }
 
-/** Draws an analysed conversation's insights, if that is due. Were it cut off and run again, each would count it once. */
+/** Draws an analysed conversation's insights, if that is due. Safe to repeat. */
 export async function drawInsights(core: Core, id: string): Promise<void> {
   const { conversations } = core.store;
   for (;;) {

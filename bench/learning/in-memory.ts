@@ -1,8 +1,8 @@
 import { createInbox } from '../../src/app/inbox.js';
-import { openVenue, type SimulationOptions } from '../../src/app/simulation.js';
+import { openSimulation, type SimulationOptions } from '../../src/app/simulation.js';
 import type { Core } from '../../src/core/core.js';
 import { replyKeys } from '../../src/domain/turn.js';
-import { createLearner } from '../../src/features/learning/learner.js';
+import { createLearner } from '../../src/features/learning/jobs.js';
 import type { Keyed, Table } from '../../src/ports/database.js';
 import { TABLE_NAMES } from '../../src/store/migrations.js';
 import type { Store } from '../../src/store/store.js';
@@ -13,7 +13,7 @@ import { withLease } from '../../src/turn/lease.js';
 import { plan, savePlan } from '../../src/turn/plan.js';
 
 /** Simulated people repeat themselves, so each message is read once. */
-const readings = new Map<string, ReturnType<Core['signals']['read']>>();
+const signalsByText = new Map<string, ReturnType<Core['signals']['read']>>();
 
 function holds(value: any, condition: any): boolean {
   if (typeof condition !== 'object' || condition === null) return (value ?? null) === condition;
@@ -71,15 +71,15 @@ async function answer(core: Core, channel: string): Promise<void> {
 }
 
 /**
- * The simulator's venue at a fraction of the cost: the same intake, routing, commands and learning, with tables in
- * memory and no prompts. test/learning/simulation.test.ts holds it to the whole app's decisions, given the same luck.
+ * The simulation at a fraction of the cost: the same intake, routing, commands and learning, with tables in memory and
+ * no prompts. test/learning/simulation.test.ts checks that it decides as the whole app does.
  */
-export async function openLightVenue(options: SimulationOptions): ReturnType<typeof openVenue> {
-  const whole = await openVenue(options);
+export async function openInMemorySimulation(options: SimulationOptions): ReturnType<typeof openSimulation> {
+  const whole = await openSimulation(options);
   const tables = Object.fromEntries(TABLE_NAMES.map((name) => [name, tableInMemory()]));
   const store = { ...tables, database: whole.core.store.database } as Store;
   const read: Core['signals']['read'] = (text, cast) =>
-    readings.get(text) ?? readings.set(text, whole.core.signals.read(text, cast)).get(text)!;
+    signalsByText.get(text) ?? signalsByText.set(text, whole.core.signals.read(text, cast)).get(text)!;
   const core: Core = {
     ...whole.core,
     store,
@@ -95,8 +95,8 @@ export async function openLightVenue(options: SimulationOptions): ReturnType<typ
     learner: {
       ...learner,
       // These tables have no indexes, so what has been learned from is cleared away.
-      async reflect() {
-        await learner.reflect();
+      async drawDueInsights() {
+        await learner.drawDueInsights();
         const cutoff = { storedAt: { lt: core.clock.now() } };
         await Promise.all([store.messages.delete({}), store.turns.delete({}), store.feedback.delete({})]);
         await store.conversations.delete(cutoff);

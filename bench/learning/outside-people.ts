@@ -1,10 +1,9 @@
-import { normal, pick, shuffled } from '../../src/features/learning/chance.js';
-import { mean } from '../../src/features/learning/numbers.js';
+import { mean, normal, pick, shuffled } from '../../src/features/learning/math.js';
 import type { Random } from '../../src/ports/clock.js';
 
-// People who share no words or rules with the simulator's. Most of what they write is about a matter that any might have.
+// Simulated people who share no words or rules with those in src/simulation. All kinds write about the same subjects.
 
-const MATTERS = [
+const SUBJECTS = [
   [
     'my manager offered me a place on another team',
     'the new role pays the same but has more travel',
@@ -25,7 +24,7 @@ const MATTERS = [
   ],
 ];
 
-const MANNERS = [
+const STYLES = [
   {
     openings: ['ok so', 'right so', 'ugh', 'like honestly', 'yeah nah', 'anyways'],
     endings: ['mate', 'innit', 'u know', 'classic', 'so yeah', 'dunno'],
@@ -48,15 +47,15 @@ const MANNERS = [
 ];
 
 /** How pleased someone is, from 0 to 1, with the personas heard in each turn. `liked` has their favourite first. */
-type Mind = (turns: string[][], liked: string[]) => number;
+type Criterion = (turns: string[][], liked: string[]) => number;
 
-export const MINDS = {
+export const CRITERIA = {
   share: (turns, liked) =>
     mean(turns.flat().map((persona) => (persona === liked[0] ? 1 : persona === liked.at(-1) ? 0 : 0.4))),
   first: (turns, [favourite]) => Number(turns[0]?.[0] === favourite),
   any: (turns, liked) => (1 + Number(turns.flat().includes(liked[0]!)) - Number(turns.flat().includes(liked[1]!))) / 2,
   order: (turns, liked) => mean(liked.slice(0, 3).map((persona, turn) => Number(turns[turn]?.[0] === persona))),
-} satisfies Record<string, Mind>;
+} satisfies Record<string, Criterion>;
 
 /** Who writes conversation `number`, which is of kind `kind`. */
 export const AUTHORS = {
@@ -65,24 +64,24 @@ export const AUTHORS = {
   one: () => 'sam',
 } satisfies Record<string, (number: number, kind: number) => string>;
 
-export interface Stranger {
+export interface Person {
   kind: number;
   lines: string[];
   /** What they make of these turns, and what they would have made of perfect ones. */
   rate(turns: string[][]): { rating: number; ideal: number };
 }
 
-export function strangers(mind: Mind, random: Random): () => Stranger {
-  const tastes = MANNERS.map(() => shuffled(['maya', 'ben', 'aris', 'lena', 'kofi'], random));
+export function peopleWho(criterion: Criterion, random: Random): () => Person {
+  const preferences = STYLES.map(() => shuffled(['maya', 'ben', 'aris', 'lena', 'kofi'], random));
   return () => {
-    const kind = Math.floor(random() * MANNERS.length);
-    const [{ openings, endings }, matter, mood] = [MANNERS[kind]!, pick(MATTERS, random)!, 0.5 * normal(random)];
-    const write = (): string => [openings, matter, endings].map((parts) => pick(parts, random)).join(' ');
+    const kind = Math.floor(random() * STYLES.length);
+    const [{ openings, endings }, subject, mood] = [STYLES[kind]!, pick(SUBJECTS, random)!, 0.5 * normal(random)];
+    const write = (): string => [openings, subject, endings].map((parts) => pick(parts, random)).join(' ');
     const stars = (pleased: number): number => Math.max(1, Math.min(5, Math.round(1 + 4 * pleased + mood)));
     return {
       kind,
       lines: Array.from({ length: 6 + Math.floor(5 * random()) }, write),
-      rate: (turns) => ({ rating: stars(mind(turns, tastes[kind]!)), ideal: stars(1) }),
+      rate: (turns) => ({ rating: stars(criterion(turns, preferences[kind]!)), ideal: stars(1) }),
     };
   };
 }

@@ -1,14 +1,14 @@
 import { describe, expect, it } from 'vitest';
 import { DAY } from '../../src/domain/time.js';
-import { type Marks, qualityOf, successOf } from '../../src/features/learning/quality.js';
+import { type QualityInput, qualityOf, successOf } from '../../src/features/learning/experience.js';
 import { expire } from '../../src/privacy/retention.js';
 import { itLearnsOnce } from './once.js';
-import { BANTER, experience, setClassroom } from './support.js';
+import { BANTER, experience, setUpLearning } from './support.js';
 
-describe('the learning jobs', () => itLearnsOnce(setClassroom));
+describe('the learning jobs', () => itLearnsOnce(setUpLearning));
 
 describe('quality', () => {
-  const plain: Marks = {
+  const plain: QualityInput = {
     exported: false,
     reachedLastStage: false,
     committed: false,
@@ -21,7 +21,7 @@ describe('quality', () => {
     rating: null,
   };
 
-  it.each<[Partial<Marks>, number]>([
+  it.each<[Partial<QualityInput>, number]>([
     [{}, 5],
     [{ exported: true }, 7],
     [{ reachedLastStage: true, committed: true, depth: 7 }, 8],
@@ -29,7 +29,7 @@ describe('quality', () => {
     [{ messages: 4, errors: 3, speakersPerTurn: 4.1 }, 1.5],
     [{ rating: 5 }, 7.5],
     [{ exported: true, reachedLastStage: true, committed: true, depth: 7, errors: 0, rating: 1 }, 6],
-  ])('of %o is %d', (marks, quality) => expect(qualityOf({ ...plain, ...marks })).toBe(quality));
+  ])('of %o is %d', (input, quality) => expect(qualityOf({ ...plain, ...input })).toBe(quality));
 
   it('is a success from 7, and above the median once there are ten controls', () => {
     const controls = [2, 3, 4, 5, 5, 6, 8, 8, 9, 9];
@@ -40,56 +40,56 @@ describe('quality', () => {
 
 describe('analysis', () => {
   it('judges each decision by the next three messages', async () => {
-    const room = await setClassroom();
+    const stage = await setUpLearning();
     const long = `The garden ${'has been growing in every direction '.repeat(3)}since spring`;
-    await room.converse([BANTER[0]!, long, BANTER[1]!, 'hm', 'ok', 'sure']);
-    await room.learn();
-    const [found] = await room.experiences();
+    await stage.converse([BANTER[0]!, long, BANTER[1]!, 'hm', 'ok', 'sure']);
+    await stage.learn();
+    const [found] = await stage.experiences();
     expect(found!.turns.map(({ verdict }) => verdict)).toEqual(['good', 'neutral', 'bad', 'bad', 'bad', 'neutral']);
     expect(found).toMatchObject({ result: 'exit', messages: 6, errors: 0, rated: false, arm: 'control' });
   });
 
   it('gives each person in a group their own rating', async () => {
-    const room = await setClassroom();
-    await room.talk(BANTER.slice(0, 3), 'Ana');
-    await room.talk(BANTER.slice(3), 'Bo');
-    await room.command('rate 5', 'Ana');
-    await room.command('new', 'Bo');
-    await room.learn();
-    const ratings = (await room.experiences()).map(({ person, rating }) => [person, rating]);
+    const stage = await setUpLearning();
+    await stage.talk(BANTER.slice(0, 3), 'Ana');
+    await stage.talk(BANTER.slice(3), 'Bo');
+    await stage.command('rate 5', 'Ana');
+    await stage.command('new', 'Bo');
+    await stage.learn();
+    const ratings = (await stage.experiences()).map(({ person, rating }) => [person, rating]);
     expect(Object.fromEntries(ratings)).toEqual({ ana: 5, bo: null });
   });
 
   it('keeps about 2 KB and no words, however much was said', async () => {
-    const room = await setClassroom();
+    const stage = await setUpLearning();
     const spelled = (n: number) => String(n).replace(/\d/g, (digit) => 'bcdfghjklm'[Number(digit)]!);
     const line = (n: number) => `marrows ${Array.from({ length: 60 }, (_, i) => spelled(100 * n + i)).join(' ')}`;
-    await room.converse(Array.from({ length: 12 }, (_, n) => line(n)));
-    await room.learn();
-    const stored = JSON.stringify((await room.experiences())[0]);
+    await stage.converse(Array.from({ length: 12 }, (_, n) => line(n)));
+    await stage.learn();
+    const stored = JSON.stringify((await stage.experiences())[0]);
     expect(stored.length).toBeLessThan(2300);
     expect(stored).not.toContain('marrows');
   });
 
   it.each(['new', 'new career'])('counts a rating that comes after /%s, in place of none', async (line) => {
-    const room = await setClassroom();
-    await room.talk(BANTER);
-    await room.command(line);
-    await room.learn();
-    await room.command('rate 5');
-    await room.learn();
-    expect(await room.experiences()).toMatchObject([{ rating: 5, quality: 8 }]);
-    expect((await room.days())[0]!.arms.control).toMatchObject({ count: 1, quality: 8, rated: 1, success: 1 });
+    const stage = await setUpLearning();
+    await stage.talk(BANTER);
+    await stage.command(line);
+    await stage.learn();
+    await stage.command('rate 5');
+    await stage.learn();
+    expect(await stage.experiences()).toMatchObject([{ rating: 5, quality: 8 }]);
+    expect((await stage.days())[0]!.arms.control).toMatchObject({ count: 1, quality: 8, rated: 1, success: 1 });
   });
 
   it('needs over three messages, and over five once fifty are analysed', async () => {
-    const room = await setClassroom();
-    for (const length of [3, 4]) await room.converse(BANTER.slice(0, length));
-    await room.learn();
-    await room.store.experiences.put(...Array.from({ length: 49 }, (_, n) => experience(n, 'coach', 3)));
-    for (const length of [5, 6]) await room.converse(BANTER.slice(0, length));
-    await room.learn();
-    const theirs = (await room.experiences()).filter(({ person }) => person === 'dana');
+    const stage = await setUpLearning();
+    for (const length of [3, 4]) await stage.converse(BANTER.slice(0, length));
+    await stage.learn();
+    await stage.store.experiences.put(...Array.from({ length: 49 }, (_, n) => experience(n, 'coach', 3)));
+    for (const length of [5, 6]) await stage.converse(BANTER.slice(0, length));
+    await stage.learn();
+    const theirs = (await stage.experiences()).filter(({ person }) => person === 'dana');
     expect(theirs.map(({ messages }) => messages).sort()).toEqual([4, 6]);
   });
 
@@ -99,20 +99,20 @@ describe('analysis', () => {
     ['someone who opted out', {}, 'privacy opt-out', 'hm'],
     ['anyone when it is off', { COTERIE_LEARNING: 'off' }, 'help', 'hm'],
   ])('learns nothing from %s', async (_, env, line, last) => {
-    const room = await setClassroom({ env });
-    await room.command(line, 'Admin');
-    await room.converse([...BANTER, last], { by: 'Admin' });
-    await room.learn();
-    expect(await room.experiences()).toEqual([]);
+    const stage = await setUpLearning({ env });
+    await stage.command(line, 'Admin');
+    await stage.converse([...BANTER, last], { by: 'Admin' });
+    await stage.learn();
+    expect(await stage.experiences()).toEqual([]);
   });
 
   it.each(['forget confirm', 'privacy opt-out', 'reset', 'retention'])('is erased by %s', async (cause) => {
-    const room = await setClassroom();
-    await room.converse(BANTER);
-    await room.learn();
-    expect(await room.experiences()).toHaveLength(1);
-    if (cause === 'retention') room.clock.time += 91 * DAY;
-    await (cause === 'retention' ? expire(room.core) : room.command(cause));
-    expect(await room.experiences()).toEqual([]);
+    const stage = await setUpLearning();
+    await stage.converse(BANTER);
+    await stage.learn();
+    expect(await stage.experiences()).toHaveLength(1);
+    if (cause === 'retention') stage.clock.time += 91 * DAY;
+    await (cause === 'retention' ? expire(stage.core) : stage.command(cause));
+    expect(await stage.experiences()).toEqual([]);
   });
 });

@@ -1,8 +1,8 @@
-import { mean } from '../features/learning/numbers.js';
+import { mean } from '../features/learning/math.js';
 
 const SIZE = { columns: 60, rows: 13 };
 const RATINGS = { lowest: 2, highest: 5 };
-/** Each point is the mean of this share of the conversations, round it. */
+/** Each point is a moving average over this share of the conversations. */
 const SMOOTHING = 0.1;
 
 interface Curve {
@@ -19,7 +19,7 @@ function rowOf({ ratings }: Curve, column: number): number {
 }
 
 /** Mean rating against conversations, as lines of text. Where curves meet, the earlier one shows. */
-export function plot(curves: readonly Curve[]): string[] {
+export function ratingChart(curves: readonly Curve[]): string[] {
   const columns = Array.from({ length: SIZE.columns }, (_, column) => curves.map((curve) => rowOf(curve, column)));
   const rows = Array.from({ length: SIZE.rows }, (_, row) => {
     const rating = RATINGS.highest - (row / (SIZE.rows - 1)) * (RATINGS.highest - RATINGS.lowest);
