@@ -9,8 +9,8 @@ import { addressOf } from './places.js';
 /** Someone is waiting for a reply, which can do without other channels' memories. */
 const PATIENCE = 2 * SECOND;
 const AT_ONCE = { patienceMs: 0 };
-/** Listing a large workspace takes many calls. The person who asks, and anyone new, is looked up afresh. */
-const MEMBERS_TTL_MS = 10 * MINUTE;
+/** Listing a large workspace takes many calls, so its list is kept longer. Whoever asks, or is new, is looked up afresh. */
+const LIST_TTL = { perMember: 0.5 * SECOND, least: 10 * SECOND, most: 10 * MINUTE };
 const MOST_NEWCOMERS = 20;
 
 const User = z.object({
@@ -37,19 +37,22 @@ function isGuest(teamId: string, user: z.infer<typeof User>): boolean {
 export function createGuestCheck(api: Api): NonNullable<Platform['hasGuests']> {
   const workspace = new LRUCache<string, Map<string, boolean>>({
     max: 1,
-    ttl: MEMBERS_TTL_MS,
-    async fetchMethod(teamId) {
+    ttl: LIST_TTL.least,
+    async fetchMethod(teamId, _stale, { options }) {
       const pages = await api.pages((slack, cursor) => slack.users.list({ cursor, limit: 1000 }), {
         patienceMs: 5 * MINUTE,
       });
       const users = z.array(User).parse(pages.flatMap(({ members = [] }) => members));
+      options.ttl = Math.min(LIST_TTL.most, LIST_TTL.least + LIST_TTL.perMember * users.length);
       return new Map(users.map((user) => [user.id, isGuest(teamId, user)]));
     },
   });
 
   async function anyGuestAmong(teamId: string, ids: string[]): Promise<boolean> {
     const answers = await Promise.all(ids.map((user) => api.call((slack) => slack.users.info({ user }), AT_ONCE)));
-    return answers.some(({ user }) => isGuest(teamId, User.parse(user)));
+    const guests = answers.map(({ user }) => User.parse(user)).filter((user) => isGuest(teamId, user));
+    for (const { id } of guests) workspace.get(teamId)?.set(id, true);
+    return guests.length > 0;
   }
 
   async function anyGuestIn(teamId: string, channel: string): Promise<boolean> {

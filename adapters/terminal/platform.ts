@@ -34,7 +34,7 @@ export function terminalPlatform(screen: Screen): Platform {
     showTyping: (_place, persona) => screen.typing(persona),
     react: async (_place, _messageId, emoji) => screen.reaction(emoji),
     notify: async (_place, _person, text) => screen.notice(unescaped(text)),
-    announce: async (_place, text) => screen.notice(unescaped(text)),
+    announce: async (_place, text) => void screen.notice(unescaped(text)),
     openThread: async () => undefined,
     async download() {
       throw new PlatformError('refused', 'The terminal has no attachments. Paste the text instead.');

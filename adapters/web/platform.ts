@@ -55,7 +55,7 @@ export function webPlatform(feed: Feed): Platform {
     return id;
   }
 
-  async function announce(place: Place, text: string): Promise<void> {
+  async function announce(place: Place, text: string): Promise<undefined> {
     show(place, { kind: 'notice', persona: null, name: 'Coterie', text });
   }
 

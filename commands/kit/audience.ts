@@ -15,15 +15,15 @@ export async function once({ core, platform, channel, id }: Context, step: strin
   return platform.inProcess || claimOnce(core, `command/${channel.id}/${id}/${step}`, core.clock.now() + HOUR);
 }
 
-/** Tells the others in the channel what the caller did, in Markdown. A failure does not undo it, and its cause is returned. */
-export async function tellChannel(context: Context, deed: string): Promise<string | undefined> {
+/** Tells the others in the channel what the caller did, in Markdown. A failure does not undo it. */
+export async function tellChannel(context: Context, deed: string): Promise<{ postId?: string; problem?: string }> {
   const { core, platform, place, actor } = context;
-  if (isAlone(context) || !(await once(context, 'announce'))) return undefined;
+  if (isAlone(context) || !(await once(context, 'announce'))) return {};
   const announcing = platform.announce(place, `${plain(actor.name)} ${deed}`);
   await bestEffort(core, place, announcing);
   return announcing.then(
-    () => undefined,
-    (error) => (error instanceof PlatformError ? error.message : undefined),
+    (postId) => ({ postId }),
+    (error) => ({ problem: error instanceof PlatformError ? error.message : undefined }),
   );
 }
 

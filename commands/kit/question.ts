@@ -11,10 +11,11 @@ import type { Context } from './command.js';
 /** Escaping can double it, and it must still fit in one post. */
 const LONGEST_SHOWN = 700;
 
-/** Refuses a question that a budget or the rate limit would leave unanswered. A crisis is answered whatever they say. */
-export async function requireAllowance({ core, space, cast, actor }: Context, text: string): Promise<void> {
+/** Refuses a question that a budget or the rate limit would leave unanswered. A crisis is not refused. False past a limit. */
+export async function requireAllowance({ core, space, cast, actor }: Context, text: string): Promise<boolean> {
   const limit = await findLimit(core, space, actor.id);
   if (limit && !(await core.signals.read(text, cast)).crisis) throw new UsageError(limit.reason);
+  return !limit;
 }
 
 /**
@@ -24,8 +25,18 @@ export async function requireAllowance({ core, space, cast, actor }: Context, te
 export async function putToCast(context: Context, deed: string, text: string, request: Request): Promise<string> {
   const { core, id, place, actor, at } = context;
   if (text.length > LIMITS.messageCharacters) throw new UsageError(TOO_LONG);
-  await requireAllowance(context, text);
-  const problem = await tellChannel(context, `${deed}:\n> ${plain(clip(text, LONGEST_SHOWN))}`);
-  await receive(core, { id, place, author: { id: actor.id, name: actor.name }, text, at, request });
+  const shown = `${deed}:\n> ${plain(clip(text, LONGEST_SHOWN))}`;
+  // Past a limit, a crisis must not be a way to post without end.
+  const { postId, problem } = (await requireAllowance(context, text)) ? await tellChannel(context, shown) : {};
+  // The post is all that the channel has of the question, so deleting it must erase the question.
+  await receive(core, {
+    id: postId ?? id,
+    onPlatform: postId !== undefined,
+    place,
+    author: { id: actor.id, name: actor.name },
+    text,
+    at,
+    request,
+  });
   return problem ? ` Coterie could not post here. ${plain(problem)}` : '';
 }

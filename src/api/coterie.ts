@@ -31,7 +31,7 @@ function wayIn({ app: { core, inbox }, close }: Bot, platform: string): Coterie 
       return at(message.place, (place) => inbox.receive({ ...message, place, at: time }));
     },
     edit: (where, id, text) =>
-      at(where, (place) => inbox.edit(place, checked('messageId', Id, id), checked('text', Text, text))),
+      at(where, (place) => inbox.edit(place, checked('messageId', Id, id), { text: checked('text', Text, text) })),
     remove: (where, id) => at(where, (place) => inbox.remove(place, checked('messageId', Id, id))),
     async react(given) {
       const reaction = checked('reaction', Reaction, given);

@@ -73,7 +73,7 @@ export function innerPlatform(given: Api.Platform, publicUrl: string | undefined
     react: async (place, messageId, emoji) =>
       void (await attempt(() => given.react?.(outerPlace(place), messageId, emoji))),
     notify,
-    announce: (place, text) => notify(place, null, text),
+    announce: async (place, text) => void (await notify(place, null, text)),
     openThread: async () => undefined,
     async download() {
       throw new PlatformError('refused', `Files cannot be attached on ${given.name}. Paste the text instead.`);

@@ -9,7 +9,7 @@ function channelSink(setting: string, adapters: Adapter[]): Sink {
   const adapter = adapters.find(({ platform }) => platform.name === name);
   if (!adapter)
     throw new UsageError(`COTERIE_ALERT_CHANNEL is on ${name}, which has no token set. Set it, or unset the channel.`);
-  return async (text) => adapter.platform.announce(await adapter.locate(channelId), text);
+  return async (text) => void (await adapter.platform.announce(await adapter.locate(channelId), text));
 }
 
 export function alertSinks(settings: Settings, adapters: Adapter[]): Sink[] {

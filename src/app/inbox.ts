@@ -16,7 +16,7 @@ export function createInbox(core: Core): Inbox {
   return {
     ...commands,
     receive: (message) => inOrder(message.place, () => receive(core, message, commands.commands)),
-    edit: (place, id, text, editedAt) => inOrder(place, () => editMessage(core, place, id, { text, editedAt })),
+    edit: (place, id, edit) => inOrder(place, () => editMessage(core, place, id, edit)),
     remove: (place, id) => inOrder(place, () => removeMessage(core, place, id)),
     react: (reaction) => inOrder(reaction.place, () => onReaction(core, reaction)),
     changePlaces: async (places) => places[0] && inOrder(places[0], () => changePlaces(core.store, places)),

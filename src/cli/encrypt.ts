@@ -29,7 +29,7 @@ export async function encrypt(settings: Settings): Promise<void> {
   const { encryptFile, keyFor } = await import('../infra/sqlite/encryption.js');
   // A store that is encrypted already needs its own key, and not a new one.
   if (keyFor(file, given)) return console.log(`${file} is encrypted already.`);
-  encryptFile(file, given ?? (await makeKey()));
+  await encryptFile(file, async () => given ?? makeKey());
   console.log(
     `Encrypted ${file}. Later backups are encrypted too. Earlier ones are not: make a new one, and delete them.`,
   );

@@ -32,3 +32,8 @@ export function defineTool<Input>(tool: Tool<Input>): Tool {
 export function stateSetBy(effects: readonly Effect[]): ConversationState | undefined {
   return effects.findLast((effect) => effect.type === 'state')?.state;
 }
+
+/** The model's own words in an effect, which may repeat what it was shown. */
+export function textOfEffect(effect: Effect): string {
+  return effect.type === 'state' ? (effect.state.arrival?.carried ?? '') : effect.text;
+}

@@ -99,3 +99,12 @@ export const Citation = z.object({
   storedAt: z.number(),
 });
 export type Citation = z.infer<typeof Citation>;
+
+/** A message as it is now. What is left out has not changed. */
+export interface Edit {
+  text?: string;
+  /** With it, an edit that arrives after a later one changes nothing. */
+  editedAt?: number;
+  /** The names of the attachments that it still has. */
+  files?: string[];
+}

@@ -1,5 +1,5 @@
 import type { Answer, CommandCall, CommandSpec, Suggestion } from '../domain/command.js';
-import type { Attachment } from '../domain/message.js';
+import type { Attachment, Edit } from '../domain/message.js';
 import type { Actor, Person, Place } from '../domain/place.js';
 
 /** A person's message. Adapters never pass on a bot's, the cast's own included. */
@@ -22,6 +22,10 @@ export interface Incoming {
   editedAt?: number;
 }
 
+export function asEdit({ text, editedAt, attachments = [] }: Incoming): Edit {
+  return { text, editedAt, files: attachments.map(({ name }) => name) };
+}
+
 export interface Reaction {
   place: Place;
   messageId: string;
@@ -37,8 +41,7 @@ export interface Reaction {
  */
 export interface Inbox {
   receive(message: Incoming): Promise<void>;
-  /** With `editedAt`, an edit that arrives after a later one changes nothing. */
-  edit(place: Place, messageId: string, text: string, editedAt?: number): Promise<void>;
+  edit(place: Place, messageId: string, edit: Edit): Promise<void>;
   /** For a persona's post as much as a person's message. */
   remove(place: Place, messageId: string): Promise<void>;
   react(reaction: Reaction): Promise<void>;

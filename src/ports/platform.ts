@@ -1,5 +1,5 @@
 import type { Persona } from '../domain/cast.js';
-import type { Attachment } from '../domain/message.js';
+import type { Attachment, Edit } from '../domain/message.js';
 import type { Place } from '../domain/place.js';
 
 /** One message under a persona's name. */
@@ -45,8 +45,8 @@ export interface Platform {
   react(place: Place, messageId: string, emoji: string): Promise<void>;
   /** A line from Coterie itself for one person, in Markdown. */
   notify(place: Place, personId: string, text: string): Promise<void>;
-  /** A line from Coterie itself for everyone there, in Markdown. */
-  announce(place: Place, text: string): Promise<void>;
+  /** A line from Coterie itself for everyone there, in Markdown. Where people can delete it, this returns its id. */
+  announce(place: Place, text: string): Promise<string | undefined>;
   /** Opens a thread in a channel and says `text` in it. Undefined where there are no threads. */
   openThread(place: Place, title: string, text: string): Promise<Place | undefined>;
   /** What people call a channel, where that is not its id. */
@@ -57,7 +57,7 @@ export interface Platform {
    * Which of these messages are still in the place, as they are now, or `deleted` if the place itself is gone.
    * It throws unless it is sure. Only a platform whose events can be missed has it.
    */
-  lookUp?(place: Place, ids: string[]): Promise<Map<string, { text: string; editedAt: number }> | 'deleted'>;
+  lookUp?(place: Place, ids: string[]): Promise<Map<string, Edit> | 'deleted'>;
   /** The place as it is right now, where not every change to it is an event. */
   describe?(place: Place): Promise<Place>;
   /** Whether that person, or anyone else who reads the place, is a guest who cannot read the space's public channels. */

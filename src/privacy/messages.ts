@@ -1,17 +1,21 @@
+import leven from 'leven';
 import type { Core } from '../core/core.js';
 import type { Eraser } from '../core/feature.js';
 import { PlatformError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
-import type { Message } from '../domain/message.js';
+import type { Edit, Message } from '../domain/message.js';
 import type { Place } from '../domain/place.js';
 import { channelKey, messageKey } from '../domain/place.js';
 import { discardSummaryOf } from '../store/conversations.js';
 import { messageAt } from '../store/messages.js';
 import type { Store } from '../store/store.js';
+import type { Fingerprint } from '../text/fingerprint.js';
+import { fingerprint, without } from '../text/fingerprint.js';
 import { contentOf } from '../text/format.js';
-import { termsOf } from '../text/terms.js';
-import { eraseCiting, eraseEchoes, eraseMessage, removedTerms } from './echoes.js';
+import { eraseCiting, eraseEchoes, eraseMessage } from './echoes.js';
 import { markErased } from './tombstones.js';
+
+const TYPO_LETTERS = 3;
 
 /** The replies of the turn that answered a person's message. */
 async function answersTo(store: Store, { persona, conversation, turn }: Message): Promise<Message[]> {
@@ -20,17 +24,18 @@ async function answersTo(store: Store, { persona, conversation, turn }: Message)
 }
 
 /** Erases what repeats the words that a message has lost. */
-async function eraseRepeats(eraser: Eraser, message: Message, terms: number[]): Promise<void> {
+async function eraseRepeats(eraser: Eraser, message: Message, terms: Fingerprint): Promise<void> {
   const { id, conversation, turn } = message;
   if (conversation)
-    await eraseEchoes(eraser, { conversation, terms, fromTurn: turn, ignore: (other) => other.id === id });
-  await eraseCiting(eraser, { source: id }, new Set(terms));
+    await eraseEchoes(eraser, { conversation, sources: [terms], fromTurn: turn, ignore: (other) => other.id === id });
+  await eraseCiting(eraser, { source: id }, terms);
 }
 
 /** Erases a message, the answers to it, and all that was written from it. The caller scrubs the files. */
 export async function deleteMessage(eraser: Eraser, message: Message): Promise<void> {
   const { store } = eraser;
-  const terms = termsOf(contentOf(message));
+  const names = (await answersTo(store, message)).map(({ authorName }) => authorName);
+  const terms = without(fingerprint(contentOf(message)), fingerprint(names.join('\n')));
   // Before, in case this is cut off, and after, for a reply that was finished in between.
   await eraseRepeats(eraser, message, terms);
   const answers = await answersTo(store, message);
@@ -42,40 +47,44 @@ export async function deleteMessage(eraser: Eraser, message: Message): Promise<v
 export async function removeMessage(core: Core, place: Place, externalId: string): Promise<void> {
   const { store, clock } = core;
   const id = messageKey(channelKey(place), externalId);
-  const [message, cited] = await Promise.all([
-    messageAt(store, place, externalId),
-    store.citations.count({ source: id }, 1),
-  ]);
+  const message = await messageAt(store, place, externalId);
   await markErased(store, [id], clock.now());
-  // Talk around the cast is dropped after a while, and a reply that repeats it is not.
-  if (!message && cited === 0) return;
+  // Talk around the cast is dropped after a while, but a reply may repeat it, and the files may still hold it.
+  if (!message && !(await store.channels.get(channelKey(place)))) return;
   await (message ? deleteMessage(core, message) : eraseCiting(core, { source: id }));
   await store.database.scrub();
 }
 
-/** Later prompts, exports and memory follow an edit. It starts no turn. */
-export async function editMessage(
-  core: Core,
-  place: Place,
-  externalId: string,
-  { text: given, editedAt }: { text: string; editedAt?: number },
-): Promise<void> {
-  const { store } = core;
-  const id = messageKey(channelKey(place), externalId);
-  const text = given.slice(0, LIMITS.messageCharacters);
-  const message = await store.messages.get(id);
-  if (!message) return editDropped(core, id, text);
-  if (message.text === text || (editedAt ?? Infinity) < message.editedAt) return;
+/** An edit that only mends the spelling leaves the answers true. */
+function isTypoFix(before: string, after: string): boolean {
+  const digits = (text: string): string => text.replace(/\D/g, '');
+  return digits(before) === digits(after) && leven(before, after, { maxDistance: TYPO_LETTERS + 1 }) <= TYPO_LETTERS;
+}
 
-  const terms = removedTerms(contentOf(message), contentOf({ ...message, text }));
+/** Later prompts, exports and memory follow an edit. It starts no turn. */
+export async function editMessage(core: Core, place: Place, externalId: string, edit: Edit): Promise<void> {
+  const { store } = core;
+  const { editedAt, files } = edit;
+  const id = messageKey(channelKey(place), externalId);
+  const given = edit.text?.slice(0, LIMITS.messageCharacters);
+  const message = await store.messages.get(id);
+  if (!message) return given === undefined ? undefined : editDropped(core, place, id, given);
+  const text = given ?? message.text;
+  const attachments = message.attachments.filter(({ name }) => files?.includes(name) ?? true);
+  const sameFiles = attachments.length === message.attachments.length;
+  if ((message.text === text && sameFiles) || (editedAt ?? Infinity) < message.editedAt) return;
+  const terms = without(fingerprint(contentOf(message)), fingerprint(contentOf({ ...message, text, attachments })));
   await eraseRepeats(core, message, terms);
-  const edited = await store.messages.patch({ id }, { text, editedAt });
+  const edited = await store.messages.patch(
+    { id },
+    { text, editedAt, attachments: sameFiles ? undefined : attachments },
+  );
   core.monitor.event('messageEdited', { platform: place.platform, channel: message.channel });
   for (const feature of core.features) if (edited) await feature.messageEdited?.(core, edited);
   await discardSummaryOf(store, message);
-  if (text.includes(message.text)) return;
+  if (sameFiles && text.includes(message.text)) return;
   // An answer to the old words stays in its conversation, where it is on screen, but is recalled no more.
-  for (const answer of await answersTo(store, message)) {
+  for (const answer of sameFiles && isTypoFix(message.text, text) ? [] : await answersTo(store, message)) {
     for (const feature of core.features) await feature.eraseMessage?.(core, answer);
   }
   await eraseRepeats(core, message, terms);
@@ -83,12 +92,11 @@ export async function editMessage(
 }
 
 /** Of talk around the cast that has been dropped, only the words that replies repeat are known. */
-async function editDropped(eraser: Eraser, source: string, text: string): Promise<void> {
+async function editDropped(eraser: Eraser, place: Place, source: string, text: string): Promise<void> {
   const { store } = eraser;
-  const kept = new Set(termsOf(text));
-  const lost = (await store.citations.find({ source })).flatMap(({ terms }) => terms).filter((term) => !kept.has(term));
-  if (lost.length === 0) return;
-  await eraseCiting(eraser, { source }, new Set(lost));
+  if (!(await store.channels.get(channelKey(place)))) return;
+  const cited = new Set((await store.citations.find({ source })).flatMap(({ terms }) => terms));
+  await eraseCiting(eraser, { source }, without(cited, fingerprint(text)));
   await store.database.scrub();
 }
 

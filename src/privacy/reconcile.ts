@@ -11,7 +11,7 @@ import { CLOCK_SKEW, MINUTE, SECOND } from '../domain/time.js';
 import { CHRONOLOGICAL } from '../store/messages.js';
 import { rowsOf } from '../store/pages.js';
 import type { Store } from '../store/store.js';
-import { termsOf } from '../text/terms.js';
+import { fingerprint } from '../text/fingerprint.js';
 import { ifWithin } from '../util/async.js';
 import { oncePer } from '../util/memo.js';
 import { removePlace } from './eraser.js';
@@ -92,7 +92,8 @@ async function compare(core: Core, channel: string, known: { id: string; editedA
   for (const { id, editedAt } of known) {
     const now = found.get(id);
     if (!now) await removeMessage(core, place, id);
-    else if (now.editedAt > editedAt) await editMessage(core, place, id, now);
+    // Slack does not count the deletion of a file as an edit.
+    else await editMessage(core, place, id, (now.editedAt ?? 0) > editedAt ? now : { files: now.files });
   }
   return true;
 }
@@ -145,7 +146,7 @@ function comparisonOf(core: Core, { id, channel, conversation, text, persona }: 
     gap,
     async () =>
       (await compareTalk(core, channel, conversation, gap).result) &&
-      compareSources(core, conversation, termsOf(text), gap, new Set()),
+      compareSources(core, conversation, [...fingerprint(text)], gap, new Set()),
   );
 }
 

@@ -1,4 +1,5 @@
 import type { Shown } from '../core/feature.js';
+import { textOfEffect } from '../core/tool.js';
 import type { Delivery, PlannedTurn } from '../core/turn.js';
 import { PlatformError, UnavailableError } from '../domain/errors.js';
 import { Message } from '../domain/message.js';
@@ -212,7 +213,10 @@ export async function deliver(generated: PlannedTurn | GeneratedTurn): Promise<D
   const greeting = turn.decision.source === 'crisis' ? undefined : bestEffort(core, place, welcome(context));
   const outcomes = await speaking.finally(() => greeting);
   if (outcomes === 'overtaken' || (posted.length === 0 && (await wasErased(context)))) return 'overtaken';
-  if (posted.length > 0) await citeSources(core, turn, posted, shownIn(context));
+  const effects = drafts.flatMap((draft) => draft.effects);
+  const names = [...context.cast.personas, context.said.author].map(({ name }) => name);
+  const written = { replies: posted, effects: effects.map(textOfEffect).join('\n'), shown: shownIn(context), names };
+  const sourcesStand = posted.length > 0 && (await citeSources(core, turn, written));
 
   if (context.tooLong) await notify(core, place, turn.person, TOO_LONG);
   const failure = drafts.findLast((draft) => draft.failure)?.failure;
@@ -221,7 +225,7 @@ export async function deliver(generated: PlannedTurn | GeneratedTurn): Promise<D
   }
   return {
     outcomes,
-    effects: drafts.flatMap(({ effects }) => effects),
+    effects: sourcesStand ? effects : [],
     overflowed: drafts.some(({ overflowed }) => overflowed),
     waitedMs: posted[0] && posted[0].storedAt - lastOf(burst).storedAt,
   };

@@ -1,5 +1,5 @@
 import type { Core } from '../core/core.js';
-import { messageOf, UnavailableError } from '../domain/errors.js';
+import { messageOf, PlatformError, UnavailableError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
 import type { Request } from '../domain/message.js';
 import { Message } from '../domain/message.js';
@@ -82,10 +82,13 @@ export async function servesPerson(core: Core, { platform: name, space }: Place,
 }
 
 /** A person's message, or a question that they gave as a command such as `/ask`. */
-type Submitted = Incoming & { request?: Request };
+type Submitted = Incoming & {
+  request?: Request /** False if its id is not that of a message. */;
+  onPlatform?: boolean;
+};
 
 function pendingMessage(
-  { place, id, author, request, ...said }: Submitted,
+  { place, id, author, request, onPlatform = true, ...said }: Submitted,
   readersVersion: number,
   now: number,
 ): Message {
@@ -93,8 +96,7 @@ function pendingMessage(
   return Message.parse({
     ...said,
     id: messageKey(channel, id),
-    // A command is no message on the platform.
-    externalId: request ? null : id,
+    externalId: onPlatform ? id : null,
     request,
     readersVersion,
     space: place.space,
@@ -137,7 +139,7 @@ export async function receive(core: Core, incoming: Submitted, commands: Inbox['
   void enqueueChannel(core, place, { arrival: true });
 }
 
-/** Saves each channel's events in the order they came, and holds them in memory through a restart of the database. */
+/** Saves each channel's events in the order they came, and holds them in memory through an outage of the database or the platform. */
 export function inChannelOrder(core: Core): (place: Place, save: () => Promise<void>) => Promise<void> {
   const { clock, monitor } = core;
   const lanes = createLanes();
@@ -146,9 +148,11 @@ export function inChannelOrder(core: Core): (place: Place, save: () => Promise<v
     const until = core.platform(place.platform).inProcess ? 0 : performance.now() + PATIENCE;
     const backoff: Backoff = (error) => {
       const cause = messageOf(error);
-      const triesAgain = error instanceof UnavailableError && performance.now() <= until;
-      if (triesAgain) monitor.alert('store', cause);
-      else monitor.event('messageLost', { platform: place.platform, channel: channelKey(place), cause });
+      const storeIsDown = error instanceof UnavailableError;
+      const platformIsDown = error instanceof PlatformError && error.outcome === 'unsure';
+      const triesAgain = (storeIsDown || platformIsDown) && performance.now() <= until;
+      if (triesAgain && storeIsDown) monitor.alert('store', cause);
+      if (!triesAgain) monitor.event('messageLost', { platform: place.platform, channel: channelKey(place), cause });
       return triesAgain ? SECOND : undefined;
     };
     return lanes.run(channelKey(place), () => retry(save, backoff, { clock }));

@@ -52,7 +52,7 @@ export function recordingInbox() {
       await record.save(message);
       record.received.push(message);
     },
-    edit: async (place, id, text) => void record.edits.push({ place, id, text }),
+    edit: async (place, id, { text = '' }) => void record.edits.push({ place, id, text }),
     remove: async (place, id) => void record.removals.push({ place, id }),
     react: async (reaction) => void record.reactions.push(reaction),
     changePlaces: async (places) => void record.changedPlaces.push(...places),

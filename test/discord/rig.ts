@@ -65,7 +65,7 @@ export function recordingInbox(overrides: Partial<Inbox> = {}) {
       received.push(message);
       log.push({ event: 'receive', ...message });
     },
-    edit: async (place, id, text) => void log.push({ event: 'edit', place, id, text }),
+    edit: async (place, id, { text }) => void log.push({ event: 'edit', place, id, text }),
     remove: async (place, id) => void log.push({ event: 'remove', place, id }),
     react: async (reaction) => void log.push({ event: 'react', ...reaction }),
     async changePlaces() {},

@@ -181,7 +181,7 @@ export function describeMemory(database: () => (options?: Options) => Promise<St
       reset: (stage) => runNow(stage, 'reset', 'Dana'),
       'an opt-out': (stage) => runNow(stage, 'privacy opt-out', 'Dana'),
       'a deletion': ({ inbox }, id) => inbox.remove(GENERAL, id),
-      'an edit': ({ inbox }, id) => inbox.edit(GENERAL, id, 'Kofi, hello'),
+      'an edit': ({ inbox }, id) => inbox.edit(GENERAL, id, { text: 'Kofi, hello' }),
     };
 
     async function dueForNotes() {

@@ -57,6 +57,26 @@ export function describeErasure(store: () => Env) {
       );
     });
 
+    it('follows the deletion of an /ask, of a file, and of talk that was dropped long ago', async () => {
+      const live = await startLive(platform, store());
+      await live.command('ask', { persona: 'kofi', message: 'is secretasked a good password?' });
+      await expect.poll(live.replies).toHaveLength(1);
+      const text = 'The password is secretfiled';
+      const files = [{ name: 'list.txt', text, content: text }];
+      const { message } = await live.ask('Kofi, is this a good password?', { files });
+      expect(await live.recalled()).toMatch(/secretasked[\s\S]*secretfiled/);
+      live.fake.remove(live.announcement('secretasked'));
+      live.fake.removeFiles(message);
+      await live.settled();
+      expect(await live.recalled({ in: live.addChannel('fresh') })).not.toContain('secret');
+
+      const chatter = live.send('@sam the door code is secretdoor');
+      for (let n = 0; n < 22; n++) await live.settled();
+      live.fake.remove(chatter);
+      await live.settled();
+      expect(live.files()).not.toContain('secret');
+    });
+
     it('withdraws a reply that was being written when its source was deleted', async () => {
       const live = await startLive(platform, store());
       const { message } = await live.ask(TELL('secretlate'));

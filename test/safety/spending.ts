@@ -100,6 +100,7 @@ export function describeSpending(store: () => Env) {
       expect(await live.command('ask', { persona: 'kofi', message: 'hello?' }, { dm: true, by: 'sly' })).toContain(
         'only from members',
       );
+      live.fake.failNext({ route: '/members/', status: 500, times: 5 });
       await live.ask('Kofi, hello?', { dm: true });
       expect(live.model.requests).toHaveLength(1);
       expect(live.files()).not.toContain('secretstranger');
@@ -150,7 +151,7 @@ export function describeSpending(store: () => Env) {
       const [calls, before] = [model.requests.length, await spent()];
       await stage.run(`budget ${left === 'none' ? left : before + Number(left)}`, { by: 'Admin' });
 
-      await stage.inbox.edit(GENERAL, first, 'Kofi, never mind.');
+      await stage.inbox.edit(GENERAL, first, { text: 'Kofi, never mind.' });
       await tables.conversations.update({}, { summaryDue: true });
       await drain(stage, 'summaries');
       await drain(stage, 'notes');

@@ -66,7 +66,8 @@ test('a plain store keeps opening, and one command encrypts it once nothing has 
   expect(await run(['encrypt'])).toMatchObject({ status: 2, stderr: expect.stringContaining('is in use') });
   chat.child.stdin.end();
   await chat.exited;
-  expect((await run(['doctor'])).stdout).toMatch(/warn +Encryption: the store is not encrypted/);
+  expect((await run(['doctor'])).stdout).toMatch(/ok +Encryption: the store is not encrypted/);
+  expect((await run(['doctor'], [], WRONG)).stdout).toMatch(/warn +Encryption: the store is not encrypted/);
 
   expect(await run(['encrypt'])).toMatchObject({ status: 0, stdout: expect.stringContaining('Encrypted') });
   expect(bytes()).not.toContain('Larkfield');

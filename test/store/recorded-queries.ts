@@ -42,7 +42,7 @@ export async function recordQueries(env: Record<string, string> = {}) {
   await say('Lunch, anyone?', { by: 'Eli' });
   await say('Kofi, should I move?');
   await say('Kofi, I live in Lisbon.', { id: 'edited' });
-  await stage.inbox.edit(GENERAL, 'edited', 'Kofi, I live in Porto.');
+  await stage.inbox.edit(GENERAL, 'edited', { text: 'Kofi, I live in Porto.' });
   for (const line of ['memory goal Sail', 'memory remove 1']) await run(line);
   for (const kind of ['public', 'private'] as const)
     await say('Ben, Porto?', { place: { ...GENERAL, id: 'hidden', kind } });

@@ -17,6 +17,7 @@ interface Where {
   /** A channel's id. By default, #general. */
   in?: string;
   dm?: boolean;
+  files?: { name: string; text: string; content: string }[];
 }
 
 async function onDiscord() {
@@ -27,13 +28,15 @@ async function onDiscord() {
     env: { DISCORD_TOKEN: discord.token, DISCORD_API_URL: discord.url },
     space: `discord:${discord.guildId}`,
     addChannel: discord.createChannel,
-    send: (content: string, { by, in: channelId, dm }: Where = {}) => discord.say({ content, user: by, channelId, dm }),
+    send: (content: string, { by, in: channelId, ...rest }: Where = {}) =>
+      discord.say({ content, user: by, channelId, ...rest }),
     /** What the personas have said. In a DM the bot says it for them. */
     replies: () =>
       [...discord.posts, ...discord.botMessages.filter(({ content }) => content.startsWith('**'))].map(
         ({ content }) => content as string,
       ),
     notices: () => discord.botMessages.map(({ content }) => content as string),
+    announcement: (text: string) => discord.botMessages.find(({ content }) => content.includes(text)),
     async command(name: string, options: Env = {}, { by, in: channelId, dm }: Where = {}): Promise<string> {
       const { responses } = discord.command({ name, options, user: by, channelId, dm });
       return (await discord.waitFor(() => responses[1])).content;
@@ -49,9 +52,11 @@ async function onSlack() {
     env: { SLACK_BOT_TOKEN: slack.botToken, SLACK_APP_TOKEN: slack.appToken, SLACK_API_URL: slack.url },
     space: `slack:${slack.teamId}`,
     addChannel: (name: string) => slack.addChannel(name),
-    send: (text: string, { by, in: channelId, dm }: Where = {}) => slack.say({ text, user: by, channelId, dm }),
+    send: (text: string, { by, in: channelId, ...rest }: Where = {}) =>
+      slack.say({ text, user: by, channelId, ...rest }),
     replies: () => slack.posts.filter(({ username }) => username).map(({ text }) => text as string),
     notices: () => slack.ephemerals.map(({ text }) => text as string),
+    announcement: (text: string) => slack.posts.find((post) => !post.username && post.text.includes(text)),
     async command(name: string, options: Env = {}, { by, in: channelId, dm }: Where = {}): Promise<string> {
       const text = [name, ...Object.entries(options).map(([key, value]) => `${key}:${value}`)].join(' ');
       const { responses } = slack.command({ name: 'coterie', text, user: by, channelId, dm });

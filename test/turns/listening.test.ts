@@ -86,7 +86,7 @@ describe('repeats, edits and deletions', () => {
     const stage = await setStage();
     await stage.say('Kofi, should I move to Porto?', { id: 'a' });
     const [reply] = await stage.say('Kofi, my PIN is 4242', { id: 'b' });
-    await stage.inbox.edit(GENERAL, 'a', 'Kofi, should I move to Lisbon?');
+    await stage.inbox.edit(GENERAL, 'a', { text: 'Kofi, should I move to Lisbon?' });
     await stage.inbox.remove(GENERAL, 'b');
     await stage.inbox.remove(GENERAL, reply!.id);
     expect(await stage.answer()).toEqual([]);
@@ -98,7 +98,7 @@ describe('repeats, edits and deletions', () => {
   test('a message that is edited while its reply is being written gets one reply, to the new words', async () => {
     const stage = await setStage();
     stage.model.reply = async () => {
-      await stage.inbox.edit(GENERAL, 'a', 'Ben, what about Lisbon?');
+      await stage.inbox.edit(GENERAL, 'a', { text: 'Ben, what about Lisbon?' });
       return `Reply ${stage.model.requests.length}.`;
     };
     expect(await stage.say('Kofi, what about Porto?', { id: 'a' })).toMatchObject([

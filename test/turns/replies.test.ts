@@ -66,7 +66,7 @@ describe('prompts', () => {
     expect(prompt).not.toContain('Dana: Ben, here is point 1.');
     expect(prompt).toContain('here is point 16.');
 
-    await stage.inbox.edit(GENERAL, first, 'Ben, I have a shop.');
+    await stage.inbox.edit(GENERAL, first, { text: 'Ben, I have a shop.' });
     expect(await stage.store.conversations.count({ summary: '' })).toBe(1);
   });
 });

@@ -1,6 +1,7 @@
 import { type APIApplication, type Client, type GatewayMessageCreateDispatchData, MessageType } from 'discord.js';
 import { LRUCache } from 'lru-cache';
 import type { Inbox, Incoming } from '../../../src/ports/inbox.js';
+import { asEdit } from '../../../src/ports/inbox.js';
 import type { Places } from '../places.js';
 import { incomingOf } from './incoming.js';
 import { createProxies } from './proxies.js';
@@ -50,8 +51,8 @@ export function createMessages(client: Client, places: Places, inbox: Inbox, app
     async updated(message): Promise<void> {
       // A link preview or a pin updates a message without editing it.
       if (!message.edited_timestamp || !(isPersons(message) || proxies.wasClaimed(message.id))) return;
-      const { place, id, text, editedAt } = await read(message);
-      await inbox.edit(place, id, text, editedAt);
+      const edited = await read(message);
+      await inbox.edit(edited.place, edited.id, asEdit(edited));
     },
   };
 }

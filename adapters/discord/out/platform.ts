@@ -5,6 +5,7 @@ import { PlatformError } from '../../../src/domain/errors.js';
 import type { Attachment } from '../../../src/domain/message.js';
 import type { Place } from '../../../src/domain/place.js';
 import { MINUTE, SECOND } from '../../../src/domain/time.js';
+import { asEdit } from '../../../src/ports/inbox.js';
 import type { Platform } from '../../../src/ports/platform.js';
 import { clip } from '../../../src/text/format.js';
 import { splitMessage } from '../../../src/text/split.js';
@@ -30,11 +31,13 @@ export function createPlatform(context: Context, faces: Faces, echoes: Echoes): 
   const posts = createPosts(context, createWebhooks(context), faces);
   const showTyping = createTyping(api.spare);
 
-  async function announce(place: Place, text: string): Promise<void> {
+  async function announce(place: Place, text: string): Promise<string | undefined> {
+    const ids: string[] = [];
     for (const content of splitMessage(text, MAX_CONTENT)) {
       const key = randomUUID();
-      await retried(() => sendAsBot(api.bot, place.id, { content, key }));
+      ids.push(await retried(() => sendAsBot(api.bot, place.id, { content, key })));
     }
+    return ids[0];
   }
 
   async function openThread(place: Place, title: string, text: string): Promise<Place | undefined> {
@@ -58,7 +61,7 @@ export function createPlatform(context: Context, faces: Faces, echoes: Echoes): 
         context.application(),
       ]);
       const read = messages.map((message) => incomingOf(message, place, { botId, guild: undefined }));
-      return new Map(read.map(({ id, text, editedAt = 0 }) => [id, { text, editedAt }]));
+      return new Map(read.map((message) => [message.id, asEdit(message)]));
     } catch (error) {
       if (refusedWith(error, Code.UnknownChannel)) return 'deleted';
       if (refusedWith(error, ...DENIED)) {
@@ -101,7 +104,7 @@ export function createPlatform(context: Context, faces: Faces, echoes: Echoes): 
     async react(place, messageId, emoji): Promise<void> {
       await api.bot.put(Routes.channelMessageOwnReaction(place.id, messageId, encodeURIComponent(emoji)));
     },
-    notify: (place, _personId, text) => announce(place, text),
+    notify: async (place, _personId, text) => void (await announce(place, text)),
     announce,
     openThread,
     channelName: async ({ id }) => (await api.spare.get<{ name?: string }>(Routes.channel(id))).name,

@@ -1,9 +1,10 @@
+import { asEdit } from '../../../src/ports/inbox.js';
 import type { Context } from '../context.js';
 import { characterOf } from '../emoji.js';
 import type { MessageEvent, ReactionEvent } from '../payloads.js';
 import { inThread, rootOf } from '../places.js';
 import type { CatchUp } from './catch-up.js';
-import { toIncoming } from './incoming.js';
+import { attachmentsOf, toIncoming } from './incoming.js';
 
 /** Resolves once the inbox has saved what the event says, if it says anything. */
 export async function saveMessageEvent(event: MessageEvent, context: Context, catchUp: CatchUp): Promise<void> {
@@ -25,9 +26,12 @@ export async function saveMessageEvent(event: MessageEvent, context: Context, ca
     const incoming = await toIncoming(message, place, botId, directory);
     if (!incoming) return;
     if (event.subtype !== 'message_changed') return inbox.receive(incoming);
-    // A link's preview or a first reply is a change too.
-    if (message.text !== event.previous_message?.text)
-      await inbox.edit(place, incoming.id, incoming.text, incoming.editedAt);
+    // A link's preview or a first reply is a change too, and no edit.
+    const edit = asEdit(incoming);
+    const { previous_message: before } = event;
+    if (message.text !== before?.text) await inbox.edit(place, incoming.id, edit);
+    else if (attachmentsOf(before).some(({ name }) => !edit.files?.includes(name)))
+      await inbox.edit(place, incoming.id, { files: edit.files });
   });
 }
 

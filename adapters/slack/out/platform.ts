@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { avatarUrl } from '../../../src/cast/avatars.js';
 import { messageOf, PlatformError } from '../../../src/domain/errors.js';
-import type { Attachment } from '../../../src/domain/message.js';
+import type { Attachment, Edit } from '../../../src/domain/message.js';
 import type { Place } from '../../../src/domain/place.js';
 import { MINUTE, SECOND } from '../../../src/domain/time.js';
 import type { Monitor } from '../../../src/ports/monitor.js';
@@ -14,7 +14,7 @@ import { nameOf } from '../emoji.js';
 import { failedWith, isRefusal } from '../errors.js';
 import { createGuestCheck } from '../guests.js';
 import { readHistory } from '../history.js';
-import { toIncoming } from '../in/incoming.js';
+import { attachmentsOf, toIncoming } from '../in/incoming.js';
 import { SLASH_COMMAND } from '../manifest.js';
 import { addressOf, inThread, timeOf } from '../places.js';
 import { type Content, MAX_MESSAGE_LENGTH, toContent, toContents } from './content.js';
@@ -49,8 +49,10 @@ export function createPlatform({ api, directory, typing, botToken, publicUrl, mo
 
   const noticeIn = (place: Place, text: string): Content[] => toContents(wordedFor(place.thread?.root, text));
 
-  async function announce(place: Place, text: string): Promise<void> {
-    for (const content of noticeIn(place, text)) await send({ ...addressOf(place), ...content });
+  async function announce(place: Place, text: string): Promise<string | undefined> {
+    const ids: string[] = [];
+    for (const content of noticeIn(place, text)) ids.push((await send({ ...addressOf(place), ...content })).ts);
+    return ids[0];
   }
 
   return {
@@ -144,11 +146,12 @@ export function createPlatform({ api, directory, typing, botToken, publicUrl, mo
         ? await readHistory(api, place, { since: first - 1, until: last + 2 }, { patienceMs: HISTORY_PATIENCE_MS })
         : [];
       const { userId } = await api.identity();
-      const found = new Map<string, { text: string; editedAt: number }>();
+      const found = new Map<string, Edit>();
       const wanted = new Set(ids);
       for (const message of history.filter(({ ts, subtype }) => wanted.has(ts) && subtype !== 'tombstone')) {
+        const files = attachmentsOf(message).map(({ name }) => name);
         const edited = message.edited && (await toIncoming(message, place, userId, directory));
-        found.set(message.ts, { text: edited?.text ?? message.text, editedAt: edited?.editedAt ?? 0 });
+        found.set(message.ts, { text: edited?.text ?? message.text, editedAt: edited?.editedAt, files });
       }
       return found;
     },

@@ -1,13 +1,15 @@
-import type { Feature } from '../../core/feature.js';
+import type { Eraser, Feature } from '../../core/feature.js';
 import type { ReplyContext } from '../../core/turn.js';
 import type { Cast, Stage, StageCue, ToolName } from '../../domain/cast.js';
 import type { ConversationState } from '../../domain/conversation.js';
 import type { Signals } from '../../domain/decision.js';
 import { UsageError } from '../../domain/errors.js';
 import { suggest } from '../../domain/fields.js';
+import type { Message } from '../../domain/message.js';
 import { rolePreference, withBonus } from '../../routing/bids.js';
 import type { RankedInput } from '../../routing/input.js';
 import { isDisclosure, moveOf } from '../../routing/input.js';
+import { setConversationState } from '../../store/conversations.js';
 
 /** For the role that a stage favours most. */
 const BID_BONUS = 0.1;
@@ -78,8 +80,16 @@ function grantedTools({ cast, course }: ReplyContext): ToolName[] {
   return stageOf(cast, course).tools.filter((name) => name !== 'change_stage' || cast.stages.length > 1);
 }
 
+/** Context that is being carried into a stage may quote any message of the conversation. */
+async function dropCarried(eraser: Eraser, message: Message): Promise<void> {
+  const conversation = await eraser.store.conversations.get(message.conversation ?? '');
+  if (!conversation?.course.arrival?.carried) return;
+  await setConversationState(eraser, conversation, { ...conversation.course, arrival: null });
+}
+
 /** A conversation moves through the cast's stages. Each favours some roles, gives an aim, and grants tools. */
 export const stages: Feature = {
   beforeDecision: () => followStages,
+  eraseMessage: dropCarried,
   prompt: ({ settings }) => (settings.flags.stages ? { directions: stageDirections, tools: grantedTools } : {}),
 };

@@ -254,7 +254,10 @@ export interface ListedModel {
   endsAt: number | undefined;
 }
 
-/** The models that an endpoint serves, newest first. */
+/** A listing does not say what a model is for, but these are the providers' words for the other kinds. */
+const NOT_FOR_CHAT = /embed|rerank|moderation|whisper|transcribe|tts|audio|realtime|image|dall-e|sora/i;
+
+/** The models that an endpoint serves: those for chat first, and of those the newest. */
 export async function listModels(endpoint: Endpoint): Promise<ListedModel[]> {
   const body = await endpoint.call(
     '',
@@ -262,6 +265,6 @@ export async function listModels(endpoint: Endpoint): Promise<ListedModel[]> {
     AbortSignal.timeout(LIST_TIMEOUT_MS),
   );
   return Listing.parse(body)
-    .data.sort((a, b) => b.created - a.created)
+    .data.sort((a, b) => Number(NOT_FOR_CHAT.test(a.id)) - Number(NOT_FOR_CHAT.test(b.id)) || b.created - a.created)
     .map((model) => ({ id: model.id.replace(/\p{Cc}/gu, ''), endsAt: model.shutdown_date ?? model.expiration_date }));
 }

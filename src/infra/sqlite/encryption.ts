@@ -39,12 +39,13 @@ export function keyFor(file: string, key: string | undefined): string | undefine
 }
 
 /** Encrypts a plain database by way of a copy, so that being cut off leaves it whole. */
-export function encryptFile(file: string, key: string): void {
+export async function encryptFile(file: string, getKey: () => Promise<string>): Promise<void> {
   const copy = `${file}.encrypting`;
   const plain = new Libsql(file);
   try {
     // SQLite refuses to leave WAL mode while any other connection is open.
     plain.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = DELETE; BEGIN EXCLUSIVE; COMMIT');
+    const key = await getKey();
     writeFileSync(copy, '', { mode: 0o600 });
     plain.exec(`VACUUM INTO ${quoted(copy)}`);
     const encrypted = new Libsql(copy);

@@ -144,6 +144,7 @@ export function createMessages(world: World, gateway: Gateway, origin: string) {
       /** What is in a channel now, oldest first. */
       history,
       edit: (message: Which, content: string) => edit(get(message), { content }),
+      removeFiles: (message: Which) => edit(Object.assign(get(message), { attachments: [] }), {}),
       /** Discord adds a link preview, which is an update and no edit. */
       unfurl: (message: Which) => announce('MESSAGE_UPDATE', { ...get(message), embeds: [{ type: 'link' }] }),
       remove: (message: Which) => remove(get(message)),

@@ -102,6 +102,8 @@ export function createPeople(
 
     edit: ({ channel, ts }: Json, text: string) =>
       timeline.change(channelOf(channel), messageOf(channel, ts), { text, edited: { ts: workspace.newTs() } }),
+    removeFiles: ({ channel, ts }: Json) =>
+      timeline.change(channelOf(channel), messageOf(channel, ts), { files: [{ id: 'F0', mode: 'tombstone' }] }),
     /** Slack's notice that a message has a new reply, which encloses that message. */
     noteReply: ({ channel, ts }: Json) =>
       timeline.emit('message.channels', {
