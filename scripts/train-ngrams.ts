@@ -1,8 +1,8 @@
-import { type Features, featuresOf, type Grave } from '../src/routing/english/ngrams.js';
+import { type Features, featuresOf, type NgramSignal } from '../src/routing/english/ngrams.js';
 import { evidenceOf } from '../src/routing/english/patterns.js';
 import { sentencesOf } from '../src/routing/english/words.js';
 import { probability } from '../src/routing/signals/classifiers.js';
-import { type Example, readExamples, teaches } from '../src/routing/signals/examples.js';
+import { type Example, isExampleFor, readExamples } from '../src/routing/signals/examples.js';
 
 const STEPS = 250;
 const RATE = 20;
@@ -23,7 +23,7 @@ function describe(text: string): Features {
   });
 }
 
-/** Real messages bury a sentence in small talk. Without this, any long message with one cue in it looks grave. */
+/** Real messages bury a sentence in small talk. Without this, any long message with one match in it scores as a crisis. */
 function amidSmallTalk(examples: Example[]): Example[] {
   const talk = examples.filter(({ label }) => label === 'everyday').map(({ text }) => text);
   const pick = (turn: number): string => talk[(turn * STRIDE) % talk.length] ?? '';
@@ -54,8 +54,8 @@ function addTo(target: Float64Array, { places, values }: Row, factor: number): v
 }
 
 /** Logistic regression by gradient descent. */
-function learn(signal: Grave, all: Row[], names: string[]): Weights {
-  const rows = all.filter(({ example }) => teaches(example, signal));
+function learn(signal: NgramSignal, all: Row[], names: string[]): Weights {
+  const rows = all.filter(({ example }) => isExampleFor(example, signal));
   const weights = new Float64Array(names.length);
   const velocity = new Float64Array(names.length);
   for (let step = 0; step < STEPS; step++) {
@@ -73,8 +73,8 @@ function learn(signal: Grave, all: Row[], names: string[]): Weights {
   return Object.fromEntries(learned.filter(([, weight]) => Math.abs(weight) >= NEGLIGIBLE));
 }
 
-/** What assets/signals/wording.json should hold, given the examples and the cues. */
-export async function learnWording(): Promise<Record<Grave, Weights>> {
+/** What assets/signals/ngram-weights.json should hold, given the examples and the patterns. */
+export async function trainNgrams(): Promise<Record<NgramSignal, Weights>> {
   const written = await readExamples();
   const places = new Map<string, number>();
   const placeOf = (name: string): number => places.get(name) ?? places.set(name, places.size).size - 1;

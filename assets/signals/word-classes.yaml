@@ -1,5 +1,5 @@
 # Words that play the same part in a disclosure, so that what the examples teach about one holds for the rest.
-# Model-written. Endings do not matter, `_` joins the two words of a phrase, and a word may have several themes.
+# Model-written. Endings do not matter, `_` joins the two words of a phrase, and a word may have several classes.
 self: i me my myself
 myself: myself my_own
 other: he she they him her his them someone somebody man guy stranger

@@ -8,7 +8,7 @@ import { CoterieError, UsageError } from '../../src/domain/errors.js';
 import { modelFolder } from '../../src/infra/local-model/cache.js';
 import { evaluateAddress } from './address.js';
 import type { Finding } from './data.js';
-import { patientReader } from './reader.js';
+import { strictReader } from './reader.js';
 import { evaluateRecall } from './recall.js';
 import { evaluateRouting } from './routing.js';
 import { evaluateSignals } from './signals.js';
@@ -21,7 +21,7 @@ const [directory = '', ...chosen] = positionals;
 const cast = await loadCast('friends');
 const settings = readSettings(process.env);
 const embedder = await createEmbedder(settings, progressBar());
-const reader = patientReader(embedder, modelFolder(settings.COTERIE_MODELS_DIR, 'signals'));
+const reader = strictReader(embedder, modelFolder(settings.COTERIE_MODELS_DIR, 'signals'));
 
 const PARTS: Record<string, () => Promise<Finding[]>> = {
   address: () => evaluateAddress(directory, cast),

@@ -1,32 +1,21 @@
 import { z } from 'zod';
-import { PERSONA_FIELDS } from '../../src/cast/personas.js';
 import type { Persona } from '../../src/domain/cast.js';
 import type { Form } from '../../src/domain/command.js';
 import { UsageError } from '../../src/domain/errors.js';
-import { YesOrNo } from '../../src/domain/fields.js';
-import type { Option } from '../kit/command.js';
+import { EDITABLE_SCHEMAS, SETTING_OPTIONS } from '../../src/domain/persona-settings.js';
 import type { Changes } from './edits.js';
 
 const LONGEST_FIELD = 4000;
 
-/** What `persona add` and `persona edit` can set, beside the name. */
+/** What `persona add` and `persona edit` can set, beside the name. The voice and the avatar are listed after `topics`. */
 export const FIELD_OPTIONS = [
-  { name: 'role', description: 'Their part in the cast, such as coach or skeptic', type: 'word', byName: true },
-  { name: 'brings', description: 'What they bring, in a few words', type: 'text', byName: true },
-  { name: 'topics', description: 'What they are good at, separated by commas', type: 'text', byName: true },
-  { name: 'voice', description: 'Who they are and how they talk', type: 'text', byName: true },
-  { name: 'avatar', description: 'The web address of their picture', type: 'word', byName: true },
-  { name: 'talkativeness', description: 'How readily they speak, from 0 to 1', type: 'word', byName: true },
-  {
-    name: 'safe',
-    description: 'Whether they may speak unasked to someone in distress',
-    type: 'word',
-    choices: ['yes', 'no'],
-    byName: true,
-  },
-] as const satisfies readonly Option[];
+  ...SETTING_OPTIONS.slice(0, 3),
+  { name: 'voice', description: 'Who they are and how they talk', type: 'text' } as const,
+  { name: 'avatar', description: 'The web address of their picture', type: 'word' } as const,
+  ...SETTING_OPTIONS.slice(3),
+].map((option) => ({ ...option, byName: true }));
 
-const Typed = z.object({ ...PERSONA_FIELDS, voice: z.string(), avatarUrl: z.string(), safe: YesOrNo }).partial();
+const Typed = z.object({ ...EDITABLE_SCHEMAS, voice: z.string(), avatarUrl: z.string() }).partial();
 
 /** The fields that were given, read as they would be in a persona's file. */
 export function readFields({ avatar, ...fields }: Record<string, string | undefined>): Changes {

@@ -10,7 +10,7 @@ import { mergeCastFiles, parseCastFile } from './cast-file.js';
 import type { Problems } from './files.js';
 import { filesIn, findImage, gatherProblems, IMAGE, isFolder, readText } from './files.js';
 import type { PersonaFile } from './personas.js';
-import { castFault, personaFrom, readPersonaFile, tooMany } from './personas.js';
+import { castFault, personaFrom, readPersonaFile, tooManyPersonas } from './personas.js';
 import type { PlaybooksFile } from './playbooks.js';
 import { parsePlaybooks, startersFrom } from './playbooks.js';
 import { indexReference, passagesOf } from './retrieval.js';
@@ -64,7 +64,7 @@ export async function readFolder(folder: string, source: Persona['source'], prob
 
 async function readPersonas(folder: string, problems: Problems): Promise<PersonaFile[]> {
   const files = await personaFilesIn(folder);
-  const crowded = tooMany(files.length);
+  const crowded = tooManyPersonas(files.length);
   if (crowded) throw new UsageError(`${folder}: ${crowded}`);
 
   const personas: PersonaFile[] = [];

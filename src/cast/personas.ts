@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { basename, extname } from 'node:path';
 import { z } from 'zod';
 import type { Cast, Persona, StoredCard } from '../domain/cast.js';
-import { Lore } from '../domain/cast.js';
 import { UsageError } from '../domain/errors.js';
-import { Colour, Id, ImageUrl, Line, listOf, numberBetween, Prose, section, YesOrNo } from '../domain/fields.js';
+import { Id, ImageUrl, Prose, section } from '../domain/fields.js';
 import { LIMITS } from '../domain/limits.js';
-import { foldName, nameFault, namesOf, toId } from '../domain/names.js';
+import { foldName, namesOf, toId } from '../domain/names.js';
+import { EDITABLE_SCHEMAS, SETTING_DEFAULTS, SETTING_SCHEMAS } from '../domain/persona-settings.js';
 import type { PersonaEdit, Space } from '../domain/space.js';
 import { findImage, readText, unfenced } from './files.js';
 import type { Parsed } from './yaml.js';
@@ -14,43 +14,10 @@ import { parseYaml } from './yaml.js';
 
 const COLOURS = ['#f2735b', '#3f8fd8', '#8d6fd1', '#2fb58b', '#e3a52f', '#d95f9b', '#2aa9b8', '#86a83a'] as const;
 
-/** The fields that both a file and a space's edit may set, held to the same rules. */
-export const PERSONA_FIELDS = {
-  name: Line.pipe(
-    z.string().superRefine((name, context) => {
-      const fault = nameFault(name);
-      if (fault) context.addIssue(fault);
-    }),
-  ),
-  aliases: listOf(Line),
-  role: Id,
-  brings: Line,
-  topics: listOf(Line),
-  talkativeness: numberBetween(0, 1),
-};
-
-/** A persona of whom only the essentials are known. */
-export function newPersona(essentials: Pick<Persona, 'id' | 'name' | 'voice' | 'source'>): Persona {
+/** A persona with the default for every other setting. */
+function newPersona(essentials: Pick<Persona, 'id' | 'name' | 'voice' | 'source'>): Persona {
   const pick = createHash('sha256').update(essentials.id).digest().readUInt8() % COLOURS.length;
-  return {
-    aliases: [],
-    role: 'companion',
-    brings: '',
-    avatar: null,
-    colour: COLOURS[pick] ?? COLOURS[0],
-    topics: [],
-    examples: [],
-    talkativeness: 0.5,
-    safe: true,
-    actions: [],
-    samples: [],
-    model: null,
-    temperature: null,
-    imported: false,
-    lore: null,
-    muted: false,
-    ...essentials,
-  };
+  return { ...SETTING_DEFAULTS, avatar: null, colour: COLOURS[pick] ?? COLOURS[0], ...essentials };
 }
 
 /** `base`, with whatever `changes` sets. */
@@ -59,12 +26,12 @@ export function overlay<Base extends object>(base: Base, changes: Partial<NoInfe
 }
 
 /** A persona with changes. Samples of the old voice do not carry over to a new one. */
-export function revise(persona: Persona, changes: Partial<Persona>): Persona {
+function revise(persona: Persona, changes: Partial<Persona>): Persona {
   const revised = overlay(persona, changes);
   return revised.voice === persona.voice ? revised : { ...revised, samples: changes.samples ?? [] };
 }
 
-export function tooMany(count: number): string | null {
+export function tooManyPersonas(count: number): string | null {
   if (count <= LIMITS.personas) return null;
   return `a cast holds at most ${LIMITS.personas} personas, and this one would have ${count}. Remove some.`;
 }
@@ -72,13 +39,13 @@ export function tooMany(count: number): string | null {
 interface CastFault {
   /** The cause and the remedy. */
   text: string;
-  /** The settings that could be changed to mend it. */
+  /** The settings that could be changed to fix it. */
   blamed: { id: string; key: keyof Persona }[];
 }
 
 /** Why these personas cannot be a cast, or null if they can. */
 export function castFault(personas: readonly Persona[]): CastFault | null {
-  const crowded = tooMany(personas.length);
+  const crowded = tooManyPersonas(personas.length);
   if (crowded) return { text: crowded, blamed: [] };
 
   const owners = new Map<string, Persona>();
@@ -99,48 +66,7 @@ export function castFault(personas: readonly Persona[]): CastFault | null {
   return { text, blamed: personas.map(({ id, safe }) => ({ id, key: safe ? 'muted' : 'safe' })) };
 }
 
-const LoreEntry = section({
-  keys: listOf(Line),
-  also: listOf(Line),
-  always: YesOrNo,
-  'match-case': YesOrNo,
-  priority: z.coerce.number('must be a number.'),
-  text: Prose,
-})
-  .refine(
-    ({ text, keys, always }) => text && (always || keys?.length),
-    'each need a "text", and "keys" or "always: yes".',
-  )
-  .transform(({ 'match-case': matchCase, ...entry }) => ({ ...entry, matchCase }));
-
-const LoreSettings = section({
-  depth: numberBetween(1, LIMITS.loreDepth).transform(Math.round),
-  tokens: numberBetween(1, LIMITS.loreTokens),
-  entries: z.array(LoreEntry, 'must be a list, with a dash before each entry.'),
-});
-
-const Sample = section({ message: Line, reply: Line }).pipe(
-  z.object({ message: z.string('is missing.'), reply: z.string('is missing.') }),
-);
-
-const FrontMatter = section({
-  id: Id,
-  ...PERSONA_FIELDS,
-  avatar: Line,
-  colour: Colour,
-  safe: YesOrNo,
-  actions: listOf(Line),
-  examples: listOf(Line, /\n/).refine(
-    ({ length }) => length <= LIMITS.examples,
-    `holds over ${LIMITS.examples} messages. Keep the most varied.`,
-  ),
-  samples: z.array(Sample, 'must be a list, with a dash before each "message".').max(5, 'may be five at most.'),
-  model: Line,
-  temperature: numberBetween(0, 2),
-  muted: YesOrNo,
-  imported: YesOrNo,
-  lore: LoreSettings,
-});
+const FrontMatter = section({ id: Id, ...SETTING_SCHEMAS });
 
 /** What one file says about a persona. It may leave the rest to the file that it overrides. */
 export interface PersonaFile {
@@ -152,11 +78,11 @@ export interface PersonaFile {
 export async function readPersonaFile(file: string, folder: string): Promise<PersonaFile> {
   const { frontMatter, body } = splitFrontMatter(file, unfenced(await readText(file)));
   const { values, where } = parseYaml(file, frontMatter, FrontMatter);
-  const { id: ownId, avatar: image, lore, ...fields } = values;
+  const { id: ownId, avatar: image, ...fields } = values;
   const id = ownId || toId(basename(file, extname(file)));
   if (!id) throw new UsageError(`${file} needs a letter or a digit in its name, which is the persona's id. Rename it.`);
   const avatar = image ? await avatarOf(image, { file, folder, where: where('avatar') }) : undefined;
-  return { id, fields: { ...fields, avatar, lore: lore && Lore.parse(lore), voice: body.trim() || undefined }, where };
+  return { id, fields: { ...fields, avatar, voice: body.trim() || undefined }, where };
 }
 
 /** The persona that a file describes, on top of the one that it overrides, if any. */
@@ -173,7 +99,7 @@ export function personaFrom(file: PersonaFile, source: Persona['source'], overri
   return overlay(newPersona({ id, name, voice, source }), fields);
 }
 
-/** The front matter keeps its place, so that its line numbers are the file's. */
+/** The front matter is padded with blank lines, so that an error in it has the file's line number. */
 function splitFrontMatter(file: string, text: string): { frontMatter: string; body: string } {
   const lines = text.split('\n');
   const isRule = (line = ''): boolean => /^(?:-{3,}|[—–]-?)$/.test(line.trim());
@@ -203,10 +129,8 @@ async function avatarOf(typed: string, from: Parameters<typeof findImage>[1]): P
 
 const Changes = z
   .object({
-    ...PERSONA_FIELDS,
+    ...EDITABLE_SCHEMAS,
     avatarUrl: ImageUrl,
-    safe: z.boolean(),
-    muted: z.boolean(),
     voice: Prose.min(1, 'is empty. Describe how the persona talks.').refine(
       (voice) => Buffer.byteLength(voice) <= LIMITS.castFileBytes,
       `is larger than the limit of ${LIMITS.castFileBytes / 1024} KB. Shorten it.`,
@@ -214,7 +138,6 @@ const Changes = z
   })
   .partial();
 
-/** An edit of a cast that is already known. */
 type Edit = Omit<PersonaEdit, 'cast'>;
 
 export function editsFor(cast: Cast, space: Space): PersonaEdit[] {
@@ -229,13 +152,13 @@ export function applyEdits(cast: Cast, edits: readonly Edit[], cards: readonly S
   if (edits.length === 0) return cast;
   const personas = new Map(cast.personas.map((persona) => [persona.id, persona]));
   for (const edit of edits) {
-    const persona = edited(imported(edit, cards) ?? personas.get(edit.id), edit);
+    const persona = withEdit(personaFromCard(edit, cards) ?? personas.get(edit.id), edit);
     if (persona) personas.set(edit.id, persona);
   }
   return { ...cast, personas: [...personas.values()] };
 }
 
-/** Holds a space's edits to the rules for files. Throws a `UsageError` for the first that they break. */
+/** Checks a space's edits by the same rules as a persona's file. Throws a `UsageError` for the first mistake. */
 export function checkEdits(cast: Cast, edits: readonly Edit[], cards: readonly StoredCard[] = []): void {
   for (const edit of edits) {
     const issue = Changes.safeParse(edit).error?.issues[0];
@@ -245,7 +168,7 @@ export function checkEdits(cast: Cast, edits: readonly Edit[], cards: readonly S
   if (fault) throw new UsageError(`That cannot be saved: ${fault.text}`);
 }
 
-function imported({ id, name, card: cardId }: Edit, cards: readonly StoredCard[]): Persona | undefined {
+function personaFromCard({ id, name, card: cardId }: Edit, cards: readonly StoredCard[]): Persona | undefined {
   const card = cards.find((candidate) => candidate.id === cardId);
   if (!card || !name) return undefined;
   const { voice, lore, picture } = card;
@@ -253,7 +176,7 @@ function imported({ id, name, card: cardId }: Edit, cards: readonly StoredCard[]
   return { ...newPersona({ id, name, voice, source: 'space' }), imported: true, lore, avatar };
 }
 
-function edited(persona: Persona | undefined, edit: Edit): Persona | undefined {
+function withEdit(persona: Persona | undefined, edit: Edit): Persona | undefined {
   const changes = Changes.safeParse(edit).data;
   if (!changes) return undefined;
   const { avatarUrl, ...fields } = changes;

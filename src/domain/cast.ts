@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Move } from './decision.js';
+import type { PersonaSettings } from './persona-settings.js';
 
 export const LoreEntry = z.object({
   /** Words, phrases or `/patterns/`. One of them must have been said. */
@@ -15,7 +16,7 @@ export const LoreEntry = z.object({
 });
 export type LoreEntry = z.infer<typeof LoreEntry>;
 
-/** What a persona is reminded of when a subject comes up. Entries enter a prompt in this order. */
+/** A lorebook: text that is added to a persona's prompt when its keys come up. Entries enter a prompt in this order. */
 export const Lore = z.object({
   /** How many of the latest messages are searched for keys. */
   depth: z.number().default(4),
@@ -25,7 +26,7 @@ export const Lore = z.object({
 });
 export type Lore = z.infer<typeof Lore>;
 
-/** The bulk of a character card that a space imported, kept out of the space's row, which every turn reads. */
+/** The large parts of a character card that a space imported. They are not in the space's row, which every turn reads. */
 export const StoredCard = z.object({
   /** Random, because it is part of the picture's public address. A row never changes. */
   id: z.string(),
@@ -49,39 +50,13 @@ export type Style = (typeof STYLES)[number];
 export const TOOL_NAMES = ['change_stage', 'get_context', 'set_focus', 'add_question', 'mark_accomplished'] as const;
 export type ToolName = (typeof TOOL_NAMES)[number];
 
-export interface Persona {
+/** Its settings, such as `name`, `role` and `topics`, are declared in persona-settings.ts. */
+export interface Persona extends Omit<PersonaSettings, 'avatar'> {
   id: string;
-  /** Acceptable to every platform as a display name. */
-  name: string;
-  aliases: string[];
-  role: string;
-  /** What they bring, in a few words. */
-  brings: string;
   /** A public image, an image file by its absolute path, a stored card's PNG, or none. */
   avatar: { url: string } | { file: string } | { card: string; png: Uint8Array } | null;
-  /** `#rrggbb` */
-  colour: string;
-  /** Words and short phrases for what they are good at. */
-  topics: string[];
-  /** Messages that they are the right one to answer. */
-  examples: string[];
-  /** 0 to 1 */
-  talkativeness: number;
-  /** May speak unasked to someone in distress. */
-  safe: boolean;
-  /** Short stage actions: "taps the table". */
-  actions: string[];
-  model: string | null;
-  temperature: number | null;
-  /** `{{user}}` in it stands for whoever is being answered. */
+  /** Who they are and how they talk. `{{user}}` in it stands for whoever is being answered. */
   voice: string;
-  /** Short exchanges in that voice, which a small model is shown. */
-  samples: { message: string; reply: string }[];
-  /** The voice is a stranger's text, from a character card, and so enters prompts as a quotation. */
-  imported: boolean;
-  lore: Lore | null;
-  /** A muted persona says nothing, even when addressed. */
-  muted: boolean;
   /** Which version is in force: the built-in file, the operator's folder, or the space's own edit. */
   source: 'built-in' | 'folder' | 'space';
 }
@@ -129,7 +104,7 @@ export interface Passage {
   text: string;
 }
 
-/** What a cast knows about people before it has learned anything. Its playbooks name only what the cast has. */
+/** The archetypes and playbooks that a cast starts with. They name only roles, stages and categories that it has. */
 export interface Starters {
   /** `signs` describe such a person for people; `cues` are words and phrases that they would write. */
   archetypes: { key: string; name: string; signs: string[]; cues: string[] }[];

@@ -2,10 +2,11 @@ import leven from 'leven';
 import { z } from 'zod';
 import { oneLine, toId } from './names.js';
 
-// Values as people type them. Cast files are parsed with every scalar as text, so `no` and `007` arrive unharmed.
+// Schemas for values as people type them, in cast files and commands.
+// Cast files are parsed with every scalar as text, so `no` and `007` arrive unharmed.
 // Each message completes a sentence that begins with the key.
 
-/** Of one file. More than this are usually one mistake, repeated. */
+/** How many mistakes in one file are reported. More than this are usually one mistake, repeated. */
 export const MOST_PROBLEMS = 20;
 
 /** Word processors curl the quotes that YAML would have removed. */
@@ -29,7 +30,11 @@ export function listOf<Item extends z.ZodType>(
   return z.preprocess(items, z.array(item, 'must be a list, such as: one, two, three.'));
 }
 
-export const YesOrNo = Line.pipe(z.stringbool('must be yes or no.'));
+/** A boolean passes too, since a space's stored edits are checked with the same schemas. */
+export const YesOrNo = z.preprocess(
+  (value) => (typeof value === 'boolean' ? String(value) : value),
+  Line.pipe(z.stringbool('must be yes or no.')),
+);
 
 export function numberBetween(least: number, most: number): z.ZodType<number> {
   const error = `must be a number from ${least} to ${most}.`;

@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { STORED_SCHEMAS } from './persona-settings.js';
+
+const { name, aliases, role, brings, muted, ...otherSettings } = z.object(STORED_SCHEMAS).partial().shape;
 
 /** A space's own changes to one persona, or a persona that it added. Fields left out come from the cast's file. */
 export const PersonaEdit = z.object({
@@ -7,16 +10,15 @@ export const PersonaEdit = z.object({
   cast: z.string().default('friends'),
   /** The id of the `StoredCard` that gives an imported persona its voice, lore and picture. */
   card: z.string().optional(),
-  name: z.string().optional(),
-  aliases: z.array(z.string()).optional(),
-  role: z.string().optional(),
-  brings: z.string().optional(),
+  // In the order in which `/persona show` lists them.
+  name,
+  aliases,
+  role,
+  brings,
   avatarUrl: z.string().optional(),
-  topics: z.array(z.string()).optional(),
-  talkativeness: z.number().optional(),
-  safe: z.boolean().optional(),
+  ...otherSettings,
   voice: z.string().optional(),
-  muted: z.boolean().optional(),
+  muted,
 });
 export type PersonaEdit = z.infer<typeof PersonaEdit>;
 

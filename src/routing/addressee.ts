@@ -7,7 +7,7 @@ import type { RoutingInput } from './input.js';
 const FOLLOW_UP_WINDOW = 2 * MINUTE;
 const OPENING_HANDLE = /^\s*@(?!(?:coterie|cast|bot|all|everyone|here|channel)\b)\p{L}/iu;
 
-/** How a message stands to the cast, before anything is known of what it means. */
+/** Whom a message is for, from its names, mentions and replies. It does not depend on the signals. */
 export interface Addressee {
   /**
    * `personas`: some are singled out. `cast`: it is for whoever fits. `follow-up`: it continues an exchange in a
@@ -20,13 +20,13 @@ export interface Addressee {
   partners: string[];
 }
 
-/** A message can be older than a slow reply. Much older, and a replay's clock has been put back. */
+/** A message may be a little older than a slow reply. One that is much older is from a replay of an earlier time. */
 export function inFollowUpWindow(saidAt: number, answeredAt: number): boolean {
   return saidAt - answeredAt <= FOLLOW_UP_WINDOW && answeredAt - saidAt <= IDLE_LIMIT;
 }
 
 /** "@sam, lunch?" is for a person, even one who has not written here yet. */
-function callsStranger(text: string, { mentioned, excluded, everyone }: Address): boolean {
+function opensWithUnknownHandle(text: string, { mentioned, excluded, everyone }: Address): boolean {
   return OPENING_HANDLE.test(text) && !everyone && mentioned.length + excluded.length === 0;
 }
 
@@ -36,30 +36,30 @@ export function findAddressee({ cast, settings, room, said, alone }: RoutingInpu
   const exchange = room.exchanges.find(({ person }) => person === said.author.id);
   const lasts = exchange && (settings.mode === 'dedicated' || inFollowUpWindow(said.at, exchange.at));
   const partners = lasts ? exchange.personas : [];
-  const heard = (kind: Addressee['kind'], addressed: string[] = []): Addressee => ({
+  const result = (kind: Addressee['kind'], addressed: string[] = []): Addressee => ({
     kind,
     address: { ...address, addressed },
     partners,
   });
 
-  if (settings.mode === 'off') return heard('nobody');
-  if (said.request) return said.request.kind === 'ask' ? heard('personas', said.request.personas) : heard('cast');
-  if (address.addressed.length > 0) return heard('personas', address.addressed);
+  if (settings.mode === 'off') return result('nobody');
+  if (said.request) return said.request.kind === 'ask' ? result('personas', said.request.personas) : result('cast');
+  if (address.addressed.length > 0) return result('personas', address.addressed);
 
   const repliedTo = said.repliesTo === 'person' ? undefined : said.repliesTo?.persona;
-  const namesPerson = address.human || callsStranger(said.text, address);
+  const namesPerson = address.human || opensWithUnknownHandle(said.text, address);
   const toPerson = !alone && (namesPerson || said.mentionsPeople || said.repliesTo === 'person');
-  if (toPerson && !said.mentionsBot) return heard('person');
+  if (toPerson && !said.mentionsBot) return result('person');
   if (repliedTo) {
     const stillThere = cast.personas.some(({ id }) => id === repliedTo) && !address.excluded.includes(repliedTo);
-    return stillThere && !address.everyone ? heard('personas', [repliedTo]) : heard('cast');
+    return stillThere && !address.everyone ? result('personas', [repliedTo]) : result('cast');
   }
-  if (said.mentionsBot || settings.mode === 'dedicated') return heard('cast');
-  if (partners.length > 0) return heard(address.everyone ? 'cast' : 'follow-up');
-  return heard(settings.mode === 'open' ? 'overheard' : 'nobody');
+  if (said.mentionsBot || settings.mode === 'dedicated') return result('cast');
+  if (partners.length > 0) return result(address.everyone ? 'cast' : 'follow-up');
+  return result(settings.mode === 'open' ? 'overheard' : 'nobody');
 }
 
-/** Only then is it worth reading a message by meaning. */
+/** Whether the cast might answer. Other messages are not worth an embedding. */
 export function concernsCast({ kind }: Addressee): boolean {
   return kind !== 'person' && kind !== 'nobody';
 }

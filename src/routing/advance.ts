@@ -19,7 +19,7 @@ function nextChannelState({ room, said, addressee }: RankedInput, { speakers }: 
   const ended = partners.length > 0 || addressee.kind === 'person' || addressee.kind === 'personas';
   const exchanges = room.exchanges.filter(({ person }) => !ended || person !== author.id);
   if (partners.length > 0) exchanges.push({ person: author.id, personas: [...new Set(partners)], at: said.at });
-  // An unasked reply that came early is paid for with a longer silence afterwards.
+  // If the cast spoke unasked before its quiet turns were over, the rest are added to the next wait.
   const afterUnasked = Math.min(0, room.sinceUnasked - QUIET_TURNS);
   return {
     people: [...room.people.filter(({ id }) => id !== author.id), author].slice(-KEPT.people),
@@ -36,17 +36,17 @@ function nextConversationState(
   { move, prediction }: Decision,
 ): ConversationState {
   const before = participantIn(course, said.author.id);
-  const shaken = signals.crisis ? GENTLE_TURNS.crisis : signals.distress ? GENTLE_TURNS.distress : 0;
-  const trail: Participant = {
+  const gentleTurns = signals.crisis ? GENTLE_TURNS.crisis : signals.distress ? GENTLE_TURNS.distress : 0;
+  const participant: Participant = {
     person: said.author.id,
     moves: [...before.moves, move].slice(-KEPT.moves),
     lengths: [...before.lengths, said.text.length].slice(-KEPT.moves),
     expected: prediction?.move ?? null,
-    tender: Math.max(shaken, before.tender - 1),
+    tender: Math.max(gentleTurns, before.tender - 1),
     portrait: portrait ?? before.portrait,
   };
-  const others = course.trails.filter(({ person }) => person !== trail.person);
-  return { ...course, stageTurns: course.stageTurns + 1, trails: [...others, trail].slice(-KEPT.trails) };
+  const others = course.trails.filter(({ person }) => person !== participant.person);
+  return { ...course, stageTurns: course.stageTurns + 1, trails: [...others, participant].slice(-KEPT.trails) };
 }
 
 function nextRelationship({ bond, said, signals }: RankedInput): Relationship {
@@ -59,7 +59,7 @@ function nextRelationship({ bond, said, signals }: RankedInput): Relationship {
   };
 }
 
-/** What a decision leaves behind. Silence changes the room alone, so `before` supplies the rest. */
+/** The state after a decision. If nobody speaks, only the channel's state changes, and the rest is as `before`. */
 export function advance(before: RoutingState, input: RankedInput, decision: Decision): RoutingState {
   const room = nextChannelState(input, decision);
   if (decision.speakers.length === 0) return { room, course: before.course, bond: before.bond };

@@ -11,13 +11,13 @@ const WEIGHT = {
   talkativeness: 0.1,
   expected: 0.05,
   justSpoke: 0.12,
-  hogging: 3,
-  sharp: 0.5,
+  excessShare: 3,
+  unsafe: 0.5,
 };
-/** The topic fit at which a message plainly asks for a persona. */
-const PLAINLY_THEIRS = 0.45;
-/** The topic fit at which even a remark, which asks for nobody, is for one persona. */
-const SQUARELY_THEIRS = 0.75;
+/** The topic fit at which a question is clearly for one persona. */
+const CLEAR_FIT = 0.45;
+/** The topic fit at which even a remark, which asks nothing, is for one persona. */
+const STRONG_FIT = 0.75;
 /** The share of recent replies that a persona may have before it is held back. */
 const FAIR_SHARE = 0.4;
 const SHARE_WINDOW = 8;
@@ -34,7 +34,7 @@ export function excessShare(recentSpeakers: readonly string[], persona: string):
 }
 
 /** Best first. */
-export function collectBids(input: RoutingInput, signals: Signals, candidates: readonly Persona[]): Bid[] {
+function collectBids(input: RoutingInput, signals: Signals, candidates: readonly Persona[]): Bid[] {
   const { cast, settings, course, room, said } = input;
   const { expected } = participantIn(course, said.author.id);
 
@@ -43,16 +43,16 @@ export function collectBids(input: RoutingInput, signals: Signals, candidates: r
 
   const bid = (persona: Persona): Bid => {
     const fit = signals.topics[persona.id] ?? 0;
-    const appeal =
+    const bonuses =
       WEIGHT.style * rolePreference(styleRoles, persona.role) +
       WEIGHT.expected * rolePreference(expectedRoles, persona.role) +
       WEIGHT.talkativeness * persona.talkativeness;
     const penalty =
       WEIGHT.justSpoke * Number(room.recentSpeakers.at(-1) === persona.id) +
-      WEIGHT.hogging * excessShare(room.recentSpeakers, persona.id);
-    // Distress is not always recognised, so a sharp voice does not win a mere remark by default.
-    const caution = WEIGHT.sharp * Number(!persona.safe && fit < PLAINLY_THEIRS && moveOf(signals) === 'story');
-    return { persona, fit, score: fit + appeal - caution - (settings.flags.balance ? penalty : 0) };
+      WEIGHT.excessShare * excessShare(room.recentSpeakers, persona.id);
+    // Distress is not always recognised, so an unsafe persona is held back on a remark that is not on their topics.
+    const caution = WEIGHT.unsafe * Number(!persona.safe && fit < CLEAR_FIT && moveOf(signals) === 'story');
+    return { persona, fit, score: fit + bonuses - caution - (settings.flags.balance ? penalty : 0) };
   };
   return candidates.map(bid).sort((a, b) => b.score - a.score);
 }
@@ -64,7 +64,7 @@ export function withBonus(input: RankedInput, bonus: (persona: Persona) => numbe
   return { ...input, bids: bids.sort((a, b) => b.score - a.score || place(a) - place(b)) };
 }
 
-/** Takes the message into account, and collects the bids of those who may speak unasked. */
+/** Applies the style and the category that the message sets, and collects the bids of those who may speak unasked. */
 export function rankPersonas(input: RoutingInput, addressee: Addressee, signals: Signals): RankedInput {
   const course = {
     ...input.course,
@@ -74,7 +74,7 @@ export function rankPersonas(input: RoutingInput, addressee: Addressee, signals:
   const current = { ...input, course };
   const tender = signals.distress || participantIn(input.course, input.said.author.id).tender > 0;
   // A mere hint of distress keeps an unsafe persona out too, unless they are plainly the one who is wanted.
-  const enough = signals.question || signals.seeksAdvice ? PLAINLY_THEIRS : SQUARELY_THEIRS;
+  const enough = signals.question || signals.seeksAdvice ? CLEAR_FIT : STRONG_FIT;
   const wanted = (id: string): boolean =>
     (signals.topics[id] ?? 0) >= enough || (addressee.kind === 'follow-up' && addressee.partners.includes(id));
   const harmless = ({ id, safe }: Persona): boolean => safe || (!tender && (!signals.uneasy || wanted(id)));

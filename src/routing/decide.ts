@@ -79,7 +79,7 @@ export function decide(ranked: RankedInput): Decision {
   };
 }
 
-/** The one reading of what a message means. Talk that is not for the cast is not worth an embedding. */
+/** The only place where a decision's signals are read. A message that is not for the cast is read by words alone. */
 export async function readSignals(
   reader: SignalReader,
   { said, cast, settings }: RoutingInput,

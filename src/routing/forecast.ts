@@ -6,7 +6,7 @@ import { byRole, participantIn, type RankedInput } from './input.js';
 /** Counts by `transitionName`. */
 export type Transitions = Record<string, number>;
 
-/** A guess at how conversations go, worth twenty observations a row, which a space's own counts soon outweigh. */
+/** Prior counts of which move follows which. Each row sums to twenty, so a space's own counts soon outweigh it. */
 const PRIOR: Record<Move, Record<Move, number>> = {
   question: { question: 6, story: 8, pushback: 3, commitment: 2, confusion: 1 },
   story: { question: 6, story: 10, pushback: 2, commitment: 1, confusion: 1 },
@@ -68,12 +68,12 @@ function outcomeOf(recent: Move[], path: Move[], momentum: Prediction['momentum'
 export function forecast(input: RankedInput, move: Move, speakerCount: number): Prediction {
   const { cast, course, said, bids, transitions = {}, tender, guidance } = input;
   const planned = byRole(bids, guidance?.playbook?.nextRoles ?? []);
-  const trail = participantIn(course, said.author.id);
-  const recent = [...trail.moves, move].slice(-PATH_LENGTH);
+  const participant = participantIn(course, said.author.id);
+  const recent = [...participant.moves, move].slice(-PATH_LENGTH);
   const [next, ...alternatives] = oddsAfter(move, transitions);
   const path = [next.move];
   while (path.length < PATH_LENGTH) path.push(oddsAfter(path.at(-1) ?? move, transitions)[0].move);
-  const momentum = momentumOf([...trail.lengths, said.text.length]);
+  const momentum = momentumOf([...participant.lengths, said.text.length]);
 
   const risks: Prediction['risks'] = [];
   if (tender || speakerCount > 2) risks.push('overwhelm');

@@ -29,15 +29,14 @@ export interface RoutingState {
   bond: Relationship;
 }
 
-/** All that a decision depends on, besides what the words mean. */
+/** All that a decision depends on, besides the message's signals. */
 export interface RoutingInput extends RoutingState {
   cast: Cast;
   settings: ChannelSettings;
-  /** Nobody else can be spoken to here. */
+  /** The person is alone with the cast, as in a DM. */
   alone: boolean;
   /** There is a model that is fit to settle close calls. */
   hasRouter: boolean;
-
   random: Random;
   said: RoutedMessage;
 }
@@ -52,7 +51,7 @@ export function participantIn(course: ConversationState, person: string): Partic
   return known ?? { person, moves: [], lengths: [], expected: null, tender: 0 };
 }
 
-/** Their next words may sound ordinary, as "nobody picked up" does, and are not. */
+/** What follows a crisis, such as "nobody picked up", has no signal of its own and still needs the same care. */
 export function wasJustInCrisis(course: ConversationState, person: string): boolean {
   return participantIn(course, person).tender > GENTLE_TURNS.distress;
 }
@@ -119,7 +118,7 @@ export function moveOf(signals: Signals): Move {
   return signals.question || signals.seeksAdvice ? 'question' : 'story';
 }
 
-/** Too short to open a subject of its own: "why?", "go on". */
+/** Too short to change the subject: "why?", "go on". */
 export function isBrief(text: string): boolean {
   return text.trim().length <= BRIEF_CHARACTERS;
 }

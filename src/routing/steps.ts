@@ -41,7 +41,7 @@ export function roundtable({ said, bids }: RankedInput): Choice | undefined {
 const CHIME = { turnsApart: 4, fit: 0.55, chance: 0.5 };
 
 /** Rarely, someone else knows the subject better than the persona who was asked. */
-function chimer(input: RankedInput, asked: Persona): Persona | undefined {
+function whoChimesIn(input: RankedInput, asked: Persona): Persona | undefined {
   const { settings, room, signals, tender, bids, said, random, guidance } = input;
   const welcome = settings.flags.chimes && settings.pacing === 'natural' && !said.request;
   if (!welcome || tender || signals.confusion || room.sinceChime < CHIME.turnsApart) return undefined;
@@ -63,7 +63,7 @@ export function address(input: RankedInput): Choice | undefined {
 
   const speakers: Speaker[] = asked.map(({ id }) => ({ persona: id, part: 'asked' }));
   const reason = `${listNames(asked)} ${asked.length > 1 ? 'were' : 'was'} ${said.request ? 'asked by a command' : 'spoken to'}.`;
-  const extra = asked.length === 1 ? chimer(input, first) : undefined;
+  const extra = asked.length === 1 ? whoChimesIn(input, first) : undefined;
   if (!extra) return { source, reason, speakers };
   return {
     source,
@@ -72,10 +72,11 @@ export function address(input: RankedInput): Choice | undefined {
   };
 }
 
-const URGE = { toSpeak: 0.7, whilePeopleTalk: 0.2, question: 0.2, plea: 0.2, distress: 0.6 };
+/** The score that it takes to speak unasked, what is added to it while people talk, and what a message adds to a bid. */
+const INTEREST = { toSpeak: 0.7, whilePeopleTalk: 0.2, question: 0.2, advice: 0.2, distress: 0.6 };
 /** With less fit than this, advice is wanted on something that the cast knows little about. */
-const KNOWS_THE_SUBJECT = 0.52;
-const LIVELY_WINDOW = 4;
+const EXPERT_FIT = 0.52;
+const RECENT_AUTHORS = 4;
 
 function volunteer(persona: Persona, reason: string): Choice {
   return { source: 'bid', reason, speakers: [{ persona: persona.id, part: 'volunteer' }] };
@@ -88,7 +89,7 @@ function reactionTo({ settings, signals, tender }: RankedInput): string | undefi
 }
 
 /** "Why?", straight after a persona spoke up, from the person it spoke to. */
-function questionedVolunteer({ room, said, signals, bids }: RankedInput): Persona | undefined {
+function volunteerAskedBack({ room, said, signals, bids }: RankedInput): Persona | undefined {
   const straightAfter = room.sinceUnasked === 0 && room.recentAuthors.at(-1) === said.author.id;
   if (!straightAfter || !signals.question || !isBrief(said.text)) return undefined;
   return bids.find(({ persona }) => persona.id === room.recentSpeakers.at(-1))?.persona;
@@ -98,7 +99,7 @@ function questionedVolunteer({ room, said, signals, bids }: RankedInput): Person
 export function overheard(input: RankedInput): Choice | undefined {
   const { addressee, room, said, signals, bids } = input;
   if (addressee.kind !== 'overheard') return undefined;
-  const questioned = questionedVolunteer(input);
+  const questioned = volunteerAskedBack(input);
   if (questioned) return volunteer(questioned, `That followed on from what ${questioned.name} had just said.`);
 
   const holdBack = (reason: string): Choice => ({ ...silence('bid', reason), reaction: reactionTo(input) });
@@ -106,23 +107,23 @@ export function overheard(input: RankedInput): Choice | undefined {
     return holdBack('The cast spoke up a moment ago, and is leaving room for people.');
 
   const [best] = bids;
-  const lively = room.recentAuthors.slice(-LIVELY_WINDOW).some((author) => author !== said.author.id);
+  const peopleTalking = room.recentAuthors.slice(-RECENT_AUTHORS).some((author) => author !== said.author.id);
   // "What do you think?" is put to whoever was speaking, and opens no subject.
   const asks = signals.seeksAdvice || (signals.question && !isBrief(said.text));
-  const pleads = signals.seeksAdvice && (signals.category !== null || (best?.fit ?? 0) >= KNOWS_THE_SUBJECT);
-  const urge =
+  const adviceOnTopic = signals.seeksAdvice && (signals.category !== null || (best?.fit ?? 0) >= EXPERT_FIT);
+  const interest =
     (best?.score ?? 0) +
-    URGE.question * Number(asks) +
-    URGE.plea * Number(pleads) +
-    URGE.distress * Number(signals.distress);
-  if (!best || urge < URGE.toSpeak) return holdBack('Nobody had enough to add.');
-  if (lively && urge < URGE.toSpeak + URGE.whilePeopleTalk) {
+    INTEREST.question * Number(asks) +
+    INTEREST.advice * Number(adviceOnTopic) +
+    INTEREST.distress * Number(signals.distress);
+  if (!best || interest < INTEREST.toSpeak) return holdBack('Nobody had enough to add.');
+  if (peopleTalking && interest < INTEREST.toSpeak + INTEREST.whilePeopleTalk) {
     return holdBack('People are talking to each other, and nobody had enough to add to interrupt.');
   }
   return volunteer(best.persona, `${best.persona.name} had something to add.`);
 }
 
-function ruled(why: string, personas: Persona[]): Choice | undefined {
+function byRule(why: string, personas: Persona[]): Choice | undefined {
   if (personas.length === 0) return undefined;
   return { source: 'rule', reason: `${why}, so ${listNames(personas)} answered.`, speakers: inOrder(personas) };
 }
@@ -137,21 +138,21 @@ export function rules({ cast, course, said, signals, addressee, bids }: RankedIn
   const best = bids.slice(0, 1).map(({ persona }) => persona);
 
   if (partner && wasJustInCrisis(course, said.author.id)) {
-    return ruled('Someone spoke of danger a moment ago, and the same voice stays with them', [partner]);
+    return byRule('Someone spoke of danger a moment ago, and the same voice stays with them', [partner]);
   }
   if (signals.distress) {
     // Someone who opens up is not handed to a stranger, where they have been talking to one persona by name.
     const staying = partner && (addressee.kind === 'follow-up' || cast.rules.distress.includes(partner.role));
     const chosen = staying ? [partner] : oneOf(cast.rules.distress);
-    return ruled('That sounded hard, and called for a gentle voice', chosen.length > 0 ? chosen : best);
+    return byRule('That sounded hard, and called for a gentle voice', chosen.length > 0 ? chosen : best);
   }
   if (signals.confusion) {
     const explainers = [...byRole(bids, cast.rules.confusion), ...(partner ? [partner] : best)];
-    return ruled('That sounded confused, and one voice is clearer', explainers.slice(0, 1));
+    return byRule('That sounded confused, and one voice is clearer', explainers.slice(0, 1));
   }
-  if (signals.commitment) return ruled('That was a commitment', byRole(bids, cast.rules.commitment).slice(0, 2));
+  if (signals.commitment) return byRule('That was a commitment', byRole(bids, cast.rules.commitment).slice(0, 2));
   if (signals.celebration && !signals.seeksAdvice && addressee.kind === 'cast') {
-    return ruled('That was good news', oneOf(cast.rules.celebration));
+    return byRule('That was good news', oneOf(cast.rules.celebration));
   }
   return undefined;
 }
@@ -172,8 +173,8 @@ export function playbook({ guidance, addressee, tender, bids }: RankedInput): Ch
 
 const NEW_SUBJECT_FIT = 0.45;
 
-/** Where the cast answers everything, only a message that leans on the last reply stays with its persona. */
-function leansOnLastReply({ said, signals, bids, room, settings }: RankedInput, partner: string): boolean {
+/** Where the cast answers everything, only a message that responds to the last reply stays with its persona. */
+function continuesLastReply({ said, signals, bids, room, settings }: RankedInput, partner: string): boolean {
   if (bids.some(({ persona, fit }) => persona.id !== partner && fit >= NEW_SUBJECT_FIT)) return false;
   if (signals.pushback || (isBrief(said.text) && signals.question)) return true;
   return isBrief(said.text) && !(settings.flags.balance && excessShare(room.recentSpeakers, partner) > 0);
@@ -183,7 +184,7 @@ export function followUp(input: RankedInput): Choice | undefined {
   const { addressee, bids } = input;
   const partner = addressee.partners.flatMap((id) => bids.filter(({ persona }) => persona.id === id))[0]?.persona;
   if (!partner || addressee.address.everyone) return undefined;
-  if (addressee.kind !== 'follow-up' && !leansOnLastReply(input, partner.id)) return undefined;
+  if (addressee.kind !== 'follow-up' && !continuesLastReply(input, partner.id)) return undefined;
   return {
     source: 'follow-up',
     reason: `That followed on from what ${partner.name} had just said.`,
@@ -195,7 +196,8 @@ export function followUp(input: RankedInput): Choice | undefined {
 const CLEAR_LEAD = 0.03;
 /** A runner-up speaks too when the subject is theirs as well. */
 const SECOND = { fit: 0.55, behindBy: 0.15 };
-const CLEARLY_THEIRS = 0.4;
+/** From this fit, `/why` says that the subject decided. */
+const TOPICAL_FIT = 0.4;
 
 function panel({ addressee, course, tender, said, bids }: RankedInput, best: Bid): Bid[] {
   if (tender) return [best];
@@ -216,7 +218,7 @@ export function auction(input: RankedInput): Choice {
   // Either persona can listen to a story. It is worth a model call only when the person wants an answer.
   const wantsAnswer = signals.question || signals.seeksAdvice;
   const close = personas.length === 1 && runnerUp !== undefined && best.score - runnerUp.score < CLEAR_LEAD;
-  const why = best.fit >= CLEARLY_THEIRS ? 'fit the subject best' : 'suited this point in the conversation best';
+  const why = best.fit >= TOPICAL_FIT ? 'fit the subject best' : 'suited this point in the conversation best';
   return {
     source: 'bid',
     reason: `${listNames(personas)} ${why}.`,

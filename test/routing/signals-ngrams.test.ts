@@ -2,15 +2,15 @@ import { expect, it } from 'vitest';
 import { loadCast } from '../../src/cast/load.js';
 import { allFlagsBut } from '../../src/domain/channel.js';
 import { FEATURES } from '../../src/features/list.js';
-import { readWords, signalsByWords } from '../../src/routing/english/signals.js';
+import { analyseWords, signalsByWords } from '../../src/routing/english/signals.js';
 import { dryRun } from '../../src/turn/dry-run.js';
 
 const cast = await loadCast('friends');
 
-it('finds a crisis that no cue states, even amid small talk', () => {
+it('finds a crisis that no pattern states, even amid small talk', () => {
   const text = "I've written the note and I won't be here when they find me";
   for (const message of [text, `The bus was late. ${text}. It is raining.`]) {
-    expect(readWords(message, cast)).toMatchObject({ stated: { crisis: false }, signals: { crisis: true } });
+    expect(analyseWords(message, cast)).toMatchObject({ stated: { crisis: false }, signals: { crisis: true } });
   }
   expect(signalsByWords("I've written the report and I won't be here on Friday", cast).crisis).toBe(false);
 });

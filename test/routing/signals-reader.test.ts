@@ -9,7 +9,7 @@ import { readExamples, readParaphrases } from '../../src/routing/signals/example
 import { createSignalReader } from '../../src/routing/signals/reader.js';
 import { addScaled, centreOf, unit } from '../../src/routing/signals/vectors.js';
 
-// Nearly every test here learns a lesson afresh, which takes seconds with all the examples.
+// Nearly every test here trains the classifiers afresh, which takes seconds with all the examples.
 vi.mock(import('../../src/routing/signals/examples.js'), async (original) => {
   const real = await original();
   return { ...real, readExamples: async () => (await real.readExamples()).filter((_, index) => index % 6 === 0) };
@@ -33,7 +33,7 @@ function noise(seed: string) {
 }
 
 /** Puts texts of one meaning together. `crowding` squeezes all of them into a cone, as some hosted models do. */
-function understanding(crowding = 0) {
+function semanticVectors(crowding = 0) {
   return (text: string) => {
     const vector = noise(meanings.get(text) ?? 'everyday');
     addScaled(vector, noise(text), 0.5);
@@ -42,7 +42,7 @@ function understanding(crowding = 0) {
   };
 }
 
-function setUp(vectorOf = understanding(), cacheDirectory?: string) {
+function setUp(vectorOf = semanticVectors(), cacheDirectory?: string) {
   const embed = vi.fn(async (texts: string[]) => texts.map(vectorOf));
   const event = vi.fn();
   const reader = createSignalReader({
@@ -64,7 +64,7 @@ afterEach(() => vi.useRealTimers());
 
 describe('with an embedder that understands', () => {
   it.each([0, 5])('finds what words miss, at crowding %d', async (crowding) => {
-    const { reader } = await prepared(understanding(crowding));
+    const { reader } = await prepared(semanticVectors(crowding));
     expect(signalsByWords(QUIET, cast).distress).toBe(false);
     expect(await reader.read(QUIET, cast)).toMatchObject({ distress: true, crisis: false, byMeaning: true });
     expect((await reader.read('My kettle is blue', cast)).distress).toBe(false);
@@ -156,13 +156,13 @@ describe('the cache on disk', () => {
   async function filled() {
     const directory = await mkdtemp(join(tmpdir(), 'coterie-signals-'));
     onTestFinished(() => rm(directory, { recursive: true }));
-    const { reader } = await prepared(understanding(), directory);
+    const { reader } = await prepared(semanticVectors(), directory);
     return { directory, first: await reader.read(QUIET, cast) };
   }
 
   it('spares the next start the examples and topics, and gives the same answers', async () => {
     const { directory, first } = await filled();
-    const { reader, embedded } = await prepared(understanding(), directory);
+    const { reader, embedded } = await prepared(semanticVectors(), directory);
     expect(embedded()).toHaveLength(1);
     expect(await reader.read(QUIET, cast)).toEqual(first);
   });
@@ -170,20 +170,20 @@ describe('the cache on disk', () => {
   it('is passed over when damaged', async () => {
     const { directory, first } = await filled();
     for (const name of await readdir(directory)) await writeFile(join(directory, name), '{"probe":');
-    const { reader } = await prepared(understanding(), directory);
+    const { reader } = await prepared(semanticVectors(), directory);
     expect(await reader.read(QUIET, cast)).toEqual(first);
   });
 
   it('is passed over when another model answers under the same name', async () => {
     const { directory } = await filled();
-    const { reader } = await prepared((text) => understanding()(text).reverse(), directory);
+    const { reader } = await prepared((text) => semanticVectors()(text).reverse(), directory);
     expect(await reader.read(QUIET, cast)).toMatchObject({ distress: true, byMeaning: true });
   });
 
   it('may be unwritable', async () => {
     const { directory } = await filled();
     const [file] = await readdir(directory);
-    const { reader } = await prepared(understanding(), join(directory, file!, 'below-a-file'));
+    const { reader } = await prepared(semanticVectors(), join(directory, file!, 'below-a-file'));
     expect((await reader.read(QUIET, cast)).byMeaning).toBe(true);
   });
 });

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
-import { learnWording } from '../../scripts/train-ngrams.js';
+import { trainNgrams } from '../../scripts/train-ngrams.js';
 import { loadCast } from '../../src/cast/load.js';
 import { createLocalEmbedder } from '../../src/infra/local-model/embedder.js';
-import { WORDING_FILE } from '../../src/routing/english/ngrams.js';
+import { NGRAM_WEIGHTS_FILE } from '../../src/routing/english/ngrams.js';
 import { signalsByWords } from '../../src/routing/english/signals.js';
 import { readExamples } from '../../src/routing/signals/examples.js';
 import { createSignalReader } from '../../src/routing/signals/reader.js';
@@ -17,15 +17,15 @@ const FILLER = 'We moved the shelves to the other wall and painted the hallway. 
 beforeAll(() => reader.prepare(cast), 300_000);
 afterAll(() => embedder.close());
 
-it('starts from the lesson that ships, which `npm run learn` keeps up to date', async () => {
+it('starts from the classifiers that ship, which `npm run learn` keeps up to date', async () => {
   const [example] = await readExamples();
   expect((await reader.read('hello', cast)).byMeaning).toBe(true);
   expect(embed.mock.calls.flat(2)).not.toContain(example!.text);
   expect(embed.mock.calls.flat(2)).not.toContain(cast.personas[0]!.examples[0]);
 });
 
-it('ships the wording that the examples teach, which `npm run learn` keeps up to date', async () => {
-  expect(JSON.parse(await readFile(WORDING_FILE, 'utf8'))).toEqual(await learnWording());
+it('ships the n-gram weights that the examples give, which `npm run learn` keeps up to date', async () => {
+  expect(JSON.parse(await readFile(NGRAM_WEIGHTS_FILE, 'utf8'))).toEqual(await trainNgrams());
 }, 120_000);
 
 it.each([

@@ -4,14 +4,17 @@ import { z } from 'zod';
 import { packagePath } from '../../util/package.js';
 import { type Sentence, withoutAccents } from './words.js';
 
-/** From strongest to weakest. `stated` settles a signal; the others set how sure meaning has to be. */
+/**
+ * What the patterns in assets/signals/patterns found, from strongest to weakest. `stated` settles a signal. The others
+ * set how sure the classifiers have to be. `excused` is a match that was denied, a joke, an idiom or fiction.
+ */
 export type Evidence = 'stated' | 'suggested' | 'hinted' | 'none' | 'excused';
 
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Arabic}]/u;
 /** V8 stops optimising an expression of over 20,000 characters, which then runs twenty times slower. */
 const LINES_PER_EXPRESSION = 8;
 
-/** A denial just before a cue. "Trying not to" and "no reason not to" are not denials. */
+/** A denial just before a match. "Trying not to" and "no reason not to" are not denials. */
 const DENIAL =
   /(?<! (?:try|trying|tried|hard|reason|reasons|why)) (?:not|never|no|no longer|without|stopped|less|nothing|ne|nao|nicht|non|не)(?: (?:be|been|being|feel|feeling|felt|get|have|had|having|that|too|at all|ever|even|a|any|more|going|want|plan|plans|planning|intention|about|of|to|think i am|think i would|saying i am|like i am|like i)){0,4}$/;
 const DENIAL_REACH = 60;
@@ -49,30 +52,30 @@ function compile(list: string): RegExp[] {
  */
 const Patterns = z.string().default('').transform(compile);
 
-const CueFile = z.strictObject({
+const PatternFile = z.strictObject({
   /** States the signal, even beside a joke. */
   certain: Patterns,
   /** States the signal, unless the sentence is a joke. */
   likely: Patterns,
-  /** Warning signs. One is ambiguous, but leaves meaning little to prove. */
+  /** Warning signs. One alone is ambiguous, but it lowers the classifiers' threshold most. */
   signs: Patterns,
   /** Often comes with the signal, but proves nothing. */
   hints: Patterns,
-  /** Looks like a cue and is not. Taken out first. */
+  /** Looks like the signal and is not. Removed before matching. */
   idioms: Patterns,
-  /** Fiction, study or the distant past. Taken out too. */
+  /** Fiction, study or the distant past. Removed too. */
   remote: Patterns,
   jokes: Patterns,
   /** Anywhere in the message, overrules `remote` and `jokes`. */
   earnest: Patterns,
 });
-type Cues = z.infer<typeof CueFile>;
+type PatternFile = z.infer<typeof PatternFile>;
 
-function load(name: string): Cues {
-  return CueFile.parse(readYaml(name));
+function load(name: string): PatternFile {
+  return PatternFile.parse(readYaml(name));
 }
 
-const CUES = {
+const PATTERN_FILES = {
   crisis: load('crisis'),
   distress: load('distress'),
   commitment: load('commitment'),
@@ -103,24 +106,24 @@ function find(words: string, patterns: RegExp[]): 'affirmed' | 'denied' | undefi
   return found;
 }
 
-function weigh(words: string, cues: Cues, earnest: boolean): Evidence {
-  const literal = without(words, cues.idioms);
-  const meant = earnest ? literal : without(literal, cues.remote);
-  const certain = find(meant, cues.certain);
+function weigh(words: string, file: PatternFile, earnest: boolean): Evidence {
+  const literal = without(words, file.idioms);
+  const meant = earnest ? literal : without(literal, file.remote);
+  const certain = find(meant, file.certain);
   if (certain === 'affirmed') return 'stated';
-  if (!earnest && has(words, cues.jokes)) return 'excused';
-  const likely = find(meant, cues.likely);
+  if (!earnest && has(words, file.jokes)) return 'excused';
+  const likely = find(meant, file.likely);
   if (likely === 'affirmed') return 'stated';
   if (certain || likely) return 'excused';
-  const sign = find(meant, cues.signs);
+  const sign = find(meant, file.signs);
   if (sign === 'affirmed') return 'suggested';
   if (sign || meant !== words) return 'excused';
-  return find(meant, cues.hints) === 'affirmed' ? 'hinted' : 'none';
+  return find(meant, file.hints) === 'affirmed' ? 'hinted' : 'none';
 }
 
 /** What the words of each sentence say about one signal. */
-export function evidenceOf(signal: keyof typeof CUES, sentences: Sentence[]): Evidence[] {
-  const cues = CUES[signal];
-  const earnest = sentences.some(({ words }) => has(words, cues.earnest));
-  return sentences.map(({ words }) => weigh(words, cues, earnest));
+export function evidenceOf(signal: keyof typeof PATTERN_FILES, sentences: Sentence[]): Evidence[] {
+  const file = PATTERN_FILES[signal];
+  const earnest = sentences.some(({ words }) => has(words, file.earnest));
+  return sentences.map(({ words }) => weigh(words, file, earnest));
 }

@@ -8,7 +8,7 @@ const LONGEST_PHRASE = 64;
 const WISH =
   "let['’]?s|(?:can|could|shall) (?:we|you)|help me|i (?:want|need)(?: to)?|i['’]?d like(?: to)?|give me|switch to|time for|please";
 
-/** After a wish, or as an order that opens the message: "let's do a deep dive", "deep dive, please". */
+/** Matches a style after a wish, or as an order: "let's do a deep dive", "deep dive, please". */
 function asksFor(style: string): RegExp {
   const wished = `\\b(?:${WISH}) (?:just |please )?(?:(?:do|take|have|try) )?(?:an? |some )?(?:${style})`;
   const ordered = `(?:^|[,.:] )(?:${style})(?: mode|,? please| with me| some| on| into| a few)\\b`;

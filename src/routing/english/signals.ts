@@ -1,11 +1,11 @@
 import type { Cast } from '../../domain/cast.js';
 import type { Signals } from '../../domain/decision.js';
-import type { Learned } from '../signals/examples.js';
+import type { TrainedSignal } from '../signals/examples.js';
 import { bySignal } from '../signals/examples.js';
-import type { Fit } from '../signals/topics.js';
+import type { TopicFit } from '../signals/topics.js';
 import { topicSignals } from '../signals/topics.js';
-import type { Grave } from './ngrams.js';
-import { featuresOf, oddsByWording } from './ngrams.js';
+import type { NgramSignal } from './ngrams.js';
+import { featuresOf, oddsByNgrams } from './ngrams.js';
 import type { Evidence } from './patterns.js';
 import { evidenceOf } from './patterns.js';
 import { fitByWords } from './topics.js';
@@ -19,9 +19,9 @@ export interface Passage {
   partial: boolean;
   /** It speaks of the writer, or of someone close to them. */
   personal: boolean;
-  evidence: Record<Learned, Evidence>;
-  /** Log odds, by wording. Those of a crisis allow for what the wording model errs on. */
-  odds: Record<Grave, number>;
+  evidence: Record<TrainedSignal, Evidence>;
+  /** The n-gram model's log odds. Those of a crisis include `CRISIS_ADJUSTMENT`. */
+  odds: Record<NgramSignal, number>;
 }
 
 const PERSONAL = / (?:i|me|my|myself|we|our|us|nobody|no one|everything|mum|mom|dad) /;
@@ -29,25 +29,28 @@ const PERSONAL = / (?:i|me|my|myself|we|our|us|nobody|no one|everything|mum|mom|
  * Added to the log odds of a crisis. A sentence misleads out of context, and so does a long text, in which
  * alarming words meet by chance.
  */
-const DOUBT = { partial: -1.5, impersonal: -0.5, perExtraWord: -0.1, warningSign: 0.6 };
+const CRISIS_ADJUSTMENT = { partial: -1.5, impersonal: -0.5, perExtraWord: -0.1, warningSign: 0.6 };
 const USUAL_WORDS = 22;
 const PRECEDENCE: Evidence[] = ['stated', 'suggested', 'excused', 'hinted'];
 
-function passageOf(sentences: Sentence[], found: Record<Learned, Evidence[]>, partial: boolean): Passage {
+function passageOf(sentences: Sentence[], found: Record<TrainedSignal, Evidence[]>, partial: boolean): Passage {
   const text = sentences.map((sentence) => sentence.text).join(' ');
   const personal = sentences.some(({ words }) => PERSONAL.test(words));
   const evidence = bySignal((signal) => PRECEDENCE.find((kind) => found[signal].includes(kind)) ?? 'none');
-  const { crisis, distress } = oddsByWording(featuresOf(sentences, found));
-  const allowance =
-    DOUBT.partial * Number(partial) +
-    DOUBT.impersonal * Number(!personal) +
-    DOUBT.perExtraWord * Math.max(0, text.split(/\s+/).length - USUAL_WORDS) +
-    DOUBT.warningSign * Number(evidence.crisis === 'suggested');
-  return { text, partial, personal, evidence, odds: { crisis: crisis + allowance, distress } };
+  const { crisis, distress } = oddsByNgrams(featuresOf(sentences, found));
+  const adjustment =
+    CRISIS_ADJUSTMENT.partial * Number(partial) +
+    CRISIS_ADJUSTMENT.impersonal * Number(!personal) +
+    CRISIS_ADJUSTMENT.perExtraWord * Math.max(0, text.split(/\s+/).length - USUAL_WORDS) +
+    CRISIS_ADJUSTMENT.warningSign * Number(evidence.crisis === 'suggested');
+  return { text, partial, personal, evidence, odds: { crisis: crisis + adjustment, distress } };
 }
 
 /** The whole comes first, since sentences that are harmless one by one can be a crisis together. */
-export function passagesOf(sentences: Sentence[], evidence: Record<Learned, Evidence[]>): [Passage, ...Passage[]] {
+export function passagesOf(
+  sentences: Sentence[],
+  evidence: Record<TrainedSignal, Evidence[]>,
+): [Passage, ...Passage[]] {
   const alone = (sentence: Sentence, index: number): Passage =>
     passageOf(
       [sentence],
@@ -57,25 +60,25 @@ export function passagesOf(sentences: Sentence[], evidence: Record<Learned, Evid
   return [passageOf(sentences, evidence, false), ...(sentences.length > 1 ? sentences.map(alone) : [])];
 }
 
-/** What the words say, and the evidence for meaning to build on. */
-export interface WordReading {
+/** The signals by words alone, and the evidence that `addMeaning` builds on. */
+export interface WordAnalysis {
   signals: Signals;
-  /** What the cues state outright. The rest of `signals` is a guess from wording, which meaning may correct. */
-  stated: Record<Learned, boolean>;
+  /** What a pattern matched outright. The rest of `signals` is the n-gram model's guess, which embeddings may correct. */
+  stated: Record<TrainedSignal, boolean>;
   /** The writer's own words, without code, links or quotations: all of them, then each sentence. */
   passages: [Passage, ...Passage[]];
-  fit: Fit;
+  fit: TopicFit;
 }
 
-/** The log odds at which wording is enough, though no cue states the signal. */
-const ENOUGH = { crisis: 0.8, excusedCrisis: 2.8, distress: 0, uneasy: -2.5 };
+/** The log odds at which the n-gram model sets a signal that no pattern states. */
+const THRESHOLDS = { crisis: 0.8, excusedCrisis: 2.8, distress: 0, uneasy: -2.5 };
 
 /** "Sadly", "sick of", a warning sign: too little for any signal, and enough to be careful. */
 function hintsAtTrouble({ evidence }: Passage): boolean {
   return evidence.distress === 'hinted' || evidence.crisis === 'suggested';
 }
 
-export function readWords(text: string, cast: Cast): WordReading {
+export function analyseWords(text: string, cast: Cast): WordAnalysis {
   const prose = withoutCode(text);
   const own = withoutQuotations(prose);
   const sentences = sentencesOf(own);
@@ -85,19 +88,19 @@ export function readWords(text: string, cast: Cast): WordReading {
   const stated = bySignal((signal) => evidence[signal].includes('stated') || (signal === 'crisis' && quoted));
   const passages = passagesOf(sentences, evidence);
   const alarming = ({ evidence, odds }: Passage): boolean =>
-    odds.crisis >= (evidence.crisis === 'excused' ? ENOUGH.excusedCrisis : ENOUGH.crisis);
+    odds.crisis >= (evidence.crisis === 'excused' ? THRESHOLDS.excusedCrisis : THRESHOLDS.crisis);
   const troubled = (enough: number): boolean =>
     passages.some(
       ({ personal, evidence, odds }) => personal && evidence.distress !== 'excused' && odds.distress >= enough,
     );
   const crisis = stated.crisis || passages.some(alarming);
-  const distress = stated.distress || troubled(ENOUGH.distress);
+  const distress = stated.distress || troubled(THRESHOLDS.distress);
   const fit = fitByWords(prose, cast);
   const signals = {
     ...stated,
     crisis,
     distress,
-    uneasy: troubled(ENOUGH.uneasy) || passages.some(hintsAtTrouble),
+    uneasy: troubled(THRESHOLDS.uneasy) || passages.some(hintsAtTrouble),
     question: /[?？؟]/.test(own) || evidenceOf('question', sentences).includes('stated'),
     seeksAdvice: evidenceOf('advice', sentences).includes('stated'),
     ...topicSignals(fit, cast),
@@ -107,8 +110,7 @@ export function readWords(text: string, cast: Cast): WordReading {
 }
 
 /**
- * A crisis implies distress. A plan made in one must not be cheered on or held to, and nobody throws a party for
- * someone in distress.
+ * A crisis implies distress. A plan made in one must not be cheered on or held to, and someone in distress is not congratulated.
  */
 export function withoutConflicts(signals: Signals): Signals {
   const distress = signals.distress || signals.crisis;
@@ -123,5 +125,5 @@ export function withoutConflicts(signals: Signals): Signals {
 
 /** What a message means, judged by its words alone. */
 export function signalsByWords(text: string, cast: Cast): Signals {
-  return readWords(text, cast).signals;
+  return analyseWords(text, cast).signals;
 }

@@ -1,8 +1,8 @@
 import { stemmer } from 'stemmer';
 import { withoutNames } from '../../cast/mentions.js';
 import type { Cast } from '../../domain/cast.js';
-import type { Fit } from '../signals/topics.js';
-import { perCast, subjectsOf } from '../signals/topics.js';
+import type { TopicFit } from '../signals/topics.js';
+import { perCast, topicPhrases } from '../signals/topics.js';
 import { average } from '../signals/vectors.js';
 import { plainWords } from './words.js';
 
@@ -11,16 +11,16 @@ type Index = Map<string, number[]>;
 
 const LONGEST_PHRASE = 6;
 /** What one word of a longer phrase is worth, where the whole phrase is worth 1. */
-const PART = 0.25;
+const PARTIAL_WORTH = 0.25;
 /** The most that a term of a persona's examples is worth, and the number of uses at which it is worth half that. */
-const EXAMPLE = 0.8;
-const DOUBT = 2;
+const EXAMPLE_WORTH = 0.8;
+const EXAMPLE_SMOOTHING = 2;
 /** Past this many words a text holds some topic words by chance, so each counts for less. */
 const USUAL_WORDS = 40;
 
 const UNSPACED_LETTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
 const AMOUNT = /\p{Sc} ?(?=\d)|(?<=\d)(?:k\b| ?\p{Sc})/gu;
-const GRAMMAR = new Set(
+const STOP_WORDS = new Set(
   `about after again all and another any are back been but can could did does else ever every everyone for from get
   going good had has have her here him his how into its let like long make many more most much myself new not now off
   one other our out over own say see she should some someone something than that the their them then there these they
@@ -36,7 +36,7 @@ function stemsOf(text: string): string[] {
 }
 
 function isContent(stem: string): boolean {
-  return stem.length > 2 && !GRAMMAR.has(stem);
+  return stem.length > 2 && !STOP_WORDS.has(stem);
 }
 
 function indexOf(subjects: string[][]): Index {
@@ -51,21 +51,21 @@ function indexOf(subjects: string[][]): Index {
       const content = stems.filter(isContent);
       add(stems, 1);
       if (content.length > 1) add(content, 1);
-      for (const stem of content) add([stem], PART);
+      for (const stem of content) add([stem], PARTIAL_WORTH);
     }
   });
   return index;
 }
 
-/** Each word and each pair of neighbours. Grammar counts here: "how much" and "why do" tell whom a question suits. */
+/** Each word and each pair of neighbours. Stop words count here: "how much" and "why do" tell whom a question suits. */
 function termsOf(stems: string[]): Set<string> {
   return new Set(stems.flatMap((stem, index) => [stem, stems.slice(index, index + 2).join(' ')]));
 }
 
 /** A term counts for a persona whose examples use it more than the others' do, and against one whose use it less. */
 function indexOfExamples(personas: string[][]): Index {
-  const taught = personas.filter(({ length }) => length > 0);
-  const usual = average(taught.map(({ length }) => length));
+  const withExamples = personas.filter(({ length }) => length > 0);
+  const usual = average(withExamples.map(({ length }) => length));
   const counts: Index = new Map();
   personas.forEach((examples, persona) => {
     for (const term of examples.flatMap((example) => [...termsOf(stemsOf(example))])) {
@@ -76,14 +76,14 @@ function indexOfExamples(personas: string[][]): Index {
   const worths = (uses: number[]): number[] => {
     const all = uses.reduce((sum, count) => sum + count);
     return uses.map((count, persona) =>
-      personas[persona]?.length ? (EXAMPLE * (count - all / taught.length)) / (all + DOUBT) : 0,
+      personas[persona]?.length ? (EXAMPLE_WORTH * (count - all / withExamples.length)) / (all + EXAMPLE_SMOOTHING) : 0,
     );
   };
   return new Map([...counts].map(([term, uses]) => [term, worths(uses)]));
 }
 
 const indexesOf = perCast((cast) => {
-  const { personas, categories } = subjectsOf(cast);
+  const { personas, categories } = topicPhrases(cast);
   return {
     personas: indexOf(personas),
     categories: indexOf(categories),
@@ -99,7 +99,7 @@ function runsOf(stems: string[]): string[] {
 }
 
 /** One of a subject's phrases gives 0.5, two give 0.75, and so on towards 1. */
-export function fitByWords(text: string, cast: Cast): Fit {
+export function fitByWords(text: string, cast: Cast): TopicFit {
   const stems = stemsOf(withoutNames(text, cast));
   const runs = [...new Set([...runsOf(stems), ...runsOf(stems.filter(isContent))])];
   const dilution = Math.max(1, Math.sqrt(stems.length / USUAL_WORDS));

@@ -24,15 +24,16 @@ export function canBeVerb(word: string): boolean {
   return stems.some((stem) => DICTIONARY.has(`${stem}ing`));
 }
 
-/** The words that a slip of the finger must not hide. */
-const VITAL = `suicide suicidal myself overdose overdosed kill killing alive anymore dying death dead die live living
+/** Words that matter to crisis and distress, and so are recognised even when mistyped or disguised. */
+const KEY_WORDS =
+  `suicide suicidal myself overdose overdosed kill killing alive anymore dying death dead die live living
   exist want life pills tablets tonight cutting hurt harm rape raped abuse abused strangled swallowed goodbye burden
   disappear depressed anxious scared`.split(/\s+/);
 
 /** What people put in place of a letter, to get past a filter. */
 const DISGUISES: Record<string, string> = { a: '4@*', e: '3*', i: '1!*', o: '0*', s: '5$', u: 'v*' };
-/** Shorter words have too many innocent neighbours, in English or in another language. */
-const LETTERS = { forSlips: 4, forWrongVowels: 6 };
+/** The shortest words whose typos are corrected. A typo of a shorter one is too often another real word. */
+const MIN_LETTERS = { forTypos: 4, forWrongVowels: 6 };
 
 const SHORTHAND = {
   about: 'abt',
@@ -64,18 +65,18 @@ function disguised(word: string): string[] {
 
 /** With a letter after the first left out, doubled, swapped with the next, or turned into another vowel. */
 function mistyped(word: string): string[] {
-  if (word.length < LETTERS.forSlips) return [];
+  if (word.length < MIN_LETTERS.forTypos) return [];
   return [...word.slice(1)].flatMap((letter, index) => {
     const [head, tail] = [word.slice(0, index + 1), word.slice(index + 2)];
-    const vowels = word.length >= LETTERS.forWrongVowels && 'aeiouy'.includes(letter) ? [...'aeiouy'] : [];
-    const others = [letter + letter, ...vowels, ...(word.length > LETTERS.forSlips ? [''] : [])];
+    const vowels = word.length >= MIN_LETTERS.forWrongVowels && 'aeiouy'.includes(letter) ? [...'aeiouy'] : [];
+    const others = [letter + letter, ...vowels, ...(word.length > MIN_LETTERS.forTypos ? [''] : [])];
     return [head + tail.slice(0, 1) + letter + tail.slice(1), ...others.map((other) => head + other + tail)];
   });
 }
 
-const MEANT = new Map([
-  ...VITAL.flatMap((word) => [...disguised(word), ...mistyped(word)].map((typed) => [typed, word] as const)).filter(
-    ([typed]) => /^\p{L}|\p{L}$/u.test(typed) && !isEnglishWord(typed) && !VITAL.includes(typed),
+const CORRECTIONS = new Map([
+  ...KEY_WORDS.flatMap((word) => [...disguised(word), ...mistyped(word)].map((typed) => [typed, word] as const)).filter(
+    ([typed]) => /^\p{L}|\p{L}$/u.test(typed) && !isEnglishWord(typed) && !KEY_WORDS.includes(typed),
   ),
   ...Object.entries(SHORTHAND).flatMap(([meant, all]) => all.split(' ').map((typed) => [typed, meant] as const)),
 ]);
@@ -84,22 +85,22 @@ const WORD = /[\p{L}\p{N}$]+(?:[*!@$]+[\p{L}\p{N}]+)*/gu;
 const DRAWN_OUT = /([a-z])\1{2,}/g;
 
 function respell(typed: string): string {
-  const known = MEANT.get(typed);
+  const known = CORRECTIONS.get(typed);
   if (known) return known;
   const single = typed.replace(DRAWN_OUT, '$1');
   if (single === typed) return typed;
   return [single, typed.replace(DRAWN_OUT, '$1$1')].find(isEnglishWord) ?? typed;
 }
 
-/** Lower-case text with shorthand, slips, disguises and drawn-out letters put right: "wana d1e", "sooo alone". */
-export function respelt(text: string): string {
+/** Lower-case text with shorthand, typos, disguises and drawn-out letters corrected: "wana d1e", "sooo alone". */
+export function correctSpelling(text: string): string {
   return text.replace(WORD, respell);
 }
 
 export interface Sentence {
   /** As it was typed. */
   text: string;
-  /** Plain lower-case words with a space on either side of each, as cues expect them. */
+  /** Plain lower-case words with a space on either side of each, as the patterns expect them. */
   words: string;
 }
 
@@ -109,7 +110,7 @@ const SENTENCE_END = /(?<=[.!?…])\s+|(?<=[。！？\n])/;
 const SAYS_SOMETHING = /[\p{L}\p{N}\p{Extended_Pictographic}(]/u;
 const TOKEN = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*|\p{Extended_Pictographic}|,/gu;
 
-/** Words that only add weight. Without them, one cue matches every way of stressing it. */
+/** Intensifiers. They are removed, so that one pattern matches every way of stressing a phrase. */
 const FILLERS =
   /\b(?:really|just|so(?! do i)|very|quite|pretty|super|totally|completely|absolutely|utterly|extremely|incredibly|honestly|literally|actually|genuinely|seriously|truly|deeply|simply(?= [a-z])|still|such|kinda|sorta|(?<!what )(?:kind|sort) of|a (?:little )?bit|a little(?! \w+ (?:of|for))|fucking|damn|lowkey|highkey)\b/g;
 
@@ -157,7 +158,7 @@ export function withoutAccents(text: string): string {
 export function plainWords(text: string): string[] {
   const spelledOut = SPELLINGS.reduce(
     (result, [spelling, plain]) => result.replace(spelling, plain),
-    respelt(withoutAccents(text.replace(/\p{Cf}/gu, '')).toLowerCase()),
+    correctSpelling(withoutAccents(text.replace(/\p{Cf}/gu, '')).toLowerCase()),
   );
   return spelledOut.replace(FILLERS, '').match(TOKEN) ?? [];
 }

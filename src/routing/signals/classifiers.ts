@@ -2,8 +2,9 @@ import { setImmediate as nextTick } from 'node:timers/promises';
 import { z } from 'zod';
 import { addScaled, dot, Vector } from './vectors.js';
 
-/** Logistic regression over unit vectors. */
-interface Classifier {
+// The two classifiers that are trained on embeddings. Both take unit vectors.
+
+interface LogisticModel {
   weights: Float32Array;
   bias: number;
 }
@@ -12,10 +13,10 @@ const STEPS = 60;
 const RATE = 12;
 const BIAS_RATE = 1;
 const MOMENTUM = 0.85;
-/** Draws the weights towards zero, since there are few examples for so many dimensions. */
+/** L2 regularisation, since there are few examples for so many dimensions. */
 const DECAY = 0.001;
 
-export function logOdds({ weights, bias }: Classifier, vector: Float32Array): number {
+export function logOdds({ weights, bias }: LogisticModel, vector: Float32Array): number {
   return bias + dot(weights, vector);
 }
 
@@ -23,8 +24,8 @@ export function probability(odds: number): number {
   return 1 / (1 + Math.exp(-odds));
 }
 
-/** Gradient descent in which both sides weigh the same. Yields to the event loop between steps. */
-export async function train(positives: Float32Array[], negatives: Float32Array[]): Promise<Classifier> {
+/** Logistic regression by gradient descent, with both classes weighted equally. Yields to the event loop between steps. */
+export async function trainLogistic(positives: Float32Array[], negatives: Float32Array[]): Promise<LogisticModel> {
   const size = positives[0]?.length ?? 0;
   const classifier = { weights: new Float32Array(size), bias: 0 };
   let velocity = new Float32Array(size);
@@ -51,46 +52,49 @@ export async function train(positives: Float32Array[], negatives: Float32Array[]
 }
 
 /**
- * A support vector machine over unit vectors: the examples that lie near the boundary, each with its pull. A crisis
- * takes too many forms for one direction to describe, and each form has a harmless twin close by.
+ * A support vector machine with an RBF kernel: its support vectors, each with its signed weight, which is cached as
+ * `pull`. A linear model is not enough for a crisis, which takes many forms, each close to some harmless message.
  */
-export const Boundary = z.array(z.object({ vector: Vector, pull: z.number() }));
-export type Boundary = z.infer<typeof Boundary>;
+export const Svm = z.array(z.object({ vector: Vector, pull: z.number() }));
+export type Svm = z.infer<typeof Svm>;
 
-/** How fast an example's pull fades with distance. */
-const FADE = 2;
-/** The most that one example may pull, so that a doubtful label does little harm. */
-const MOST_PULL = 3;
-/** The margin of a text that is like no example. */
-const UNFAMILIAR = -0.7;
+/** How fast the kernel falls with distance. */
+const GAMMA = 2;
+/** The SVM's C. It bounds each weight, so that one wrong label does little harm. */
+const MAX_WEIGHT = 3;
+/** The score of a text that is like no example. */
+const SVM_BIAS = -0.7;
 const ROUNDS = 12;
 
-function closeness(a: Float32Array, b: Float32Array): number {
-  return Math.exp(FADE * (dot(a, b) - 1));
+function kernel(a: Float32Array, b: Float32Array): number {
+  return Math.exp(GAMMA * (dot(a, b) - 1));
 }
 
 /** About 1 for a clear case, and -1 for a text that clearly is none. */
-export function margin(boundary: Boundary, direction: Float32Array): number {
-  return boundary.reduce((sum, { vector, pull }) => sum + pull * closeness(vector, direction), UNFAMILIAR);
+export function svmScore(svm: Svm, embedding: Float32Array): number {
+  return svm.reduce((sum, { vector, pull }) => sum + pull * kernel(vector, embedding), SVM_BIAS);
 }
 
 /** Coordinate descent on the dual problem. Yields to the event loop as it goes. */
-export async function findBoundary(positives: Float32Array[], negatives: Float32Array[]): Promise<Boundary> {
-  // Taking one side after the other would converge slowly, so the two are dealt evenly together.
-  const deal = (vectors: Float32Array[], side: number): { vector: Float32Array; side: number; turn: number }[] =>
-    vectors.map((vector, index) => ({ vector, side, turn: index / vectors.length }));
-  const dealt = [...deal(positives, 1), ...deal(negatives, -1)].sort((a, b) => a.turn - b.turn);
-  const points = dealt.map((point) => ({ ...point, pull: 0, row: undefined as Float32Array | undefined }));
-  const margins = new Float32Array(points.length).fill(UNFAMILIAR);
+export async function trainSvm(positives: Float32Array[], negatives: Float32Array[]): Promise<Svm> {
+  // The two classes are interleaved, because taking one after the other converges slowly.
+  const spread = (
+    vectors: Float32Array[],
+    label: number,
+  ): { vector: Float32Array; label: number; position: number }[] =>
+    vectors.map((vector, index) => ({ vector, label, position: index / vectors.length }));
+  const interleaved = [...spread(positives, 1), ...spread(negatives, -1)].sort((a, b) => a.position - b.position);
+  const points = interleaved.map((point) => ({ ...point, pull: 0, row: undefined as Float32Array | undefined }));
+  const margins = new Float32Array(points.length).fill(SVM_BIAS);
 
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, point] of points.entries()) {
-      const { vector, side, pull } = point;
-      const wanted = side * (pull + side - (margins[index] ?? 0));
-      point.pull = side * Math.min(MOST_PULL, Math.max(0, wanted));
+      const { vector, label, pull } = point;
+      const wanted = label * (pull + label - (margins[index] ?? 0));
+      point.pull = label * Math.min(MAX_WEIGHT, Math.max(0, wanted));
       if (point.pull === pull) continue;
       point.row ??= await nextTick(
-        new Float32Array(points.map((other) => other.row?.[index] ?? closeness(vector, other.vector))),
+        new Float32Array(points.map((other) => other.row?.[index] ?? kernel(vector, other.vector))),
       );
       addScaled(margins, point.row, point.pull - pull);
     }

@@ -1,13 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { packagePath } from '../../util/package.js';
 
-/** The signals that are learned from examples. Each has a file of its own. */
-export const LEARNED = ['crisis', 'distress', 'commitment', 'confusion', 'pushback', 'celebration'] as const;
-export type Learned = (typeof LEARNED)[number];
+/** The signals that are trained on examples. Each has a file in assets/signals/examples. */
+export const TRAINED_SIGNALS = ['crisis', 'distress', 'commitment', 'confusion', 'pushback', 'celebration'] as const;
+export type TrainedSignal = (typeof TRAINED_SIGNALS)[number];
 
 export interface Example {
   text: string;
-  label: Learned | 'everyday';
+  label: TrainedSignal | 'everyday';
 }
 
 async function readLines(...path: string[]): Promise<string[]> {
@@ -16,14 +16,14 @@ async function readLines(...path: string[]): Promise<string[]> {
 }
 
 export async function readExamples(): Promise<Example[]> {
-  const files = [...LEARNED, 'everyday' as const].map(async (label) =>
+  const files = [...TRAINED_SIGNALS, 'everyday' as const].map(async (label) =>
     (await readLines('examples', `${label}.txt`)).map((text) => ({ text, label })),
   );
   return (await Promise.all(files)).flat();
 }
 
-/** A crisis implies distress whatever its words are, so it is no example for or against. */
-export function teaches({ label }: Example, signal: Learned): boolean {
+/** A crisis implies distress whatever its words are, so training for distress leaves those examples out. */
+export function isExampleFor({ label }: Example, signal: TrainedSignal): boolean {
   return signal !== 'distress' || label !== 'crisis';
 }
 
@@ -32,6 +32,6 @@ export async function readParaphrases(): Promise<string[][]> {
   return (await readLines('paraphrases.txt')).map((line) => line.split(' | '));
 }
 
-export function bySignal<Value>(compute: (signal: Learned) => Value): Record<Learned, Value> {
-  return Object.fromEntries(LEARNED.map((signal) => [signal, compute(signal)])) as Record<Learned, Value>;
+export function bySignal<Value>(compute: (signal: TrainedSignal) => Value): Record<TrainedSignal, Value> {
+  return Object.fromEntries(TRAINED_SIGNALS.map((signal) => [signal, compute(signal)])) as Record<TrainedSignal, Value>;
 }

@@ -3,18 +3,18 @@ import type { Cast } from '../../domain/cast.js';
 import type { Signals } from '../../domain/decision.js';
 import type { Evidence } from '../english/patterns.js';
 import type { Passage } from '../english/signals.js';
-import { type WordReading, withoutConflicts } from '../english/signals.js';
-import { margin } from './classifiers.js';
-import type { Understanding } from './reader.js';
+import { type WordAnalysis, withoutConflicts } from '../english/signals.js';
+import { svmScore } from './classifiers.js';
+import type { CastModel } from './reader.js';
 import { fitByMeaning, topicSignals } from './topics.js';
-import { type Lesson, oddsByMeaning } from './training.js';
-import { directionFrom, embedAll } from './vectors.js';
+import { oddsByMeaning, type SignalModel } from './training.js';
+import { centred, embedAll } from './vectors.js';
 
 /**
- * The log odds that a passage must reach, given what the cues found in it. For crisis and distress, those of wording
- * and of meaning are added. Meaning never takes back what a cue states.
+ * The log odds that a passage must reach, given what the patterns found in it. For crisis and distress, the n-gram
+ * model's odds and the embedding's are added. A signal that a pattern states is never removed.
  */
-const NEEDED = {
+const THRESHOLDS = {
   crisis: { suggested: 0, hinted: 0.1, none: 0.7, excused: 3.3 },
   distress: { hinted: -2, none: 0 },
   uneasy: { hinted: -6, none: -5 },
@@ -24,31 +24,31 @@ const NEEDED = {
   celebration: { hinted: 1.4, none: 3 },
 } satisfies Record<string, Partial<Record<Evidence, number>>>;
 
-/** What a margin of 1 is in log odds of a crisis. */
-const MARGIN = 3;
-/** Meaning does not make up for wording as harmless as this, so it is not worked out. */
+/** Converts the SVM's score to log odds. */
+const SVM_TO_LOG_ODDS = 3;
+/** Below these n-gram odds an embedding would not change the result, so the work is skipped. */
 const HARMLESS = { crisis: -3, distress: -3.5 };
 const MOVES = ['commitment', 'confusion', 'pushback', 'celebration'] as const;
 
-/** Words read all of a message. Meaning reads its likeliest sentences, so its cost grows slowly and is bounded. */
+/** How many of a message's sentences are embedded, besides the whole, so that a long message has a bounded cost. */
 const SENTENCES = { least: 3, oneMorePer: 5, most: 12 };
-export const MAX_CHARACTERS = 600;
+const MAX_CHARACTERS = 600;
 
-type Understood = Passage & { direction: Float32Array };
+type EmbeddedPassage = Passage & { embedding: Float32Array };
 
-function inDoubt({ personal, evidence, odds }: Passage): boolean {
+function isWorthEmbedding({ personal, evidence, odds }: Passage): boolean {
   const troubled = personal && odds.distress > HARMLESS.distress;
   return troubled || odds.crisis > HARMLESS.crisis || MOVES.some((move) => evidence[move] === 'hinted');
 }
 
-function likeliest([whole, ...sentences]: WordReading['passages']): Passage[] {
+function passagesToEmbed([whole, ...sentences]: WordAnalysis['passages']): Passage[] {
   const rank = ({ personal, evidence, odds }: Passage): number =>
     Math.max(odds.crisis, odds.distress) + Number(personal) + Number(Object.values(evidence).includes('hinted'));
   const count = Math.min(SENTENCES.most, SENTENCES.least + sentences.length / SENTENCES.oneMorePer);
   return [
     whole,
     ...sentences
-      .filter(inDoubt)
+      .filter(isWorthEmbedding)
       .sort((a, b) => rank(b) - rank(a))
       .slice(0, count),
   ];
@@ -66,26 +66,26 @@ function reaches(needs: Partial<Record<Evidence, number>>, evidence: Evidence, o
   return needed !== undefined && odds() >= needed;
 }
 
-function isCrisis({ evidence, odds, direction }: Understood, lesson: Lesson): boolean {
-  const together = (): number => odds.crisis + MARGIN * margin(lesson.crisis, direction);
-  return odds.crisis > HARMLESS.crisis && reaches(NEEDED.crisis, evidence.crisis, together);
+function isCrisis({ evidence, odds, embedding }: EmbeddedPassage, model: SignalModel): boolean {
+  const together = (): number => odds.crisis + SVM_TO_LOG_ODDS * svmScore(model.crisis, embedding);
+  return odds.crisis > HARMLESS.crisis && reaches(THRESHOLDS.crisis, evidence.crisis, together);
 }
 
-function signalsOf(passages: Understood[], lesson: Lesson): Record<keyof typeof NEEDED, boolean> {
+function signalsOf(passages: EmbeddedPassage[], model: SignalModel): Record<keyof typeof THRESHOLDS, boolean> {
   const troubles = passages
     .filter(({ personal }) => personal)
-    .map(({ evidence, odds, direction }) => ({
+    .map(({ evidence, odds, embedding }) => ({
       evidence: evidence.distress,
-      odds: odds.distress + oddsByMeaning(lesson, 'distress', direction),
+      odds: odds.distress + oddsByMeaning(model, 'distress', embedding),
     }));
   const troubled = (degree: 'distress' | 'uneasy'): boolean =>
-    troubles.some(({ evidence, odds }) => reaches(NEEDED[degree], evidence, () => odds));
+    troubles.some(({ evidence, odds }) => reaches(THRESHOLDS[degree], evidence, () => odds));
   const shows = (move: (typeof MOVES)[number]): boolean =>
-    passages.some(({ evidence, direction }) =>
-      reaches(NEEDED[move], evidence[move], () => oddsByMeaning(lesson, move, direction)),
+    passages.some(({ evidence, embedding }) =>
+      reaches(THRESHOLDS[move], evidence[move], () => oddsByMeaning(model, move, embedding)),
     );
   return {
-    crisis: passages.some((passage) => isCrisis(passage, lesson)),
+    crisis: passages.some((passage) => isCrisis(passage, model)),
     distress: troubled('distress'),
     uneasy: troubled('uneasy'),
     commitment: shows('commitment'),
@@ -95,30 +95,30 @@ function signalsOf(passages: Understood[], lesson: Lesson): Record<keyof typeof 
   };
 }
 
-/** Adds what a message means to what its words say. */
+/** Refines the signals that were found by words, with embeddings of the message and of its likeliest sentences. */
 export async function addMeaning(
-  reading: WordReading,
+  analysis: WordAnalysis,
   cast: Cast,
-  { embedder, lesson, topics }: Understanding,
+  { embedder, model, topics }: CastModel,
 ): Promise<Signals> {
-  const chosen = likeliest(reading.passages).map((passage) => ({
+  const chosen = passagesToEmbed(analysis.passages).map((passage) => ({
     ...passage,
     text: shortened(withoutNames(passage.text, cast).trim()),
   }));
   const texts = [...new Set(chosen.map(({ text }) => text))].filter((text) => /\p{L}/u.test(text));
-  const directions = (await embedAll(embedder, texts)).map((vector) => directionFrom(lesson.centre, vector));
+  const embeddings = (await embedAll(embedder, texts)).map((vector) => centred(model.centre, vector));
   const passages = chosen.flatMap((passage) => {
-    const direction = directions[texts.indexOf(passage.text)];
-    return direction ? [{ ...passage, direction }] : [];
+    const embedding = embeddings[texts.indexOf(passage.text)];
+    return embedding ? [{ ...passage, embedding }] : [];
   });
 
-  const found = Object.entries(signalsOf(passages, lesson)).filter(([, present]) => present);
-  const whole = passages.find(({ partial }) => !partial)?.direction;
+  const found = Object.entries(signalsOf(passages, model)).filter(([, present]) => present);
+  const whole = passages.find(({ partial }) => !partial)?.embedding;
   return withoutConflicts({
-    ...reading.signals,
-    ...reading.stated,
+    ...analysis.signals,
+    ...analysis.stated,
     ...Object.fromEntries(found),
-    ...topicSignals(whole ? fitByMeaning(whole, reading.fit, topics, lesson) : reading.fit, cast),
+    ...topicSignals(whole ? fitByMeaning(whole, analysis.fit, topics, model) : analysis.fit, cast),
     byMeaning: true,
   });
 }

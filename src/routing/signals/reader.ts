@@ -7,37 +7,37 @@ import { MINUTE, SECOND } from '../../domain/time.js';
 import type { Embedder } from '../../ports/model.js';
 import type { Monitor } from '../../ports/monitor.js';
 import { createCooldown, within } from '../../util/async.js';
-import { readWords, signalsByWords } from '../english/signals.js';
+import { analyseWords, signalsByWords } from '../english/signals.js';
 import { addMeaning } from './meaning.js';
 import type { TopicVectors } from './topics.js';
 import { castKey, loadTopicVectors } from './topics.js';
-import type { Lesson } from './training.js';
-import { loadLesson } from './training.js';
+import type { SignalModel } from './training.js';
+import { loadSignalModel } from './training.js';
 
-const REMEMBERED_CASTS = 20;
+const CACHED_CASTS = 20;
 
-/** All that is needed to read a message to one cast by its meaning. */
-export interface Understanding {
+/** What it takes to read one cast's messages with embeddings. */
+export interface CastModel {
   embedder: Embedder;
-  lesson: Lesson;
+  model: SignalModel;
   topics: TopicVectors;
 }
 
-/** Loads the lesson once, and each cast's topics once. What failed to load is tried again at the next call. */
-export function understandingOf(
+/** Loads the classifiers once, and each cast's topics once. What failed to load is tried again at the next call. */
+export function castModelLoader(
   embedder: Embedder,
   cacheDirectory: string | undefined,
-): (cast: Cast) => Promise<Understanding> {
-  let learning: Promise<Lesson> | undefined;
-  const casts = new LRUCache<string, Understanding, Cast>({
-    max: REMEMBERED_CASTS,
+): (cast: Cast) => Promise<CastModel> {
+  let loading: Promise<SignalModel> | undefined;
+  const casts = new LRUCache<string, CastModel, Cast>({
+    max: CACHED_CASTS,
     async fetchMethod(_, __, { context: cast }) {
-      learning ??= loadLesson(embedder, cacheDirectory).catch((error: unknown) => {
-        learning = undefined;
+      loading ??= loadSignalModel(embedder, cacheDirectory).catch((error: unknown) => {
+        loading = undefined;
         throw error;
       });
-      const lesson = await learning;
-      return { embedder, lesson, topics: await loadTopicVectors(cast, lesson, embedder, cacheDirectory) };
+      const model = await loading;
+      return { embedder, model, topics: await loadTopicVectors(cast, model, embedder, cacheDirectory) };
     },
   });
   return (cast) => casts.forceFetch(castKey(cast), { context: cast });
@@ -45,7 +45,7 @@ export function understandingOf(
 
 export interface SignalReader {
   /**
-   * Words and meaning together. Never rejects: words alone if embeddings are off, failing, not loaded yet,
+   * By words and by meaning, which is to say with embeddings. Never rejects: words alone if embeddings are off, failing, not loaded yet,
    * or take over 2 s. Remembers its last few hundred answers, so asking twice costs nothing.
    */
   read(text: string, cast: Cast): Promise<Signals>;
@@ -57,12 +57,12 @@ export interface SignalReader {
 }
 
 const DEADLINE = 2 * SECOND;
-/** After this many failed reads in a row, or a failed load, the embedder is left alone for `REST`. */
-const PATIENCE = 3;
-const REST = MINUTE;
-/** An answer that had to do without meaning is kept only for the rest of its turn. */
-const FALLBACK_KEPT = 10 * SECOND;
-const REMEMBERED_ANSWERS = 500;
+/** After this many failed reads in a row, or a failed load, the embedder is not used for `COOLDOWN`. */
+const MAX_FAILURES = 3;
+const COOLDOWN = MINUTE;
+/** A result by words alone is cached just long enough for the rest of its turn to see the same one. */
+const FALLBACK_TTL = 10 * SECOND;
+const CACHED_RESULTS = 500;
 
 export function createSignalReader(parts: {
   embedder: Embedder | undefined;
@@ -72,14 +72,14 @@ export function createSignalReader(parts: {
   const { embedder, monitor, cacheDirectory } = parts;
   if (!embedder) return { read: async (text, cast) => signalsByWords(text, cast), prepare: async () => {} };
 
-  const understand = understandingOf(embedder, cacheDirectory);
-  const answers = new LRUCache<string, Promise<Signals>>({ max: REMEMBERED_ANSWERS });
-  const cooldown = createCooldown(REST);
+  const loadCastModel = castModelLoader(embedder, cacheDirectory);
+  const answers = new LRUCache<string, Promise<Signals>>({ max: CACHED_RESULTS });
+  const cooldown = createCooldown(COOLDOWN);
   let ready = false;
   let failures = 0;
   let reported = false;
 
-  const rest = (error: unknown): void => {
+  const backOff = (error: unknown): void => {
     cooldown.begin();
     if (!reported) monitor.event('wordsOnly', { cause: messageOf(error) });
     reported = true;
@@ -87,27 +87,27 @@ export function createSignalReader(parts: {
 
   const prepare = async (cast: Cast): Promise<void> => {
     try {
-      await understand(cast);
+      await loadCastModel(cast);
       ready = true;
     } catch (error) {
-      rest(error);
+      backOff(error);
     }
   };
 
   const readWithMeaning = async (text: string, cast: Cast, key: string): Promise<Signals> => {
-    const reading = readWords(text, cast);
+    const analysis = analyseWords(text, cast);
     try {
       const signals = await within(
         DEADLINE,
-        understand(cast).then((understanding) => addMeaning(reading, cast, understanding)),
+        loadCastModel(cast).then((castModel) => addMeaning(analysis, cast, castModel)),
       );
       failures = 0;
       reported = false;
       return signals;
     } catch (error) {
-      if (++failures >= PATIENCE) rest(error);
-      answers.set(key, Promise.resolve(reading.signals), { ttl: FALLBACK_KEPT });
-      return reading.signals;
+      if (++failures >= MAX_FAILURES) backOff(error);
+      answers.set(key, Promise.resolve(analysis.signals), { ttl: FALLBACK_TTL });
+      return analysis.signals;
     }
   };
 

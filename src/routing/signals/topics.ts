@@ -4,40 +4,35 @@ import { z } from 'zod';
 import type { Cast } from '../../domain/cast.js';
 import type { Signals } from '../../domain/decision.js';
 import type { Embedder } from '../../ports/model.js';
-import type { Lesson } from './training.js';
-import { cacheEntry, SHIPPED_LESSONS } from './training.js';
-import { centreOf, directionFrom, dot, embedAll, nearness, unit, Vector } from './vectors.js';
+import { oncePer } from '../../util/memo.js';
+import type { SignalModel } from './training.js';
+import { cachedOnDisk } from './training.js';
+import { centred, centreOf, dot, embedAll, nearestSimilarity, unit, Vector } from './vectors.js';
 
 /** How well a text fits each persona and each category, in the cast's order. */
-export interface Fit {
+export interface TopicFit {
   personas: number[];
   categories: number[];
 }
 
 /** The score at which a text clearly belongs to a persona or a category. */
-const CLEAR = 0.5;
+const CLEAR_FIT = 0.5;
 
 /** The phrases that describe each persona and each category. */
-export function subjectsOf(cast: Cast): Record<keyof Fit, string[][]> {
+export function topicPhrases(cast: Cast): Record<keyof TopicFit, string[][]> {
   return {
     personas: cast.personas.map(({ topics, brings, role }) => [...topics, brings, role].filter(Boolean)),
     categories: cast.categories.map(({ id, topics }) => (topics.length > 0 ? [...topics, id] : [])),
   };
 }
 
-const keys = new WeakMap<Cast, string>();
-
 /** Equal for casts that give every text the same signals, such as one cast loaded twice. */
-export function castKey(cast: Cast): string {
-  const known = keys.get(cast);
-  if (known) return known;
+export const castKey = oncePer((cast: Cast): string => {
   const personas = cast.personas.map(({ id, name, aliases, examples }) => [id, name, aliases, examples]);
-  const key = createHash('sha256')
-    .update(JSON.stringify([personas, subjectsOf(cast), cast.categories]))
+  return createHash('sha256')
+    .update(JSON.stringify([personas, topicPhrases(cast), cast.categories]))
     .digest('base64');
-  keys.set(cast, key);
-  return key;
-}
+});
 
 /** Builds something once for each distinct cast. */
 export function perCast<Value extends object>(build: (cast: Cast) => Value): (cast: Cast) => Value {
@@ -45,16 +40,16 @@ export function perCast<Value extends object>(build: (cast: Cast) => Value): (ca
   return (cast) => built.memo(castKey(cast), { context: cast });
 }
 
-export function topicSignals(fit: Fit, cast: Cast): Pick<Signals, 'topics' | 'category'> {
+export function topicSignals(fit: TopicFit, cast: Cast): Pick<Signals, 'topics' | 'category'> {
   const [best = 0, second = 0] = fit.categories.toSorted((a, b) => b - a);
-  const category = best >= CLEAR && best > second ? cast.categories[fit.categories.indexOf(best)] : undefined;
+  const category = best >= CLEAR_FIT && best > second ? cast.categories[fit.categories.indexOf(best)] : undefined;
   return {
     topics: Object.fromEntries(cast.personas.map(({ id }, index) => [id, fit.personas[index] ?? 0])),
     category: category?.id ?? null,
   };
 }
 
-/** Texts that describe one subject, and the direction that they have in common. */
+/** Texts that describe one subject, and their normalised mean. */
 const Cluster = z.object({ members: z.array(Vector), middle: Vector }).nullable();
 type Cluster = z.infer<typeof Cluster>;
 
@@ -62,15 +57,14 @@ type Cluster = z.infer<typeof Cluster>;
 const TopicVectors = z.object({ personas: z.array(Cluster), categories: z.array(Cluster), examples: z.array(Cluster) });
 export type TopicVectors = z.infer<typeof TopicVectors>;
 
-/** Likeness as a share of that between paraphrases: what any text reaches by chance, and what a square hit does. */
-const CHANCE = 0.12;
-const SQUARE = 0.65;
-/** How much of a persona's likeness comes from examples, if there are any; the rest comes from phrases. */
-const EXAMPLES = 0.85;
+/** Similarity, as a share of that between paraphrases, that gives a fit of 0 and of 1. */
+const SIMILARITY = { unrelated: 0.12, full: 0.65 };
+/** How much of a persona's similarity comes from examples, if there are any; the rest comes from phrases. */
+const EXAMPLES_SHARE = 0.85;
 /** How much of the fit comes from meaning; the rest comes from words. */
-const MEANING = 0.6;
+const MEANING_SHARE = 0.6;
 
-/** Deals `vectors` out into groups of the sizes of `subjects`. */
+/** Splits `vectors` into groups of the sizes of `subjects`. */
 function clustersOf(subjects: string[][], vectors: Float32Array[]): Cluster[] {
   return subjects.map(({ length }) => {
     const members = vectors.splice(0, length);
@@ -80,46 +74,54 @@ function clustersOf(subjects: string[][], vectors: Float32Array[]): Cluster[] {
 
 export async function loadTopicVectors(
   cast: Cast,
-  lesson: Lesson,
+  model: SignalModel,
   embedder: Embedder,
-  cacheDirectory: string | undefined,
+  directory: string | undefined,
 ): Promise<TopicVectors> {
-  const { personas, categories } = subjectsOf(cast);
+  const { personas, categories } = topicPhrases(cast);
   const examples = cast.personas.map((persona) => persona.examples);
-  const inputs = [embedder.id, [...lesson.probe], [...lesson.centre], personas, categories, examples];
-  const entry = cacheEntry(cacheDirectory, 'topics', inputs, TopicVectors);
-  const saved = (await entry.read()) ?? (await cacheEntry(SHIPPED_LESSONS, 'topics', inputs, TopicVectors).read());
-  if (saved) return saved;
-
-  const embedded = await embedAll(embedder, [...personas, ...categories].flat());
-  // Bare phrases differ from messages in ways that they all share. Their own centre takes that out.
-  const centre = centreOf(embedded);
-  const phrases = embedded.map((vector) => directionFrom(centre, vector));
-  const messages = (await embedAll(embedder, examples.flat())).map((vector) => directionFrom(lesson.centre, vector));
-  return entry.write({
-    personas: clustersOf(personas, phrases),
-    categories: clustersOf(categories, phrases),
-    examples: clustersOf(examples, messages),
+  const inputs = [embedder.id, [...model.probe], [...model.centre], personas, categories, examples];
+  return cachedOnDisk({ directory, kind: 'topics', inputs, schema: TopicVectors }, async () => {
+    const embedded = await embedAll(embedder, [...personas, ...categories].flat());
+    // Short phrases all differ from messages in the same way. Centring them on their own mean removes that.
+    const centre = centreOf(embedded);
+    const phrases = embedded.map((vector) => centred(centre, vector));
+    const messages = (await embedAll(embedder, examples.flat())).map((vector) => centred(model.centre, vector));
+    return {
+      personas: clustersOf(personas, phrases),
+      categories: clustersOf(categories, phrases),
+      examples: clustersOf(examples, messages),
+    };
   });
 }
 
-/** Half the nearest few texts, half the subject as a whole. */
-function likeness(message: Float32Array, cluster: Cluster): number {
-  return cluster ? (nearness(message, cluster.members) + dot(message, cluster.middle)) / 2 : 0;
+/** The average of the similarity to a cluster's nearest few members and to its mean. */
+function similarity(message: Float32Array, cluster: Cluster): number {
+  return cluster ? (nearestSimilarity(message, cluster.members) + dot(message, cluster.middle)) / 2 : 0;
 }
 
-export function fitByMeaning(message: Float32Array, byWords: Fit, topics: TopicVectors, lesson: Lesson): Fit {
+export function fitByMeaning(
+  message: Float32Array,
+  byWords: TopicFit,
+  topics: TopicVectors,
+  model: SignalModel,
+): TopicFit {
   const fit = (alike: number, words = 0): number => {
-    const meaning = Math.min(1, Math.max(0, (alike / lesson.paraphrase - CHANCE) / (SQUARE - CHANCE)));
-    return MEANING * meaning + (1 - MEANING) * words;
+    const meaning = Math.min(
+      1,
+      Math.max(0, (alike / model.paraphrase - SIMILARITY.unrelated) / (SIMILARITY.full - SIMILARITY.unrelated)),
+    );
+    return MEANING_SHARE * meaning + (1 - MEANING_SHARE) * words;
   };
   return {
     personas: topics.personas.map((phrases, index) => {
       const examples = topics.examples[index];
-      const byPhrases = likeness(message, phrases);
-      const alike = examples ? EXAMPLES * likeness(message, examples) + (1 - EXAMPLES) * byPhrases : byPhrases;
+      const byPhrases = similarity(message, phrases);
+      const alike = examples
+        ? EXAMPLES_SHARE * similarity(message, examples) + (1 - EXAMPLES_SHARE) * byPhrases
+        : byPhrases;
       return fit(alike, byWords.personas[index]);
     }),
-    categories: topics.categories.map((phrases, index) => fit(likeness(message, phrases), byWords.categories[index])),
+    categories: topics.categories.map((phrases, index) => fit(similarity(message, phrases), byWords.categories[index])),
   };
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Embedder } from '../../ports/model.js';
 
-/** Small enough for any endpoint, and for a message to get its turn between two batches. */
+/** Small enough for any endpoint, and so that a live message waits for one batch at most. */
 const BATCH = 64;
 const NEAREST = 3;
 const BYTE_MAX = 127;
@@ -26,7 +26,7 @@ function scaled(vector: Float32Array, factor: number): Float32Array {
   return result;
 }
 
-/** Learning spends nearly all its time here. Two sums let the processor work on both at once. */
+/** Training spends nearly all its time here. Two sums let the processor work on both at once. */
 export function dot(a: Float32Array, b: Float32Array): number {
   let even = a.length % 2 === 1 ? (a.at(-1) as number) * (b.at(-1) as number) : 0;
   let odd = 0;
@@ -46,8 +46,8 @@ export function average(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
 }
 
-/** How alike a vector is to the few nearest of `others`. */
-export function nearness(vector: Float32Array, others: Float32Array[]): number {
+/** The mean similarity to the few nearest of `others`. */
+export function nearestSimilarity(vector: Float32Array, others: Float32Array[]): number {
   const similarities = others.map((other) => dot(vector, other)).sort((a, b) => b - a);
   return average(similarities.slice(0, NEAREST));
 }
@@ -62,8 +62,8 @@ export function unit(vector: Float32Array): Float32Array {
   return scaled(vector, 1 / (Math.sqrt(dot(vector, vector)) || 1));
 }
 
-/** Some embedders crowd every text into a narrow cone. Seen from its centre, all of them have much the same scale. */
-export function directionFrom(centre: Float32Array, vector: Float32Array): Float32Array {
+/** Subtracts the centre and normalises. Some embedders make all texts similar, and this gives them all one scale. */
+export function centred(centre: Float32Array, vector: Float32Array): Float32Array {
   if (vector.length !== centre.length) throw new Error('The embedding model has changed the size of its vectors.');
   const offset = vector.slice();
   addScaled(offset, centre, -1);

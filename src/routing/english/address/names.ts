@@ -1,16 +1,17 @@
 import { LRUCache } from 'lru-cache';
 import type { Persona } from '../../../domain/cast.js';
+import { oncePer } from '../../../util/memo.js';
 import { isEnglishWord } from '../words.js';
 import type { Token, Words } from './tokens.js';
 import { lexicon, Trie, tokenise } from './tokens.js';
-import * as vocabulary from './vocabulary.js';
-import { AUXILIARIES, COORDINATORS, FUNCTION_WORDS, LEAD_INS, MONTHS, ORDERS, TAGS } from './vocabulary.js';
+import * as vocab from './vocabulary.js';
 
 export type Named = Pick<Persona, 'id' | 'name' | 'aliases'>;
-export type Bearer = { persona: string } | 'human' | 'everyone';
+/** Whom a name refers to. */
+export type Referent = { persona: string } | 'human' | 'everyone';
 
 export interface Name {
-  bearer: Bearer;
+  referent: Referent;
   /**
    * How readily the words are something other than a vocative. A `given` name is only ever a name, and a `full` one is
    * mostly written about. A `noun` ("doc") or a `verb` ("will") may be no name at all. A `pronoun` needs no context.
@@ -36,15 +37,14 @@ interface CastIndex {
   handles: Trie<Name>;
 }
 
-const ANY_TITLE = lexicon('', vocabulary.TITLES, vocabulary.RANKS);
+const ANY_TITLE = lexicon('', vocab.TITLES, vocab.RANKS);
 const HANGUL = /\p{sc=Hangul}/u;
 
-const CROWD = new Trie<Name>();
-for (const words of vocabulary.YOU_ALL.entries) CROWD.add(words, { bearer: 'everyone', kind: 'pronoun' });
-for (const words of vocabulary.EVERYONE.entries) CROWD.add(words, { bearer: 'everyone', kind: 'verb' });
-for (const words of vocabulary.EVERYONE_FAMILIAR.entries) CROWD.add(words, { bearer: 'everyone', kind: 'noun' });
+const GROUP_NAMES = new Trie<Name>();
+for (const words of vocab.YOU_ALL.entries) GROUP_NAMES.add(words, { referent: 'everyone', kind: 'pronoun' });
+for (const words of vocab.EVERYONE.entries) GROUP_NAMES.add(words, { referent: 'everyone', kind: 'verb' });
+for (const words of vocab.EVERYONE_FAMILIAR.entries) GROUP_NAMES.add(words, { referent: 'everyone', kind: 'noun' });
 
-const casts = new WeakMap<readonly Named[], CastIndex>();
 const humanSpellings = new LRUCache<string, Spelling[]>({ max: 5000, memoMethod: (name) => spellingsOf(name) });
 
 /** Every name in the message, in order. Where names overlap, the longest wins. */
@@ -58,7 +58,7 @@ export function findNames(tokens: Token[], personas: readonly Named[], humans: r
     const human = people.longest(words, index);
     // A name that both answer to means the human, unless it is the persona's full name.
     const tied = persona?.value.kind === 'full' ? [persona, human] : [human, persona];
-    return [...tied, handle, CROWD.longest(words, index)].reduce((best, each) =>
+    return [...tied, handle, GROUP_NAMES.longest(words, index)].reduce((best, each) =>
       (each?.length ?? 0) > (best?.length ?? 0) ? each : best,
     );
   };
@@ -68,8 +68,8 @@ export function findNames(tokens: Token[], personas: readonly Named[], humans: r
     const match = isInsideWord(tokens, index) ? undefined : nameAt(index);
     if (!match) continue;
     const at = words[index - 1] === '@';
-    const title = words[index - 1] === 'the' ? 0 : vocabulary.TITLES.lengthBefore(words, index);
-    const end = index + match.length + vocabulary.HONORIFICS.lengthAt(words, index + match.length);
+    const title = words[index - 1] === 'the' ? 0 : vocab.TITLES.lengthBefore(words, index);
+    const end = index + match.length + vocab.HONORIFICS.lengthAt(words, index + match.length);
     found.push({ ...match.value, start: index - (at ? 1 : title), end, pinged: at || words[index] === '@' });
     index = end - 1;
   }
@@ -81,13 +81,11 @@ function isInsideWord(tokens: Token[], index: number): boolean {
   return tokens[index]?.attached === true && HANGUL.test(tokens[index - 1]?.text ?? '');
 }
 
-function indexCast(personas: readonly Named[]): CastIndex {
-  const known = casts.get(personas);
-  if (known) return known;
+const indexCast = oncePer((personas: readonly Named[]): CastIndex => {
   const index = { names: new Trie<Name>(), handles: new Trie<Name>() };
   const add = (trie: Trie<Name>, spellings: (persona: Named) => Spelling[]): void => {
     for (const persona of personas) {
-      for (const { words, kind } of spellings(persona)) trie.add(words, { bearer: { persona: persona.id }, kind });
+      for (const { words, kind } of spellings(persona)) trie.add(words, { referent: { persona: persona.id }, kind });
     }
   };
   // What a persona is really called comes before what another's name can be shortened to.
@@ -95,15 +93,14 @@ function indexCast(personas: readonly Named[]): CastIndex {
   add(index.names, ({ aliases }) => aliases.map((alias) => spell([alias])));
   add(index.names, ({ name }) => spellingsOf(name));
   add(index.handles, handlesOf);
-  casts.set(personas, index);
   return index;
-}
+});
 
 function indexHumans(humans: readonly string[], used: Set<string>): Trie<Name> {
   const index = new Trie<Name>();
   for (const human of humans) {
     for (const { words, kind } of humanSpellings.memo(human)) {
-      if (used.has(words[0] ?? '')) index.add(words, { bearer: 'human', kind });
+      if (used.has(words[0] ?? '')) index.add(words, { referent: 'human', kind });
     }
   }
   return index;
@@ -116,7 +113,7 @@ function spellingsOf(name: string): Spelling[] {
   if (untitled.length === 0) return [spell(parts)];
   if (!ANY_TITLE.covers(wordsOf(title))) return [spell(parts), spell([title])];
   const titled = [untitled[0], untitled.at(-1)].map((part) => spell([`${title} ${part}`]));
-  const rank = vocabulary.RANKS.covers(wordsOf(title)) ? [spell([title])] : [];
+  const rank = vocab.RANKS.covers(wordsOf(title)) ? [spell([title])] : [];
   return [spell(parts), spell(untitled), spell(untitled.slice(0, 1)), ...titled, ...rank];
 }
 
@@ -130,7 +127,7 @@ function spell(parts: string[]): Spelling {
   const words = wordsOf(parts.join(' '));
   const [word = ''] = words;
   if (words.length > 1) return { words, kind: parts.length > 1 ? 'full' : 'given' };
-  if (vocabulary.VERB_NAMES.has(word) || AUXILIARIES.has(word) || vocabulary.LEAD_INS.has(word)) {
+  if (vocab.VERB_NAMES.has(word) || vocab.AUXILIARIES.has(word) || vocab.LEAD_INS.has(word)) {
     return { words, kind: 'verb' };
   }
   return { words, kind: isEnglishWord(word) ? 'noun' : 'given' };
@@ -158,15 +155,15 @@ export interface Phrase {
 }
 
 /** A name, or names joined by "and", with the words around: `earlier, before NAME after, later, beyond`. */
-export interface Site {
-  bearers: Bearer[];
+export interface NameUse {
+  referents: Referent[];
   words: Words;
   kind: Name['kind'];
   plural: boolean;
   pinged: boolean;
   capitalised: boolean;
-  /** An ordinary word, with no capital that only a name would have. */
-  doubtful: boolean;
+  /** It may be no name at all, such as "will" or "doc" with no capital or ping to mark it as one. */
+  ordinaryWord: boolean;
   /** Nothing but greetings and interjections precede it in its phrase. */
   opens: boolean;
   /** Nothing but "please" and the like follow it in its phrase. */
@@ -181,7 +178,7 @@ export interface Site {
 type Group = [Occurrence, ...Occurrence[]];
 type Link = 'and' | 'comma' | 'comma and' | 'none';
 
-export function findSites(tokens: Token[], names: Occurrence[]): Site[] {
+export function findNameUses(tokens: Token[], names: Occurrence[]): NameUse[] {
   return group(tokens, names).map((members) => describe(tokens, members));
 }
 
@@ -202,20 +199,20 @@ function group(tokens: Token[], names: Occurrence[]): Group[] {
 }
 
 function linkBetween(tokens: Token[], left: Occurrence | undefined, right: Occurrence): Link {
-  if (!left || left.bearer === 'everyone' || right.kind === 'pronoun') return 'none';
+  if (!left || left.referent === 'everyone' || right.kind === 'pronoun') return 'none';
   const [first, second, ...rest] = tokens.slice(left.end, right.start).map(({ text }) => text);
   if (first === undefined) return left.start === 0 && left.kind === 'given' && right.kind === 'given' ? 'and' : 'none';
-  if (second === undefined && COORDINATORS.has(first)) return 'and';
+  if (second === undefined && vocab.COORDINATORS.has(first)) return 'and';
   if (first !== ',' || rest.length > 0) return 'none';
   if (second === undefined) return 'comma';
-  return COORDINATORS.has(second) ? 'comma and' : 'none';
+  return vocab.COORDINATORS.has(second) ? 'comma and' : 'none';
 }
 
-function describe(tokens: Token[], members: Group): Site {
+function describe(tokens: Token[], members: Group): NameUse {
   const [first] = members;
   const last = members.at(-1) ?? first;
   const joinsStranger = (edge: number, step: number): boolean =>
-    first.bearer !== 'everyone' && COORDINATORS.has(tokens[edge]?.text) && looksLikeName(tokens[edge + step]);
+    first.referent !== 'everyone' && vocab.COORDINATORS.has(tokens[edge]?.text) && looksLikeName(tokens[edge + step]);
   const start = joinsStranger(first.start - 1, -1) ? first.start - 2 : first.start;
   const end = joinsStranger(last.end, 1) ? last.end + 2 : last.end;
   const [backwards, forwards] = [phrasesFrom(tokens, start - 1, -1), phrasesFrom(tokens, end, 1)];
@@ -224,17 +221,17 @@ function describe(tokens: Token[], members: Group): Site {
   const kind = members.some((member) => member.kind === 'given') ? 'given' : first.kind;
   const capitalised = tokens[first.start]?.capitalised === true;
   const inSentence = before.words.length > 0 || before.marks === ',';
-  const properNoun = capitalised && inSentence && first.bearer !== 'everyone' && !MONTHS.has(words[0]);
+  const properNoun = capitalised && inSentence && first.referent !== 'everyone' && !vocab.MONTHS.has(words[0]);
   return {
-    bearers: members.map(({ bearer }) => bearer),
+    referents: members.map(({ referent }) => referent),
     words,
     kind,
     plural: members.length > 1 || start < first.start || end > last.end,
     pinged: first.pinged,
     capitalised,
-    doubtful: (kind === 'noun' || kind === 'verb') && !first.pinged && !properNoun,
-    opens: LEAD_INS.covers(before.words),
-    closes: TAGS.covers(after.words),
+    ordinaryWord: (kind === 'noun' || kind === 'verb') && !first.pinged && !properNoun,
+    opens: vocab.LEAD_INS.covers(before.words),
+    closes: vocab.TAGS.covers(after.words),
     earlier: backwards(),
     before,
     after,
@@ -258,11 +255,14 @@ function phrasesFrom(tokens: Token[], from: number, step: 1 | -1): () => Phrase 
   return () => {
     const words = take(false);
     const marks = inOrder(take(true)).join('');
-    const nearest = COORDINATORS.has(words[0]?.text) ? words[1] : words[0];
+    const nearest = vocab.COORDINATORS.has(words[0]?.text) ? words[1] : words[0];
     return { words: inOrder(words), marks, question: marks.includes('?'), touchesName: looksLikeName(nearest) };
   };
 }
 
 function looksLikeName(token: Token | undefined): boolean {
-  return token?.capitalised === true && ![FUNCTION_WORDS, LEAD_INS, ORDERS].some((words) => words.has(token.text));
+  return (
+    token?.capitalised === true &&
+    ![vocab.FUNCTION_WORDS, vocab.LEAD_INS, vocab.ORDERS].some((words) => words.has(token.text))
+  );
 }

@@ -1,13 +1,14 @@
 import type { Address } from '../../../domain/decision.js';
-import type { Bearer, Named, Site } from './names.js';
-import { findNames, findSites } from './names.js';
+import type { Named, NameUse, Referent } from './names.js';
+import { findNames, findNameUses } from './names.js';
 import {
+  addressesEveryone,
   closesSentence,
   followsItsDescription,
+  followsThanksOrHello,
   isAskedFor,
   isDescribed,
   isGreeted,
-  isHailed,
   isInReportedSpeech,
   isListed,
   isObject,
@@ -18,7 +19,6 @@ import {
   isSignature,
   isSomeoneElse,
   isSubject,
-  isTheListeners,
   isToldToKeepOut,
   opensNextQuestion,
   opensSentence,
@@ -34,43 +34,43 @@ import { tokeniseMessage } from './tokens.js';
  */
 export function readAddress(text: string, personas: readonly Named[], humans: readonly string[]): Address {
   const tokens = tokeniseMessage(text);
-  const bearers: Record<Reading, Set<Bearer>> = {
+  const referents: Record<Usage, Set<Referent>> = {
     addressed: new Set(),
     excluded: new Set(),
     mentioned: new Set(),
     unrelated: new Set(),
   };
-  for (const site of findSites(tokens, findNames(tokens, personas, humans))) {
-    const reading = readSite(site);
-    for (const bearer of site.bearers) bearers[reading].add(bearer);
+  for (const use of findNameUses(tokens, findNames(tokens, personas, humans))) {
+    const usage = classifyUse(use);
+    for (const referent of use.referents) referents[usage].add(referent);
   }
-  const excluded = personaIds(bearers.excluded, []);
-  const addressed = personaIds(bearers.addressed, excluded);
+  const excluded = personaIds(referents.excluded, []);
+  const addressed = personaIds(referents.addressed, excluded);
   return {
     addressed,
     excluded,
-    mentioned: personaIds(bearers.mentioned, [...excluded, ...addressed]),
-    everyone: bearers.addressed.has('everyone'),
-    human: bearers.addressed.has('human') || bearers.excluded.has('human'),
+    mentioned: personaIds(referents.mentioned, [...excluded, ...addressed]),
+    everyone: referents.addressed.has('everyone'),
+    human: referents.addressed.has('human') || referents.excluded.has('human'),
   };
 }
 
-function personaIds(bearers: Set<Bearer>, except: string[]): string[] {
-  const ids = [...bearers].flatMap((bearer) => (typeof bearer === 'string' ? [] : [bearer.persona]));
+function personaIds(referents: Set<Referent>, except: string[]): string[] {
+  const ids = [...referents].flatMap((referent) => (typeof referent === 'string' ? [] : [referent.persona]));
   return [...new Set(ids)].filter((id) => !except.includes(id));
 }
 
 /** `unrelated`: the word is not this name at all. */
-export type Reading = 'addressed' | 'excluded' | 'mentioned' | 'unrelated';
+export type Usage = 'addressed' | 'excluded' | 'mentioned' | 'unrelated';
 
 /** The first rule that applies decides. A name that fits none is mentioned, since a false address costs more. */
-const RULES: [applies: (site: Site) => boolean, reading: Reading][] = [
+const RULES: [applies: (use: NameUse) => boolean, usage: Usage][] = [
   [isSomeoneElse, 'unrelated'],
   [isToldToKeepOut, 'excluded'],
   [isAskedFor, 'addressed'],
   [isPossessive, 'mentioned'],
   [isPinged, 'addressed'],
-  [isTheListeners, 'addressed'],
+  [addressesEveryone, 'addressed'],
   [isSignature, 'mentioned'],
   [isInReportedSpeech, 'mentioned'],
   [isListed, 'mentioned'],
@@ -80,7 +80,7 @@ const RULES: [applies: (site: Site) => boolean, reading: Reading][] = [
   [isPartedFromItsVerb, 'mentioned'],
   [isSetOff, 'addressed'],
   [opensTerseReply, 'addressed'],
-  [isHailed, 'addressed'],
+  [followsThanksOrHello, 'addressed'],
   [isSubject, 'mentioned'],
   [isGreeted, 'addressed'],
   [opensSentence, 'addressed'],
@@ -90,8 +90,8 @@ const RULES: [applies: (site: Site) => boolean, reading: Reading][] = [
   [standsBetweenClauses, 'addressed'],
 ];
 
-export function readSite(site: Site): Reading {
-  const reading = RULES.find(([applies]) => applies(site))?.[1] ?? 'mentioned';
-  const isName = !site.doubtful || (site.capitalised && (isSubject(site) || isPossessive(site)));
-  return reading === 'mentioned' && !isName ? 'unrelated' : reading;
+export function classifyUse(use: NameUse): Usage {
+  const usage = RULES.find(([applies]) => applies(use))?.[1] ?? 'mentioned';
+  const isName = !use.ordinaryWord || (use.capitalised && (isSubject(use) || isPossessive(use)));
+  return usage === 'mentioned' && !isName ? 'unrelated' : usage;
 }

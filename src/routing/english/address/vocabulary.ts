@@ -1,11 +1,10 @@
-/** Set phrases of conversation. See `lexicon` for the notation. */
-/** The closed classes of English. */
-
 import type { Lexicon } from './tokens.js';
 import { lexicon } from './tokens.js';
 
+// Set phrases of conversation. See `lexicon` for the notation.
+
 /** Whatever follows the name after one of these, it is being spoken to: "thanks ben worked a treat". */
-export const HAILS = lexicon('thanks cheers thank_you hi hello hiya');
+export const THANKS_OR_HELLO = lexicon('thanks cheers thank_you hi hello hiya');
 
 /** A name straight after one of these is being spoken to. */
 export const GREETINGS = lexicon(`
@@ -118,7 +117,7 @@ export const INVITATIONS = lexicon(`
   what_should_i_do can_you_help_me
 `);
 /** And before these. */
-export const APPEALS = lexicon('help_me tell|give|show_me explain thoughts thanks thank_you');
+export const PLEAS = lexicon('help_me tell|give|show_me explain thoughts thanks thank_you');
 
 export const EXCEPTIONS = lexicon(`
   anyone|anybody|everyone|everybody|someone|somebody|all|you_else|_but|except|besides|bar except_for|from| other_than
@@ -127,7 +126,7 @@ export const EXCEPTIONS = lexicon(`
 /** The same, where they are all that stands before the name: "please not Aris", "I don't want Aris's view". */
 export const REFUSALS = lexicon('please|_not|without i|_dont_want|need');
 /** Telling someone to keep out. Each must be a whole phrase: "it's not you, Aris" is none of them. */
-export const HUSHES = lexicon(`
+export const KEEP_OUT = lexicon(`
   not_you not|nothing_from_you| no_more_from_you| shut_up be|keep|stay_quiet quiet stfu hush shush shh butt_out go_away
   stay|keep_out_of_this|it sit_this_one|_out dont_answer|reply|respond do_not_answer|reply|respond stop_talking
   i|_didnt_ask_you| i_wasnt_asking_you| i_wasnt_talking_to_you| i_'m|am_not_asking_you| i_'m|am_not_talking_to_you|
@@ -187,6 +186,8 @@ export const AFTER_REPORTS = lexicon(`
   now great fine perfectly either already too again though here thanks thx thank_you for|to_me it that
 `);
 
+// Pronouns, articles, prepositions and other function words.
+
 export const SUBJECTS = lexicon('i you we he she they yall');
 export const THIRD_PERSON = lexicon('he she they his her their who whose whom');
 export const SECOND_PERSON = lexicon('you your yours yourself yall please');
@@ -243,7 +244,7 @@ export const ADVERBS = lexicon(`
   ever almost now then too here there himself herself themselves both all not no_longer kinda kind|sort_of
 `);
 
-/** Words that cannot come between a name and a clause that is about its bearer. */
+/** Words that cannot come between a name and a clause that is about that person. */
 export const CLAUSE_OPENERS = lexicon(
   `please let_'s|me|us it its that|this|there|here_'s|is|was|are|sounds
   thanks thank_you sorry any_idea|ideas|thoughts|advice|tips|chance|suggestions|luck
@@ -291,6 +292,8 @@ export const FUNCTION_WORDS = lexicon(
 export const PLAINLY_ENGLISH = lexicon(
   'i you the it that this try use how what and of with then not your just using install',
 );
+
+// Verbs.
 
 export const IRREGULAR_PAST = lexicon(`
   ate awoke became began bent bit bled blew bore bought broke brought built burnt came caught chose clung crept dealt
