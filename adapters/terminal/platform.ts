@@ -28,7 +28,7 @@ export function terminalPlatform(screen: Screen): Platform {
       screen[kind](persona, text);
       return randomUUID();
     },
-    // What an earlier run printed is no longer in front of anyone.
+    // An earlier run's output cannot be searched, so an unfinished reply is printed again.
     findPosts: async () => [],
     removePost: async () => false,
     showTyping: (_place, persona) => screen.typing(persona),
@@ -56,7 +56,7 @@ export async function submit(
   const person = terminalPerson(author);
   if (!text.startsWith('/')) return inbox.receive({ place, id, author: person, text, at });
 
-  // Whoever has the terminal has the database too.
+  // Whoever runs the terminal can open the database anyway, so they are an admin.
   const actor = { ...person, managesSpace: true, roles: [] };
   const answer = await inbox.run({ id, place, actor, at, invocation: { line: text.slice(1) } });
   if (answer.text) screen.notice(unescaped(answer.text));

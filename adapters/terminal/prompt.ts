@@ -14,7 +14,7 @@ export interface Prompt extends Page {
 export function createPrompt(): Prompt {
   const { stdin: input, stdout: output } = process;
   let reader: Interface | undefined;
-  /** The passing line, while it is the one just above the prompt. */
+  /** The status line, while it is the one just above the prompt. */
   let status: string | undefined;
 
   function redraw(text: string | undefined, nextStatus: string | undefined): void {
@@ -24,7 +24,7 @@ export function createPrompt(): Prompt {
     clearScreenDown(output);
     status = nextStatus;
     const lines = [text, status].filter((line) => line !== undefined);
-    // Readline goes back up by the rows that it last took, so those are put back for it.
+    // Readline moves up by as many rows as the prompt last took, so that many blank ones are added.
     output.write(lines.map((line) => `${line}\n`).join('') + '\n'.repeat(rows));
     reader?.prompt(true);
   }

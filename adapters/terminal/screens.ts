@@ -15,7 +15,7 @@ export interface Screen {
   /** Plain text, from Coterie itself. */
   notice(text: string): void;
   file(file: TextFile): Promise<void>;
-  /** Returns what ends it. */
+  /** Returns the function that ends it. */
   typing(persona: Persona): () => void;
   /** A line of input that could not be used. */
   error(line: number, text: string): void;
@@ -46,17 +46,17 @@ export function jsonScreen(output: Writable): Screen {
 
 const WIDEST = 100;
 const INLINE_CODE = /`([^`\n]+)`/g;
-/** Stands for a space while text is wrapped. `harmless` has removed any that was there. */
+/** Stands for a space while text is wrapped. `withoutControls` has removed any that was there. */
 const UNBROKEN = '\0';
 
-/** Lines of text, and one passing line that the next of either kind replaces. */
+/** Where text is printed. A status, such as "is typing", is replaced by whatever comes next. */
 export interface Page {
   print(text: string): void;
   status(text: string | undefined): void;
 }
 
 /** Control characters in what someone wrote could move the cursor, or retitle the window. */
-export function harmless(text: string): string {
+export function withoutControls(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '');
 }
 
@@ -70,14 +70,14 @@ function wrapped(prose: string): string {
 }
 
 function indented(markdown: string): string {
-  const blocks = blocksOf(harmless(markdown)).map(({ text, fence }) => (fence ? text : wrapped(text)));
+  const blocks = blocksOf(withoutControls(markdown)).map(({ text, fence }) => (fence ? text : wrapped(text)));
   return blocks.join('\n').replace(/^(?=.)/gm, '  ');
 }
 
 function inColour({ colour }: Pick<Persona, 'colour'>, text: string): string {
-  if (!colours.isColorSupported) return harmless(text);
+  if (!colours.isColorSupported) return withoutControls(text);
   const channels = [1, 3, 5].map((start) => Number.parseInt(colour.slice(start, start + 2), 16));
-  return `\x1b[38;2;${channels.join(';')}m${harmless(text)}\x1b[39m`;
+  return `\x1b[38;2;${channels.join(';')}m${withoutControls(text)}\x1b[39m`;
 }
 
 /** Into the current folder, under a name that is free. */

@@ -38,7 +38,7 @@ export interface WebChat {
   submit(actor: Actor, submission: Submission): Promise<Answer | null>;
   /** Oldest first. */
   history(actor: Actor): Promise<Line[]>;
-  /** Also answers whatever an earlier run left unanswered. Returns what ends it. */
+  /** Also answers whatever an earlier run left unanswered. Returns the function that unsubscribes. */
   follow(actor: Actor, onEvent: (event: ChatEvent) => void): () => void;
   /** Stops the turns in progress, which the next run finishes. */
   close(): Promise<void>;

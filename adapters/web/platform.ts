@@ -23,7 +23,7 @@ export type ChatEvent =
 /** Carries a channel's events to the pages that have it open. Replies are also in the store, for those that do not. */
 export interface Feed {
   send(place: Place, event: ChatEvent): void;
-  /** Returns what ends it. */
+  /** Returns the function that unsubscribes. */
   follow(place: Place, onEvent: (event: ChatEvent) => void): () => void;
 }
 

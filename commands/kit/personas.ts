@@ -1,4 +1,4 @@
-import { findPersona } from '../../src/cast/mentions.js';
+import { findPersona } from '../../src/cast/names.js';
 import type { Cast, Persona } from '../../src/domain/cast.js';
 import { UsageError } from '../../src/domain/errors.js';
 import { suggest } from '../../src/domain/fields.js';

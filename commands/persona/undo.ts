@@ -1,4 +1,4 @@
-import { findPersona } from '../../src/cast/mentions.js';
+import { findPersona } from '../../src/cast/names.js';
 import { toId } from '../../src/domain/names.js';
 import { plain } from '../../src/text/format.js';
 import { defineCommand } from '../kit/command.js';

@@ -5,21 +5,21 @@ import { readSettings } from '../app/settings.js';
 import { UsageError } from '../domain/errors.js';
 import { channelKey, type Place } from '../domain/place.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
-import { innerPlace, innerPlatform } from './platform.js';
-import { Command, checked, Id, Message, Options, Place as OuterPlace, Reaction, Text } from './schemas.js';
+import { toCorePlace, toCorePlatform } from './platform.js';
+import { Place as ApiPlace, Command, checked, Id, Message, Options, Reaction, Text } from './schemas.js';
 import type { Coterie, CoterieOptions } from './types.js';
 
 /** Another process may be the one that answers, so only the store can say when it has. */
-const LOOK_EVERY_MS = 25;
+const POLL_MS = 25;
 
-function wayIn({ app: { core, inbox }, close }: Bot, platform: string): Coterie {
+function createCoterie({ app: { core, inbox }, close }: Bot, platform: string): Coterie {
   const underway = new Set<Promise<unknown>>();
   let closing: Promise<void> | undefined;
 
   /** `close` waits for the calls that began before it, so that none of their events is lost. */
   async function at<Result>(place: unknown, call: (place: Place) => Promise<Result>): Promise<Result> {
     if (closing) throw new UsageError('This Coterie has been closed. Start another with startCoterie.');
-    const calling = call(innerPlace(platform, checked('place', OuterPlace, place)));
+    const calling = call(toCorePlace(platform, checked('place', ApiPlace, place)));
     underway.add(calling);
     return calling.finally(() => underway.delete(calling));
   }
@@ -48,7 +48,7 @@ function wayIn({ app: { core, inbox }, close }: Bot, platform: string): Coterie 
     async settled(where) {
       const waiting = (place: Place): Promise<number> =>
         core.store.messages.count({ channel: channelKey(place), state: 'pending' }, 1);
-      while (await at(where, waiting)) await delay(LOOK_EVERY_MS);
+      while (await at(where, waiting)) await delay(POLL_MS);
     },
     close() {
       closing ??= Promise.allSettled(underway).then(close);
@@ -89,6 +89,6 @@ export async function startCoterie(options: CoterieOptions): Promise<Coterie> {
     // A logger that fails must not fail the turn that was logging.
     write: log && ((line) => void (async () => log(JSON.parse(line)))().catch(() => {})),
   });
-  const guest = innerPlatform(platform, http ? settings.COTERIE_PUBLIC_URL : undefined);
-  return wayIn(await serve(settings, { monitor, http, guest }), platform.name);
+  const guest = toCorePlatform(platform, http ? settings.COTERIE_PUBLIC_URL : undefined);
+  return createCoterie(await serve(settings, { monitor, http, guest }), platform.name);
 }

@@ -13,34 +13,34 @@ function escaped(id: string): string {
   return id.replace(/[%/:]/g, encodeURIComponent);
 }
 
-export function innerPlace(platform: string, { space, channel, kind }: Api.Place): Place {
+export function toCorePlace(platform: string, { space, channel, kind }: Api.Place): Place {
   return { platform, space: `${platform}:${escaped(space)}`, id: escaped(channel), kind };
 }
 
-export function outerPlace({ platform, space, id, kind }: Place): Api.Place {
+export function toApiPlace({ platform, space, id, kind }: Place): Api.Place {
   return { space: decodeURIComponent(space.slice(platform.length + 1)), channel: decodeURIComponent(id), kind };
 }
 
-const PATIENCE = 30 * SECOND;
+const CALL_TIMEOUT = 30 * SECOND;
 
 /** A program's code may throw anything, or never return, and nothing says whether it had acted by then. */
 async function attempt<Result>(call: () => Result): Promise<Awaited<Result>> {
   try {
-    return await within(PATIENCE, Promise.resolve(call()));
+    return await within(CALL_TIMEOUT, Promise.resolve(call()));
   } catch (cause) {
     throw new PlatformError('unsure', messageOf(cause), { cause });
   }
 }
 
 /** The core's port, made from the smaller platform that a program writes. */
-export function innerPlatform(given: Api.Platform, publicUrl: string | undefined): Platform {
-  function face(persona: Persona): Api.Persona {
+export function toCorePlatform(given: Api.Platform, publicUrl: string | undefined): Platform {
+  function toApiPersona(persona: Persona): Api.Persona {
     const { id, name, colour } = persona;
     return { id, name, colour, avatarUrl: avatarUrl(persona, publicUrl) };
   }
 
   async function notify(place: Place, to: string | null, text: string): Promise<void> {
-    await attempt(() => given.notify({ place: outerPlace(place), text, to }));
+    await attempt(() => given.notify({ place: toApiPlace(place), text, to }));
   }
 
   return {
@@ -53,25 +53,27 @@ export function innerPlatform(given: Api.Platform, publicUrl: string | undefined
     showsCardPictures: publicUrl !== undefined,
 
     async post(place, { persona, text, kind, key }) {
-      const id = await attempt(() => given.post({ place: outerPlace(place), persona: face(persona), text, kind, key }));
+      const id = await attempt(() =>
+        given.post({ place: toApiPlace(place), persona: toApiPersona(persona), text, kind, key }),
+      );
       if (Id.safeParse(id).success) return id;
       // It has been shown, so another attempt would only show it again.
       throw new PlatformError('refused', `The "post" of ${given.name} must return the post's id, as text.`);
     },
-    // The program's own `post` knows a repeat, by its key.
+    // The program's own `post` recognises a repeat by its key.
     findPosts: async () => [],
     async removePost(place, postId) {
-      await attempt(() => given.removePost?.(outerPlace(place), postId));
+      await attempt(() => given.removePost?.(toApiPlace(place), postId));
       return given.removePost !== undefined;
     },
     showTyping(place, persona) {
       const show = (typing: boolean): void =>
-        void attempt(() => given.showTyping?.(outerPlace(place), face(persona), typing)).catch(() => {});
+        void attempt(() => given.showTyping?.(toApiPlace(place), toApiPersona(persona), typing)).catch(() => {});
       show(true);
       return () => show(false);
     },
     react: async (place, messageId, emoji) =>
-      void (await attempt(() => given.react?.(outerPlace(place), messageId, emoji))),
+      void (await attempt(() => given.react?.(toApiPlace(place), messageId, emoji))),
     notify,
     announce: async (place, text) => void (await notify(place, null, text)),
     openThread: async () => undefined,

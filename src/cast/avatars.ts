@@ -22,7 +22,7 @@ export function avatarUrl(persona: Persona, publicUrl: string | undefined): stri
   return `${GENERATED_FACES}?${query}`;
 }
 
-/** The file behind such an address. Where casts share a persona's id, the version tells them apart. */
+/** The file that an address from `avatarUrl` serves. Where casts share a persona's id, the version tells them apart. */
 export function avatarFile(casts: readonly Cast[], personaId: string, version: unknown): string | undefined {
   const files = casts
     .flatMap(({ personas }) => personas)
@@ -40,7 +40,7 @@ export function versionOf(file: string): string {
     versions.set(file, { stamp, version });
     return version;
   } catch {
-    // An image deleted since the cast was loaded costs a face, not a reply.
+    // The image may have been deleted since the cast was loaded, and the reply must still be posted.
     return shortHash(file);
   }
 }

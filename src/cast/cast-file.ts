@@ -18,13 +18,15 @@ import { overlay } from './personas.js';
 import { type Parsed, parseYaml } from './yaml.js';
 
 const CUES: StageCue[] = [...MOVES, 'advice', 'disclosure'];
-const OCCASIONS = ['crisis', 'distress', 'confusion', 'commitment', 'celebration'] as const;
+const RULES = ['crisis', 'distress', 'confusion', 'commitment', 'celebration'] as const;
 const DEPTHS = ['shallow', 'middle', 'deep'] as const;
 const CATCH_ALL = 'general';
 
 const Roles = listOf(Id);
-const each = <Key extends string, Value>(keys: readonly Key[], value: (key: Key) => Value): Record<Key, Value> =>
-  Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, Value>;
+
+function recordOf<Key extends string, Value>(keys: readonly Key[], value: (key: Key) => Value): Record<Key, Value> {
+  return Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, Value>;
+}
 
 const StageEntry = section({
   instructions: Prose,
@@ -42,11 +44,11 @@ const CastYaml = section({
   purpose: Prose,
   stages: named(StageEntry),
   categories: named(listOf(Line)),
-  styles: section(each(STYLES, () => section({ instructions: Prose, roles: Roles }))),
+  styles: section(recordOf(STYLES, () => section({ instructions: Prose, roles: Roles }))),
   rules: section({
-    ...each(OCCASIONS, () => Roles),
-    expected: section(each(MOVES, () => Roles)),
-    fallback: section(each(DEPTHS, () => Roles)),
+    ...recordOf(RULES, () => Roles),
+    expected: section(recordOf(MOVES, () => Roles)),
+    fallback: section(recordOf(DEPTHS, () => Roles)),
   }),
   crisis: section({ reply: Prose, resources: Prose }),
 });
@@ -70,9 +72,9 @@ export function mergeCastFiles(
     last(({ rules }) => rules && pick(rules)) ?? [];
 
   const rules: CastRules = {
-    ...each(OCCASIONS, (rule) => roles((all) => all[rule])),
-    expected: each(MOVES, (move) => roles(({ expected }) => expected?.[move])),
-    fallback: each(DEPTHS, (depth) => roles(({ fallback }) => fallback?.[depth])),
+    ...recordOf(RULES, (rule) => roles((all) => all[rule])),
+    expected: recordOf(MOVES, (move) => roles(({ expected }) => expected?.[move])),
+    fallback: recordOf(DEPTHS, (depth) => roles(({ fallback }) => fallback?.[depth])),
   };
   const topics = new Map(files.flatMap(({ categories }) => Object.entries(categories ?? {})));
   const ids = [...[...topics.keys()].filter((id) => id !== CATCH_ALL), CATCH_ALL];
@@ -80,12 +82,12 @@ export function mergeCastFiles(
     purpose: last(({ purpose }) => purpose) ?? '',
     stages: mergeStages(defaults, own, problems),
     categories: ids.map((id) => ({ id, topics: topics.get(id) ?? [] })) as Cast['categories'],
-    styles: each(STYLES, (style) => ({
+    styles: recordOf(STYLES, (style) => ({
       instructions: last(({ styles }) => styles?.[style]?.instructions) ?? '',
       roles: last(({ styles }) => styles?.[style]?.roles) ?? [],
     })),
     rules,
-    crisis: each(['reply', 'resources'], (part) => last(({ crisis }) => crisis?.[part]) ?? ''),
+    crisis: recordOf(['reply', 'resources'], (part) => last(({ crisis }) => crisis?.[part]) ?? ''),
   };
 }
 

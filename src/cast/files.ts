@@ -20,7 +20,6 @@ export async function isFolder(path: string): Promise<boolean> {
   return (await stat(path).catch(() => null))?.isDirectory() ?? false;
 }
 
-/** A cast's text file, with plain line ends and no trailing spaces. */
 export async function readText(file: string): Promise<string> {
   const found = await stat(file).catch(unreadable(file));
   if (!found.isFile()) throw new UsageError(`${file} is not a file. Rename it or move it out of the cast's folder.`);
@@ -33,18 +32,23 @@ export function checkSize(file: string, bytes: number): void {
   throw new UsageError(`${file} is larger than the limit of ${LIMITS.castFileBytes / 1024} KB. Shorten it.`);
 }
 
-/** The same, for a file that was uploaded. */
+/** A text file's content, with plain line ends and no trailing spaces. Throws if it is too large or not UTF-8. */
 export function decodeText(file: string, bytes: Uint8Array): string {
   checkSize(file, bytes.length);
   const text = new TextDecoder().decode(bytes);
   if (text.includes('\ufffd') || text.includes('\0')) {
     throw new UsageError(`${file} is not UTF-8 text. Save it again with the encoding UTF-8.`);
   }
-  return stripVTControlCharacters(text)
-    .replaceAll('\u00a0', ' ')
-    .split(/\r\n?|\n/)
+  return plainLines(text)
     .map((line) => line.trimEnd())
     .join('\n');
+}
+
+/** The lines of a text, without terminal escape codes or non-breaking spaces. */
+export function plainLines(text: string): string[] {
+  return stripVTControlCharacters(text)
+    .replaceAll('\u00a0', ' ')
+    .split(/\r\n?|\n/);
 }
 
 /** A file that was copied from a chat with its code fence, without that fence. Its lines keep their numbers. */
@@ -86,7 +90,7 @@ function unreadable(path: string): (error: unknown) => never {
 export interface Problems {
   any(): boolean;
   add(text: string): void;
-  /** Undefined if `work` met a mistake, which is then kept. */
+  /** Undefined if `work` throws a `UsageError`, which is then added. */
   attempt<Value>(work: () => Value | Promise<Value>): Promise<Value | undefined>;
   /** One `UsageError`, with a line for each. */
   error(): UsageError;

@@ -3,20 +3,21 @@ import type { Cast, Passage, Persona } from '../domain/cast.js';
 import { UsageError } from '../domain/errors.js';
 import { suggest } from '../domain/fields.js';
 import { LIMITS } from '../domain/limits.js';
-import { foldName, namesOf, toId } from '../domain/names.js';
+import { toId } from '../domain/names.js';
 import { packagePath } from '../util/package.js';
 import type { CastFile } from './cast-file.js';
 import { mergeCastFiles, parseCastFile } from './cast-file.js';
 import type { Problems } from './files.js';
 import { filesIn, findImage, gatherProblems, IMAGE, isFolder, readText } from './files.js';
+import { findPersona } from './names.js';
 import type { PersonaFile } from './personas.js';
 import { castFault, personaFrom, readPersonaFile, tooManyPersonas } from './personas.js';
 import type { PlaybooksFile } from './playbooks.js';
 import { parsePlaybooks, startersFrom } from './playbooks.js';
 import { indexReference, passagesOf } from './retrieval.js';
 
-/** What one folder holds, before it is laid over any other. A file with a mistake in it is left out. */
-export interface CastFolder {
+/** What one folder holds, before it is merged with the cast that it extends. A file with a mistake in it is left out. */
+interface CastFolder {
   source: Persona['source'];
   settings: CastFile | undefined;
   playbooks: PlaybooksFile | undefined;
@@ -24,16 +25,16 @@ export interface CastFolder {
   personas: PersonaFile[];
   /** The images in `avatars/`, by the id in their names. */
   avatars: Map<string, string>;
-  /** The notes in `reference/`, by the id in their names. */
+  /** The notes in `reference/`, by file name. */
   reference: Map<string, Passage[]>;
 }
 
 /** Any Markdown file, other than those that folders usually have for another purpose. */
 export const PERSONA_FILE = /^(?!(?:welcome|readme|licen[cs]e|changelog|contributing|notes)\.|_).+\.(?:md|markdown)$/i;
 export const SETTINGS_FILE = /^cast\.ya?ml$/i;
-export const PLAYBOOKS_FILE = /^playbooks\.ya?ml$/i;
-export const WELCOME_FILE = /^welcome\.md$/i;
-export const REFERENCE_FILE = /^(?!_).+\.(?:md|markdown|txt)$/i;
+const PLAYBOOKS_FILE = /^playbooks\.ya?ml$/i;
+const WELCOME_FILE = /^welcome\.md$/i;
+const REFERENCE_FILE = /^(?!_).+\.(?:md|markdown|txt)$/i;
 
 const idOf = (file: string): string => toId(basename(file, extname(file)));
 
@@ -46,7 +47,7 @@ export async function personaFilesIn(folder: string): Promise<string[]> {
   return [...(await filesIn(folder, PERSONA_FILE)), ...(await filesIn(below, PERSONA_FILE))];
 }
 
-export async function readFolder(folder: string, source: Persona['source'], problems: Problems): Promise<CastFolder> {
+async function readFolder(folder: string, source: Persona['source'], problems: Problems): Promise<CastFolder> {
   async function read<Value>(name: RegExp, parse: (file: string, text: string) => Value): Promise<Value | undefined> {
     const [file] = await filesIn(folder, name);
     return file === undefined ? undefined : problems.attempt(async () => parse(file, await readText(file)));
@@ -64,16 +65,16 @@ export async function readFolder(folder: string, source: Persona['source'], prob
 
 async function readPersonas(folder: string, problems: Problems): Promise<PersonaFile[]> {
   const files = await personaFilesIn(folder);
-  const crowded = tooManyPersonas(files.length);
-  if (crowded) throw new UsageError(`${folder}: ${crowded}`);
+  const tooMany = tooManyPersonas(files.length);
+  if (tooMany) throw new UsageError(`${folder}: ${tooMany}`);
 
   const personas: PersonaFile[] = [];
   const fileOf = new Map<string, string>();
   for (const file of files) {
     const persona = await problems.attempt(() => readPersonaFile(file, folder));
     if (!persona) continue;
-    const twin = fileOf.get(persona.id);
-    if (twin) problems.add(`${twin} and ${file} are both the persona "${persona.id}". Rename one.`);
+    const duplicate = fileOf.get(persona.id);
+    if (duplicate) problems.add(`${duplicate} and ${file} are both the persona "${persona.id}". Rename one.`);
     else personas.push(persona);
     fileOf.set(persona.id, file);
   }
@@ -133,7 +134,7 @@ export async function loadCast(nameOrFolder: string): Promise<Cast> {
   return assemble(path, base ? [base, folder] : [folder], problems);
 }
 
-/** The built-in cast that a folder changes, unless the folder is a cast of its own. */
+/** The built-in cast that a folder extends, unless the folder is a cast of its own. */
 async function baseOf(path: string, folder: CastFolder, problems: Problems): Promise<CastFolder | undefined> {
   const { settings, personas } = folder;
   const builtIn = await builtInCasts();
@@ -146,7 +147,7 @@ async function baseOf(path: string, folder: CastFolder, problems: Problems): Pro
   }
   // With a mistake in cast.yaml the base is a guess, which serves only to go on checking the other files.
   const candidates = (await filesIn(path, SETTINGS_FILE)).length > 0 ? builtIn : [DEFAULT_CAST];
-  // Someone who brings only personas of their own expects to meet those, and not five strangers as well.
+  // A folder with only new personas is a cast of its own. Its owner would not expect the built-in ones as well.
   return (await Promise.all(candidates.map(read))).find(
     (base) => personas.length === 0 || personas.some(({ id }) => base.personas.some((persona) => persona.id === id)),
   );
@@ -165,7 +166,7 @@ function wholeCastFault(path: string, personas: Persona[], folders: CastFolder[]
 
 async function assemble(path: string, folders: CastFolder[], problems: Problems): Promise<Cast> {
   const personas = await mergePersonas(folders, problems);
-  // While a file is left out, what is wrong with the whole may be only that.
+  // A file that was left out for a mistake can cause errors in the whole cast, so those are checked only without any.
   const complete = !problems.any();
   const fault = complete && wholeCastFault(path, personas, folders);
   if (fault) problems.add(fault);
@@ -200,14 +201,14 @@ async function mergePersonas(folders: CastFolder[], problems: Problems): Promise
   const personas = new Map<string, Persona>();
   for (const { settings, source, personas: files, avatars } of folders) {
     for (const [index, name] of settings?.values.without?.entries() ?? []) {
-      const leaver = [...personas.values()].find((persona) => namesOf(persona).map(foldName).includes(foldName(name)));
-      if (!leaver) {
+      const removed = findPersona({ personas: [...personas.values()] }, name);
+      if (!removed) {
         const remedy =
           personas.size > 0 ? suggest(toId(name), [...personas.keys()]) : 'Add "extends" or remove "without".';
         problems.add(`${settings?.where('without', index)}: there is no "${name}" to leave out. ${remedy}`);
         break;
       }
-      personas.delete(leaver.id);
+      personas.delete(removed.id);
     }
     for (const file of files) {
       await problems.attempt(() => personas.set(file.id, personaFrom(file, source, personas.get(file.id))));
@@ -221,8 +222,8 @@ async function mergePersonas(folders: CastFolder[], problems: Problems): Promise
   return [...personas.values()];
 }
 
-/** What a cast is written in. Pictures are left out, since a persona's file may name any of them. */
-const TEXT = /^(?!_|(?:readme|licen[cs]e|changelog|contributing|notes)\.).+\.(?:md|markdown|txt|ya?ml)$/i;
+/** Files that look like part of a cast. Pictures are left out, since a persona's file may name any of them. */
+const CAST_TEXT_FILE = /^(?!_|(?:readme|licen[cs]e|changelog|contributing|notes)\.).+\.(?:md|markdown|txt|ya?ml)$/i;
 
 const READ_IN: Record<string, RegExp[]> = {
   '': [PERSONA_FILE, SETTINGS_FILE, PLAYBOOKS_FILE, WELCOME_FILE],
@@ -230,14 +231,16 @@ const READ_IN: Record<string, RegExp[]> = {
   reference: [REFERENCE_FILE],
 };
 
-/** The files in a cast's folder, and one level down, that look meant for the cast and whose name or place hides them. */
+/** The files in a cast's folder, and one level down, that look like part of it but are not read, by their name or place. */
 export async function ignoredFiles(folder: string): Promise<string[]> {
-  const unread: string[] = [];
+  const ignored: string[] = [];
   for (const place of [folder, ...(await filesIn(folder, /^[^_]/))]) {
     if (!(await isFolder(place))) continue;
     const read = READ_IN[relative(folder, place).toLowerCase()] ?? [];
-    const hidden = (await filesIn(place, TEXT)).filter((file) => !read.some((name) => name.test(basename(file))));
-    unread.push(...hidden.map((file) => relative(folder, file)));
+    const skipped = (await filesIn(place, CAST_TEXT_FILE)).filter(
+      (file) => !read.some((name) => name.test(basename(file))),
+    );
+    ignored.push(...skipped.map((file) => relative(folder, file)));
   }
-  return unread;
+  return ignored;
 }

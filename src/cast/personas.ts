@@ -45,8 +45,8 @@ interface CastFault {
 
 /** Why these personas cannot be a cast, or null if they can. */
 export function castFault(personas: readonly Persona[]): CastFault | null {
-  const crowded = tooManyPersonas(personas.length);
-  if (crowded) return { text: crowded, blamed: [] };
+  const tooMany = tooManyPersonas(personas.length);
+  if (tooMany) return { text: tooMany, blamed: [] };
 
   const owners = new Map<string, Persona>();
   for (const persona of personas) {

@@ -27,7 +27,7 @@ const PlaybooksYaml = section({
   playbooks: named(Playbook),
 });
 
-/** A cast's starter archetypes and playbooks. */
+/** A cast's playbooks.yaml: the archetypes and playbooks that it starts with. */
 export type PlaybooksFile = Parsed<z.output<typeof PlaybooksYaml>>;
 
 export function parsePlaybooks(file: string, text: string): PlaybooksFile {
@@ -48,8 +48,8 @@ export function checkVersion(parsed: Parsed<{ version?: string }>): void {
 export type Fault = { path: PropertyKey[]; text: string };
 type Known = Record<'archetype' | 'category' | 'stage' | 'role', string[]>;
 
-type Limit = 'archetype' | 'category' | 'stage';
-type Written = Omit<z.output<typeof Playbook>, Limit> & Partial<Record<Limit, string | null>>;
+type Scope = 'archetype' | 'category' | 'stage';
+type Written = Omit<z.output<typeof Playbook>, Scope> & Partial<Record<Scope, string | null>>;
 
 export function knownTo(cast: Pick<Cast, 'personas' | 'stages' | 'categories'>, archetypes: string[]): Known {
   return {
@@ -60,7 +60,7 @@ export function knownTo(cast: Pick<Cast, 'personas' | 'stages' | 'categories'>, 
   };
 }
 
-/** Lazy, so that a file of nothing but mistakes costs no more than those that are shown. */
+/** A generator, so that the caller can stop early on a file with thousands of mistakes. */
 export function* faultsOf(playbook: Written, known: Known): Generator<Fault> {
   const { steps = [], 'avoid-roles': avoided = [] } = playbook;
   function* check(kind: keyof Known, ids: (string | undefined)[], ...path: PropertyKey[]): Generator<Fault> {
@@ -116,7 +116,7 @@ export function startersFrom(
   );
   const playbooks: Starters['playbooks'] = [];
   for (const [key, written = {}] of Object.entries(values.playbooks ?? {})) {
-    // One that only keeps out a role that has left still fits.
+    // An inherited playbook still fits if the only missing roles are ones that it avoids.
     const avoided = written['avoid-roles']?.filter((role) => !inherited || known.role.includes(role));
     const playbook = { ...written, 'avoid-roles': avoided };
     const before = faults.length;

@@ -5,7 +5,7 @@ import type { Model } from '../ports/model.js';
 import { label, quote } from '../text/format.js';
 import { termsOf } from '../text/terms.js';
 import { estimateTokens, trimToTokens } from '../text/tokens.js';
-import { withoutNames } from './mentions.js';
+import { withoutNames } from './names.js';
 import { loreFor, searchReference } from './retrieval.js';
 
 const RULES = `How to write:
@@ -47,15 +47,15 @@ const MOST_PASSAGES = 2;
 const LOOK_BACK = 3;
 const MOST_TERMS_IN_A_FOLLOW_UP = 2;
 const SEARCHED_CHARACTERS = 600;
-/** Less of a text than this says nothing. */
+/** A text cut shorter than this is of no use. */
 const FEWEST_TOKENS = 40;
 const MOST_CHARACTERS_PER_TOKEN = 16;
 
-/** As in the answer "3 and -2". Every worked example has some, so they say nothing of the subject. */
+/** As in the answer "3 and -2". They would match every worked example, whatever its subject. */
 const LONE_NUMBER = /(?<!\S)-?\d+(?=[\s,.?!]|$)/g;
 
 /** Whose prompt it is, and what is being talked about. */
-interface Subject {
+interface PromptContext {
   cast: Cast;
   persona: Persona;
   said: { author: Person; text: string };
@@ -81,7 +81,7 @@ function take<Item>(items: Item[], tokens: number, write: (item: Item) => string
   return taken;
 }
 
-function loreLines({ persona, history, said }: Subject, tokens: number): string[] {
+function loreLines({ persona, history, said }: PromptContext, tokens: number): string[] {
   if (!persona.lore) return [];
   const entries = loreFor(persona.lore, [...history.messages.map(({ text }) => text), said.text]);
   // Of equal priorities, a lorebook's later entries weigh more.
@@ -95,7 +95,7 @@ function loreLines({ persona, history, said }: Subject, tokens: number): string[
   return entries.flatMap((entry) => taken.get(entry) ?? []);
 }
 
-function referenceLines({ cast, history, said }: Subject, tokens: number): string[] {
+function referenceLines({ cast, history, said }: PromptContext, tokens: number): string[] {
   if (cast.reference.length === 0) return [];
   const theirs = history.messages.filter(({ persona }) => !persona).slice(-LOOK_BACK);
   let found: Passage[] = [];
@@ -111,12 +111,16 @@ function referenceLines({ cast, history, said }: Subject, tokens: number): strin
 }
 
 /** What the persona's lore and the cast's notes have on the subject, as quotations that fit in `room` tokens. */
-export function background(subject: Subject, model: Pick<Model, 'contextTokens' | 'small'>, room: number): string {
-  const { persona, said } = subject;
+export function background(
+  context: PromptContext,
+  model: Pick<Model, 'contextTokens' | 'small'>,
+  room: number,
+): string {
+  const { persona, said } = context;
   const tokens = Math.min(room, model.contextTokens * SHARE_OF_WINDOW, MOST_TOKENS[model.small ? 'small' : 'usual']);
   const who =
     persona.voice.search(USER) === -1 ? [] : [`(For now, "${USER_IN_A_VOICE}" is ${label(said.author.name)}.)`];
   const left = (lines: string[]): number => tokens - estimateTokens(lines.join('\n'));
-  const own = [...who, ...loreLines(subject, left(who))];
-  return [...own, ...referenceLines(subject, left(own))].join('\n');
+  const own = [...who, ...loreLines(context, left(who))];
+  return [...own, ...referenceLines(context, left(own))].join('\n');
 }

@@ -23,12 +23,12 @@ export interface CastRegistry {
 
 interface Watched {
   cast: Cast | undefined;
-  /** The stamps of its files when they were last read, and when they were last looked at. */
+  /** What `stampOf` gave when the cast was last loaded, and at the last check. */
   read: string;
   seen: string;
 }
 
-/** Files are compared, because change events do not cross every Docker volume or network drive. */
+/** Changes when any of a cast's files does. Files are polled, because change events do not cross every Docker volume or network drive. */
 async function stampOf(folder: string): Promise<string> {
   const list = (path: string, pattern: RegExp): Promise<string[]> => filesIn(path, pattern).catch(() => []);
   const folders = [folder, ...(await list(folder, SUBFOLDER))];

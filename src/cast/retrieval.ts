@@ -2,6 +2,9 @@ import { basename, extname } from 'node:path';
 import { createContext, Script } from 'node:vm';
 import type { Lore, LoreEntry, Passage } from '../domain/cast.js';
 import { termsOf } from '../text/terms.js';
+import { oncePer } from '../util/memo.js';
+
+// What to add to a prompt for a message: a persona's lore entries by their keys, and a cast's reference notes by search.
 
 const SEARCHED_CHARACTERS = 4000;
 const PATTERNS_DEADLINE_MS = 25;
@@ -10,7 +13,7 @@ const PATTERN = /^\/(.{1,300})\/([dgimsuy]{0,7})$/s;
 /** Scripts that are written without spaces have no word boundaries to respect. */
 const IN_A_WORD = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}])[\p{L}\p{N}]/u;
 
-/** Only a script can be given a deadline. It runs our own function, and never anything from a card. */
+/** Only a `vm` script can be given a timeout. It runs our own function, and never anything from a card. */
 const CALL = new Script('search()');
 let context: { search?: () => void } | undefined;
 
@@ -27,7 +30,7 @@ function matches(key: string, text: string): boolean {
   }
 }
 
-/** A pattern can take longer than anyone would wait. Those not reached by the deadline count as not found. */
+/** A card's regular expression may backtrack for hours. Those not reached in time count as not found. */
 function patternsFound(patterns: string[], text: string): Set<string> {
   const found = new Set<string>();
   if (patterns.length === 0) return found;
@@ -108,11 +111,8 @@ export function passagesOf(file: string, markdown: string): Passage[] {
 
 /** For each stem, how often each passage has it. */
 type Index = Map<number, Map<Passage, number>>;
-const indexes = new WeakMap<Passage[], Index>();
 
-export function indexReference(passages: Passage[]): Index {
-  const known = indexes.get(passages);
-  if (known) return known;
+export const indexReference = oncePer((passages: Passage[]): Index => {
   const index: Index = new Map();
   for (const passage of passages) {
     const count = (text: string, weight: number): void => {
@@ -124,9 +124,8 @@ export function indexReference(passages: Passage[]): Index {
     count(passage.title, HEADING_WEIGHT);
     count(passage.text, 1);
   }
-  indexes.set(passages, index);
   return index;
-}
+});
 
 /** The passages that a message is about, best first. A word or two in common by chance is not enough. */
 export function searchReference(passages: Passage[], message: string): Passage[] {

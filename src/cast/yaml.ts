@@ -5,7 +5,7 @@ import { MOST_PROBLEMS } from '../domain/fields.js';
 import { toId } from '../domain/names.js';
 import { unfenced } from './files.js';
 
-/** Checked settings that still know where they were written. */
+/** Checked values, and a way to name their lines in an error. */
 export interface Parsed<Values> {
   values: Values;
   /** "file, line N" for a key, or for the nearest key above it that the file has. */
@@ -39,7 +39,7 @@ export function parseYaml<Schema extends z.ZodType>(
     .replaceAll('\u00a0', ' ')
     .replace(BARE_COLOUR, '$1 "$2"')
     .replace(NO_SPACE_AFTER_KEY, '$1 ');
-  // The parser's own search for repeated keys is quadratic, and blind to case.
+  // The parser's own search for repeated keys is quadratic and case-sensitive, so `tidied` does it instead.
   const document = parseDocument(source, { schema: 'failsafe', lineCounter, prettyErrors: false, uniqueKeys: false });
   const at = (offset: number): string => `${file}, line ${Math.max(1, lineCounter.linePos(offset).line)}`;
   const where = (...path: PropertyKey[]): string => at(offsetOf(document.contents, path));

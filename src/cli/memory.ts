@@ -3,7 +3,7 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { z } from 'zod';
 import { parseJsonLine, parseObject, parseTextLine } from '../../adapters/terminal/input.js';
 import { terminalPerson, terminalPlace } from '../../adapters/terminal/platform.js';
-import { harmless, jsonScreen } from '../../adapters/terminal/screens.js';
+import { jsonScreen, withoutControls } from '../../adapters/terminal/screens.js';
 import type { Settings } from '../app/settings.js';
 import { messageOf, UsageError } from '../domain/errors.js';
 import { oneLine } from '../domain/names.js';
@@ -70,7 +70,7 @@ export async function importMemory(settings: Settings, file: string, options: { 
     });
     if (batch.length > 0) added += await importMessages(core, place, batch);
     if (lines > BATCH) progress('Importing', size, size);
-    console.error(`Messages read: ${lines}. New or changed in channel "${harmless(place.id)}": ${added}.`);
+    console.error(`Messages read: ${lines}. New or changed in channel "${withoutControls(place.id)}": ${added}.`);
   });
 }
 
@@ -88,7 +88,7 @@ function asText(found: Memory[]): string {
   const lines = found.map(
     ({ at, authorName, text }) => `${new Date(at).toISOString().slice(0, 10)} ${authorName}: ${text}`,
   );
-  return `${lines.map((line) => harmless(oneLine(line))).join('\n') || 'Nothing is recalled.'}\n`;
+  return `${lines.map((line) => withoutControls(oneLine(line))).join('\n') || 'Nothing is recalled.'}\n`;
 }
 
 export async function searchMemory(

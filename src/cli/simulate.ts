@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import colours from 'picocolors';
 import { z } from 'zod';
-import { harmless } from '../../adapters/terminal/screens.js';
+import { withoutControls } from '../../adapters/terminal/screens.js';
 import { openSimulation, type SimulationOptions } from '../app/simulation.js';
 import { UsageError } from '../domain/errors.js';
 import { LOCAL_SPACE } from '../domain/place.js';
@@ -68,7 +68,7 @@ function meansOf(on: Run, off: Run): { last: number; learning: number; off: numb
 }
 
 function describe(row: PlaybookRow): string {
-  return harmless(`  ${row.name}: ${describeOrder(row)}; ${row.steps[0]?.tone} (${describeStatus(row)})`);
+  return withoutControls(`  ${row.name}: ${describeOrder(row)}; ${row.steps[0]?.tone} (${describeStatus(row)})`);
 }
 
 function report(title: string, on: Run, off: Run): string {

@@ -12,13 +12,15 @@ import { isoTime } from '../text/dates.js';
 import type { Block } from '../text/segments.js';
 import { blocksOf } from '../text/segments.js';
 
+// The files of `/export` and `/privacy`: a conversation as Markdown or JSON, and a person's data as JSON.
+
 interface Part {
   part: number;
   parts: number;
 }
 
 /** How entries become a file that can be read without the others. */
-export interface Layout {
+interface Layout {
   name: string;
   extension: string;
   separator: string;
@@ -26,7 +28,7 @@ export interface Layout {
 }
 
 /** As few files as hold the entries within the limit: `name.ext`, then `name-2.ext` and so on. */
-export function packFiles(layout: Layout, entries: readonly string[], maxBytes: number): TextFile[] {
+function packFiles(layout: Layout, entries: readonly string[], maxBytes: number): TextFile[] {
   const room = maxBytes - Buffer.byteLength(layout.wrap('', { part: entries.length, parts: entries.length + 1 }));
   let group: string[] = [];
   let used = 0;
@@ -48,7 +50,7 @@ export function packFiles(layout: Layout, entries: readonly string[], maxBytes: 
 }
 
 /** A JSON object of `head`, the part's number, and a list under `key` with an entry on each line. */
-export function jsonLayout(name: string, head: { format: string; version: number }, key: string): Layout {
+function jsonLayout(name: string, head: { format: string; version: number }, key: string): Layout {
   return {
     name,
     extension: 'json',
@@ -58,12 +60,12 @@ export function jsonLayout(name: string, head: { format: string; version: number
   };
 }
 
-export function jsonEntry(value: object): string {
+function jsonEntry(value: object): string {
   return `    ${JSON.stringify(value)}`;
 }
 
 /** Keeps emphasis and lists. Whatever could make a heading, a link, an image or HTML shows as it was typed. */
-function inertProse(prose: string): string {
+function escapeProse(prose: string): string {
   return prose
     .replace(/[\\`~[]|(?<![\p{L}\p{N}])#/gu, '\\$&')
     .replace(/&(?=#?\w+;)/g, '&amp;')
@@ -72,36 +74,36 @@ function inertProse(prose: string): string {
 }
 
 /** Code keeps every character, inside a fence that nothing in it can close. */
-function inertBlock({ text, fence }: Block): string {
-  if (!fence) return inertProse(text);
+function escapeBlock({ text, fence }: Block): string {
+  if (!fence) return escapeProse(text);
   const longest = (fence.code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const marker = '`'.repeat(longest + 1);
   const info = fence.opening.trim().slice(fence.marker.length).trim();
-  return /^[\w+#.-]*$/.test(info) ? `${marker}${info}\n${fence.code}\n${marker}` : inertProse(text);
+  return /^[\w+#.-]*$/.test(info) ? `${marker}${info}\n${fence.code}\n${marker}` : escapeProse(text);
 }
 
 /** Every line is quoted, so nothing that someone said can stand where a speaker's heading does. */
 function quoted(text: string): string {
   const lines = text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '');
-  return blocksOf(lines).map(inertBlock).join('\n').replace(/^/gm, '> ');
+  return blocksOf(lines).map(escapeBlock).join('\n').replace(/^/gm, '> ');
 }
 
-function inertName(name: string): string {
-  return inertProse(oneLine(name)).replace(/[*_]/g, '\\$&');
+function escapeName(name: string): string {
+  return escapeProse(oneLine(name)).replace(/[*_]/g, '\\$&');
 }
 
 function shortTime(time: number): string {
   return `${isoTime(time).slice(0, 16).replace('T', ' ')} UTC`;
 }
 
-export function markdownEntry({ authorName, persona, at, text, attachments, prepared }: Message): string {
+function markdownEntry({ authorName, persona, at, text, attachments, prepared }: Message): string {
   const kind = persona ? (prepared ? 'AI persona, prepared reply' : 'AI persona') : 'person';
-  const files = attachments.map(({ name }) => inertName(name)).join(', ');
-  const heading = `## ${inertName(authorName)} (${kind}), ${shortTime(at)}`;
+  const files = attachments.map(({ name }) => escapeName(name)).join(', ');
+  const heading = `## ${escapeName(authorName)} (${kind}), ${shortTime(at)}`;
   return [heading, text && quoted(text), files && `Attached: ${files}`].filter(Boolean).join('\n\n');
 }
 
-export function markdownLayout(name: string, exportedAt: number): Layout {
+function markdownLayout(name: string, exportedAt: number): Layout {
   return {
     name,
     extension: 'md',
@@ -114,7 +116,7 @@ export function markdownLayout(name: string, exportedAt: number): Layout {
 export const EXPORT_FORMATS = ['md', 'json'] as const;
 const FILE_NAME = 'conversation';
 
-interface Subject {
+interface ConversationExport {
   channel: string;
   /** Undefined when nothing has been answered yet. */
   conversation: Conversation | undefined;
@@ -123,7 +125,7 @@ interface Subject {
 }
 
 /** The conversation in order, then whatever still awaits its turn. */
-async function* messagesOf(store: Store, { channel, conversation }: Subject): AsyncGenerator<Message> {
+async function* messagesOf(store: Store, { channel, conversation }: ConversationExport): AsyncGenerator<Message> {
   // Read first, so that a message whose turn finishes meanwhile is in one list or the other.
   const waiting = await store.messages.find({ channel, state: UNANSWERED }, { orderBy: ['arrival'] });
   const unseen = new Map(waiting.map((message) => [message.id, message]));
@@ -153,16 +155,16 @@ function toJson({ at, authorName, persona, text, attachments, prepared }: Messag
 /** The whole conversation, in as many files as it needs. With nothing said, there are none. */
 export async function exportConversation(
   { store, clock }: Core,
-  subject: Subject,
+  request: ConversationExport,
 ): Promise<{ files: TextFile[]; messages: number }> {
   const entries: string[] = [];
-  const json = subject.format === 'json';
-  for await (const message of messagesOf(store, subject)) entries.push(json ? toJson(message) : markdownEntry(message));
+  const json = request.format === 'json';
+  for await (const message of messagesOf(store, request)) entries.push(json ? toJson(message) : markdownEntry(message));
   if (entries.length === 0) return { files: [], messages: 0 };
 
   const head = { format: 'coterie-conversation', version: 1, exportedAt: isoTime(clock.now()) };
   const layout = json ? jsonLayout(FILE_NAME, head, 'messages') : markdownLayout(FILE_NAME, clock.now());
-  return { files: packFiles(layout, entries, subject.maxFileBytes), messages: entries.length };
+  return { files: packFiles(layout, entries, request.maxFileBytes), messages: entries.length };
 }
 
 type Whose = Pick<Member, 'space' | 'person'>;
@@ -182,7 +184,7 @@ async function* recordsOf({ store, features }: Core, whose: Whose): AsyncGenerat
   for (const feature of features) yield* feature.personalData?.(store, whose) ?? [];
 }
 
-/** What a space holds of one person: their messages, the replies to them, how they were read, notes, and their ratings. */
+/** What a space holds of one person: their messages, the replies to them, the decisions on them, notes, and their ratings. */
 export async function exportPerson(core: Core, whose: Whose, maxFileBytes: number): Promise<TextFile[]> {
   const { store, clock } = core;
   const { optedOut, bond } = await loadMember(store, whose.space, whose.person);

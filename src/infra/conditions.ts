@@ -43,8 +43,8 @@ export function comparisonsOf(where: object): Comparison[] {
   return Object.entries(where).flatMap(([field, condition]) => comparisonsOn(plainName(field), condition));
 }
 
-/** Such a query is best answered by id. A planner may guess otherwise, and walk every row in some state. */
-export function namesItsRows(comparisons: Comparison[]): boolean {
+/** Such a query should use the id index. Left alone, a query planner may pick another and scan far more rows. */
+export function filtersById(comparisons: Comparison[]): boolean {
   return comparisons.some(({ field, operator }) => field === 'id' && (operator === 'eq' || operator === 'in'));
 }
 

@@ -31,7 +31,7 @@ export interface HttpServer {
 const CHECK_TIMEOUT_MS = 2 * SECOND;
 const CLOSE_TIMEOUT_MS = 3 * SECOND;
 
-/** The route may be public, so it says what is not ready and leaves the why to the log and to `coterie doctor`. */
+/** The route may be public, so it says what is not ready and leaves the cause to the log and to `coterie doctor`. */
 async function readiness(
   dependencies: HttpOptions['dependencies'] = {},
 ): Promise<Record<string, 'ok' | 'unavailable'>> {
@@ -46,7 +46,8 @@ async function readiness(
   return Object.fromEntries(await Promise.all(states));
 }
 
-function inTurn(middleware: HttpOptions['middleware']): RequestHandler {
+/** Runs the handlers that the list holds at the time of each request. */
+function chain(middleware: HttpOptions['middleware']): RequestHandler {
   return (request, response, next) => {
     const pass = (index: number): void => {
       const handler = middleware[index];
@@ -105,7 +106,7 @@ function createApp({ dependencies, metrics, privacyPage, avatarFile, cardPicture
     response.sendFile(resolve(file), { headers, maxAge: '1h', dotfiles: 'allow' });
   });
 
-  app.use(inTurn(middleware));
+  app.use(chain(middleware));
   app.use((_request, response) => {
     response.sendStatus(404);
   });

@@ -5,17 +5,17 @@ import type { Jobs } from '../ports/jobs.js';
 import type { Monitor } from '../ports/monitor.js';
 import type { Connection } from './sqlite/connection.js';
 
-/** The queue's rows, as one process sees them. A job that runs is held, and is anyone's once the hold runs out. */
-export interface JobTable {
+/** The queue's rows. A process locks a job while it runs, and any other may take it once the lock has expired. */
+interface JobTable {
   add(queue: string, key: string, backlog: boolean): Promise<void>;
-  /** Takes hold of the next job that is not among `running`. */
+  /** Locks the next job that is not among `running`. */
   take(queue: string, running: string[]): Promise<string | undefined>;
-  keepHolding(queue: string, running: string[]): Promise<void>;
+  renewLocks(queue: string, running: string[]): Promise<void>;
   finish(queue: string, key: string): Promise<void>;
   count(queue: string): Promise<number>;
 }
 
-export const HOLD_MS = 6000;
+const LOCK_MS = 6000;
 
 /** `key` is JSON, so that any text survives. `again` records that the key was added while it ran. */
 const SCHEMA = [
@@ -29,15 +29,15 @@ const ADD = `
   INSERT INTO _jobs (queue, key, backlog) VALUES (?, ?, ?)
   ON CONFLICT DO UPDATE SET again = 1, backlog = excluded.backlog WHERE holder IS NOT NULL`;
 
-/** A hold is over by the rule of `timeLeft`. */
+/** As in `timeLeft`, a lock that ends too far ahead was set before the clock was put back, and counts as expired. */
 const NEXT = `
   SELECT position FROM _jobs
-  WHERE queue = ? AND heldUntil - ? NOT BETWEEN 1 AND ${2 * HOLD_MS} AND key NOT IN (SELECT value FROM json_each(?))
+  WHERE queue = ? AND heldUntil - ? NOT BETWEEN 1 AND ${2 * LOCK_MS} AND key NOT IN (SELECT value FROM json_each(?))
   ORDER BY backlog, position LIMIT 1`;
 
 const TAKE = `UPDATE _jobs SET holder = ?, heldUntil = ?, again = 0 WHERE position = (${NEXT}) RETURNING key`;
 
-const KEEP_HOLDING = `
+const RENEW_LOCKS = `
   UPDATE _jobs SET heldUntil = ? WHERE queue = ? AND holder = ? AND key IN (SELECT value FROM json_each(?))`;
 
 const HELD = 'WHERE queue = ? AND key = ? AND holder = ?';
@@ -61,13 +61,13 @@ export async function openJobTable(connection: Connection): Promise<JobTable> {
       const waiting = await connection.read((sql) => sql.column(NEXT, [queue, Date.now(), skipped]));
       if (waiting.length === 0) return undefined;
       const [key] = await connection.write((sql) =>
-        sql.column(TAKE, [holder, Date.now() + HOLD_MS, queue, Date.now(), skipped]),
+        sql.column(TAKE, [holder, Date.now() + LOCK_MS, queue, Date.now(), skipped]),
       );
       return key === undefined ? undefined : JSON.parse(key);
     },
 
-    async keepHolding(queue, running) {
-      await connection.write((sql) => sql.run(KEEP_HOLDING, [Date.now() + HOLD_MS, queue, holder, listOf(running)]));
+    async renewLocks(queue, running) {
+      await connection.write((sql) => sql.run(RENEW_LOCKS, [Date.now() + LOCK_MS, queue, holder, listOf(running)]));
     },
 
     async finish(queue, key) {
@@ -110,13 +110,13 @@ export function startWorker(table: JobTable, monitor: Monitor, { queue, concurre
 
   async function runJob(key: string): Promise<void> {
     await run(key);
-    // If this fails, the hold runs out and the job runs again.
+    // If this fails, the lock expires and the job runs again.
     await table.finish(queue, key).catch(report);
     running.delete(key);
     wake();
   }
 
-  async function fillFreePlaces(): Promise<void> {
+  async function fillFreeSlots(): Promise<void> {
     while (!closed && running.size < concurrency) {
       const key = await table.take(queue, [...running.keys()]);
       if (key === undefined) return;
@@ -129,7 +129,7 @@ export function startWorker(table: JobTable, monitor: Monitor, { queue, concurre
       // SQLite never yields, so a long queue would otherwise starve sockets and timers.
       await nextTurnOfLoop();
       woken = false;
-      await fillFreePlaces().catch(report);
+      await fillFreeSlots().catch(report);
     }
     filling = undefined;
   }
@@ -141,8 +141,8 @@ export function startWorker(table: JobTable, monitor: Monitor, { queue, concurre
 
   const poll = setInterval(wake, POLL_MS);
   const heartbeat = setInterval(() => {
-    if (running.size > 0) table.keepHolding(queue, [...running.keys()]).catch(report);
-  }, HOLD_MS / 4);
+    if (running.size > 0) table.renewLocks(queue, [...running.keys()]).catch(report);
+  }, LOCK_MS / 4);
   wake();
 
   return {

@@ -96,7 +96,7 @@ const NAME_TAG = /^[[<]([^[\]<>]{1,80})[\]>] +(?!:)/;
 const OPENING_LABELS = new Set(['assistant', 'reply', 'response', 'your reply', 'my reply']);
 
 /** A completion up to the first line written for someone else, without the speaker's labels or echoes of the prompt. */
-export function ownLines(
+function ownLines(
   completion: string,
   ownNames: string[],
   otherNames: string[],
@@ -145,7 +145,7 @@ export function ownLines(
 }
 
 function asLabel(name: string): string {
-  return undressed(name).toLowerCase();
+  return bareName(name).toLowerCase();
 }
 
 function withoutOwnLabel(line: string, own: ReadonlySet<string>, begun: boolean, times = 3): string {
@@ -169,9 +169,9 @@ function otherSpeakerAt(line: string, theirs: ReadonlySet<string>): number {
   return index;
 }
 
-/** A line that opens as a script's does: `Ben: text`, in whatever Markdown. */
+/** A line that opens with a speaker's name: `Ben: text`, in whatever Markdown. */
 export interface Label {
-  /** In lower case, without its dress or a note in brackets. */
+  /** In lower case, without Markdown or a note in brackets. */
   name: string;
   /** As it was typed. */
   typed: string;
@@ -186,7 +186,7 @@ const ALONE = /^[ \t]{0,8}(?:#{1,6} [^\n]{1,100}|(?:\*\*|__|\[)[^\n]{1,100}(?:\*
 /** What chat templates and transcripts call their speakers. */
 const ROLES = new Set(['user', 'human', 'assistant', 'narrator']);
 
-/** How a person starts a turn of talk, and a heading's text does not. */
+/** Openings that are typical of speech, and not of the text after a heading. */
 const TALK =
   /^(?:thanks|thank you|thx|hi|hey|hello|yeah|yep|ok|okay|oh|wow|hmm+|haha|lol|agreed|i agree|i disagree|good point|great idea|that makes sense|you['’]re right|sounds good|got it)\b/i;
 const FIRST_PERSON = /^(?:(?:yes|no|well|but|and|so),? )?(?:i|i['’](?:m|d|ll|ve))\s/i;
@@ -203,28 +203,28 @@ export function labelOf(line: string): Label | null {
   // In `**Ben:** text` the emphasis closes after the colon, and in `**Ben: text**` at the end of the line.
   const open = /^[*_`]+/.exec(head)?.[0] ?? '';
   const unclosed = open !== '' && !head.trimEnd().endsWith(open);
-  const typed = undressed(head);
+  const typed = bareName(head);
   const listed = match.groups?.bullet !== undefined;
   return { name: typed.toLowerCase(), typed, rest: (unclosed ? rest.replace(open, '') : rest).trimStart(), listed };
 }
 
 /** The name, if a line is nothing but a bold name or a heading. */
-export function nameAlone(line: string): string | null {
-  return ALONE.test(line) ? undressed(line).toLowerCase() : null;
+function nameAlone(line: string): string | null {
+  return ALONE.test(line) ? bareName(line).toLowerCase() : null;
 }
 
-export function isRole({ name }: Label): boolean {
+function isRole({ name }: Label): boolean {
   return ROLES.has(name);
 }
 
 /** Whether a label that names nobody present still reads as somebody speaking. */
-export function soundsLikeSpeech({ name, typed, rest }: Label): boolean {
+function soundsLikeSpeech({ name, typed, rest }: Label): boolean {
   const looksLikeName = /^\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)?$/u.test(typed) && !HEADING.test(name);
   return looksLikeName && (TALK.test(rest) || FIRST_PERSON.test(rest));
 }
 
 /** A name without Markdown, emoji or a note in brackets. */
-export function undressed(head: string): string {
+function bareName(head: string): string {
   return head
     .replace(/\([^()]*\)/g, '')
     .replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{M}\p{N}]+$/gu, '')

@@ -61,8 +61,8 @@ const WINDOW = 1024;
 const ABBREVIATION = /(?:^|[\s(])(?:Mr|Mrs|Ms|Dr|Prof|St|vs|e\.g|i\.e|approx)\. $/;
 const LIST_NUMBER = /^\s{0,8}\d{1,3}\. $/;
 
-/** Inline code, links and quotations: what a writer shows rather than says. Bounded, to stay linear. */
-const SHOWN =
+/** Inline code, links and quotations: text that is not the writer's own words. Bounded, to stay linear. */
+const QUOTED =
   /`[^`\n]{1,500}`|\[[^[\]\n]{0,300}\]\([^\s()]{1,2000}\)|(?:https?:\/\/|www\.)\S{0,2000}[^\s?!.,)]|"[^"\n]{1,500}"|“[^“”\n]{1,500}”|„[^„“\n]{1,500}“|«[^«»\n]{1,500}»|「[^「」\n]{1,500}」|(?<![\p{L}\p{N}])['‘](?:[^'‘’\n]|(?<=\p{L})['’](?=\p{L})){1,300}['’](?![\p{L}\p{N}])/gu;
 
 export interface Sentence {
@@ -74,7 +74,7 @@ export interface Sentence {
 
 /** The sentences of some prose. None ends inside a quotation, and joined they are the prose again. */
 export function sentencesOf(prose: string): Sentence[] {
-  const own = prose.replace(SHOWN, blank).replace(/^ {0,3}> .*/gm, blank);
+  const own = prose.replace(QUOTED, blank).replace(/^ {0,3}> .*/gm, blank);
   const sentences: Sentence[] = [];
   let start = 0;
   for (const end of sentenceEnds(own)) {

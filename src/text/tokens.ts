@@ -26,7 +26,7 @@ const SCRIPT_COSTS: [below: number, cost: number][] = [
   [0x3100, 1.6], // kana
   [0xa000, 2.5], // Chinese characters
 ];
-const DEAREST = 3;
+const HIGHEST_COST = 3;
 
 const OMISSION = ' […] ';
 
@@ -50,7 +50,7 @@ export function estimateTokens(text: string): number {
       tokens += /[A-Za-zа-яА-Я]/.test(text[index + 1] ?? '') ? 0 : 1;
     } else {
       const code = piece.codePointAt(0) ?? 0;
-      tokens += (SCRIPT_COSTS.find(([below]) => code < below)?.[1] ?? DEAREST) + Math.floor(piece.length / 16);
+      tokens += (SCRIPT_COSTS.find(([below]) => code < below)?.[1] ?? HIGHEST_COST) + Math.floor(piece.length / 16);
     }
   }
   return Math.ceil(tokens);
@@ -58,7 +58,7 @@ export function estimateTokens(text: string): number {
 
 /** Shortens text to an estimated `tokens`, keeping its start and, given room, its end. A mark shows the gap. */
 export function trimToTokens(text: string, tokens: number): string {
-  if (text.length * DEAREST <= tokens || estimateTokens(text) <= tokens) return text;
+  if (text.length * HIGHEST_COST <= tokens || estimateTokens(text) <= tokens) return text;
   const shortened = (kept: number): string => {
     const ofEnd = tokens < ROOM_FOR_BOTH_ENDS ? 0 : Math.floor(kept / 3);
     const start = text.slice(0, graphemeStart(text, kept - ofEnd)).replace(/ \S{1,20}$/, '');

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { loadCast } from '../../src/cast/load.js';
-import { findPersona } from '../../src/cast/mentions.js';
+import { findPersona } from '../../src/cast/names.js';
 import { applyEdits, checkEdits } from '../../src/cast/personas.js';
 import { UsageError } from '../../src/domain/errors.js';
 import type { PersonaEdit } from '../../src/domain/space.js';

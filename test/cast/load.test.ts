@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { loadCast } from '../../src/cast/load.js';
-import { findPersona } from '../../src/cast/mentions.js';
+import { findPersona } from '../../src/cast/names.js';
 import type { Cast } from '../../src/domain/cast.js';
 import { folderOf, personaFile } from './folders.js';
 

@@ -3,7 +3,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { createModel } from '../../src/app/models.js';
 import { readSettings } from '../../src/app/settings.js';
 import { ModelError } from '../../src/domain/errors.js';
-import { guessDialect, writeBody } from '../../src/infra/openai/request.js';
+import { guessDialect, requestBody } from '../../src/infra/openai/request.js';
 import type { ModelRequest } from '../../src/ports/model.js';
 import { estimateTokens } from '../../src/text/tokens.js';
 import { type ChatBody, type FakeModel, startFakeModel } from '../fakes/model.js';
@@ -129,8 +129,8 @@ describe('an answer', () => {
         usage: { prompt_tokens: 20, completion_tokens: 1, total_tokens: 120 },
       },
     },
-  ])('gets room to reason from then on, after %j', async (starved) => {
-    fake.reply = (body) => (body.max_tokens > 1000 ? 'Go.' : starved);
+  ])('gets room to reason from then on, after %j', async (spentOnReasoning) => {
+    fake.reply = (body) => (body.max_tokens > 1000 ? 'Go.' : spentOnReasoning);
     const model = await open({ COTERIE_CONTEXT_TOKENS: '32000' });
     expect((await model.complete(REQUEST)).text).toBe('Go.');
     await model.complete(REQUEST);
@@ -163,7 +163,7 @@ describe('an answer', () => {
 
   test('gets that room on top of the window at a hosted provider, whose own is far larger', () => {
     const dialect = { ...guessDialect({ host: 'openrouter.ai', hosted: true }), reasons: true };
-    expect(writeBody('main', REQUEST, dialect, 4096).max_tokens).toBe(4196);
+    expect(requestBody('main', REQUEST, dialect, 4096).max_tokens).toBe(4196);
   });
 
   test.each([

@@ -8,7 +8,7 @@ import { isPattern } from '../retrieval.js';
 import type { CardData, CardEntry } from './unpack.js';
 import { avatarFrom, checkTextSize, unpack } from './unpack.js';
 
-// Names stand in as single characters until the end, so that no name is ever read as a macro, and no pass adds length.
+// Names are one-character placeholders until the end, so that a name is never read as a macro and the text cannot grow.
 const [CHAR_MARK, USER_MARK] = ['\ufdd0', '\ufdd1'];
 const INNERMOST = /\{\{([^{}]*)\}\}/g;
 const DEEPEST = 5;
@@ -95,7 +95,7 @@ function upTo(most: number, amount: number | undefined): number | undefined {
 }
 
 /** A card's lorebook as a persona's lore, or null if nothing in it could ever apply. */
-export function loreFrom(book: CardData['character_book'], expand: (text: string) => string): Lore | null {
+function loreFrom(book: CardData['character_book'], expand: (text: string) => string): Lore | null {
   const inOrder = book.entries.toSorted((a, b) => (a.insertion_order ?? 0) - (b.insertion_order ?? 0));
   const entries = inOrder.flatMap((entry) => entryOf(entry, expand));
   if (entries.length === 0) return null;
@@ -103,7 +103,7 @@ export function loreFrom(book: CardData['character_book'], expand: (text: string
   return Lore.parse({ depth, tokens, entries });
 }
 
-/** A character card, as the makings of a persona. */
+/** A character card, ready to become a persona. */
 export interface Card {
   name: string;
   aliases: string[];
@@ -111,7 +111,7 @@ export interface Card {
   lore: Lore | null;
   /** A small PNG with no card in it. */
   picture: Buffer | null;
-  /** The card came in a picture that could not be drawn. */
+  /** The card came in a picture that could not be decoded. */
   pictureLost: boolean;
   /** Its JSON, whole. */
   original: string;
@@ -131,7 +131,7 @@ function namesFrom(data: CardData, { name: given, howToRename }: CardOptions): P
   const fault = nameFault(name);
   if (fault)
     throw new UsageError(`The name ${fault.replace(/\. (?:Spell|Shorten) it.*$/, '.')} Import it with ${howToRename}.`);
-  // A new name is either for a clash, which the old names would keep up, or for one that a platform refuses.
+  // If a valid name was replaced, it clashed with another persona's, and would clash again as an alias.
   const others = given && !nameFault(own) ? [] : [own, oneLine(data.nickname)];
   const usable = (alias: string): boolean => alias !== name && alias.length <= LONGEST_NAME && /\p{L}/u.test(alias);
   return { name, aliases: [...new Set(others.filter(usable))] };

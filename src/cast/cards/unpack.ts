@@ -1,14 +1,15 @@
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { stripVTControlCharacters } from 'node:util';
 import { inflateSync } from 'node:zlib';
 import yauzl, { type Entry } from 'yauzl';
 import { z } from 'zod';
 import { messageOf, UsageError } from '../../domain/errors.js';
 import { LIMITS } from '../../domain/limits.js';
-import { unfenced } from '../files.js';
+import { plainLines, unfenced } from '../files.js';
 
-export function tooMuchText(): UsageError {
+// A card's file, which is JSON, a PNG or a CHARX archive, to its fields and its picture.
+
+function tooMuchText(): UsageError {
   return new UsageError(
     `The card's text is larger than the limit of ${LIMITS.castFileBytes / 1024} KB for a persona. Shorten it, or its lorebook, in a card editor.`,
   );
@@ -50,12 +51,9 @@ function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z
   return z.unknown().optional().transform(lowered).pipe(z.object(shape));
 }
 
-/** With plain spaces and line ends, and without what a text file cannot hold. */
+/** Without control characters, which a persona's file could not hold. */
 function tidy(text: string): string {
-  const lines = stripVTControlCharacters(text)
-    .replaceAll('\u00a0', ' ')
-    .split(/\r\n?|\n/);
-  return lines
+  return plainLines(text)
     .map((line) => line.replace(/(?!\t)[\p{Cc}\p{Cs}\ufffd]/gu, '').trimEnd())
     .join('\n')
     .trim();
@@ -67,7 +65,7 @@ const Scalar = z
   .transform(tidy);
 const Text = z.union([z.array(Scalar).transform((lines) => lines.join('\n').trim()), Scalar]).default('');
 const Keys = z.union([z.array(Scalar), Scalar.transform((text) => text.split(/,(?![^/,]*\/[a-z]*$)/))]).default([]);
-const Switch = z
+const Flag = z
   .union([z.boolean(), z.coerce.string().trim().pipe(z.stringbool())])
   .optional()
   .catch(undefined);
@@ -80,11 +78,11 @@ const BookEntry = fields({
   keys: Keys,
   secondary_keys: Keys,
   content: Text,
-  enabled: Switch,
-  constant: Switch,
-  selective: Switch,
-  case_sensitive: Switch,
-  use_regex: Switch,
+  enabled: Flag,
+  constant: Flag,
+  selective: Flag,
+  case_sensitive: Flag,
+  use_regex: Flag,
   insertion_order: Amount,
   priority: Amount,
 });
@@ -114,7 +112,7 @@ const Data = fields({
 export type CardData = z.output<typeof Data>;
 
 /** V1 is flat. Later versions keep the same fields under `data`, and may repeat stale ones beside it. */
-export function cardData(json: unknown): CardData {
+function cardData(json: unknown): CardData {
   const { data } = fields({ data: z.unknown().optional() }).parse(json);
   return Data.parse(isObject(data) ? data : json);
 }
@@ -122,23 +120,23 @@ export function cardData(json: unknown): CardData {
 const SIGNATURE = Buffer.from([0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a]);
 /** A chunk is its length, its type, its data and a checksum. */
 const [HEADER, CHECKSUM] = [8, 4];
-/** Encoders write chunks of 8 KB or more, so the largest picture that is allowed has a fortieth of these. */
+/** Encoders write chunks of 8 KB or more, so a real picture within the size limit has far fewer. */
 const MOST_CHUNKS = 100_000;
-const PIXELS = ['IHDR', 'PLTE', 'tRNS', 'IDAT', 'IEND'];
-/** What stands before the text in each kind of text chunk. Image optimisers turn the first kind into the others. */
-const PREFACES: Record<string, RegExp> = {
+const IMAGE_CHUNKS = ['IHDR', 'PLTE', 'tRNS', 'IDAT', 'IEND'];
+/** The prefix before the text in each kind of text chunk. Image optimisers turn the first kind into the others. */
+const TEXT_PREFIXES: Record<string, RegExp> = {
   tEXt: /^(?<keyword>chara|ccv3)\0/i,
   zTXt: /^(?<keyword>chara|ccv3)\0(?<packed>\0)/i,
   iTXt: /^(?<keyword>chara|ccv3)\0(?:\0|(?<packed>[^\0]))\0[^\0]*\0[^\0]*\0/i,
 };
-const LONGEST_PREFACE = 200;
+const LONGEST_PREFIX = 200;
 
 interface Chunk {
   type: string;
   whole: Buffer;
 }
 
-export function isPng(bytes: Buffer): boolean {
+function isPng(bytes: Buffer): boolean {
   return bytes.subarray(0, SIGNATURE.length).equals(SIGNATURE);
 }
 
@@ -162,11 +160,11 @@ function inflated(packed: Buffer): Buffer {
 }
 
 /** The JSON that a PNG or an APNG carries. Where it has two cards, the V3 one wins. */
-export function cardInPng(png: Buffer): Buffer | undefined {
+function cardInPng(png: Buffer): Buffer | undefined {
   const cards = chunksOf(png).flatMap(({ type, whole }) => {
     const data = whole.subarray(HEADER, HEADER + whole.readUInt32BE());
-    const preface = PREFACES[type]?.exec(data.toString('latin1', 0, LONGEST_PREFACE));
-    return preface ? { about: preface.groups ?? {}, text: data.subarray(preface[0].length) } : [];
+    const prefix = TEXT_PREFIXES[type]?.exec(data.toString('latin1', 0, LONGEST_PREFIX));
+    return prefix ? { about: prefix.groups ?? {}, text: data.subarray(prefix[0].length) } : [];
   });
   const card = cards.find(({ about }) => about.keyword?.toLowerCase() === 'ccv3') ?? cards[0];
   return card && Buffer.from((card.about.packed ? inflated(card.text) : card.text).toString('latin1'), 'base64');
@@ -176,12 +174,12 @@ export function cardInPng(png: Buffer): Buffer | undefined {
 export function pixelsOf(png: Buffer): Buffer {
   return Buffer.concat([
     SIGNATURE,
-    ...chunksOf(png).flatMap(({ type, whole }) => (PIXELS.includes(type) ? whole : [])),
+    ...chunksOf(png).flatMap(({ type, whole }) => (IMAGE_CHUNKS.includes(type) ? whole : [])),
   ]);
 }
 
 const MOST_ENTRIES = 10_000;
-/** So the specification spells it. */
+/** The specification spells it "embeded". */
 const IN_THE_ARCHIVE = /^embedd?ed:\/\/(.+)/;
 
 /** yauzl stops at the size that an entry declares, so `check` sees the most that can be unpacked. */
@@ -197,7 +195,7 @@ async function unzipOne(zip: Buffer, name: string, check: (entry: Entry) => void
 }
 
 /** A CHARX file is a zip with `card.json` at its top. */
-export async function cardInCharx(zip: Buffer): Promise<Buffer> {
+async function cardInCharx(zip: Buffer): Promise<Buffer> {
   const card = await unzipOne(zip, 'card.json', (entry) => checkTextSize(entry.uncompressedSize)).catch((error) => {
     if (error instanceof UsageError) throw error;
     throw new UsageError('This CHARX file is damaged, cut short or encrypted. Download or export it again.');
@@ -209,7 +207,7 @@ export async function cardInCharx(zip: Buffer): Promise<Buffer> {
 }
 
 /** The main icon. Undefined if the card names none in its archive, and empty if that one cannot be had. */
-export async function iconInCharx(zip: Buffer, assets: CardData['assets']): Promise<Buffer | undefined> {
+async function iconInCharx(zip: Buffer, assets: CardData['assets']): Promise<Buffer | undefined> {
   const icons = assets.filter(({ type }) => type === 'icon');
   const path = IN_THE_ARCHIVE.exec((icons.find(({ name }) => name === 'main') ?? icons[0])?.uri ?? '')?.[1];
   if (!path) return undefined;
@@ -224,15 +222,15 @@ const MOST_PIXELS = 50_000_000;
 /** JPEG, GIF and WebP. sharp would also draw an SVG, which can take any time. */
 const OTHER_PICTURE = /^(?:\xff\xd8\xff|GIF8|RIFF)/;
 
-export function isPicture(bytes: Buffer): boolean {
+function isPicture(bytes: Buffer): boolean {
   return isPng(bytes) || OTHER_PICTURE.test(bytes.toString('latin1', 0, 4));
 }
 
-/** A card's picture as an avatar: a square from its top, drawn anew, so with no card in it. Null if it is unreadable. */
+/** A card's picture as an avatar: a square from its top, re-encoded so that it holds no card. Null if it is unreadable. */
 export async function avatarFrom(image: Buffer): Promise<Buffer | null> {
   if (!isPicture(image)) return null;
   try {
-    // An install without optional packages lacks sharp's binary, which costs only the picture.
+    // An install without optional packages lacks sharp's binary, and then the card is imported without its picture.
     const { default: sharp } = await import('sharp');
     return await sharp(isPng(image) ? pixelsOf(image) : image, { limitInputPixels: MOST_PIXELS, failOn: 'error' })
       .resize(SIZE, SIZE, { position: 'top' })

@@ -62,7 +62,7 @@ async function create(file: string, content: string | Buffer, howToRename: strin
     if (code === 'EEXIST' && syscall === 'open') {
       throw new UsageError(`${file} exists already. Delete it, or import the card with ${howToRename}.`);
     }
-    // A full disk leaves the file made, and empty.
+    // A full disk leaves an empty file behind.
     if (syscall === 'write') await rm(file, { force: true });
     throw new UsageError(
       `${file} cannot be written (${messageOf(error)}). Choose a folder that you can write to, on a disk with room.`,
@@ -77,7 +77,7 @@ export async function writeCard(card: Card, folder: string, howToRename: string)
   const before = blank ? undefined : await loadCast(folder).catch(() => undefined);
   const personas = (await isFolder(folder)) ? await subfolder(folder, 'personas') : undefined;
   const avatar = card.picture ? `avatars/${id}.png` : undefined;
-  // A stranger's character answers people in distress only where nobody else could.
+  // A card is a stranger's text, so it is marked safe for people in distress only when the cast has nobody else.
   const text = personaText(card, { avatar, safe: !before });
   checkTextSize(Buffer.byteLength(text));
 

@@ -2,7 +2,7 @@ import colours from 'picocolors';
 import { submit, terminalPlace } from '../../../adapters/terminal/platform.js';
 import type { Prompt } from '../../../adapters/terminal/prompt.js';
 import type { Screen } from '../../../adapters/terminal/screens.js';
-import { harmless } from '../../../adapters/terminal/screens.js';
+import { withoutControls } from '../../../adapters/terminal/screens.js';
 import type { App } from '../../app/app.js';
 import type { Cast } from '../../domain/cast.js';
 import { messageOf } from '../../domain/errors.js';
@@ -26,7 +26,7 @@ function showAgain({ prompt, screen }: Terminal, cast: Cast, messages: Message[]
   for (const message of messages) {
     const persona = cast.personas.find(({ id }) => id === message.persona);
     if (persona) screen.reply(persona, message.text);
-    else prompt.print(`${colours.bold('›')} ${harmless(message.text)}\n`);
+    else prompt.print(`${colours.bold('›')} ${withoutControls(message.text)}\n`);
   }
 }
 
@@ -55,7 +55,7 @@ export async function converse({ core, inbox }: App, terminal: Terminal): Promis
   let saving = Promise.resolve();
   let answering = answer();
 
-  const history = past.filter(({ persona }) => !persona).map(({ text }) => harmless(text));
+  const history = past.filter(({ persona }) => !persona).map(({ text }) => withoutControls(text));
   const completions = [
     ...inbox.commands.map((command) => `/${command.name} `),
     ...cast.personas.map((persona) => `${persona.name.split(' ')[0]}, `),

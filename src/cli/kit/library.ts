@@ -1,4 +1,4 @@
-import { harmless } from '../../../adapters/terminal/screens.js';
+import { withoutControls } from '../../../adapters/terminal/screens.js';
 import { openStoreAlone } from '../../app/backend.js';
 import { createCasts, loadCastRegistry } from '../../app/casts.js';
 import type { Settings } from '../../app/settings.js';
@@ -39,7 +39,7 @@ export async function withLibrary(
     await checkSpace(store, space);
     const cast = await createCasts(registry, store).of(await loadSpace(store, space), castId ?? null);
     const { data, lines } = await work({ core: { store, clock: systemClock }, space, cast, by: OPERATOR });
-    console.log(json ? JSON.stringify(data) : harmless(lines.join('\n')));
+    console.log(json ? JSON.stringify(data) : withoutControls(lines.join('\n')));
   } finally {
     await store.database.close();
   }

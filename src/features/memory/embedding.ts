@@ -1,4 +1,4 @@
-import { withoutNames } from '../../cast/mentions.js';
+import { withoutNames } from '../../cast/names.js';
 import type { Core } from '../../core/core.js';
 import type { JobKind } from '../../core/feature.js';
 import type { Cast } from '../../domain/cast.js';

@@ -9,17 +9,18 @@ import { messageOf, UnavailableError, UsageError } from '../../domain/errors.js'
 import { SECOND } from '../../domain/time.js';
 import type { Jobs } from '../../ports/jobs.js';
 import type { Monitor } from '../../ports/monitor.js';
-import { within } from '../../util/async.js';
+import { createCooldown, within } from '../../util/async.js';
 
-export interface RedisLink {
+interface RedisConnection {
   /** Waits out any outage, as BullMQ's workers need. */
   client: Redis;
-  /** For callers that must not wait: throws `UnavailableError` at once if Redis is away, and soon if it is silent. */
-  promptly<Result>(call: () => Promise<Result>): Promise<Result>;
+  /** For callers that must not wait: throws `UnavailableError` at once if Redis is down, and after 3 s if it hangs. */
+  failFast<Result>(call: () => Promise<Result>): Promise<Result>;
   /** Also ends the reconnecting of the copies that BullMQ makes of the client. */
   close(): void;
 }
 
+const PREFIX = 'coterie';
 const TIMEOUT_MS = 3 * SECOND;
 const RECONNECT_MS = 250;
 
@@ -47,7 +48,7 @@ function explainAtStart(label: string, error: unknown): CoterieError {
   return outage(label, error);
 }
 
-export async function connectRedis(url: string): Promise<RedisLink> {
+async function connectRedis(url: string): Promise<RedisConnection> {
   const label = labelOf(url);
   let open = false;
   // ioredis decodes the password, and would choke on a percent sign that stands for itself.
@@ -72,7 +73,7 @@ export async function connectRedis(url: string): Promise<RedisLink> {
 
   return {
     client,
-    async promptly(call) {
+    async failFast(call) {
       if (!open || client.status !== 'ready') throw outage(label, 'not connected');
       return within(TIMEOUT_MS, call()).catch((error) => Promise.reject(outage(label, error)));
     },
@@ -85,7 +86,7 @@ export async function connectRedis(url: string): Promise<RedisLink> {
 
 export interface Work {
   queue: string;
-  prefix: string;
+
   concurrency: number;
   run: (key: string) => Promise<void>;
   report: (error: Error) => void;
@@ -102,7 +103,7 @@ const RECOVERY = {
 } satisfies Partial<WorkerOptions>;
 
 /** Returns the function that stops it. */
-export function startWorker(redis: RedisLink, { queue, prefix, concurrency, run, report }: Work): () => Promise<void> {
+export function startWorker(redis: RedisConnection, { queue, concurrency, run, report }: Work): () => Promise<void> {
   const running = new Map<string, Promise<void>>();
   let stopping = false;
 
@@ -119,7 +120,7 @@ export function startWorker(redis: RedisLink, { queue, prefix, concurrency, run,
     await finished;
   }
 
-  const worker = new Worker(queue, handle, { connection: redis.client, prefix, concurrency, ...RECOVERY });
+  const worker = new Worker(queue, handle, { connection: redis.client, prefix: PREFIX, concurrency, ...RECOVERY });
   worker.on('error', report);
 
   // BullMQ's own graceful close waits for Redis for ever, so the draining is done here.
@@ -128,13 +129,12 @@ export function startWorker(redis: RedisLink, { queue, prefix, concurrency, run,
     await worker.pause(true);
     await Promise.all(running.values());
     await nextTurnOfLoop();
-    // Redis answers in order: after this, it has recorded the jobs as done. If it is away, they run once more.
-    await redis.promptly(() => redis.client.ping()).catch(report);
+    // Redis answers in order: after this, it has recorded the jobs as done. If it is down, they run once more.
+    await redis.failFast(() => redis.client.ping()).catch(report);
     await worker.close(true);
   };
 }
 
-const PREFIX = 'coterie';
 const REPORT_EVERY_MS = 10 * SECOND;
 
 function jobOptions(key: string, backlog: boolean): JobsOptions {
@@ -154,12 +154,12 @@ export async function openBullJobs(url: string, monitor: Monitor): Promise<Jobs>
   const queues = new Map<string, Queue>();
   const stoppers: (() => Promise<void>)[] = [];
   let closing: Promise<void> | undefined;
-  let reportedAt = -Infinity;
+  const quiet = createCooldown(REPORT_EVERY_MS);
 
-  /** Every connection fails several times a second during an outage. */
+  /** Throttled, because every connection fails several times a second during an outage. */
   function report(error: Error): void {
-    if (performance.now() - reportedAt < REPORT_EVERY_MS) return;
-    reportedAt = performance.now();
+    if (quiet.lasts()) return;
+    quiet.begin();
     monitor.event('dependencyDown', { dependency: 'queue', cause: messageOf(error) || 'Redis cannot be reached' });
   }
 
@@ -180,14 +180,14 @@ export async function openBullJobs(url: string, monitor: Monitor): Promise<Jobs>
 
   return {
     async add(queue, key, { backlog = false } = {}) {
-      await redis.promptly(() => queueNamed(queue).add('wake', key, jobOptions(key, backlog)));
+      await redis.failFast(() => queueNamed(queue).add('wake', key, jobOptions(key, backlog)));
     },
     work(queue, concurrency, run) {
-      stoppers.push(startWorker(redis, { queue: encodeURIComponent(queue), prefix: PREFIX, concurrency, run, report }));
+      stoppers.push(startWorker(redis, { queue: encodeURIComponent(queue), concurrency, run, report }));
     },
-    depth: (queue) => redis.promptly(() => queueNamed(queue).getJobCountByTypes('waiting', 'prioritized', 'active')),
+    depth: (queue) => redis.failFast(() => queueNamed(queue).getJobCountByTypes('waiting', 'prioritized', 'active')),
     async ping() {
-      await redis.promptly(() => redis.client.ping());
+      await redis.failFast(() => redis.client.ping());
     },
     close() {
       closing ??= close();

@@ -10,6 +10,7 @@ import type { Place } from '../../domain/place.js';
 import { addNote, notesIn } from '../../features/memory/notes/by-hand.js';
 import { lookUp } from '../../features/memory/recall.js';
 import { LONGEST_NOTE } from '../../features/memory/schemas.js';
+import { isoTime } from '../../text/dates.js';
 import { getContext } from '../../tools/get-context.js';
 import { NOTE_TOOLS } from '../../tools/write-note.js';
 import { VERSION } from '../../util/package.js';
@@ -27,7 +28,6 @@ const channel = Id.default('main').describe(
 const person = Id.default('user').describe("The person's id on the platform, or their name in the terminal.");
 const NoteText = z.string().trim().min(1).max(LONGEST_NOTE);
 const READS = { readOnlyHint: true };
-const iso = (at: number): string => new Date(at).toISOString();
 
 /** Serves until standard input ends, and the calls in progress are answered. */
 export async function serveMcp(core: Core, directory: Directory): Promise<void> {
@@ -42,12 +42,12 @@ export async function serveMcp(core: Core, directory: Directory): Promise<void> 
 
   async function contextOf(whose: { channel: string; person: string }): Promise<Record<string, unknown>> {
     const notes = await notesIn(core, await directory.place(whose.channel), directory.person(whose.person));
-    return { notes: notes.map(({ kind, text, persona, at }) => ({ kind, text, persona, at: iso(at) })) };
+    return { notes: notes.map(({ kind, text, persona, at }) => ({ kind, text, persona, at: isoTime(at) })) };
   }
 
   async function search(asked: { channel: string; question: string; limit: number }): Promise<Record<string, unknown>> {
     const found = await lookUp(core, await directory.place(asked.channel), asked.question, asked.limit);
-    return { messages: found.map(({ authorName, text, at }) => ({ author: authorName, text, at: iso(at) })) };
+    return { messages: found.map(({ authorName, text, at }) => ({ author: authorName, text, at: isoTime(at) })) };
   }
 
   server.registerTool(

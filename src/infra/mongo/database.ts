@@ -5,7 +5,7 @@ import { SECOND } from '../../domain/time.js';
 import type { Database, Keyed, Table } from '../../ports/database.js';
 import type { Snapshot } from '../../store/copy.js';
 import { within } from '../../util/async.js';
-import { changedFields, comparisonsOf, namesItsRows, plainName } from '../conditions.js';
+import { changedFields, comparisonsOf, filtersById, plainName } from '../conditions.js';
 
 const DUPLICATE_KEY = 11000;
 const SNAPSHOT_TOO_OLD = 239;
@@ -14,13 +14,15 @@ const AUTHENTICATION_FAILED = 18;
 const ATLAS_REFUSED = 8000;
 
 /** The server's codes for shutting down, an election, a lost link between members, a timeout and a full disk. */
-const PASSING = [6, 7, 50, 64, 89, 91, 133, 134, 189, 262, 9001, 10107, 11600, 11601, 11602, 13435, 13436, 14031];
+const TRANSIENT_CODES = [
+  6, 7, 50, 64, 89, 91, 133, 134, 189, 262, 9001, 10107, 11600, 11601, 11602, 13435, 13436, 14031,
+];
 
 function codeOf(error: unknown): number {
   return error instanceof mongo.MongoServerError ? Number(error.code) : Number.NaN;
 }
 
-export function isDuplicate(error: unknown): boolean {
+function isDuplicate(error: unknown): boolean {
   return codeOf(error) === DUPLICATE_KEY;
 }
 
@@ -40,7 +42,7 @@ function isOutage(error: unknown): boolean {
     error instanceof mongo.MongoTopologyClosedError ||
     error instanceof mongo.MongoClientClosedError ||
     error instanceof mongo.MongoServerClosedError ||
-    PASSING.includes(codeOf(error))
+    TRANSIENT_CODES.includes(codeOf(error))
   );
 }
 
@@ -50,7 +52,7 @@ const refusal = (label: string, error: unknown): string =>
 const outage = (label: string, error: unknown): string =>
   `${label} is not available (${messageOf(error)}). Check that it is running, and MONGODB_URI.`;
 
-/** Turns the failures that an operator can mend into advice, and leaves bugs as they are. */
+/** Turns the failures that an operator can fix into advice, and leaves bugs as they are. */
 export function explain(error: unknown, label: string): unknown {
   if (isRefusal(error)) return new UnavailableError(refusal(label, error), { cause: error });
   if (isOutage(error)) return new UnavailableError(outage(label, error), { cause: error });
@@ -95,7 +97,7 @@ function toStored({ id, ...fields }: Keyed): Stored {
   return { _id: id, ...fields };
 }
 
-/** Every value sits under an operator of ours, so none can act as one. */
+/** Every value is wrapped in an explicit operator, so that none can inject one. */
 export function toFilter(where: object): mongo.Filter<Stored> {
   const filter: Record<string, object> = {};
   for (const { field, operator, value } of comparisonsOf(where)) {
@@ -105,7 +107,7 @@ export function toFilter(where: object): mongo.Filter<Stored> {
 }
 
 function hintFor(where: object): { hint?: string } {
-  return namesItsRows(comparisonsOf(where)) ? { hint: '_id_' } : {};
+  return filtersById(comparisonsOf(where)) ? { hint: '_id_' } : {};
 }
 
 function toUpdate(changes: object): mongo.UpdateFilter<Stored> {
@@ -122,7 +124,7 @@ function toTally(row: Keyed, amounts: Record<string, number>): mongo.Document[] 
   return [{ $replaceWith: { $mergeObjects: [{ $literal: toStored(row) }, '$$ROOT', { counts }] } }];
 }
 
-export function mongoTable<Row extends Keyed>(source: Source, parse: (row: unknown) => Row): Table<Row> {
+function mongoTable<Row extends Keyed>(source: Source, parse: (row: unknown) => Row): Table<Row> {
   const { label, collection, session } = source;
   const toRow = ({ _id, ...fields }: Stored): Row => parse({ id: _id, ...fields });
 
@@ -189,7 +191,7 @@ export function mongoTable<Row extends Keyed>(source: Source, parse: (row: unkno
   };
 }
 
-interface Link {
+interface Connection {
   label: string;
   client: mongo.MongoClient;
   db: mongo.Db;
@@ -197,7 +199,7 @@ interface Link {
   replicated: boolean;
 }
 
-/** Each gives way to the same option in the address. */
+/** The same option in the address overrides each of these. */
 const DEFAULTS: ConnectOptions = {
   appName: 'coterie',
   serverSelectionTimeoutMS: 3 * SECOND,
@@ -222,7 +224,7 @@ const CLOSE_TIMEOUT_MS = 2 * SECOND;
  * mongoose holds the connection. Rows are validated by their zod schemas, the same for both databases,
  * so they go to its collections directly and not through a second set of schemas.
  */
-async function link(uri: string): Promise<Link> {
+async function connect(uri: string): Promise<Connection> {
   const [, hosts, name, query = ''] = ADDRESS.exec(uri) ?? [];
   // A port that is not a number may be a piece of the password, and must not end up in a message.
   if (!hosts || /:(?!\d+(,|$))/.test(hosts.replace(/\[[^\]]*\]/g, ''))) throw malformed();
@@ -245,7 +247,7 @@ async function link(uri: string): Promise<Link> {
   }
 }
 
-function mongoDatabase({ label, client, db }: Link, session?: mongo.ClientSession): Database {
+function mongoDatabase({ label, client, db }: Connection, session?: mongo.ClientSession): Database {
   const rethrow = (error: unknown): Promise<never> => Promise.reject(explain(error, label));
   return {
     label,
@@ -265,21 +267,21 @@ function mongoDatabase({ label, client, db }: Link, session?: mongo.ClientSessio
     },
 
     async close() {
-      // The driver says goodbye to the server, which must not hold up a shutdown while the server is away.
+      // The driver ends its sessions on the server, which must not delay a shutdown while the server is down.
       await within(CLOSE_TIMEOUT_MS, client.close()).catch(() => {});
-      // A goodbye to a server that has just died can hang, and the driver's monitors would then keep the process alive.
+      // That call can hang on a server that has just died, and the driver's monitors would then keep the process alive.
       (client as { topology?: { close(): void } }).topology?.close();
     },
   };
 }
 
 export async function connectMongo(uri: string): Promise<Database> {
-  return mongoDatabase(await link(uri));
+  return mongoDatabase(await connect(uri));
 }
 
 /** Only a replica set or a sharded cluster can be read as of one moment. */
 export async function snapshotMongo(uri: string): Promise<Snapshot> {
-  const linked = await link(uri);
-  const session = linked.replicated ? linked.client.startSession({ snapshot: true }) : undefined;
-  return { database: mongoDatabase(linked, session), consistent: linked.replicated };
+  const connection = await connect(uri);
+  const session = connection.replicated ? connection.client.startSession({ snapshot: true }) : undefined;
+  return { database: mongoDatabase(connection, session), consistent: connection.replicated };
 }

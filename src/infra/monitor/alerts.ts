@@ -32,7 +32,7 @@ export function createAlerts(event: Monitor['event']): Alerts {
   let routing: AlertRouting | undefined;
 
   async function send({ store, sinks }: AlertRouting, cause: string, text: string, now: number): Promise<void> {
-    // The alert may well be that the store is down, so that must not hold it back.
+    // Only one process sends each alert. If the store is down, which may be the alert itself, this one sends it anyway.
     const claim = claimOnce({ store, clock: systemClock }, `alert:${cause}`, now + HOUR);
     const ours = await within(STORE_TIMEOUT_MS, claim).catch(() => true);
     if (!ours) return;

@@ -10,7 +10,7 @@ import { within } from '../../util/async.js';
 import type { Alerts } from './alerts.js';
 import { createAlerts } from './alerts.js';
 
-export interface LogOptions {
+interface LogOptions {
   level: 'debug' | 'info' | 'warn' | 'error' | 'silent';
   /** `plain` is one readable line, for the interactive commands. */
   format: 'json' | 'plain';
@@ -44,16 +44,16 @@ export function createLog(options: LogOptions): (name: EventName, fields?: Event
 }
 
 /** What is measured at the moment of a scrape. */
-interface Gauged {
+interface GaugeSources {
   store: Store;
   jobs: Jobs;
   queues: readonly string[];
 }
 
-export interface Metrics {
+interface Metrics {
   record(name: EventName, fields: EventFields): void;
   /** In Prometheus's text format. */
-  render(gauged: Gauged): Promise<string>;
+  render(sources: GaugeSources): Promise<string>;
 }
 
 const BUCKETS = [0.1, 0.25, 0.5, 1, 2, 3, 5, 10, 30, 60];
@@ -68,7 +68,7 @@ async function refresh(gauge: Gauge, queue: string, reading: Promise<number>): P
   }
 }
 
-export function createMetrics(): Metrics {
+function createMetrics(): Metrics {
   const registry = new Registry();
   const metric = (name: string, label: string, help: string) => ({
     name: `coterie_${name}`,

@@ -56,11 +56,11 @@ export function throwIfErrorBody(body: unknown): void {
   throw new APIError(Number(error.code) || 500, error, undefined, undefined);
 }
 
-/** An empty answer that took thousands of tokens to arrive at. */
+/** The model spent its whole token limit on reasoning. Another attempt would cost as much, so none is made. */
 export class OutOfTokensError extends ModelError {}
 
 /** How many attempts a request that fails like this gets in all. */
-export function attemptsFor(failure: ModelError): number {
+function attemptsFor(failure: ModelError): number {
   if (failure.fault === 'unreachable' || failure.fault === 'rate') return 7;
   return failure.fault === 'empty' && !(failure instanceof OutOfTokensError) ? 3 : 1;
 }
@@ -144,8 +144,8 @@ export function explain(error: unknown, context: Context): ModelError {
 }
 
 const FIRST_PAUSE_MS = 400;
-/** A Retry-After that would go past this in all is reported rather than waited out, because someone is waiting for the reply. */
-const PATIENCE_MS = 30_000;
+/** The most that the pauses between attempts may add up to, since someone is waiting for the reply. */
+const MAX_PAUSED_MS = 30_000;
 
 export interface EndpointOptions {
   /** OpenAI itself when left out. */
@@ -158,7 +158,7 @@ export interface Endpoint {
   host: string;
   /** Reached over HTTPS, as hosted providers are, and one's own server seldom is. */
   hosted: boolean;
-  /** Makes a request about `model`, again where that can help, and turns its failure into a `ModelError`. */
+  /** Makes a request about `model`, retries where that can help, and turns its failure into a `ModelError`. */
   call<T>(
     model: string,
     request: (client: OpenAI, signal: AbortSignal) => Promise<T>,
@@ -218,7 +218,7 @@ export function createEndpoint({
       const backoff: Backoff = (error, attempt) => {
         const pause = pauseAfter(error, attempt);
         paused += pause;
-        return attempt < attemptsFor(explained(error)) && paused <= PATIENCE_MS ? pause : undefined;
+        return attempt < attemptsFor(explained(error)) && paused <= MAX_PAUSED_MS ? pause : undefined;
       };
       try {
         signal?.throwIfAborted();

@@ -5,8 +5,8 @@ import type { Completion, Model, ModelRequest } from '../../ports/model.js';
 import type { Check } from '../../ports/monitor.js';
 import type { ListedModel } from './endpoint.js';
 import { createEndpoint, type EndpointOptions, listModels, OutOfTokensError } from './endpoint.js';
-import { adapt, type Dialect, guessDialect, isFumble, writeBody } from './request.js';
-import { type Answer, readAnswer } from './response.js';
+import { adapt, type Dialect, guessDialect, isBadGeneration, requestBody } from './request.js';
+import { type ModelResponse, readResponse } from './response.js';
 
 interface EndpointModelOptions extends EndpointOptions {
   model: string;
@@ -23,25 +23,25 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
   const underWay = new Set<AbortController>();
   let closed = false;
 
-  /** Each round either drops something from the request or, once, adds room for reasoning, so this ends. */
-  async function negotiate(client: OpenAI, model: string, asked: ModelRequest): Promise<Answer> {
+  /** Adapts the request to each refusal. It ends, since each round drops a feature or, once, adds room for reasoning. */
+  async function negotiate(client: OpenAI, model: string, asked: ModelRequest): Promise<ModelResponse> {
     let dialect = dialects.get(model) ?? guessDialect(endpoint);
     let request = asked;
     let spent = 0;
     for (;;) {
-      const body = writeBody(model, request, dialect, options.contextTokens);
+      const body = requestBody(model, request, dialect, options.contextTokens);
       try {
-        const answer = readAnswer(await client.chat.completions.create(body, { signal: request.signal }), request);
+        const answer = readResponse(await client.chat.completions.create(body, { signal: request.signal }), request);
         const { completion } = answer;
         completion.tokens += spent;
-        const starved = !dialect.reasons && completion.cutOff && (answer.reasoned || !completion.text);
-        dialect = { ...dialect, reasons: dialect.reasons || answer.reasoned || starved };
+        const spentOnReasoning = !dialect.reasons && completion.cutOff && (answer.reasoned || !completion.text);
+        dialect = { ...dialect, reasons: dialect.reasons || answer.reasoned || spentOnReasoning };
         // Kept only once it has worked, so that a misread error cannot switch a feature off for good.
         dialects.set(model, dialect);
-        if (!starved) return answer;
+        if (!spentOnReasoning) return answer;
         spent = completion.tokens;
       } catch (error) {
-        if (isFumble(body, error)) {
+        if (isBadGeneration(body, error)) {
           request = { ...request, tools: undefined, json: false };
           continue;
         }

@@ -8,7 +8,7 @@ import { estimateTokens, trimToTokens } from '../../text/tokens.js';
 import type { Endpoint } from './endpoint.js';
 
 /** Hidden reasoning counts toward the output cap, so a model that reasons gets up to this much beside the answer. */
-export const REASONING_TOKENS = 4096;
+const REASONING_TOKENS = 4096;
 /** The part of a small window that the prompt leaves free for reasoning. */
 const REASONING_SHARE = 1 / 3;
 const TOKENS = { message: 6, image: 300 };
@@ -33,7 +33,7 @@ function shortened(request: ModelRequest, most: number): ModelRequest {
 }
 
 /** The request, with a cap that has room for reasoning and still fits in `window` together with the prompt. */
-export function withRoomInside(window: number, request: ModelRequest): ModelRequest {
+function withRoomInside(window: number, request: ModelRequest): ModelRequest {
   const least = Math.min(REASONING_TOKENS, Math.floor(window * REASONING_SHARE));
   const fitted = shortened(request, window - request.maxTokens - least);
   const room = Math.min(REASONING_TOKENS, window - request.maxTokens - costOf(fitted));
@@ -46,15 +46,15 @@ export interface Dialect {
   refuses: Set<Feature>;
   reasons: boolean;
   /** Some of OpenAI's models take tools only with their reasoning switched off. */
-  thoughtless: boolean;
+  toolsNeedReasoningOff: boolean;
 }
 
 const TOO_MANY_TOKENS = /max_(completion_|new_)?tokens|context[ _](length|size|window)|request too large/i;
 /** The model botched a tool call or its JSON, and the provider sends an error in place of the text. */
-const FUMBLE = /tool_use_failed|json_validate_failed|(error parsing|failed to parse) tool call/i;
+const BAD_GENERATION = /tool_use_failed|json_validate_failed|(error parsing|failed to parse) tool call/i;
 
-/** The first that fits is given up. */
-const COMPLAINTS = {
+/** How providers word their refusal of each feature. The first feature that matches an error is dropped. */
+const REFUSALS = {
   cap: /max_(completion_)?tokens.{0,60}(not (supported|permitted|allowed)|unsupported)|(unsupported|unrecognized|unknown|extra).{0,60}max_(completion_)?tokens/is,
   /** Room for reasoning on top of the window that Coterie was told of. */
   overrun: TOO_MANY_TOKENS,
@@ -66,11 +66,11 @@ const COMPLAINTS = {
   tools: /\btool(s|_choice)?\b|function[ _]call/i,
   system: /\bsystem\b|developer instruction|roles must alternate/i,
 };
-type Feature = keyof typeof COMPLAINTS;
+type Feature = keyof typeof REFUSALS;
 
 /**
- * OpenAI's newer models refuse `max_tokens`. Ollama ignores the other name without a word, so it cannot be the default.
- * Nor does it refuse to overrun its window, but drops the start of the prompt, so only a hosted model is asked to.
+ * OpenAI's newer models refuse `max_tokens`. Ollama silently ignores the other name, so it cannot be the default.
+ * It also silently drops the start of a prompt that overruns its window, so only a hosted model gets extra room.
  */
 export function guessDialect({ host, hosted }: Pick<Endpoint, 'host' | 'hosted'>): Dialect {
   const isOpenAi = /(^|\.)(openai\.com|openai\.azure\.com)$/.test(host);
@@ -78,7 +78,7 @@ export function guessDialect({ host, hosted }: Pick<Endpoint, 'host' | 'hosted'>
     cap: isOpenAi ? 'max_completion_tokens' : 'max_tokens',
     refuses: new Set(hosted ? [] : ['overrun']),
     reasons: false,
-    thoughtless: false,
+    toolsNeedReasoningOff: false,
   };
 }
 
@@ -102,13 +102,14 @@ function withRoomToReason(request: ModelRequest, { refuses, reasons }: Dialect, 
   return { ...request, maxTokens: request.maxTokens + REASONING_TOKENS };
 }
 
-export function writeBody(model: string, request: ModelRequest, dialect: Dialect, window: number): ChatBody {
-  const { cap, refuses, reasons, thoughtless } = dialect;
+export function requestBody(model: string, request: ModelRequest, dialect: Dialect, window: number): ChatBody {
+  const { cap, refuses, reasons, toolsNeedReasoningOff } = dialect;
   const { messages, maxTokens } = withRoomToReason(request, dialect, window);
   const turns = refuses.has('system') ? withoutSystemRole(messages) : messages;
   const body: ChatBody = { model, messages: turns.map(toMessage), [cap]: maxTokens };
   // A line of chat gains little from long thought, and someone is waiting for it.
-  if ((reasons || thoughtless) && !refuses.has('effort')) body.reasoning_effort = thoughtless ? 'none' : 'low';
+  if ((reasons || toolsNeedReasoningOff) && !refuses.has('effort'))
+    body.reasoning_effort = toolsNeedReasoningOff ? 'none' : 'low';
   if (request.temperature !== undefined && !refuses.has('temperature')) body.temperature = request.temperature;
   if (request.json && !refuses.has('json')) body.response_format = { type: 'json_object' };
   if (request.tools?.length && !refuses.has('tools')) {
@@ -118,9 +119,9 @@ export function writeBody(model: string, request: ModelRequest, dialect: Dialect
 }
 
 /** Such a request is worth sending once more with no tools or JSON, but the next one may well succeed with them. */
-export function isFumble(body: ChatBody, error: unknown): boolean {
+export function isBadGeneration(body: ChatBody, error: unknown): boolean {
   const demanding = 'tools' in body || 'response_format' in body;
-  return demanding && error instanceof APIError && FUMBLE.test(`${error.code} ${error.message}`);
+  return demanding && error instanceof APIError && BAD_GENERATION.test(`${error.code} ${error.message}`);
 }
 
 /** The dialect to try next, if the error complains of something that `dialect` put into `body` or left out. */
@@ -131,8 +132,8 @@ export function adapt(dialect: Dialect, body: ChatBody, error: unknown): Dialect
   if (error.status === 500 && !/support|requires|alternate/i.test(error.message)) return undefined;
   if (/output limit was reached/i.test(error.message))
     return dialect.reasons ? undefined : { ...dialect, reasons: true };
-  if (/reasoning_effort to 'none'/.test(error.message) && !dialect.thoughtless)
-    return { ...dialect, thoughtless: true };
+  if (/reasoning_effort to 'none'/.test(error.message) && !dialect.toolsNeedReasoningOff)
+    return { ...dialect, toolsNeedReasoningOff: true };
   const sent: Record<Feature, boolean> = {
     cap: true,
     overrun: dialect.reasons,
@@ -143,9 +144,9 @@ export function adapt(dialect: Dialect, body: ChatBody, error: unknown): Dialect
     tools: 'tools' in body,
     system: body.messages[0]?.role === 'system',
   };
-  const complaint = `${error.param} ${error.message}`;
-  const feature = (Object.keys(COMPLAINTS) as Feature[]).find(
-    (name) => sent[name] && !dialect.refuses.has(name) && COMPLAINTS[name].test(complaint),
+  const refusal = `${error.param} ${error.message}`;
+  const feature = (Object.keys(REFUSALS) as Feature[]).find(
+    (name) => sent[name] && !dialect.refuses.has(name) && REFUSALS[name].test(refusal),
   );
   if (!feature) return undefined;
   const otherCap = dialect.cap === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens';

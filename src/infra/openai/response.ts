@@ -15,13 +15,13 @@ const WrittenCall = z.union([
 ]);
 
 /** Nothing for arguments that were cut off, or never JSON. The text beside them may still be good. */
-export function readToolCall(call: { name: string; arguments?: unknown }): Calls {
+function readToolCall(call: { name: string; arguments?: unknown }): Calls {
   const input = typeof call.arguments === 'string' ? parsedJson(call.arguments || '{}') : call.arguments;
   return input === undefined ? [] : [{ name: call.name, input }];
 }
 
 /** Takes calls out of the text, where they would be posted as the persona's words. */
-export function withoutWrittenCalls(content: string): { text: string; calls: Calls } {
+function withoutWrittenCalls(content: string): { text: string; calls: Calls } {
   const calls: Calls = [];
   const text = content.replace(WRITTEN_CALL, (whole, tagged: string | undefined, bare: string) => {
     const call = WrittenCall.safeParse(parsedJson(tagged ?? bare)).data;
@@ -63,7 +63,7 @@ const Body = z.object({
   ),
 });
 
-export interface Answer {
+export interface ModelResponse {
   completion: Completion;
   reasoned: boolean;
   refused: boolean;
@@ -97,7 +97,7 @@ function guessUsage(request: ModelRequest, content: string): number {
   return Math.ceil(request.messages.reduce((sum, message) => sum + message.content.length, content.length) / 4);
 }
 
-export function readAnswer(body: unknown, request: ModelRequest): Answer {
+export function readResponse(body: unknown, request: ModelRequest): ModelResponse {
   const { choices, usage } = Body.safeParse(body).data ?? {};
   const choice = choices?.[0];
   throwIfErrorBody(body);

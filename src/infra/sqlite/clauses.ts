@@ -1,4 +1,4 @@
-import { type Comparison, changedFields, comparisonsOf, namesItsRows, plainName } from '../conditions.js';
+import { type Comparison, changedFields, comparisonsOf, filtersById, plainName } from '../conditions.js';
 
 export type Parameter = string | number | null;
 
@@ -34,7 +34,7 @@ function compare({ field, operator, value }: Comparison, byId: boolean): Clause 
 /** `byId` keeps SQLite from using an index, where the rows are named already. */
 export function whereClause(where: object, byId = false): Clause {
   const comparisons = comparisonsOf(where);
-  const clauses = comparisons.map((comparison) => compare(comparison, byId || namesItsRows(comparisons)));
+  const clauses = comparisons.map((comparison) => compare(comparison, byId || filtersById(comparisons)));
   return {
     text: clauses.length > 0 ? `WHERE ${clauses.map((clause) => clause.text).join(' AND ')}` : '',
     parameters: clauses.flatMap((clause) => clause.parameters),

@@ -1,4 +1,4 @@
-import { withoutNames } from '../../cast/mentions.js';
+import { withoutNames } from '../../cast/names.js';
 import type { Cast, Style } from '../../domain/cast.js';
 import { namesOf } from '../../domain/names.js';
 

@@ -1,5 +1,5 @@
 import { stemmer } from 'stemmer';
-import { withoutNames } from '../../cast/mentions.js';
+import { withoutNames } from '../../cast/names.js';
 import type { Cast } from '../../domain/cast.js';
 import type { TopicFit } from '../signals/topics.js';
 import { perCast, topicPhrases } from '../signals/topics.js';

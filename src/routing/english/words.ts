@@ -93,7 +93,7 @@ function respell(typed: string): string {
 }
 
 /** Lower-case text with shorthand, typos, disguises and drawn-out letters corrected: "wana d1e", "sooo alone". */
-export function correctSpelling(text: string): string {
+function correctSpelling(text: string): string {
   return text.replace(WORD, respell);
 }
 

@@ -1,4 +1,4 @@
-import { withoutNames } from '../../cast/mentions.js';
+import { withoutNames } from '../../cast/names.js';
 import type { Cast } from '../../domain/cast.js';
 import type { Signals } from '../../domain/decision.js';
 import type { Evidence } from '../english/patterns.js';

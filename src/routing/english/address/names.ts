@@ -20,7 +20,7 @@ export interface Name {
 }
 
 /** A name in a message, with any `@`, title and honorific: the tokens from `start` up to `end`. */
-export interface Occurrence extends Name {
+interface Occurrence extends Name {
   start: number;
   end: number;
   pinged: boolean;

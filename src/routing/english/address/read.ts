@@ -90,7 +90,7 @@ const RULES: [applies: (use: NameUse) => boolean, usage: Usage][] = [
   [standsBetweenClauses, 'addressed'],
 ];
 
-export function classifyUse(use: NameUse): Usage {
+function classifyUse(use: NameUse): Usage {
   const usage = RULES.find(([applies]) => applies(use))?.[1] ?? 'mentioned';
   const isName = !use.ordinaryWord || (use.capitalised && (isSubject(use) || isPossessive(use)));
   return usage === 'mentioned' && !isName ? 'unrelated' : usage;

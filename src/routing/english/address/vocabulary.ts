@@ -164,7 +164,7 @@ export const VERB_NAMES = lexicon(`
 export const MONTHS = lexicon('april may june august');
 
 /** How chat opens a sentence whose "I", "it" or "have you" it drops. Nobody says these of a third person. */
-export const CLIPPED_OPENERS = lexicon(`
+const CLIPPED_OPENERS = lexicon(`
   got_a_sec|second|minute|min|moment|question just|_wanted_to_say_thanks|thank|hi just|_wanted_to_ask|tell|thank_you
   would_love|like|appreciate_your did|tried_what_you looks|sounds|seems_like_you|your|it|i|we|there
   feeling_a|so|really|kinda|like|better|low having_a thinking_of|about stuck_on|with depends_on|what|how|if|which cant_decide still_nothing|no|not as_discussed|requested|promised per_your|our

@@ -3,7 +3,7 @@ import { foldName, namesOf } from '../domain/names.js';
 import { oncePer } from '../util/memo.js';
 
 /** The persona that someone means by an id, a name, a first name or an alias, in any case. */
-export function findPersona(cast: Cast, typed: string): Persona | undefined {
+export function findPersona(cast: Pick<Cast, 'personas'>, typed: string): Persona | undefined {
   const wanted = foldName(typed);
   return cast.personas.find((persona) => namesOf(persona).some((name) => foldName(name) === wanted));
 }
@@ -16,7 +16,7 @@ const namePattern = oncePer((cast: Cast) => {
   return new RegExp(`@?(?<![\\p{L}\\p{N}])(?:${names.join('|')})(?:['’]s)?(?![\\p{L}\\p{N}])[,:]? ?`, 'giu');
 });
 
-/** Whom a message names says nothing of what it is about. */
+/** The text without the personas' names, which would only mislead a search for its topic. */
 export function withoutNames(text: string, cast: Cast): string {
   return text.replace(namePattern(cast), '').replace(/, ?(?=[.!?]|$)/g, '');
 }
