@@ -8,7 +8,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { terminalPerson, terminalPlace } from '../adapters/terminal/platform.js';
 import { readSettings } from '../src/app/settings.js';
-import { withCore } from '../src/cli/kit/headless.js';
+import { withCore } from '../src/cli/shared/headless.js';
 import type { Core } from '../src/core/core.js';
 import { MINUTE } from '../src/domain/time.js';
 import { importMessages } from '../src/features/memory/import.js';

@@ -4,9 +4,9 @@ import { allowancesOf } from '../src/model/limits.js';
 import { tokensOn, whenReset } from '../src/model/usage.js';
 import { reviseSpace } from '../src/store/spaces.js';
 import { counted } from '../src/text/format.js';
-import { type Context, defineCommand } from './kit/command.js';
-import { amended, describePeople, idOf } from './kit/people.js';
-import { bullets, paragraphs } from './kit/wording.js';
+import { type Context, defineCommand } from './shared/command.js';
+import { bullets, paragraphs } from './shared/format.js';
+import { addAndRemove, describePeople, requireId } from './shared/options.js';
 
 const WHOLE_NUMBER = /^(?:\d{1,12}|\d{1,3}(?:[, _]\d{3}){1,3}|\d{1,6}[km])$/i;
 
@@ -72,7 +72,7 @@ export const budget = defineCommand({
     if (rate) limits.turnsPerMinute = rateFrom(context, rate);
     const space = await reviseSpace(context.core.store, context.space.id, ({ ignored }) => ({
       ...limits,
-      ignored: amended(ignored, idOf(context, ignore), idOf(context, unignore)),
+      ignored: addAndRemove(ignored, requireId(context, ignore), requireId(context, unignore)),
     }));
     return { text: paragraphs('Saved.', await describe(context, space)) };
   },

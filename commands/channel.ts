@@ -1,11 +1,49 @@
 import type { Cast } from '../src/domain/cast.js';
 import { type Channel, type ChannelSettings, FLAGS, Flag, MODES, type Mode, PACINGS } from '../src/domain/channel.js';
-import { changeChannel, loadChannel } from '../src/store/channels.js';
+import { UsageError } from '../src/domain/errors.js';
+import { suggest } from '../src/domain/fields.js';
+import { toId } from '../src/domain/names.js';
+import { changeChannel, loadChannel, reviseChannelState, threadsOf } from '../src/store/channels.js';
+import { lastConversation } from '../src/store/conversations.js';
 import { listed, plain } from '../src/text/format.js';
-import { tellChannel } from './kit/audience.js';
-import { CAST_OPTION, requireCast, seeCastOut } from './kit/casts.js';
-import { defineCommand } from './kit/command.js';
-import { bullets, paragraphs, typed } from './kit/wording.js';
+import { endConversation } from '../src/turn/conversation.js';
+import { type Context, defineCommand, type Option } from './shared/command.js';
+import { tellChannel } from './shared/conversation.js';
+import { bullets, paragraphs, typed } from './shared/format.js';
+
+const INHERITED = 'default';
+
+const CAST_OPTION = {
+  name: 'cast',
+  description: `Which cast is here, or "${INHERITED}"`,
+  type: 'word',
+  byName: true,
+  suggest: (_: Cast, { core }: Context) =>
+    [...core.casts.all().map(({ id }) => id), INHERITED].map((id) => ({ label: id, value: id })),
+} as const satisfies Option;
+
+/** Accepts only a cast on offer, so nothing that an admin types is read as a path. Null means the default. */
+function requireCast({ core }: Context, typed: string): string | null {
+  const ids = core.casts.all().map(({ id }) => id);
+  const wanted = /[/\\]/.test(typed) ? typed : toId(typed);
+  if (ids.includes(wanted)) return wanted;
+  if (wanted === INHERITED) return null;
+  throw new UsageError(`There is no such cast here. ${suggest(wanted, [...ids, INHERITED])}`);
+}
+
+/**
+ * Ends the conversation here and in the threads that follow this channel's cast, so that a new cast does not continue
+ * it.
+ */
+async function endConversationsOfCast({ core, channel }: Context): Promise<void> {
+  const { store } = core;
+  const threads = (await threadsOf(store, channel.id)).filter(({ cast }) => cast === null);
+  for (const { id } of [channel, ...threads]) {
+    const last = await lastConversation(store, id);
+    if (last) await endConversation(core, last);
+    await reviseChannelState(store, id, (room) => ({ ...room, exchanges: [], recentSpeakers: [] }));
+  }
+}
 
 export const MODE_MEANING: Record<Mode, string> = {
   off: 'the cast never answers, and stores nothing',
@@ -89,15 +127,15 @@ export const channel = defineCommand({
     await changeChannel(core.store, place, changes);
     const { settings: now, castName } = await loadChannel(core, place);
     const cast = await core.casts.of(context.space, castName);
-    const recast = cast.id !== context.cast.id;
-    if (recast) await seeCastOut(context);
+    const castChanged = cast.id !== context.cast.id;
+    if (castChanged) await endConversationsOfCast(context);
     const here = listed(cast.personas.filter(({ muted }) => !muted).map(({ name }) => plain(name)));
-    const arrival = recast && `A new conversation begins, with ${here}. They are AI.`;
-    const deeds = [
+    const arrival = castChanged && `A new conversation begins, with ${here}. They are AI.`;
+    const actions = [
       now.mode !== settings.mode && `set this channel to **${now.mode}**, so ${MODE_MEANING[now.mode]}`,
-      recast && `changed the cast to **${plain(cast.id)}**`,
+      castChanged && `changed the cast to **${plain(cast.id)}**`,
     ].filter(Boolean);
-    if (deeds.length > 0) await tellChannel(context, paragraphs(`${deeds.join(', and ')}.`, arrival));
+    if (actions.length > 0) await tellChannel(context, paragraphs(`${actions.join(', and ')}.`, arrival));
     const overridden =
       mode && mode !== now.mode && 'This Coterie was started with `--mode`, which overrides that mode.';
     return { text: paragraphs('Saved.', describe(now, cast), arrival, overridden) };

@@ -8,12 +8,10 @@ import { loadChannel, serves } from '../src/store/channels.js';
 import { isAdmin, loadSpace } from '../src/store/spaces.js';
 import { plain } from '../src/text/format.js';
 import { servesPerson } from '../src/turn/intake.js';
-import { checkArguments } from './kit/arguments.js';
-import type { Command, Context } from './kit/command.js';
-import { findCommand, lineOf } from './kit/lookup.js';
-import { readOptions } from './kit/typed-line.js';
-import { typed, usageOf } from './kit/wording.js';
 import { COMMANDS } from './list.js';
+import type { Command, Context } from './shared/command.js';
+import { typed, usageOf } from './shared/format.js';
+import { checkArguments, findCommand, lineOf, readOptions } from './shared/parse.js';
 
 const MOST_SUGGESTIONS = 25;
 /** Room for a command's name and its other options beside the longest message. */

@@ -1,7 +1,8 @@
+import type { Persona } from '../src/domain/cast.js';
 import { plain } from '../src/text/format.js';
-import { type Command, type Context, defineCommand } from './kit/command.js';
-import { findCommand, groupOf } from './kit/lookup.js';
-import { bullets, describeOption, paragraphs, typed, usageOf } from './kit/wording.js';
+import { type Command, type Context, defineCommand } from './shared/command.js';
+import { bullets, describeOption, paragraphs, typed, usageOf } from './shared/format.js';
+import { findCommand, groupOf } from './shared/parse.js';
 
 function summary(context: Context, commands: readonly Command[]): string {
   return bullets(commands.map((command) => `${typed(context, usageOf(command))} ${command.description}`));
@@ -39,5 +40,23 @@ export const help = defineCommand({
     const group = context.commands.filter((member) => groupOf(member) === command.toLowerCase());
     if (group.length > 1) return { text: summary(context, group) };
     return { text: about(context, findCommand(context.commands, command).command) };
+  },
+});
+
+function introduce({ name, role, brings, aliases, muted }: Persona): string {
+  const also = aliases.length > 0 ? ` (also ${aliases.map(plain).join(', ')})` : '';
+  return `**${plain(name)}**${also}, ${plain(role)}${brings && `: ${plain(brings)}`}${muted ? ' (muted)' : ''}`;
+}
+
+export const cast = defineCommand({
+  name: 'cast',
+  description: 'Show who is here',
+  access: 'anyone',
+  options: [],
+  examples: [],
+  async run(context) {
+    const { purpose, personas } = context.cast;
+    const how = `They are AI. Say a name to talk to one, or use ${typed(context, 'ask')}.`;
+    return { text: paragraphs(plain(purpose), bullets(personas.map(introduce)), how) };
   },
 });

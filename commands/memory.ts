@@ -3,9 +3,9 @@ import { UsageError } from '../src/domain/errors.js';
 import { addNote, notesIn, removeNote } from '../src/features/memory/notes/by-hand.js';
 import { CONTEXT_KINDS, type Note, type NoteKind, personaKey } from '../src/features/memory/schemas.js';
 import { plain } from '../src/text/format.js';
-import { once } from './kit/audience.js';
-import { type Context, defineCommand } from './kit/command.js';
-import { paragraphs, typed } from './kit/wording.js';
+import { type Context, defineCommand } from './shared/command.js';
+import { isFirstDelivery } from './shared/conversation.js';
+import { paragraphs, typed } from './shared/format.js';
 
 const HEADINGS: Record<NoteKind, string> = {
   focus: 'Focus',
@@ -19,7 +19,7 @@ const HEADINGS: Record<NoteKind, string> = {
   promise: 'Promises to you',
 };
 
-function listing({ cast }: Context, notes: Note[]): string[] {
+function listNotes({ cast }: Context, notes: Note[]): string[] {
   const lines = notes.map(({ kind, persona, text }, index) => {
     const by = cast.personas.find(({ id }) => personaKey(cast.id, id) === persona);
     return { kind, line: `${index + 1}. ${by ? `${plain(by.name)}: ` : ''}${plain(text)}` };
@@ -34,7 +34,7 @@ async function show(context: Context, done?: string): Promise<Answer> {
   return {
     text: paragraphs(
       done,
-      ...(notes.length > 0 ? listing(context, notes) : ['The cast has no notes on you that it can use here.']),
+      ...(notes.length > 0 ? listNotes(context, notes) : ['The cast has no notes on you that it can use here.']),
       'A note is shown, and used, only where everyone could read the channel that it came from.',
       `To add or correct one: ${typed(context, 'memory fact I live in Porto')}. To remove one: ${typed(context, 'memory remove 1')}.`,
     ),
@@ -46,7 +46,7 @@ async function remove(context: Context, number: string): Promise<Answer> {
   const note = (await notesIn(core, place, actor.id))[Number(number.replace(/^#/, '')) - 1];
   if (!note) throw new UsageError('Give the number of a note, as the memory command lists it here.');
   // The numbers shift, so a call that is delivered twice would take the next note too.
-  if (await once(context, 'remove')) await removeNote(core, place, note);
+  if (await isFirstDelivery(context, 'remove')) await removeNote(core, place, note);
   return show(context, 'Removed.');
 }
 

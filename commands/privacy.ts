@@ -1,18 +1,18 @@
 import type { Answer } from '../src/domain/command.js';
 import { exportPerson } from '../src/export/export.js';
 import { activeArchetype, listArchetypes } from '../src/features/learning/records.js';
-import { optOut } from '../src/privacy/eraser.js';
+import { forgetPerson, optOut } from '../src/privacy/eraser.js';
 import { participantIn } from '../src/routing/input.js';
 import { changeMember, loadMember, retentionOf } from '../src/store/spaces.js';
-import { plain } from '../src/text/format.js';
-import { type Context, defineCommand } from './kit/command.js';
-import { openConversation } from './kit/conversation.js';
-import { bullets, paragraphs, typed } from './kit/wording.js';
+import { counted, plain } from '../src/text/format.js';
+import { type Context, defineCommand } from './shared/command.js';
+import { openConversation } from './shared/conversation.js';
+import { bullets, paragraphs, typed } from './shared/format.js';
 
 const OPTED_OUT =
   'Your messages and the replies to them are erased when a conversation ends, and the cast keeps no memories of you, and no sense of how well it knows you.';
 
-/** The latest that they were matched to: in the conversation here, or else in one that has been learned from. */
+/** Describes their latest archetype: from the open conversation here, or else from one that has been analysed. */
 async function archetypeOf(context: Context): Promise<string> {
   const { core, space, actor } = context;
   const open = await openConversation(context);
@@ -89,5 +89,38 @@ export const privacy = defineCommand({
           files: await exportPerson(core, { space: space.id, person: actor.id }, platform.maxFileBytes),
         };
     }
+  },
+});
+
+const REACH =
+  "It covers this space only: other servers and workspaces, and your Discord DMs, are separate. It does not delete the platform's own copy of the chat, or what other people have said about you.";
+
+export const forget = defineCommand({
+  name: 'forget',
+  description: 'Erase everything that is kept about you in this space',
+  details: `It asks before it erases. ${REACH}`,
+  access: 'anyone',
+  works: 'always',
+  options: [{ name: 'confirm', description: 'Erase without being asked again', type: 'word', choices: ['confirm'] }],
+  examples: ['forget', 'forget confirm'],
+  async run(context, { confirm }) {
+    const { core, space, actor } = context;
+    if (!confirm) {
+      return {
+        text: paragraphs(
+          'This erases your messages, the replies to them, your ratings and all that the cast knows of you. It cannot be undone.',
+          REACH,
+          `To go ahead: ${typed(context, 'forget confirm')}. To take a copy first: ${typed(context, 'privacy download')}.`,
+        ),
+        buttons: [{ label: 'Erase my data', line: 'forget confirm', danger: true }],
+      };
+    }
+    const erased = await forgetPerson(core, { space: space.id, person: actor.id }, context.at);
+    return {
+      text: paragraphs(
+        `Erased: ${counted(erased, 'message')} from and to you, and all that the cast knew of you.`,
+        REACH,
+      ),
+    };
   },
 });

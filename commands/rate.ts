@@ -1,8 +1,8 @@
 import { UsageError } from '../src/domain/errors.js';
 import { requestAnalysis } from '../src/features/learning/records.js';
 import { loadMember } from '../src/store/spaces.js';
-import { defineCommand } from './kit/command.js';
-import { lastSpokenIn } from './kit/conversation.js';
+import { defineCommand } from './shared/command.js';
+import { lastNonEmptyConversation } from './shared/conversation.js';
 
 export const rate = defineCommand({
   name: 'rate',
@@ -23,7 +23,7 @@ export const rate = defineCommand({
   examples: ['rate 4'],
   async run(context, { score }) {
     const { core, space, actor } = context;
-    const conversation = await lastSpokenIn(context);
+    const conversation = await lastNonEmptyConversation(context);
     if (!conversation) throw new UsageError('There is no conversation here to rate.');
     const { optedOut } = await loadMember(core.store, space.id, actor.id);
     if (optedOut) throw new UsageError('You have opted out, so your ratings are not kept.');

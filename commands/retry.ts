@@ -3,15 +3,14 @@ import type { Message } from '../src/domain/message.js';
 import type { Turn } from '../src/domain/turn.js';
 import { removeReply } from '../src/privacy/messages.js';
 import { enqueueChannel } from '../src/turn/queue.js';
-import { once } from './kit/audience.js';
-import { type Context, defineCommand } from './kit/command.js';
-import { latestConversation } from './kit/conversation.js';
-import { requireAllowance } from './kit/question.js';
+import { requireAllowance } from './ask.js';
+import { type Context, defineCommand } from './shared/command.js';
+import { isFirstDelivery, latestConversation } from './shared/conversation.js';
 
 const UNDER_WAY = 'A reply is on its way. Wait for it, and then try again.';
 
 const LATEST = { orderBy: ['number'], descending: true, limit: 1 } as const;
-/** Of the caller's unanswered turns. */
+/** How many of the caller's unanswered turns are searched. */
 const LOOKED_BACK = 20;
 
 /** The last turn that was answered or, if it came later, the caller's last that a limit stopped. */
@@ -42,8 +41,8 @@ async function questionOf({ core, channel }: Context, turn: Turn): Promise<Messa
   return question;
 }
 
-/** What makes the question go to those who had it before. */
-function addressing({ cast }: Context, { decision }: Turn, question: Message): Partial<Message> {
+/** The changes to the question that send it to the personas who had it before. */
+function sameAddressees({ cast }: Context, { decision }: Turn, question: Message): Partial<Message> {
   if (question.request?.kind === 'roundtable') return {};
   const spoke = decision.speakers.filter(({ part }) => part !== 'chime').map(({ persona }) => persona);
   const chosen = decision.source === 'limit' ? decision.addressed : spoke;
@@ -71,9 +70,9 @@ export const retry = defineCommand({
       throw new UsageError('Only the person who was answered, or an admin, can redo that reply.');
     }
     const question = await questionOf(context, turn);
-    const addressed = addressing(context, turn, question);
+    const addressed = sameAddressees(context, turn, question);
     await requireAllowance(context, question.text);
-    if (!(await once(context, 'retry'))) return { text: 'That has been asked again already.' };
+    if (!(await isFirstDelivery(context, 'retry'))) return { text: 'That has been asked again already.' };
 
     let allGone = true;
     for (const message of await messages.find({
@@ -83,7 +82,8 @@ export const retry = defineCommand({
     })) {
       if (message.persona && !(await removeReply(core, place, message))) allGone = false;
     }
-    // It counts as asked now, or the conversation and the time for follow-ups would be wound back with it.
+    // It gets the current time, or the conversation's timeout and the follow-up window would be measured from the old
+    // one.
     const askedAgain = { at, storedAt: core.clock.now(), ...addressed };
     await messages.patch({ id: question.id }, { state: 'pending', turn: 0, conversation: null, ...askedAgain });
     await enqueueChannel(core, place);

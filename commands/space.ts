@@ -1,10 +1,11 @@
 import { UsageError } from '../src/domain/errors.js';
 import type { Space } from '../src/domain/space.js';
+import { issueLink, LINK_MINUTES, SESSION_HOURS } from '../src/store/dashboard-tokens.js';
 import { retentionOf, reviseSpace } from '../src/store/spaces.js';
 import { plain } from '../src/text/format.js';
-import { type Context, defineCommand } from './kit/command.js';
-import { amended, describePeople, describeRoles, idOf } from './kit/people.js';
-import { bullets, paragraphs } from './kit/wording.js';
+import { type Context, defineCommand } from './shared/command.js';
+import { bullets, paragraphs } from './shared/format.js';
+import { addAndRemove, describePeople, describeRoles, requireId } from './shared/options.js';
 
 const LONGEST_RESOURCES = 1000;
 
@@ -61,12 +62,35 @@ export const space = defineCommand({
     const changes: Partial<Space> = {};
     if (retention) changes.retentionDays = retention === 'forever' ? null : Number(retention);
     if (resources) changes.resources = resourcesFrom(resources);
-    const id = (option: keyof typeof admins): string | undefined => idOf(context, admins[option]);
+    const id = (option: keyof typeof admins): string | undefined => requireId(context, admins[option]);
     const revised = await reviseSpace(context.core.store, context.space.id, ({ adminPeople, adminRoles }) => ({
       ...changes,
-      adminPeople: amended(adminPeople, id('add-admin'), id('remove-admin')),
-      adminRoles: amended(adminRoles, id('add-role'), id('remove-role')),
+      adminPeople: addAndRemove(adminPeople, id('add-admin'), id('remove-admin')),
+      adminRoles: addAndRemove(adminRoles, id('add-role'), id('remove-role')),
     }));
     return { text: paragraphs('Saved.', await describe(context, revised)) };
+  },
+});
+
+const LOOPBACK = /^http:\/\/(127\.[\d.]+|localhost|\[::1\])[:/]/;
+
+export const dashboard = defineCommand({
+  name: 'dashboard',
+  description: 'Get a link that signs you in to the dashboard of this space',
+  details: `The link works once, within ${LINK_MINUTES} minutes, and signs you in for ${SESSION_HOURS} hours.`,
+  access: 'admin',
+  options: [],
+  examples: [],
+  async run({ core, space, actor }) {
+    const { dashboardUrl } = core.policy;
+    if (!dashboardUrl) return { text: 'The program that runs this Coterie does not serve the dashboard.' };
+    return {
+      text: paragraphs(
+        await issueLink(core, dashboardUrl, space.id, actor),
+        `It works once, within ${LINK_MINUTES} minutes. Whoever opens it signs in as you, so keep it to yourself.`,
+        LOOPBACK.test(dashboardUrl) &&
+          'It opens only on the machine where `coterie start` or `coterie web` is running. For a public address, the operator sets `COTERIE_PUBLIC_URL`.',
+      ),
+    };
   },
 });

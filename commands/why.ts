@@ -4,9 +4,9 @@ import type { Outcome, Turn } from '../src/domain/turn.js';
 import { loadTransitions } from '../src/features/learning/records.js';
 import { lastConversation } from '../src/store/conversations.js';
 import { listed, percent, plain } from '../src/text/format.js';
-import { type Context, defineCommand } from './kit/command.js';
-import { nameOf } from './kit/personas.js';
-import { bullets, paragraphs, typed } from './kit/wording.js';
+import { type Context, defineCommand } from './shared/command.js';
+import { bullets, paragraphs, typed } from './shared/format.js';
+import { nameOf } from './shared/options.js';
 
 const SETTLED_BY: Record<Source, string> = {
   crisis: 'the crisis rule',
@@ -42,7 +42,7 @@ function namesOf(cast: Cast, ids: readonly string[]): string {
   return listed([...new Set(ids)].map((id) => plain(nameOf(cast, id))));
 }
 
-function lookingAhead(cast: Cast, prediction: Prediction): string[] {
+function predictionLines(cast: Cast, prediction: Prediction): string[] {
   const { move, probability, responders, alternatives, momentum, outcome, risks } = prediction;
   const best = responders.length > 0 ? `, best answered by ${namesOf(cast, responders)}` : '';
   const others = alternatives.map((other) => `${MOVE[other.move]} (${percent(other.probability)}) if ${other.trigger}`);
@@ -78,14 +78,14 @@ function forTheAuthor(
       ...(speakers.length > 0 ? [`Tone: ${tone}`, `Stage: ${plain(stage)}`] : []),
       ...(speakers.length > 0 ? [...playbookLines(guidance), ...insightLines(guidance)] : []),
       ...(scores.length > 0 ? [`Bids: ${scores.join(', ')}`] : []),
-      ...(prediction ? lookingAhead(cast, prediction) : []),
+      ...(prediction ? predictionLines(cast, prediction) : []),
     ]),
   );
 }
 
 /**
- * Holds nothing of how the message was read. Were that hidden only for distress and crisis, the hiding would give
- * them away, so every answered turn is told in the same words.
+ * Says nothing of how the message was read. If that were hidden only for distress and crisis, the hiding would reveal
+ * them, so every answered turn is described in the same words.
  */
 function forABystander(cast: Cast, { reason, speakers, addressed, stage }: Decision): string {
   if (speakers.length === 0) return plain(reason);
@@ -113,7 +113,7 @@ async function backlog({ core, channel }: Context): Promise<string | undefined> 
   return (await has('parked')) ? 'A message here was set aside, because its turn kept failing.' : undefined;
 }
 
-async function record({ core, space }: Context): Promise<string | undefined> {
+async function predictionRecord({ core, space }: Context): Promise<string | undefined> {
   const { predicted = 0, hit = 0 } = await loadTransitions(core.store, space.id);
   if (predicted === 0) return undefined;
   return `In this space, ${hit} of ${predicted} predictions came true (${percent(hit / predicted)}).`;
@@ -134,11 +134,15 @@ export const why = defineCommand({
         text: `The cast is off in this channel, so it reads nothing. An admin can switch it on with ${typed(context, 'channel named')}.`,
       };
     }
-    const [turn, waiting, hitRate] = await Promise.all([lastTurn(context), backlog(context), record(context)]);
+    const [turn, waiting, hitRate] = await Promise.all([
+      lastTurn(context),
+      backlog(context),
+      predictionRecord(context),
+    ]);
     if (!turn) return { text: waiting ?? `There is no turn to explain here yet. The mode is **${settings.mode}**.` };
 
     const { decision, outcomes } = turn;
-    const mishaps = outcomes.flatMap(({ persona, result }) =>
+    const failures = outcomes.flatMap(({ persona, result }) =>
       result === 'posted' ? [] : `The reply of ${namesOf(cast, [persona])} ${NOT_POSTED[result]}.`,
     );
     return {
@@ -146,7 +150,7 @@ export const why = defineCommand({
         waiting,
         turn.person === actor.id ? forTheAuthor(cast, decision) : forABystander(cast, decision),
         decision.reaction && `The cast reacted with ${decision.reaction} instead.`,
-        mishaps.join(' '),
+        failures.join(' '),
         decision.source === 'mode' && `The mode here is **${settings.mode}**.`,
         turn.answered && hitRate,
       ),

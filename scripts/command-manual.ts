@@ -1,5 +1,5 @@
-import type { Command } from '../commands/kit/command.js';
-import { bullets, describeOption, paragraphs, usageOf } from '../commands/kit/wording.js';
+import type { Command } from '../commands/shared/command.js';
+import { bullets, describeOption, paragraphs, usageOf } from '../commands/shared/format.js';
 
 const INTRODUCTION = `# Commands
 

@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { createApp } from '../src/app/app.js';
 import { loadCastRegistry } from '../src/app/casts.js';
 import { readSettings } from '../src/app/settings.js';
-import { backup } from '../src/cli/backup.js';
+import { backup } from '../src/cli/store.js';
 import type { Clock } from '../src/ports/clock.js';
 import { TABLE_NAMES } from '../src/store/migrations.js';
 import { packagePath, VERSION } from '../src/util/package.js';

@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { createEmbedder } from '../../src/app/models.js';
 import { readSettings } from '../../src/app/settings.js';
 import { loadCast } from '../../src/cast/load.js';
-import { progressBar } from '../../src/cli/kit/progress.js';
+import { progressBar } from '../../src/cli/shared/output.js';
 import { CoterieError, UsageError } from '../../src/domain/errors.js';
 import { modelFolder } from '../../src/infra/local-model/cache.js';
 import { evaluateAddress } from './address.js';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { terminalPerson, terminalPlace } from '../../adapters/terminal/platform.js';
 import { readSettings, type Settings } from '../../src/app/settings.js';
-import { withCore } from '../../src/cli/kit/headless.js';
+import { withCore } from '../../src/cli/shared/headless.js';
 import { newChannel } from '../../src/domain/channel.js';
 import { UsageError } from '../../src/domain/errors.js';
 import { channelKey, messageKey } from '../../src/domain/place.js';

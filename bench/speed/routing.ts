@@ -2,7 +2,7 @@ import { createEmbedder } from '../../src/app/models.js';
 import { readSettings } from '../../src/app/settings.js';
 import { openSignals } from '../../src/app/signals.js';
 import { loadCast } from '../../src/cast/load.js';
-import { progressBar } from '../../src/cli/kit/progress.js';
+import { progressBar } from '../../src/cli/shared/output.js';
 import { allFlagsBut } from '../../src/domain/channel.js';
 import { MINUTE } from '../../src/domain/time.js';
 import { FEATURES } from '../../src/features/list.js';

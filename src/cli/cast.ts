@@ -1,6 +1,9 @@
 import { cp } from 'node:fs/promises';
-import { isAbsolute, resolve } from 'node:path';
+import { isAbsolute, relative, resolve } from 'node:path';
 import type { Settings } from '../app/settings.js';
+import { readCard } from '../cast/cards/read.js';
+import { readCardFile } from '../cast/cards/unpack.js';
+import { writeCard } from '../cast/cards/write.js';
 import { filesIn, gatherProblems, isFolder } from '../cast/files.js';
 import { ignoredFiles, loadCast, locateCast } from '../cast/load.js';
 import { castFoldersIn } from '../cast/registry.js';
@@ -22,7 +25,7 @@ export async function newCast(folder: string): Promise<void> {
   COTERIE_CAST=${typed} coterie chat`);
 }
 
-async function summary(nameOrFolder: string): Promise<string> {
+async function describeCast(nameOrFolder: string): Promise<string> {
   const { id, personas, stages, categories, rules, reference, starters } = await loadCast(nameOrFolder);
   const { path, builtIn } = await locateCast(nameOrFolder);
   const ids = (items: { id: string }[]): string => items.map((item) => item.id).join(', ');
@@ -54,6 +57,20 @@ export async function check(given: string | undefined, settings: () => Settings)
   ];
   const casts = given ? [(await isFolder(given)) ? resolve(given) : given] : await named(settings());
   const problems = gatherProblems();
-  for (const cast of casts) await problems.attempt(async () => console.log(await summary(cast)));
+  for (const cast of casts) await problems.attempt(async () => console.log(await describeCast(cast)));
   if (problems.any()) throw problems.error();
+}
+
+const HOW_TO_RENAME = '--name "Another Name"';
+
+export async function importPersona(file: string, { into, name }: { into: string; name?: string }): Promise<void> {
+  const card = await readCard(await readCardFile(file), { name, howToRename: HOW_TO_RENAME });
+  const { files, unchecked } = await writeCard(card, resolve(into), HOW_TO_RENAME);
+  const lore = card.lore ? `, with ${card.lore.entries.length} of its lorebook's entries` : '';
+  console.log([`Imported ${card.name}${lore}:`, ...files.map((path) => `  ${relative('.', path)}`)].join('\n'));
+  if (card.pictureLost)
+    console.error(
+      'The picture is damaged, over 50 megapixels, or unreadable here, so the persona gets a generated face.',
+    );
+  if (unchecked) console.error(`${into} had mistakes before this import. "coterie cast check ${into}" lists them.`);
 }

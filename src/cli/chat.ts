@@ -1,21 +1,87 @@
+import colours from 'picocolors';
 import { submit, terminalPlace, terminalPlatform } from '../../adapters/terminal/platform.js';
-import { createPrompt } from '../../adapters/terminal/prompt.js';
+import { createPrompt, type Prompt } from '../../adapters/terminal/prompt.js';
 import type { Screen } from '../../adapters/terminal/screens.js';
-import { jsonScreen, textScreen } from '../../adapters/terminal/screens.js';
+import { jsonScreen, textScreen, withoutControls } from '../../adapters/terminal/screens.js';
 import { type App, createApp } from '../app/app.js';
 import { loadCastRegistry, watchCasts } from '../app/casts.js';
 import type { Settings } from '../app/settings.js';
+import type { Cast } from '../domain/cast.js';
 import type { Mode } from '../domain/channel.js';
-import { UsageError } from '../domain/errors.js';
-import { channelKey, messageKey } from '../domain/place.js';
+import { messageOf, UsageError } from '../domain/errors.js';
+import type { Message } from '../domain/message.js';
+import { channelKey, LOCAL_SPACE, messageKey } from '../domain/place.js';
 import { SECOND } from '../domain/time.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
+import { listNames } from '../routing/input.js';
+import { loadChannel } from '../store/channels.js';
+import { CHRONOLOGICAL, pendingMessages } from '../store/messages.js';
+import { loadSpace } from '../store/spaces.js';
 import { takePendingTurns } from '../turn/worker.js';
 import { within } from '../util/async.js';
-import { converse } from './kit/converse.js';
-import { eachMessage } from './kit/each-line.js';
-import { progressBar } from './kit/progress.js';
-import { SMALL_MODEL } from './kit/small-model.js';
+import { eachMessage } from './shared/input.js';
+import { progressBar, SMALL_MODEL_WARNING } from './shared/output.js';
+
+const HISTORY = { recalled: 200, shown: 6 };
+
+interface Terminal {
+  prompt: Prompt;
+  screen: Screen;
+  name: string;
+}
+
+function showAgain({ prompt, screen }: Terminal, cast: Cast, messages: Message[]): void {
+  for (const message of messages) {
+    const persona = cast.personas.find(({ id }) => id === message.persona);
+    if (persona) screen.reply(persona, message.text);
+    else prompt.print(`${colours.bold('›')} ${withoutControls(message.text)}\n`);
+  }
+}
+
+/** The chat at a keyboard: the person can go on typing while the cast answers. */
+async function chatInteractively({ core, inbox }: App, terminal: Terminal): Promise<void> {
+  const { prompt, screen, name } = terminal;
+  const channel = channelKey(terminalPlace());
+  const { castName } = await loadChannel(core, terminalPlace());
+  const cast = await core.casts.of(await loadSpace(core.store, LOCAL_SPACE), castName);
+  const recalled = { orderBy: CHRONOLOGICAL, descending: true, limit: HISTORY.recalled };
+  const past = (await core.store.messages.find({ channel, state: 'done' }, recalled)).reverse();
+  past.push(...(await pendingMessages(core.store, channel)));
+
+  prompt.print(colours.bold('Coterie'));
+  screen.notice(
+    `Here are ${listNames(cast.personas)}. Say a name, or just talk. \`/help\` lists the commands, and Ctrl-C leaves.`,
+  );
+  showAgain(terminal, cast, past.slice(-HISTORY.shown));
+
+  const leaving = new AbortController();
+  const report = (error: unknown): void => {
+    if (!leaving.signal.aborted) screen.notice(messageOf(error));
+  };
+  const answer = (): Promise<void> =>
+    takePendingTurns(core, channel, { waitForBursts: true, interrupt: leaving.signal }).catch(report);
+  let saving = Promise.resolve();
+  let answering = answer();
+
+  const history = past.filter(({ persona }) => !persona).map(({ text }) => withoutControls(text));
+  const completions = [
+    ...inbox.commands.map((command) => `/${command.name} `),
+    ...cast.personas.map((persona) => `${persona.name.split(' ')[0]}, `),
+  ];
+  const left = await prompt.listen({ history: history.reverse(), completions }, (line) => {
+    const message = { text: line.trim(), author: name, at: Date.now() };
+    saving = saving.then(() => submit(inbox, screen, message)).catch(report);
+    answering = Promise.all([saving, answering]).then(answer);
+  });
+
+  await saving;
+  if (left === 'interrupt') leaving.abort();
+  await answering;
+  const unanswered = (await pendingMessages(core.store, channel)).length > 0;
+  screen.notice(
+    unanswered ? 'Your last message is saved, and is answered when you come back.' : 'The conversation is saved.',
+  );
+}
 
 interface ChatOptions {
   json?: boolean;
@@ -60,15 +126,15 @@ export async function chat(settings: Settings, options: ChatOptions): Promise<vo
   const { model, signals, monitor } = app.core;
   const watching = watchCasts(registry, monitor, signals.prepare);
   try {
-    if (model.small) console.error(SMALL_MODEL);
+    if (model.small) console.error(SMALL_MODEL_WARNING);
     // Piped input may never call on the model, so it is not downloaded until it does.
     if (prompt) await model.prepare();
     await signals.prepare(registry.all()[0]);
     app.work();
-    await (prompt ? converse(app, { prompt, screen, name: options.name }) : answerLines(app, screen, options));
+    await (prompt ? chatInteractively(app, { prompt, screen, name: options.name }) : answerLines(app, screen, options));
   } finally {
     await watching.stop();
-    // Someone at the keyboard does not wait for a summary: it stays due, and the next run writes it.
+    // An interactive chat exits without waiting for a summary. The job stays due, and the next run writes it.
     await (prompt ? within(2 * SECOND, app.close()).catch(() => {}) : app.close());
   }
 }

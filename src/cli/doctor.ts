@@ -4,8 +4,8 @@ import { SETTING_NAMES, type Settings } from '../app/settings.js';
 import { nearest } from '../domain/fields.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
 import type { Check } from '../ports/monitor.js';
-import { parseEnvFile, readEnvFile } from './kit/environment.js';
-import { progressBar } from './kit/progress.js';
+import { parseEnvFile, readEnvFile } from './shared/env-file.js';
+import { progressBar } from './shared/output.js';
 
 const MARKS: Record<Check['status'], string> = {
   ok: colours.green('ok  '),
@@ -19,7 +19,7 @@ function show({ name, status, detail }: Check): void {
 }
 
 /** A misspelt setting is not an error anywhere else: it just has no effect. */
-function strayNames(): Check[] {
+function unknownSettings(): Check[] {
   const inFile = parseEnvFile(readEnvFile() ?? '');
   return Object.keys(process.env).flatMap((name): Check[] => {
     const meant = nearest(name, SETTING_NAMES);
@@ -31,7 +31,7 @@ function strayNames(): Check[] {
 
 export async function doctor(settings: Settings, { alert = false }: { alert?: boolean }): Promise<void> {
   const monitor = createMonitor({ level: 'silent', format: 'plain' });
-  strayNames().forEach(show);
+  unknownSettings().forEach(show);
   for await (const checks of examine({ settings, monitor, progress: progressBar(), sendAlert: alert })) {
     checks.forEach(show);
   }

@@ -1,11 +1,137 @@
 import { readFile } from 'node:fs/promises';
-import { intro, log, outro } from '@clack/prompts';
+import { autocomplete, confirm, intro, isCancel, log, outro, password, select, text } from '@clack/prompts';
 import { slackManifest } from '../../adapters/slack/manifest.js';
-import { readSettings } from '../app/settings.js';
+import { DEFAULT_DAILY_TOKENS, readSettings, type Settings } from '../app/settings.js';
+import { CoterieError, ModelError } from '../domain/errors.js';
+import { dayOf, SECOND } from '../domain/time.js';
+import { createEndpoint, listModels } from '../infra/openai/endpoint.js';
 import { packagePath } from '../util/package.js';
 import { doctor } from './doctor.js';
-import { ENV_FILE, newEncryptionKey, parseEnvFile, readEnvFile, saveEnvFile, withAnswers } from './kit/environment.js';
-import { askForSettings, slackPublicUrl } from './kit/init-questions.js';
+import { ENV_FILE, newEncryptionKey, parseEnvFile, readEnvFile, saveEnvFile, withAnswers } from './shared/env-file.js';
+
+/** An empty value unsets a setting. */
+type Answers = Partial<Record<keyof Settings, string>>;
+
+const PROVIDERS = [
+  { label: 'OpenAI', url: 'https://api.openai.com/v1' },
+  { label: 'OpenRouter', url: 'https://openrouter.ai/api/v1' },
+  { label: 'Ollama, on this machine', url: 'http://localhost:11434/v1' },
+  { label: 'Another OpenAI-compatible endpoint', url: '' },
+];
+
+async function answered<Value>(question: Promise<Value>): Promise<Exclude<Value, symbol>> {
+  const answer = await question;
+  if (isCancel(answer)) throw new CoterieError('Cancelled. Nothing was written.');
+  return answer as Exclude<Value, symbol>;
+}
+
+async function askText(
+  message: string,
+  initialValue: string | undefined,
+  form: RegExp,
+  remedy: string,
+): Promise<string> {
+  const validate = (value = ''): string | undefined => (form.test(value.trim()) ? undefined : remedy);
+  return ((await answered(text({ message, initialValue, validate }))) ?? '').trim();
+}
+
+async function askSecret(message: string, current = ''): Promise<string> {
+  const given = await answered(password({ message: current ? `${message} (Enter keeps the one you have)` : message }));
+  return given?.trim() || current;
+}
+
+/** Offers the provider's own list. No model's name is built in, because providers retire their models. */
+async function askWhichModel(baseUrl: string, apiKey: string): Promise<string> {
+  const typed = (): Promise<string> => askText('The model', undefined, /^\S+$/, "Give the model's name.");
+  const endpoint = createEndpoint({ baseUrl, apiKey: apiKey || undefined, timeoutMs: 10 * SECOND });
+  const models = await listModels(endpoint).catch((error) => {
+    log.warn(
+      `Its models could not be listed. ${error instanceof ModelError ? error.message : 'Check that it is running.'}`,
+    );
+    return [];
+  });
+  if (models.length === 0) return typed();
+  const leavingLast = models.toSorted((a, b) => Number(Boolean(a.endsAt)) - Number(Boolean(b.endsAt)));
+  const options = leavingLast.map(({ id, endsAt }) => ({
+    value: id,
+    label: endsAt ? `${id} (shuts down on ${dayOf(endsAt)})` : id,
+  }));
+  const other = { value: ' ', label: 'Another, by name' };
+  const chosen = await answered(
+    autocomplete({ message: 'Which chat model? Type to search.', options: [...options, other], maxItems: 10 }),
+  );
+  return chosen?.trim() || typed();
+}
+
+async function askForModel(current: Answers): Promise<Answers> {
+  const provider = await answered(
+    select<(typeof PROVIDERS)[number] | 'keep' | 'built-in'>({
+      message: 'Which model should the cast use?',
+      options: [
+        ...(current.COTERIE_MODEL ? [{ value: 'keep' as const, label: `Keep ${current.COTERIE_MODEL}` }] : []),
+        ...PROVIDERS.map((value) => ({ value, label: value.label })),
+        { value: 'built-in', label: 'The built-in model', hint: 'no account needed; small and slow' },
+      ],
+    }),
+  );
+  if (provider === 'keep') return {};
+  if (provider === 'built-in') return { OPENAI_BASE_URL: '', OPENAI_API_KEY: '', COTERIE_MODEL: '' };
+  const url =
+    provider.url ||
+    (await askText(
+      'Its address',
+      current.OPENAI_BASE_URL,
+      /^https?:\/\/\S+$/,
+      'Give an address such as http://localhost:8080/v1.',
+    ));
+  // One provider's key is never offered to another.
+  const kept = url === current.OPENAI_BASE_URL ? current.OPENAI_API_KEY : '';
+  const key = await askSecret('Its API key, if it needs one', kept);
+  return { OPENAI_BASE_URL: url, OPENAI_API_KEY: key, COTERIE_MODEL: await askWhichModel(url, key) };
+}
+
+async function askForDiscord(current: Answers): Promise<Answers> {
+  if (!(await answered(confirm({ message: 'Use Discord?' })))) return {};
+  log.info(
+    'At https://discord.com/developers/applications choose New Application.\nOn its Bot page, switch on Message Content Intent, then choose Reset Token.',
+  );
+  return { DISCORD_TOKEN: await askSecret('The bot token', current.DISCORD_TOKEN) };
+}
+
+/** Where Slack is to send its events. Undefined for Socket Mode, which an app token selects. */
+function slackPublicUrl({ COTERIE_PUBLIC_URL, SLACK_APP_TOKEN }: Answers): string | undefined {
+  return (!SLACK_APP_TOKEN?.trim() && COTERIE_PUBLIC_URL?.trim()) || undefined;
+}
+
+async function askForSlack(current: Answers): Promise<Answers> {
+  if (!(await answered(confirm({ message: 'Use Slack?', initialValue: Boolean(current.SLACK_BOT_TOKEN) })))) return {};
+  log.info('At https://api.slack.com/apps choose Create New App, From a manifest, and paste this:');
+  const publicUrl = slackPublicUrl(current);
+  console.log(`\n${slackManifest({ publicUrl })}\n`);
+  const next = publicUrl ? 'copy the signing secret' : 'generate an app-level token with connections:write';
+  log.info(`Install the app to your workspace. Under Basic Information, ${next}.`);
+  return {
+    SLACK_BOT_TOKEN: await askSecret('The bot token (xoxb-…)', current.SLACK_BOT_TOKEN),
+    ...(publicUrl
+      ? { SLACK_SIGNING_SECRET: await askSecret('The signing secret', current.SLACK_SIGNING_SECRET) }
+      : { SLACK_APP_TOKEN: await askSecret('The app-level token (xapp-…)', current.SLACK_APP_TOKEN) }),
+  };
+}
+
+async function askForSettings(current: Answers): Promise<Answers> {
+  const answers = {
+    ...(await askForModel(current)),
+    ...(await askForDiscord(current)),
+    ...(await askForSlack(current)),
+  };
+  const ceiling = await askText(
+    'A ceiling on tokens a day, over all servers, or "none"',
+    current.COTERIE_DAILY_TOKENS || String(DEFAULT_DAILY_TOKENS),
+    /^(\d+|none)$/i,
+    'Give a whole number, in digits alone, or "none".',
+  );
+  return { ...answers, COTERIE_DAILY_TOKENS: ceiling };
+}
 
 const KEEP_THE_KEY = `COTERIE_ENCRYPTION_KEY in ${ENV_FILE} encrypts the store and its backups. Keep a copy elsewhere: nothing opens them without it.`;
 

@@ -1,13 +1,10 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { EditScope } from '../features/learning/admin/input.js';
-import { loadSettings } from './kit/environment.js';
-import type { Report } from './kit/library.js';
+import type { Report } from './knowledge.js';
+import { loadSettings } from './shared/env-file.js';
 
-type Work = (scope: EditScope, command: Command) => Promise<Report>;
-
-const playbooks = (): Promise<typeof import('./playbooks.js')> => import('./playbooks.js');
-const archetypes = (): Promise<typeof import('./archetypes.js')> => import('./archetypes.js');
-const figures = (): Promise<typeof import('./stats.js')> => import('./stats.js');
+/** `run` is loaded only when one of these commands is run. */
+type Work = (run: typeof import('./knowledge.js'), scope: EditScope, command: Command) => Promise<Report>;
 
 function wholeNumber(least: number, most: number): (typed: string) => number {
   return (typed) => {
@@ -26,44 +23,44 @@ function add(parent: Command, usage: string, description: string, work: Work): C
     .option('--cast <name>', 'the cast whose knowledge it is (default: COTERIE_CAST)')
     .option('--json', 'print JSON');
   return command.action(async () => {
-    const { withLibrary } = await import('./kit/library.js');
-    await withLibrary(loadSettings(), command.opts(), (scope) => work(scope, command));
+    const run = await import('./knowledge.js');
+    await run.withKnowledge(loadSettings(), command.opts(), (scope) => work(run, scope, command));
   });
 }
 
 function addPlaybooks(group: Command): void {
-  add(group, 'list', 'list the playbooks, and how each has done', async (e) => (await playbooks()).list(e));
-  add(group, 'show <id>', "show a playbook's steps and record", async (e, { processedArgs: [id] }) =>
-    (await playbooks()).show(e, id),
+  add(group, 'list', 'list the playbooks, and how each has done', (run, scope) => run.showPlaybooks(scope));
+  add(group, 'show <id>', "show a playbook's steps and record", (run, scope, { processedArgs: [id] }) =>
+    run.showPlaybook(scope, id),
   );
-  add(group, 'export [id]', 'print the playbooks, or one, as YAML', async (e, { processedArgs: [id] }) =>
-    (await playbooks()).exportYaml(e, id),
+  add(group, 'export [id]', 'print the playbooks, or one, as YAML', (run, scope, { processedArgs: [id] }) =>
+    run.exportYaml(scope, id),
   );
-  add(group, 'import [file]', 'add and replace playbooks from YAML', async (e, { processedArgs: [file] }) =>
-    (await playbooks()).importYaml(e, file),
+  add(group, 'import [file]', 'add and replace playbooks from YAML', (run, scope, { processedArgs: [file] }) =>
+    run.importYaml(scope, file),
   );
-  add(group, 'history <id>', 'show who changed what', async (e, { processedArgs: [id] }) =>
-    (await playbooks()).history(e, id),
+  add(group, 'history <id>', 'show who changed what', (run, scope, { processedArgs: [id] }) =>
+    run.showHistory(scope, id),
   );
-  add(group, 'rollback <id>', 'bring back an earlier version', async (e, { processedArgs: [id, version] }) =>
-    (await playbooks()).rollback(e, id, version),
+  add(group, 'rollback <id>', 'bring back an earlier version', (run, scope, { processedArgs: [id, version] }) =>
+    run.rollBackPlaybook(scope, id, version),
   ).argument('[version]', 'default: the one before', wholeNumber(0, 1_000_000));
-  add(group, 'canary <id>', 'give the latest steps to only some conversations', async (e, { processedArgs }) =>
-    (await playbooks()).canary(e, processedArgs[0], processedArgs[1]),
+  add(group, 'canary <id>', 'give the latest steps to only some conversations', (run, scope, { processedArgs }) =>
+    run.changeCanary(scope, processedArgs[0], processedArgs[1]),
   ).argument('<percent>', '100 ends the canary', wholeNumber(1, 100));
-  const switches = [
+  const toggles = [
     ['pin', 'always use a playbook, with no trials or control'],
     ['unpin', 'let the evidence decide on it again'],
     ['disable', 'stop using a playbook, and keep it'],
     ['enable', 'use it again'],
   ] as const;
-  for (const [name, purpose] of switches) {
-    add(group, `${name} <id>`, purpose, async (e, { processedArgs: [id] }) => (await playbooks()).flip(e, name, id));
+  for (const [name, purpose] of toggles) {
+    add(group, `${name} <id>`, purpose, (run, scope, { processedArgs: [id] }) => run.toggle(scope, name, id));
   }
 }
 
 function addArchetypes(group: Command): void {
-  add(group, 'list', 'list the archetypes', async (e) => (await archetypes()).list(e));
+  add(group, 'list', 'list the archetypes', (run, scope) => run.showArchetypes(scope));
   const changes = [
     ['rename', '<id> <name>', 'give one another name'],
     ['merge', '<id> <into>', "give one's people and playbooks to another"],
@@ -71,8 +68,8 @@ function addArchetypes(group: Command): void {
     ['restore', '<id>', 'undo a merge or a retirement'],
   ] as const;
   for (const [action, operands, description] of changes) {
-    add(group, `${action} ${operands}`, description, async (e, { processedArgs: [id, to] }) =>
-      (await archetypes()).change(e, action, id, to),
+    add(group, `${action} ${operands}`, description, (run, scope, { processedArgs: [id, to] }) =>
+      run.editArchetype(scope, action, id, to),
     );
   }
 }
@@ -81,10 +78,10 @@ export function addKnowledgeCommands(program: Command): void {
   addPlaybooks(program.command('playbooks').description("inspect, tune and move a space's playbooks"));
   addArchetypes(program.command('archetypes').description('inspect the ways of writing that a space recognises'));
   const insights = program.command('insights').description('inspect the lessons drawn from conversations');
-  add(insights, 'list', 'list the hundred strongest', async (e, command) =>
-    (await figures()).insights(e, command.opts().retired),
+  add(insights, 'list', 'list the hundred strongest', (run, scope, command) =>
+    run.showInsights(scope, command.opts().retired),
   ).option('--retired', 'those that are no longer used');
-  add(program, 'stats', 'show how conversations have gone, and whether playbooks help', async (e, command) =>
-    (await figures()).stats(e, command.opts().days),
+  add(program, 'stats', 'show how conversations have gone, and whether playbooks help', (run, scope, command) =>
+    run.showStats(scope, command.opts().days),
   ).option('--days <days>', 'how far back to look (default: 30)', wholeNumber(1, 365));
 }

@@ -1,13 +1,13 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { hasPlatform } from '../app/adapters.js';
 import { MODES } from '../domain/channel.js';
 import { CoterieError, UsageError } from '../domain/errors.js';
 import { VERSION } from '../util/package.js';
-import { loadSettings } from './kit/environment.js';
-import { keepHeapSmall } from './kit/heap.js';
-import { exitOnceWritten, outliveClosedOutput } from './kit/output.js';
 import { addKnowledgeCommands } from './knowledge-commands.js';
+import { loadSettings } from './shared/env-file.js';
+import { exitOnceWritten, ignoreClosedOutput } from './shared/output.js';
 
 const json = (): Option => new Option('--json', 'read and write JSON Lines');
 const mode = (): Option => new Option('--mode <mode>', 'when the cast answers (default: dedicated)').choices(MODES);
@@ -18,7 +18,16 @@ function notEmpty(typed: string): string {
   return typed.trim();
 }
 
-// Each command is loaded when it is run, so that none pays for another's libraries.
+/**
+ * On a machine with much memory, V8 lets the heap grow to four times the live data, and the young generation to 32 MB.
+ * This must run before the app is loaded, because loading it is what grows the young generation.
+ */
+function keepHeapSmall(): void {
+  setFlagsFromString('--heap-growing-percent=20');
+  setFlagsFromString('--semi-space-growth-factor=1');
+}
+
+// Each command is imported only when it is run, so that none waits for another's libraries to load.
 const program = new Command('coterie')
   .description(
     'A cast of AI personas for your group chat. With no command: start if a platform token is set, else chat.',
@@ -58,7 +67,7 @@ program
   .description('print a single-use link that signs in to the dashboard of a running Coterie')
   .option('--space <space>', 'local, discord:SERVER_ID or slack:WORKSPACE_ID', 'local')
   .addOption(name('the name that your changes are recorded under'))
-  .action(async (options) => (await import('./dashboard.js')).dashboard(loadSettings(), options));
+  .action(async (options) => (await import('./web.js')).dashboard(loadSettings(), options));
 
 program
   .command('route')
@@ -98,7 +107,7 @@ program
   .argument('<file>', 'a V1, V2 or V3 card, as PNG, JSON or CHARX')
   .requiredOption('--into <dir>', "the cast's folder")
   .option('--name <name>', "in place of the card's name")
-  .action(async (file, options) => (await import('./persona.js')).importPersona(file, options));
+  .action(async (file, options) => (await import('./cast.js')).importPersona(file, options));
 
 addKnowledgeCommands(program);
 
@@ -148,31 +157,31 @@ program
 program
   .command('migrate')
   .description('copy the embedded store into MongoDB')
-  .action(async () => (await import('./migrate.js')).migrate(loadSettings()));
+  .action(async () => (await import('./store.js')).migrate(loadSettings()));
 
 program
   .command('backup')
   .description('write a restorable copy of the store')
   .argument('[file]')
-  .action(async (file) => (await import('./backup.js')).backup(loadSettings(), file));
+  .action(async (file) => (await import('./store.js')).backup(loadSettings(), file));
 
 program
   .command('restore')
   .description('load a backup into an empty store')
   .argument('<file>')
-  .action(async (file) => (await import('./restore.js')).restore(loadSettings(), file));
+  .action(async (file) => (await import('./store.js')).restore(loadSettings(), file));
 
 program
   .command('encrypt')
   .description('encrypt the embedded store and later backups; makes a key if there is none')
-  .action(async () => (await import('./encrypt.js')).encrypt(loadSettings()));
+  .action(async () => (await import('./store.js')).encrypt(loadSettings()));
 
 program
   .command('erase')
   .description('erase all that was said, learned and set in a server or workspace')
   .argument('<space>', 'local, discord:SERVER_ID, discord:dm:USER_ID or slack:WORKSPACE_ID')
   .option('--yes', 'do it; without this, only say what would go')
-  .action(async (space, options) => (await import('./erase.js')).erase(loadSettings(), space, options));
+  .action(async (space, options) => (await import('./store.js')).erase(loadSettings(), space, options));
 
 function exitStatus(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
@@ -181,7 +190,7 @@ function exitStatus(error: unknown): number {
   return error instanceof UsageError ? 2 : 1;
 }
 
-outliveClosedOutput();
+ignoreClosedOutput();
 try {
   const given = process.argv.slice(2);
   await program.parseAsync(given.length > 0 ? given : [hasPlatform(loadSettings()) ? 'start' : 'chat'], {

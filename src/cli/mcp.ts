@@ -4,7 +4,7 @@ import type { Core } from '../core/core.js';
 import { UsageError } from '../domain/errors.js';
 import { channelKey, LOCAL_SPACE } from '../domain/place.js';
 import { type Directory, serveMcp } from '../infra/mcp/server.js';
-import { withCore } from './kit/headless.js';
+import { withCore } from './shared/headless.js';
 
 const TERMINAL: Directory = {
   place: async (channel) => terminalPlace(channel),

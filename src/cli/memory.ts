@@ -11,9 +11,9 @@ import { messageKey, type Place } from '../domain/place.js';
 import { type Imported, importMessages } from '../features/memory/import.js';
 import { lookUp } from '../features/memory/recall.js';
 import type { Memory } from '../features/memory/schemas.js';
-import { eachLine } from './kit/each-line.js';
-import { withCore } from './kit/headless.js';
-import { progressBar } from './kit/progress.js';
+import { withCore } from './shared/headless.js';
+import { eachLine } from './shared/input.js';
+import { progressBar } from './shared/output.js';
 
 const BATCH = 200;
 const MOST_HITS = 100;

@@ -8,8 +8,8 @@ import type { Decision } from '../domain/decision.js';
 import { FEATURES } from '../features/list.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
 import { type DryRun, dryRun } from '../turn/dry-run.js';
-import { eachMessage } from './kit/each-line.js';
-import { progressBar } from './kit/progress.js';
+import { eachMessage } from './shared/input.js';
+import { progressBar } from './shared/output.js';
 
 function asJson({ addressed, speakers, signals, needsModel, source, stage, reason, ...rest }: Decision): string {
   const { distress, crisis } = signals;

@@ -12,7 +12,7 @@ import { mean, rounded } from '../features/learning/math.js';
 import { ratingChart } from '../simulation/chart.js';
 import { type SimulatedConversation, simulateConversations } from '../simulation/conversations.js';
 import { WORLDS, type WorldName } from '../simulation/people.js';
-import { progressBar } from './kit/progress.js';
+import { progressBar } from './shared/output.js';
 
 const PLAYBOOKS_SHOWN = 6;
 

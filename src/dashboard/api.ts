@@ -4,17 +4,26 @@ import { decisions } from './pages/decisions.js';
 import { changeKnowledge, knowledge } from './pages/knowledge.js';
 import { overview } from './pages/overview.js';
 import { changePersona, importCard, personas } from './pages/personas.js';
-import * as books from './pages/playbooks.js';
-import { preview } from './pages/preview.js';
-import { session } from './pages/session.js';
+import * as playbooks from './pages/playbooks.js';
+import { preview } from './pages/playbooks.js';
+import { currentSession } from './pages/session.js';
 
 // The front end takes its types from these tables. They serve it alone, and may change with any release.
 
 /** `GET /api/<name>?<input>` */
-export const READS = { session, overview, knowledge, personas, channels, decisions, chat, ...books.READS };
+export const READS = {
+  session: currentSession,
+  overview,
+  knowledge,
+  personas,
+  channels,
+  decisions,
+  chat,
+  ...playbooks.READS,
+};
 
 /** `POST /api/<name>`, with the input as JSON. */
-export const WRITES = { preview, changeKnowledge, changePersona, changeChannel, say, ...books.WRITES };
+export const WRITES = { preview, changeKnowledge, changePersona, changeChannel, say, ...playbooks.WRITES };
 
 /** `POST /api/<name>?<input>`, with a file as the body. */
-export const UPLOADS = { importCard, ...books.UPLOADS };
+export const UPLOADS = { importCard, ...playbooks.UPLOADS };

@@ -5,10 +5,17 @@ import { SECOND } from '../domain/time.js';
 import type { Listener } from '../ports/adapter.js';
 import { packagePath } from '../util/package.js';
 import { READS, UPLOADS, WRITES } from './api.js';
-import { castOf, checked, Refusal, type Site, type Visit } from './endpoint.js';
-import { explainErrors, knownHost, perMinute, sameOrigin, securityHeaders } from './guards.js';
+import { castOf, HttpError, parseInput, type Services, type Session } from './endpoint.js';
+import {
+  createSessions,
+  explainErrors,
+  knownHost,
+  perMinute,
+  type Sessions,
+  sameOrigin,
+  securityHeaders,
+} from './guards.js';
 import { chatOf } from './pages/chat.js';
-import { createSessions, type Sessions } from './sessions.js';
 
 const REQUESTS_A_MINUTE = 600;
 const SIGN_INS_A_MINUTE = 20;
@@ -24,10 +31,10 @@ export interface Dashboard {
   close(): Promise<void>;
 }
 
-async function sendAvatar(visit: Visit, request: Request, response: Response): Promise<void> {
-  const { cast, persona } = checked(AvatarQuery, request.query);
-  const avatar = (await castOf(visit, { cast })).personas.find(({ id }) => id === persona)?.avatar;
-  if (!avatar || 'url' in avatar) throw new Refusal(404, 'That persona has no picture here.');
+async function sendAvatar(session: Session, request: Request, response: Response): Promise<void> {
+  const { cast, persona } = parseInput(AvatarQuery, request.query);
+  const avatar = (await castOf(session, { cast })).personas.find(({ id }) => id === persona)?.avatar;
+  if (!avatar || 'url' in avatar) throw new HttpError(404, 'That persona has no picture here.');
   response.set('cache-control', 'private, max-age=60');
   if ('png' in avatar) response.type('png').send(Buffer.from(avatar.png));
   // The path is the cast's, not the caller's, and may well lead through a hidden folder.
@@ -36,14 +43,14 @@ async function sendAvatar(visit: Visit, request: Request, response: Response): P
 
 /** Server-sent events. The session is checked again at each heartbeat, which also keeps a proxy from hanging up. */
 async function streamChat(sessions: Sessions, request: Request, response: Response): Promise<void> {
-  const visit = await sessions.visitOf(request);
-  const chat = chatOf(visit);
+  const session = await sessions.sessionOf(request);
+  const chat = chatOf(session);
   if (response.closed) return;
   const write = (text: string): void => void (response.writableEnded || response.write(text));
   response.set({ 'content-type': 'text/event-stream', 'x-accel-buffering': 'no', connection: 'close' });
   write(':\n\n');
-  const unfollow = chat.follow(visit.actor, (event) => write(`data: ${JSON.stringify(event)}\n\n`));
-  const beat = (): Promise<unknown> => sessions.visitOf(request).then(() => write(':\n\n'));
+  const unfollow = chat.follow(session.actor, (event) => write(`data: ${JSON.stringify(event)}\n\n`));
+  const beat = (): Promise<unknown> => sessions.sessionOf(request).then(() => write(':\n\n'));
   const heartbeat = setInterval(() => beat().catch(() => response.end()), HEARTBEAT_MS);
   response.on('close', () => {
     clearInterval(heartbeat);
@@ -51,8 +58,8 @@ async function streamChat(sessions: Sessions, request: Request, response: Respon
   });
 }
 
-function apiRouter(site: Site, url: URL, streams: Set<Response>): Router {
-  const sessions = createSessions(site, url);
+function apiRouter(services: Services, url: URL, streams: Set<Response>): Router {
+  const sessions = createSessions(services, url);
   const api = express.Router().use(sameOrigin(url), (_request, response, next) => {
     response.set('cache-control', 'no-store');
     next();
@@ -60,34 +67,37 @@ function apiRouter(site: Site, url: URL, streams: Set<Response>): Router {
   api.post('/sign-in', perMinute(SIGN_INS_A_MINUTE), express.json({ limit: '1kb' }), sessions.signIn);
   api.post('/sign-out', sessions.signOut);
 
-  // No larger body is read until its sender is known.
+  // Everything below needs a session, which is checked before a large body is read.
   api.use(async (request, response, next) => {
-    response.locals.visit = await sessions.visitOf(request);
+    response.locals.session = await sessions.sessionOf(request);
     next();
   });
-  api.get('/avatar', (request, response) => sendAvatar(response.locals.visit, request, response));
+  api.get('/avatar', (request, response) => sendAvatar(response.locals.session, request, response));
   api.get('/chat/events', (request, response) => {
     streams.add(response.on('close', () => streams.delete(response)));
     return streamChat(sessions, request, response);
   });
   for (const [name, { run }] of Object.entries(READS)) {
-    api.get(`/${name}`, async (request, response) => response.json(await run(response.locals.visit, request.query)));
+    api.get(`/${name}`, async (request, response) => response.json(await run(response.locals.session, request.query)));
   }
   for (const [name, { run }] of Object.entries(WRITES)) {
     api.post(`/${name}`, express.json({ limit: JSON_BYTES }), async (request, response) =>
-      response.json(await run(response.locals.visit, request.body)),
+      response.json(await run(response.locals.session, request.body)),
     );
   }
   for (const [name, { bytes, run }] of Object.entries(UPLOADS)) {
     api.post(`/${name}`, express.raw({ limit: bytes, type: () => true }), async (request, response) =>
-      response.json(await run(response.locals.visit, { ...request.query, file: request.body })),
+      response.json(await run(response.locals.session, { ...request.query, file: request.body })),
     );
   }
   return api;
 }
 
 /** With `behindProxy`, one proxy is trusted to say whose request it is, so that people do not share a rate limit. */
-export function createDashboard(site: Site, { url, behindProxy }: { url: URL; behindProxy: boolean }): Dashboard {
+export function createDashboard(
+  services: Services,
+  { url, behindProxy }: { url: URL; behindProxy: boolean },
+): Dashboard {
   const streams = new Set<Response>();
   const files = express.static(packagePath('dist/web'), { redirect: false });
   const guards = [knownHost(url), securityHeaders, perMinute(REQUESTS_A_MINUTE)];
@@ -96,14 +106,14 @@ export function createDashboard(site: Site, { url, behindProxy }: { url: URL; be
     .disable('etag')
     .set('trust proxy', Number(behindProxy))
     .get(['/', '/assets/:file'], guards, files)
-    .use('/api', guards, apiRouter(site, url, streams))
-    .use(explainErrors(site.core.monitor));
+    .use('/api', guards, apiRouter(services, url, streams))
+    .use(explainErrors(services.core.monitor));
 
   return {
     http: (request, response, next) => app(request as Request, response as Response, next),
     async close() {
       for (const stream of streams) stream.end();
-      await site.chat?.close();
+      await services.chat?.close();
     },
   };
 }

@@ -6,7 +6,6 @@ import { turnKey } from '../domain/turn.js';
 import type { Learner } from '../features/learning/jobs.js';
 import { mean, normal, pick, seeded, shuffled } from '../features/learning/math.js';
 import type { Inbox } from '../ports/inbox.js';
-import type { World } from './people.js';
 import {
   flipped,
   loadPhrasebook,
@@ -16,6 +15,7 @@ import {
   randomPreferences,
   ratingFor,
   satisfactionWith,
+  type World,
 } from './people.js';
 import { PLATFORM, type SimulatedClock } from './stand-ins.js';
 

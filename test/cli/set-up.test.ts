@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Libsql from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readSettings, SETTING_NAMES } from '../../src/app/settings.js';
-import { parseEnvFile, withAnswers } from '../../src/cli/kit/environment.js';
+import { parseEnvFile, withAnswers } from '../../src/cli/shared/env-file.js';
 import { HOUR } from '../../src/domain/time.js';
 import { packagePath } from '../../src/util/package.js';
 import { startFakeDiscord } from '../fakes/discord/index.js';

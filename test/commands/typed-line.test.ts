@@ -1,9 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { checkArguments } from '../../commands/kit/arguments.js';
-import { findCommand } from '../../commands/kit/lookup.js';
-import { readOptions } from '../../commands/kit/typed-line.js';
 import { COMMANDS } from '../../commands/list.js';
+import { checkArguments, findCommand, readOptions } from '../../commands/shared/parse.js';
 import { UsageError } from '../../src/domain/errors.js';
 
 function read(line) {

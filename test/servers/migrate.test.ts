@@ -5,9 +5,7 @@ import { join } from 'node:path';
 import { createConnection } from 'mongoose';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { openBackend, openSnapshot } from '../../src/app/backend.js';
-import { backup } from '../../src/cli/backup.js';
-import { migrate } from '../../src/cli/migrate.js';
-import { restore } from '../../src/cli/restore.js';
+import { backup, migrate, restore } from '../../src/cli/store.js';
 import { copyStore, rawTable } from '../../src/store/copy.js';
 import { contentsOf, embeddedSettings, seed, storeAt } from '../store/fixtures.js';
 import { useServers } from '../support/backends.js';
@@ -46,7 +44,7 @@ test('migrate copies every row, and a second run keeps what is newer', async () 
 
 test('migrate goes on after kill -9, even if the source has changed meanwhile', async () => {
   const { settings, source, target } = await stores(10_000);
-  const script = `import { migrate } from './src/cli/migrate.js'; await migrate(${JSON.stringify(settings)});`;
+  const script = `import { migrate } from './src/cli/store.js'; await migrate(${JSON.stringify(settings)});`;
   const child = spawn(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script], { stdio: 'ignore' });
   const exited = once(child, 'exit');
   await expect.poll(() => target.messages.count({}, 3), { timeout: 50_000 }).toBe(3);

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Face } from '../../src/dashboard/faces.js';
+import type { Face } from '../../src/dashboard/endpoint.js';
 import type { DecisionView } from '../../src/dashboard/pages/decisions.js';
 import { moment } from '../format.js';
 import { useRead } from '../hooks.js';

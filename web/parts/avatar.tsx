@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Face } from '../../src/dashboard/faces.js';
+import type { Face } from '../../src/dashboard/endpoint.js';
 
 /** Someone who has left the cast is still shown, by their id. */
 export function findFace(faces: readonly Face[], id: string, name = id): Face {

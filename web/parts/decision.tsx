@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Face } from '../../src/dashboard/faces.js';
+import type { Face } from '../../src/dashboard/endpoint.js';
 import type { Decision, Prediction } from '../../src/domain/decision.js';
 import { percent } from '../format.js';
 import { findFace, Named } from './avatar.js';

@@ -1,17 +1,14 @@
 import { z } from 'zod';
-import type { WebChat } from '../../../adapters/web/chat.js';
-import { Submission } from '../../../adapters/web/chat.js';
-import type { Line } from '../../../adapters/web/platform.js';
-import { webPlace } from '../../../adapters/web/platform.js';
-import { usageOf } from '../../../commands/kit/wording.js';
+import { Submission, type WebChat } from '../../../adapters/web/chat.js';
+import { type Line, webPlace } from '../../../adapters/web/platform.js';
 import { COMMANDS } from '../../../commands/list.js';
+import { usageOf } from '../../../commands/shared/format.js';
 import { LIMITS } from '../../domain/limits.js';
 import { LOCAL_SPACE } from '../../domain/place.js';
 import { loadChannel } from '../../store/channels.js';
 import { lastConversation, openAt } from '../../store/conversations.js';
 import { TOO_LONG } from '../../turn/notices.js';
-import { endpoint, Refusal, type Visit } from '../endpoint.js';
-import { type Face, facesOf } from '../faces.js';
+import { endpoint, type Face, facesOf, HttpError, type Session } from '../endpoint.js';
 
 /** A file is imported on the dashboard's own pages. */
 const OFFERED = COMMANDS.filter(({ options }) => !options.some(({ type }) => type === 'file'));
@@ -28,20 +25,20 @@ export interface ChatView {
   smallModel: boolean;
 }
 
-/** Only the command line signs anyone in to the local space, so only the operator spends the model from here. */
-export function mayChat({ chat, space }: Visit): boolean {
+/** Only the command line signs anyone in to the local space, so only the operator can run the model from here. */
+export function mayChat({ chat, space }: Session): boolean {
   return chat !== null && space.id === LOCAL_SPACE;
 }
 
-export function chatOf(visit: Visit): WebChat {
-  if (visit.chat && mayChat(visit)) return visit.chat;
-  throw new Refusal(403, 'The web chat is for whoever runs this Coterie. Talk to the cast in your own space.');
+export function chatOf(session: Session): WebChat {
+  if (session.chat && mayChat(session)) return session.chat;
+  throw new HttpError(403, 'The web chat is for whoever runs this Coterie. Talk to the cast in your own space.');
 }
 
-export const chat = endpoint(z.object({}), async (visit): Promise<ChatView> => {
-  const { core, actor, space } = visit;
+export const chat = endpoint(z.object({}), async (session): Promise<ChatView> => {
+  const { core, actor, space } = session;
   const readAt = core.clock.now();
-  const lines = await chatOf(visit).history(actor);
+  const lines = await chatOf(session).history(actor);
   const { channel, settings, castName } = await loadChannel(core, webPlace(actor.id));
   const cast = await core.casts.of(space, castName);
   const open = openAt(await lastConversation(core.store, channel.id), core.clock.now());
@@ -61,9 +58,9 @@ export const chat = endpoint(z.object({}), async (visit): Promise<ChatView> => {
   };
 });
 
-export const say = endpoint(Submission, async (visit, submission) => {
-  const chat = chatOf(visit);
+export const say = endpoint(Submission, async (session, submission) => {
+  const chat = chatOf(session);
   // Refused here, so that the page keeps the text for the person to shorten.
-  if ('text' in submission && submission.text.length > LIMITS.messageCharacters) throw new Refusal(413, TOO_LONG);
-  return { answer: await chat.submit(visit.actor, submission), at: visit.core.clock.now() };
+  if ('text' in submission && submission.text.length > LIMITS.messageCharacters) throw new HttpError(413, TOO_LONG);
+  return { answer: await chat.submit(session.actor, submission), at: session.core.clock.now() };
 });

@@ -8,9 +8,8 @@ import { isShownTo, placeAt } from '../../privacy/audience.js';
 import { castNameOf } from '../../store/channels.js';
 import { clip } from '../../text/format.js';
 import { textOf } from '../../turn/burst.js';
-import { channelName } from '../channel-names.js';
-import { endpoint, type Visit } from '../endpoint.js';
-import { type Face, facesOf } from '../faces.js';
+import { endpoint, type Face, facesOf, type Session } from '../endpoint.js';
+import { channelName } from './channels.js';
 
 const PAGE = 30;
 const LONGEST_TEXT = 600;
@@ -40,8 +39,8 @@ async function byId<Row extends Keyed>(table: Table<Row>, ids: string[]): Promis
   return new Map(rows.map((row) => [row.id, row]));
 }
 
-/** A page ends between two instants, so that the next can begin before the last one and skip nothing. */
-function wholeInstants(turns: Turn[]): Turn[] {
+/** Drops the last turns if they share a timestamp with the next page's first, since paging by time would skip some. */
+function withoutSplitTimestamp(turns: Turn[]): Turn[] {
   const whole = turns.filter(({ storedAt }) => storedAt !== turns[PAGE]?.storedAt);
   return whole.length > 0 ? whole : turns;
 }
@@ -55,12 +54,12 @@ function saidIn(turn: Turn, messages: Map<string, Message>): string | null {
  * In a shared space, turns in private places are left out altogether. Without words or a name, their time, tone and
  * speakers would still tell an admin that a colleague had been in distress.
  */
-function seesPrivateTurns({ space, actor }: Visit): boolean {
+function seesPrivateTurns({ space, actor }: Session): boolean {
   return space.id === LOCAL_SPACE || space.id.endsWith(`:dm:${actor.id}`);
 }
 
-async function viewsOf(visit: Visit, turns: Turn[]): Promise<DecisionView[]> {
-  const { core, space } = visit;
+async function viewsOf(session: Session, turns: Turn[]): Promise<DecisionView[]> {
+  const { core, space } = session;
   const { store } = core;
   const channelIds = turns.map(({ channel }) => channel);
   const memberIds = turns.map(({ person }) => personKey(space.id, person));
@@ -78,8 +77,8 @@ async function viewsOf(visit: Visit, turns: Turn[]): Promise<DecisionView[]> {
     if (!channel || members.get(personKey(space.id, turn.person))?.optedOut) return [];
     const parent = parents.get(parentKey(channel.place) ?? '');
     const places = [channel.place, placeAt(channel, turn.readersVersion), ...(parent ? [parent.place] : [])];
-    const open = turn.public && places.every((place) => isShownTo(visit.actor, place));
-    if (!open && !seesPrivateTurns(visit)) return [];
+    const open = turn.public && places.every((place) => isShownTo(session.actor, place));
+    if (!open && !seesPrivateTurns(session)) return [];
     const { id, at, decision, outcomes } = turn;
     const where = {
       channel: channel.place.kind === 'dm' ? 'Direct message' : await channelName(core, channel.place),
@@ -92,13 +91,13 @@ async function viewsOf(visit: Visit, turns: Turn[]): Promise<DecisionView[]> {
 
 export const decisions = endpoint(
   z.object({ before: z.coerce.number<number>().default(Number.MAX_SAFE_INTEGER) }),
-  async (visit, { before }): Promise<DecisionsView> => {
-    const { core, space } = visit;
+  async (session, { before }): Promise<DecisionsView> => {
+    const { core, space } = session;
     const latest = { orderBy: ['storedAt'], descending: true, limit: PAGE + 1 } as const;
-    const where = { space: space.id, storedAt: { lt: before }, ...(!seesPrivateTurns(visit) && { public: true }) };
+    const where = { space: space.id, storedAt: { lt: before }, ...(!seesPrivateTurns(session) && { public: true }) };
     const found = await core.store.turns.find(where, latest);
-    const turns = wholeInstants(found);
-    const views = await viewsOf(visit, turns);
+    const turns = withoutSplitTimestamp(found);
+    const views = await viewsOf(session, turns);
     const casts = await Promise.all([...new Set(views.map(({ cast }) => cast))].map((id) => core.casts.of(space, id)));
     return {
       decisions: views,

@@ -13,7 +13,7 @@ import {
 } from '../../features/learning/admin/knowledge.js';
 import { listArchetypes } from '../../features/learning/records.js';
 import type { Archetype, Insight, KnowledgeEdit } from '../../features/learning/schemas.js';
-import { endpoint, InCast, libraryOf } from '../endpoint.js';
+import { CastInput, endpoint, scopeOf } from '../endpoint.js';
 
 export interface KnowledgeView {
   archetypes: Omit<Archetype, 'profile'>[];
@@ -21,7 +21,7 @@ export interface KnowledgeView {
   edits: KnowledgeEdit[];
 }
 
-const Change = InCast.extend({
+const Change = CastInput.extend({
   kind: z.enum(['archetype', 'insight']),
   key: z.string(),
   change: z.enum(['rename', 'merge', 'retire', 'restore']),
@@ -42,10 +42,10 @@ const CHANGES: Record<KnowledgeChange['kind'], Changes> = {
   },
 };
 
-export const knowledge = endpoint(InCast, async (visit, input): Promise<KnowledgeView> => {
-  const scope = await libraryOf(visit, input);
+export const knowledge = endpoint(CastInput, async (session, input): Promise<KnowledgeView> => {
+  const scope = await scopeOf(session, input);
   const [archetypes, active, retired, edits] = await Promise.all([
-    listArchetypes(visit.core.store, scope.space, scope.cast),
+    listArchetypes(session.core.store, scope.space, scope.cast),
     listInsights(scope),
     listInsights(scope, true),
     recentEdits(scope),
@@ -59,7 +59,7 @@ export const knowledge = endpoint(InCast, async (visit, input): Promise<Knowledg
   };
 });
 
-export const changeKnowledge = endpoint(Change, async (visit, input) => {
-  await CHANGES[input.kind][input.change](await libraryOf(visit, input), input.key, input.to);
+export const changeKnowledge = endpoint(Change, async (session, input) => {
+  await CHANGES[input.kind][input.change](await scopeOf(session, input), input.key, input.to);
   return {};
 });

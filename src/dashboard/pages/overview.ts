@@ -4,7 +4,7 @@ import { type Stats, spaceStats } from '../../features/learning/admin/stats.js';
 import { listPlaybooks } from '../../features/learning/records.js';
 import { tokensOn } from '../../model/usage.js';
 import { ACTIVITY_DAYS, type Activity, activityOn, WAIT_SECONDS } from '../../store/activity.js';
-import { endpoint, InCast, libraryOf, type Visit } from '../endpoint.js';
+import { CastInput, endpoint, type Session, scopeOf } from '../endpoint.js';
 
 /** So that a space's first day is not one bar across a whole chart. */
 const FEWEST_DAYS = 7;
@@ -57,7 +57,7 @@ function waitsOf(total: Activity): Count[] {
   return [...within, { label: 'longer', count: total['wait:longer'] ?? 0 }];
 }
 
-async function queueView({ core }: Visit, name: string): Promise<QueueView> {
+async function queueView({ core }: Session, name: string): Promise<QueueView> {
   const [waiting, setAside] = await Promise.all([
     core.jobs.depth(name).catch(() => null),
     core.store.failures.count({ queue: name, setAside: true }),
@@ -66,9 +66,9 @@ async function queueView({ core }: Visit, name: string): Promise<QueueView> {
 }
 
 /** Reads a few rows a day, however much was said. */
-export const overview = endpoint(InCast, async (visit, input): Promise<OverviewView> => {
-  const { core, space } = visit;
-  const scope = await libraryOf(visit, input);
+export const overview = endpoint(CastInput, async (session, input): Promise<OverviewView> => {
+  const { core, space } = session;
+  const scope = await scopeOf(session, input);
   const now = core.clock.now();
   const times = Array.from({ length: ACTIVITY_DAYS }, (_, index) => now - (ACTIVITY_DAYS - 1 - index) * DAY);
   const [activity, tokens, stats, playbooks, queues] = await Promise.all([
@@ -76,7 +76,7 @@ export const overview = endpoint(InCast, async (visit, input): Promise<OverviewV
     tokensOn(core.store, space.id, times),
     spaceStats(scope, ACTIVITY_DAYS),
     listPlaybooks(core.store, space.id, scope.cast),
-    Promise.all(visit.queues.map((name) => queueView(visit, name))),
+    Promise.all(session.queues.map((name) => queueView(session, name))),
   ]);
   const days = times.map((at, index) => {
     const { conversations = 0, turns = 0 } = activity[index] ?? {};

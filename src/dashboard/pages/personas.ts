@@ -1,17 +1,17 @@
 import { z } from 'zod';
-import type { Context } from '../../../commands/kit/command.js';
-import { requirePersona } from '../../../commands/kit/personas.js';
-import { addPersona } from '../../../commands/persona/add.js';
-import { changePersona as amendPersona } from '../../../commands/persona/edits.js';
-import { readFields } from '../../../commands/persona/fields.js';
-import { importCard as addCard } from '../../../commands/persona/import.js';
-import { undoPersona } from '../../../commands/persona/undo.js';
+import {
+  importCard as addCard,
+  addPersona,
+  changePersona as amendPersona,
+  readFields,
+  undoPersona,
+} from '../../../commands/persona.js';
+import type { Context } from '../../../commands/shared/command.js';
+import { requirePersona } from '../../../commands/shared/options.js';
 import type { Persona } from '../../domain/cast.js';
 import { UsageError } from '../../domain/errors.js';
 import { LIMITS } from '../../domain/limits.js';
-import { inCast, runCommand } from '../commands.js';
-import { castOf, endpoint, InCast, upload } from '../endpoint.js';
-import { type Face, faceOf } from '../faces.js';
+import { CastInput, castContext, castOf, endpoint, type Face, faceOf, runCommand, upload } from '../endpoint.js';
 
 type Traits = Pick<Persona, 'aliases' | 'brings' | 'topics' | 'talkativeness' | 'safe' | 'voice'>;
 
@@ -19,7 +19,7 @@ export interface PersonaView extends Face, Traits {
   origin: 'cast' | 'edited' | 'added';
 }
 
-const Change = InCast.extend({
+const Change = CastInput.extend({
   persona: z.string().default(''),
   change: z.enum(['add', 'edit', 'mute', 'unmute', 'undo']),
   fields: z
@@ -30,9 +30,9 @@ const Change = InCast.extend({
     .default({}),
 });
 
-export const personas = endpoint(InCast, async (visit, input): Promise<{ personas: PersonaView[] }> => {
-  const cast = await castOf(visit, input);
-  const inFiles = visit.core.casts.original(cast.id).personas.map(({ id }) => id);
+export const personas = endpoint(CastInput, async (session, input): Promise<{ personas: PersonaView[] }> => {
+  const cast = await castOf(session, input);
+  const inFiles = session.core.casts.original(cast.id).personas.map(({ id }) => id);
   const views = cast.personas.map((persona): PersonaView => {
     const { id, source, aliases, brings, topics, talkativeness, safe, voice } = persona;
     const origin = source !== 'space' ? 'cast' : inFiles.includes(id) ? 'edited' : 'added';
@@ -52,13 +52,13 @@ async function apply(context: Context, { persona, change, fields }: z.infer<type
   return amendPersona(context, requirePersona(context.cast, persona).id, changes);
 }
 
-export const changePersona = endpoint(Change, async (visit, input) => {
-  await apply(await inCast(visit, input), input);
+export const changePersona = endpoint(Change, async (session, input) => {
+  await apply(await castContext(session, input), input);
   return {};
 });
 
-export const importCard = upload(LIMITS.imageBytes, async (visit, input) => {
+export const importCard = upload(LIMITS.imageBytes, async (session, input) => {
   const options = { name: input.name || undefined, howToRename: 'a name in the field "Name"' };
-  await addCard(await inCast(visit, input), input.file, options);
+  await addCard(await castContext(session, input), input.file, options);
   return {};
 });

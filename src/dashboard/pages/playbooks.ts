@@ -1,8 +1,12 @@
 import { z } from 'zod';
 import { Script, TONES, type Tone } from '../../domain/cast.js';
+import { allFlagsBut } from '../../domain/channel.js';
+import type { Decision } from '../../domain/decision.js';
+import { UsageError } from '../../domain/errors.js';
 import { LIMITS } from '../../domain/limits.js';
+import { MINUTE } from '../../domain/time.js';
 import { type PlaybookRow, playbookRows, requireRow } from '../../features/learning/admin/describe.js';
-import type { EditScope, KnowledgeScope } from '../../features/learning/admin/input.js';
+import { checkScript, type EditScope, type KnowledgeScope } from '../../features/learning/admin/input.js';
 import {
   createPlaybook,
   type HistoryEntry,
@@ -17,12 +21,15 @@ import {
 } from '../../features/learning/admin/playbooks.js';
 import { type Stats, spaceStats } from '../../features/learning/admin/stats.js';
 import { exportPlaybooks, importPlaybooks } from '../../features/learning/admin/yaml.js';
+import { learning } from '../../features/learning/feature.js';
+import { guideOffline, knowledgeOf } from '../../features/learning/guide.js';
 import { listArchetypes } from '../../features/learning/records.js';
-import { knowledgeId } from '../../features/learning/schemas.js';
-import { endpoint, InCast, libraryOf, upload } from '../endpoint.js';
-import { type Face, facesOf } from '../faces.js';
+import { knowledgeId, Playbook } from '../../features/learning/schemas.js';
+import { FEATURES } from '../../features/list.js';
+import { dryRun } from '../../turn/dry-run.js';
+import { CastInput, castOf, endpoint, type Face, facesOf, scopeOf, upload } from '../endpoint.js';
 
-/** What a script may be made of. */
+/** The choices that the playbook editor offers. */
 export interface Vocabulary {
   faces: Face[];
   tones: readonly Tone[];
@@ -41,7 +48,7 @@ export interface PlaybookView {
   days: number;
 }
 
-const Keyed = InCast.extend({ key: z.string() });
+const Keyed = CastInput.extend({ key: z.string() });
 const Share = z.number();
 
 const Change = z.discriminatedUnion('change', [
@@ -52,7 +59,10 @@ const Change = z.discriminatedUnion('change', [
   Keyed.extend({ change: z.literal('roll back'), version: z.int() }),
 ]);
 
-/** What the browser keeps unsaved edits under: unique over all spaces and casts. A new playbook has no key yet. */
+/**
+ * The key under which the browser keeps unsaved edits, unique over all spaces and casts. A new playbook's `key` is
+ * empty.
+ */
 function idOf({ space, cast }: KnowledgeScope, key: string): string {
   return knowledgeId({ space, cast: cast.id }, key);
 }
@@ -85,13 +95,13 @@ function apply(scope: EditScope, input: z.infer<typeof Change>): Promise<Saved> 
 }
 
 export const READS = {
-  playbooks: endpoint(InCast, async (visit, input) => {
-    const scope = await libraryOf(visit, input);
+  playbooks: endpoint(CastInput, async (session, input) => {
+    const scope = await scopeOf(session, input);
     return { id: idOf(scope, ''), playbooks: await playbookRows(scope), vocabulary: await vocabularyOf(scope) };
   }),
 
-  playbook: endpoint(Keyed, async (visit, input): Promise<PlaybookView> => {
-    const scope = await libraryOf(visit, input);
+  playbook: endpoint(Keyed, async (session, input): Promise<PlaybookView> => {
+    const scope = await scopeOf(session, input);
     const playbook = await requireRow(scope, input.key);
     const [vocabulary, history, { playbooks, days }] = await Promise.all([
       vocabularyOf(scope),
@@ -102,21 +112,62 @@ export const READS = {
     return { id: idOf(scope, playbook.id), playbook, vocabulary, history, days, evidence };
   }),
 
-  exportPlaybooks: endpoint(Keyed.partial({ key: true }), async (visit, input) => ({
+  exportPlaybooks: endpoint(Keyed.partial({ key: true }), async (session, input) => ({
     name: `${input.key ?? 'playbooks'}.yaml`,
-    content: await exportPlaybooks(await libraryOf(visit, input), input.key),
+    content: await exportPlaybooks(await scopeOf(session, input), input.key),
   })),
 };
 
 export const WRITES = {
-  createPlaybook: endpoint(InCast.extend({ script: Script, share: Share.optional() }), async (visit, input) =>
-    createPlaybook(await libraryOf(visit, input), input.script, input.share),
+  createPlaybook: endpoint(CastInput.extend({ script: Script, share: Share.optional() }), async (session, input) =>
+    createPlaybook(await scopeOf(session, input), input.script, input.share),
   ),
-  changePlaybook: endpoint(Change, async (visit, input) => apply(await libraryOf(visit, input), input)),
+  changePlaybook: endpoint(Change, async (session, input) => apply(await scopeOf(session, input), input)),
 };
 
 export const UPLOADS = {
-  importPlaybooks: upload(LIMITS.castFileBytes, async (visit, input) =>
-    importPlaybooks(await libraryOf(visit, input), input.name || 'playbooks.yaml', input.file),
+  importPlaybooks: upload(LIMITS.castFileBytes, async (session, input) =>
+    importPlaybooks(await scopeOf(session, input), input.name || 'playbooks.yaml', input.file),
   ),
 };
+
+const MOST = { turns: 10, characters: 4000 };
+/** Too long for a message to count as a follow-up to the last reply, and too short to end the conversation. */
+const BETWEEN_TURNS = 5 * MINUTE;
+
+export interface Previewed {
+  text: string;
+  decision: Decision;
+}
+
+/** Dry-runs some messages with this script pinned for everyone. It stores nothing, and calls no chat model. */
+export const preview = endpoint(CastInput.extend({ script: Script, text: z.string() }), async (session, input) => {
+  const { core, space, actor } = session;
+  const lines = input.text.split('\n').flatMap((line) => line.trim() || []);
+  if (lines.length > MOST.turns || input.text.length > MOST.characters) {
+    throw new UsageError(`A preview takes at most ${MOST.turns} lines, and ${MOST.characters} characters in all.`);
+  }
+  const cast = await castOf(session, input);
+  const forAnyone = { name: input.script.name.trim() || 'Draft', archetype: null, category: null, stage: null };
+  const script = checkScript({ ...input.script, ...forAnyone }, cast, []);
+  const row = { id: '', space: space.id, cast: cast.id, key: 'draft', version: 0, createdAt: 0, updatedAt: 0 };
+  const playbook = Playbook.parse({ ...script, ...row, origin: 'admin', pinned: true });
+
+  await core.signals.prepare(cast);
+  const run = dryRun({
+    cast,
+    // A chime-in is a matter of chance, so it is left out.
+    settings: { mode: 'dedicated', pacing: core.policy.pacing, flags: allFlagsBut(['chimes']) },
+    signals: core.signals,
+    features: FEATURES.map((feature) =>
+      feature === learning ? { beforeDecision: () => guideOffline(knowledgeOf(cast, [], [playbook])) } : feature,
+    ),
+    hasRouter: !core.model.small,
+    random: core.random,
+  });
+  const turns: Previewed[] = [];
+  for (const [index, text] of lines.entries()) {
+    turns.push({ text, decision: await run({ author: actor, text, at: index * BETWEEN_TURNS }) });
+  }
+  return { turns };
+});

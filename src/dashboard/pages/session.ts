@@ -12,14 +12,14 @@ export interface SessionView {
   simulated: boolean;
 }
 
-export const session = endpoint(
+export const currentSession = endpoint(
   z.object({}),
-  async (visit): Promise<SessionView> => ({
-    name: visit.actor.name,
-    space: visit.space.id,
-    casts: visit.core.casts.all().map(({ id }) => id),
-    cast: visit.core.casts.original(null).id,
-    chat: mayChat(visit),
-    simulated: (await visit.core.store.marks.get('simulated')) !== undefined,
+  async (session): Promise<SessionView> => ({
+    name: session.actor.name,
+    space: session.space.id,
+    casts: session.core.casts.all().map(({ id }) => id),
+    cast: session.core.casts.original(null).id,
+    chat: mayChat(session),
+    simulated: (await session.core.store.marks.get('simulated')) !== undefined,
   }),
 );

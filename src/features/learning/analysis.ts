@@ -7,12 +7,10 @@ import { loadChannel } from '../../store/channels.js';
 import { CHRONOLOGICAL } from '../../store/messages.js';
 import { loadMember, loadSpace } from '../../store/spaces.js';
 import type { Store } from '../../store/store.js';
-import type { Transcript } from './experience.js';
-import { experienceOf, successOf } from './experience.js';
+import { experienceOf, successOf, type Transcript } from './experience.js';
 import { rounded } from './math.js';
 import { requestInsights, requestReview } from './records.js';
-import type { Experience } from './schemas.js';
-import { knowledgeId, LearningDay, Totals } from './schemas.js';
+import { type Experience, knowledgeId, LearningDay, Totals } from './schemas.js';
 
 // The analysis job: turns an ended conversation into one experience for each person, and adds those to the daily sums.
 

@@ -14,8 +14,7 @@ import { guide, guideOffline } from './guide.js';
 import { insightsNote, pastExperience, precedentsFor } from './insights/use.js';
 import { learnerOf, pruneKnowledge } from './jobs.js';
 import { countTransition, knowledgeChanged, requestAnalysis, requestReview, transitionsKey } from './records.js';
-import type { Experience, Feedback } from './schemas.js';
-import { TABLES } from './schemas.js';
+import { type Experience, type Feedback, TABLES } from './schemas.js';
 
 const RATINGS = new Map([
   ['👍', 5],

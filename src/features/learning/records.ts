@@ -1,18 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Core } from '../../core/core.js';
-import type { Cast } from '../../domain/cast.js';
-import { Script } from '../../domain/cast.js';
+import { type Cast, Script } from '../../domain/cast.js';
 import type { ConversationState } from '../../domain/conversation.js';
 import type { Move } from '../../domain/decision.js';
 import type { Person } from '../../domain/place.js';
 import type { Where } from '../../ports/database.js';
-import type { Transitions } from '../../routing/forecast.js';
-import { transitionName } from '../../routing/forecast.js';
+import { type Transitions, transitionName } from '../../routing/forecast.js';
 import { countsOf } from '../../store/bookkeeping.js';
 import type { Store } from '../../store/store.js';
-import type { Insight, PlaybookVersion, Scope } from './schemas.js';
-import { Archetype, knowledgeId, Playbook, PlaybookContent } from './schemas.js';
+import {
+  Archetype,
+  type Insight,
+  knowledgeId,
+  Playbook,
+  PlaybookContent,
+  type PlaybookVersion,
+  type Scope,
+} from './schemas.js';
 
 // Reads and writes a space's archetypes, playbooks and insights, and marks learning's jobs as due.
 

@@ -1,13 +1,11 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Core } from '../../core/core.js';
-import type { Cast } from '../../domain/cast.js';
-import { Script } from '../../domain/cast.js';
+import { type Cast, Script } from '../../domain/cast.js';
 import { DAY } from '../../domain/time.js';
 import { loadSpace } from '../../store/spaces.js';
 import { discover } from './archetypes/discover.js';
-import type { Draft } from './bandit/plans.js';
-import { draftPlaybooks } from './bandit/plans.js';
+import { type Draft, draftPlaybooks } from './bandit/plans.js';
 import { fitPreferences } from './bandit/preferences.js';
 import { best, groupBy, mean, rounded, seededByFraction, sum } from './math.js';
 import {
@@ -19,8 +17,7 @@ import {
   listPlaybooks,
   revisePlaybook,
 } from './records.js';
-import type { Experience, Playbook, PlaybookRecord, Scope } from './schemas.js';
-import { PlaybookContent } from './schemas.js';
+import { type Experience, type Playbook, PlaybookContent, type PlaybookRecord, type Scope } from './schemas.js';
 
 // The review job: recomputes a space's archetypes and playbooks, and promotes or demotes each playbook on its record.
 

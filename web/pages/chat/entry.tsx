@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Face } from '../../../src/dashboard/faces.js';
+import type { Face } from '../../../src/dashboard/endpoint.js';
 import { download } from '../../download.js';
 import { time } from '../../format.js';
 import { Avatar, findFace } from '../../parts/avatar.js';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Face } from '../../../src/dashboard/faces.js';
-import type { Previewed } from '../../../src/dashboard/pages/preview.js';
+import type { Face } from '../../../src/dashboard/endpoint.js';
+import type { Previewed } from '../../../src/dashboard/pages/playbooks.js';
 import type { Script } from '../../../src/domain/cast.js';
 import { write } from '../../api.js';
 import { useAction } from '../../hooks.js';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Face } from '../../../src/dashboard/faces.js';
+import type { Face } from '../../../src/dashboard/endpoint.js';
 import type { Vocabulary } from '../../../src/dashboard/pages/playbooks.js';
 import type { Script } from '../../../src/domain/cast.js';
 import type { PlaybookRow, Status } from '../../../src/features/learning/admin/describe.js';

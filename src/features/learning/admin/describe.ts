@@ -4,10 +4,8 @@ import { counted, percent } from '../../../text/format.js';
 import { isInForce } from '../guide.js';
 import { activeArchetype, listArchetypes, listPlaybooks } from '../records.js';
 import type { Archetype, Insight, Playbook } from '../schemas.js';
-import type { KnowledgeScope } from './input.js';
-import { collapseRepeats, describeStep, runsOf } from './input.js';
-import type { Difference, HistoryEntry, Saved } from './playbooks.js';
-import { requirePlaybook } from './playbooks.js';
+import { collapseRepeats, describeStep, type KnowledgeScope, runsOf } from './input.js';
+import { type Difference, type HistoryEntry, requirePlaybook, type Saved } from './playbooks.js';
 import type { Imported } from './yaml.js';
 
 // Lists of playbooks and archetypes, and the sentences about them that the chat commands and the command line share.

@@ -1,9 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Fault } from '../../../cast/playbooks.js';
-import { faultsOf, knownTo } from '../../../cast/playbooks.js';
+import { type Fault, faultsOf, knownTo } from '../../../cast/playbooks.js';
 import type { Core } from '../../../core/core.js';
-import type { Cast, PlaybookStep } from '../../../domain/cast.js';
-import { Script, TONES } from '../../../domain/cast.js';
+import { type Cast, type PlaybookStep, Script, TONES } from '../../../domain/cast.js';
 import { UsageError } from '../../../domain/errors.js';
 import { suggest } from '../../../domain/fields.js';
 import { LIMITS } from '../../../domain/limits.js';

@@ -2,10 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { UsageError } from '../../../domain/errors.js';
 import { toId } from '../../../domain/names.js';
 import { changeArchetype, knowledgeChanged, LONGEST_INSIGHT, listArchetypes, reviseInsight } from '../records.js';
-import type { Archetype, Insight, KnowledgeEdit } from '../schemas.js';
-import { knowledgeId } from '../schemas.js';
-import type { EditScope, KnowledgeScope } from './input.js';
-import { requireByKey, requireLine, SCRIPT_LIMITS } from './input.js';
+import { type Archetype, type Insight, type KnowledgeEdit, knowledgeId } from '../schemas.js';
+import { type EditScope, type KnowledgeScope, requireByKey, requireLine, SCRIPT_LIMITS } from './input.js';
 
 async function requireArchetype({ core, space, cast }: KnowledgeScope, typed: string): Promise<Archetype> {
   return requireByKey('archetype', await listArchetypes(core.store, space, cast), typed);

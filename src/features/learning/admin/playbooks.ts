@@ -4,14 +4,14 @@ import { UsageError } from '../../../domain/errors.js';
 import { toId } from '../../../domain/names.js';
 import { percent } from '../../../text/format.js';
 import { listArchetypes, listPlaybooks, revisePlaybook } from '../records.js';
-import type { Playbook, PlaybookVersion } from '../schemas.js';
-import { PlaybookContent } from '../schemas.js';
-import type { EditScope, KnowledgeScope } from './input.js';
+import { type Playbook, PlaybookContent, type PlaybookVersion } from '../schemas.js';
 import {
   checkCapacity,
   checkScript,
   collapseRepeats,
   describeStep,
+  type EditScope,
+  type KnowledgeScope,
   requireByKey,
   SCRIPT_LIMITS,
   sameScript,

@@ -1,9 +1,7 @@
-import type { Arm } from '../../../domain/decision.js';
-import { ARMS } from '../../../domain/decision.js';
+import { ARMS, type Arm } from '../../../domain/decision.js';
 import { DAY, dayOf } from '../../../domain/time.js';
 import { counted, percent } from '../../../text/format.js';
-import type { LearningDay } from '../schemas.js';
-import { Totals } from '../schemas.js';
+import { type LearningDay, Totals } from '../schemas.js';
 import type { KnowledgeScope } from './input.js';
 
 export const STATS_DAYS = { usual: 30, most: 365 } as const;

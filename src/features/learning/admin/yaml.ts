@@ -13,18 +13,21 @@ import {
   PLAYBOOK_KEYS,
   scriptOf,
 } from '../../../cast/playbooks.js';
-import type { Parsed } from '../../../cast/yaml.js';
-import { parseYaml } from '../../../cast/yaml.js';
-import type { Cast, Script } from '../../../domain/cast.js';
-import { TONES } from '../../../domain/cast.js';
+import { type Parsed, parseYaml } from '../../../cast/yaml.js';
+import { type Cast, type Script, TONES } from '../../../domain/cast.js';
 import { messageOf, UsageError } from '../../../domain/errors.js';
 import { Line, MOST_PROBLEMS, named, section, YesOrNo } from '../../../domain/fields.js';
 import { LIMITS } from '../../../domain/limits.js';
 import { cuesOf, listArchetypes, listPlaybooks, revisePlaybook } from '../records.js';
-import type { Playbook } from '../schemas.js';
-import { Archetype, knowledgeId, PlaybookContent } from '../schemas.js';
-import type { EditScope, KnowledgeScope } from './input.js';
-import { checkCapacity, limitsExceeded, requireByKey, SCRIPT_LIMITS } from './input.js';
+import { Archetype, knowledgeId, type Playbook, PlaybookContent } from '../schemas.js';
+import {
+  checkCapacity,
+  type EditScope,
+  type KnowledgeScope,
+  limitsExceeded,
+  requireByKey,
+  SCRIPT_LIMITS,
+} from './input.js';
 import { editArchetype } from './knowledge.js';
 import { requirePlaybook, rewritten, updateLatest } from './playbooks.js';
 

@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
 import { best, columnsOf, gramMatrix, mean, rounded, sum } from '../math.js';
 import { activeArchetype } from '../records.js';
-import type { Experience, Scope } from '../schemas.js';
-import { Archetype, knowledgeId } from '../schemas.js';
-import type { Background } from './match.js';
+import { Archetype, type Experience, knowledgeId, type Scope } from '../schemas.js';
 import {
+  type Background,
   countFeatures,
   describeWriting,
   fitOf,
@@ -13,8 +12,7 @@ import {
   profileOf,
   weightsOf,
 } from './match.js';
-import type { Writing } from './writing.js';
-import { unpackWriting } from './writing.js';
+import { unpackWriting, type Writing } from './writing.js';
 
 /** Indexes of writings, and their mean pairwise similarity, from 0 to 1. */
 export interface Cluster {

@@ -2,8 +2,7 @@ import type { Cast } from '../../../domain/cast.js';
 import { add, mean, rounded } from '../math.js';
 import { activeArchetype, cuesOf } from '../records.js';
 import type { Archetype } from '../schemas.js';
-import type { Writing } from './writing.js';
-import { HABITS, habitFeature, ownWords, wordsIn } from './writing.js';
+import { HABITS, habitFeature, ownWords, type Writing, wordsIn } from './writing.js';
 
 const FEATURES_KEPT = 250;
 /** A habit describes a cluster when its share there exceeds its share elsewhere by this much. */

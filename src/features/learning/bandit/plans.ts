@@ -2,10 +2,8 @@ import type { Cast, Script, Tone } from '../../../domain/cast.js';
 import type { Random } from '../../../ports/clock.js';
 import { add, best, groupBy, mean, memoize, sum } from '../math.js';
 import type { Archetype, Experience, Playbook } from '../schemas.js';
-import type { Preferences } from './preferences.js';
-import { effectsOf, effectsOfRole, GUIDED } from './preferences.js';
-import type { Features, Weights } from './regression.js';
-import { predict } from './regression.js';
+import { effectsOf, effectsOfRole, GUIDED, type Preferences } from './preferences.js';
+import { type Features, predict, type Weights } from './regression.js';
 
 // Turns estimated preferences into a playbook's steps, and into the variations that trials try next.
 

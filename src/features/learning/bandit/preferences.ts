@@ -2,8 +2,7 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Random } from '../../../ports/clock.js';
 import { add, best, groupBy, mean, memoize, sum } from '../math.js';
 import type { Experience } from '../schemas.js';
-import type { Features, Regression, Weights } from './regression.js';
-import { regress } from './regression.js';
+import { type Features, type Regression, regress, type Weights } from './regression.js';
 
 // Estimates what each archetype likes. Each experience becomes a reward and a set of features, and a hierarchical
 // Bayesian regression fits them.

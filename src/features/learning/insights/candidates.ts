@@ -11,8 +11,7 @@ import { parsedJson } from '../../../text/json.js';
 import { HABITS, PROTECTED } from '../archetypes/writing.js';
 import { best, groupBy, sum } from '../math.js';
 import { LONGEST_INSIGHT } from '../records.js';
-import type { Archetype, Experience, Insight } from '../schemas.js';
-import { INSIGHT_TYPES } from '../schemas.js';
+import { type Archetype, type Experience, INSIGHT_TYPES, type Insight } from '../schemas.js';
 
 // Proposes insights from one conversation. The model reads an outline with none of its words, and fixed sentences stand
 // in when there is no model.

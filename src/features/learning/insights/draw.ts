@@ -10,15 +10,15 @@ import { loadSpace } from '../../../store/spaces.js';
 import { overlap } from '../../../text/terms.js';
 import { best, mean, rounded } from '../math.js';
 import { activeArchetype, knowledgeChanged, listArchetypes, reviseInsight } from '../records.js';
-import type { Experience, Scope } from '../schemas.js';
-import { Insight, knowledgeId } from '../schemas.js';
-import type { Candidate, Outline } from './candidates.js';
+import { type Experience, Insight, knowledgeId, type Scope } from '../schemas.js';
 import {
+  type Candidate,
   createPrivacyFilter,
   INSIGHTS_PER_CONVERSATION,
   insightsPrompt,
   nameArchetype,
   needsName,
+  type Outline,
   outlineOf,
   readAnswer,
   statisticalCandidates,
