@@ -9,10 +9,16 @@ export default defineConfig({
   test: {
     globalSetup: 'test/support/build.ts',
     // Many tests wait on a server or a child process, so no core needs to be kept free.
-    maxWorkers: '100%',
+    maxWorkers: 4,
     projects: [
       {
-        test: { ...timeouts, name: 'default', include: ['test/**/*.test.ts'], exclude: ['test/{servers,package}/**'] },
+        test: {
+          ...timeouts,
+          name: 'default',
+          isolate: false,
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/{servers,package}/**'],
+        },
       },
       { test: { ...longTimeouts, name: 'servers', include: ['test/servers/**/*.test.ts'] } },
       { test: { ...longTimeouts, name: 'package', include: ['test/package/**/*.test.ts'] } },

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { createModel } from '../../src/app/models.js';
 import { readSettings } from '../../src/app/settings.js';
 import { ModelError } from '../../src/domain/errors.js';
@@ -7,6 +7,10 @@ import { guessDialect, requestBody } from '../../src/infra/openai/request.js';
 import type { ModelRequest } from '../../src/ports/model.js';
 import { estimateTokens } from '../../src/text/tokens.js';
 import { type ChatBody, type FakeModel, startFakeModel } from '../fakes/model.js';
+
+// Test files share the modules that they load, and this one needs its own.
+vi.hoisted(() => vi.resetModules());
+afterAll(() => void vi.resetModules());
 
 const pauses = vi.hoisted((): number[] => []);
 vi.mock('node:timers/promises', () => ({ setTimeout: async (ms: number) => void pauses.push(ms) }));

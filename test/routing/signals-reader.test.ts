@@ -2,12 +2,16 @@ import { createHash } from 'node:crypto';
 import { mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { afterAll, afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { loadCast } from '../../src/cast/load.js';
 import { signalsByWords } from '../../src/routing/english/signals.js';
 import { readExamples, readParaphrases } from '../../src/routing/signals/examples.js';
 import { createSignalReader } from '../../src/routing/signals/reader.js';
 import { addScaled, centreOf, unit } from '../../src/routing/signals/vectors.js';
+
+// Test files share the modules that they load, and this one needs its own.
+vi.hoisted(() => vi.resetModules());
+afterAll(() => void vi.resetModules());
 
 // Nearly every test here trains the classifiers afresh, which takes seconds with all the examples.
 vi.mock(import('../../src/routing/signals/examples.js'), async (original) => {
