@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const timeouts = { testTimeout: 60_000, hookTimeout: 60_000, expect: { poll: { timeout: 20_000, interval: 20 } } };
@@ -8,8 +9,8 @@ const longTimeouts = { ...timeouts, testTimeout: 300_000, hookTimeout: 300_000 }
 export default defineConfig({
   test: {
     globalSetup: 'test/support/build.ts',
-    // Many tests wait on a server or a child process, so no core needs to be kept free.
-    maxWorkers: 4,
+    // Many tests wait on a server or a child process.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       {
         test: {
@@ -20,7 +21,7 @@ export default defineConfig({
           exclude: ['test/{servers,package}/**'],
         },
       },
-      { test: { ...longTimeouts, name: 'servers', include: ['test/servers/**/*.test.ts'] } },
+      { test: { ...longTimeouts, name: 'servers', env: { BUILT_BOT: '1' }, include: ['test/servers/**/*.test.ts'] } },
       { test: { ...longTimeouts, name: 'package', include: ['test/package/**/*.test.ts'] } },
     ],
   },

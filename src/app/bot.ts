@@ -130,9 +130,7 @@ export async function serve(settings: Settings, serving: Serving): Promise<Bot> 
       listeners.set(adapter.platform.name, listener);
       middleware.push(listener.http);
       if (listener.http && !http) {
-        throw new UsageError(
-          `As it is set up, ${adapter.platform.name} delivers over HTTP. DashboardToken "http: true".`,
-        );
+        throw new UsageError(`As it is set up, ${adapter.platform.name} delivers over HTTP. Pass "http: true".`);
       }
       await markListening(core, adapter.platform.name);
     }

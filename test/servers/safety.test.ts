@@ -1,4 +1,4 @@
-import { beforeEach } from 'vitest';
+import { beforeEach, describe } from 'vitest';
 import { describeAudience } from '../safety/audience.js';
 import { describeErasure } from '../safety/erasure.js';
 import { describeSpending } from '../safety/spending.js';
@@ -9,6 +9,11 @@ const { redis, fresh } = await useServers();
 // A queue outlives its test, and its jobs would reach the next one's bot.
 beforeEach(redis.flush);
 
-describeErasure(fresh);
-describeAudience(fresh);
-describeSpending(fresh);
+describe.each([
+  ['MongoDB', fresh],
+  ['SQLite', () => ({})],
+])('the built bot on %s', (_name, store) => {
+  describeErasure(store);
+  describeAudience(store);
+  describeSpending(store);
+});

@@ -50,6 +50,7 @@ export async function setUpCli(main?: string) {
   return {
     model,
     cwd,
+    env: base,
     start,
     /** Runs to the end. Objects in `input` become JSON lines. */
     run(args: string[], input: (string | object)[] = [], env: Env = {}) {

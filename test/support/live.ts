@@ -1,7 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { serve } from '../../src/app/bot.js';
+import { readSettings } from '../../src/app/settings.js';
 import { DAY } from '../../src/domain/time.js';
+import { createMonitor } from '../../src/infra/monitor/monitor.js';
 import { startFakeDiscord } from '../fakes/discord/index.js';
 import type { ChatBody } from '../fakes/model.js';
 import { startFakeSlack } from '../fakes/slack/index.js';
@@ -74,7 +77,28 @@ export function blab(body: ChatBody) {
     : text;
 }
 
-/** The built bot as its own process, between a platform's stand-in and a model's. It is seen only from outside. */
+type Cli = Awaited<ReturnType<typeof setUpCli>>;
+
+async function startBuilt(cli: Cli, env: Env) {
+  const { child, output, exited } = cli.start(['start'], env);
+  await expect.poll(() => output.stderr).toContain('"event":"started"');
+  return { output, stop: () => child.kill() && exited };
+}
+
+async function startInProcess(cli: Cli, env: Env) {
+  const output = { stderr: '' };
+  const monitor = createMonitor({ level: 'debug', format: 'json', write: (line) => (output.stderr += line) });
+  const bot = await serve(readSettings({ ...cli.env, COTERIE_DATA_DIR: join(cli.cwd, 'data'), ...env }), { monitor });
+  let closing: Promise<void> | undefined;
+  const stop = () => (closing ??= bot.close());
+  onTestFinished(stop);
+  return { output, stop };
+}
+
+/**
+ * The whole bot between a platform's stand-in and a model's, seen only from outside. `npm run test:servers` starts the
+ * built program. That takes two seconds each time, so `npm test` runs it in the test's own process.
+ */
 export async function setUpLive(platform: PlatformName, settings: Env = {}) {
   const chat = await (platform === 'discord' ? onDiscord() : onSlack());
   const fake: any = chat.fake;
@@ -82,19 +106,20 @@ export async function setUpLive(platform: PlatformName, settings: Env = {}) {
   const { model } = cli;
   model.reply = blab;
   const env: Env = { ...chat.env, PORT: '0', COTERIE_LOG_LEVEL: 'debug', ...settings };
-  let bot: ReturnType<typeof cli.start>;
+  let bot: { output: { stderr: string }; stop(): unknown };
 
   const log = () => jsonLines(bot.output.stderr.slice(0, bot.output.stderr.lastIndexOf('\n') + 1));
   const logged = (event: string) => log().filter((line) => line.event === event);
 
   async function start(changes: Env = {}) {
-    bot = cli.start(['start'], { ...env, ...changes });
-    await expect.poll(() => bot.output.stderr).toContain('"event":"started"');
+    bot = await (process.env.BUILT_BOT || changes.NODE_OPTIONS ? startBuilt : startInProcess)(cli, {
+      ...env,
+      ...changes,
+    });
   }
 
-  async function stop(signal: NodeJS.Signals = 'SIGTERM') {
-    bot.child.kill(signal);
-    await bot.exited;
+  async function stop() {
+    await bot.stop();
   }
 
   /** Events and turns are taken in order, so once a bystander's word has had its turn, all before it is over. */
