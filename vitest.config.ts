@@ -6,6 +6,14 @@ const timeouts = { testTimeout: 60_000, hookTimeout: 60_000, expect: { poll: { t
 // MongoDB takes its time to build each test's indexes, and npm to install.
 const longTimeouts = { ...timeouts, testTimeout: 300_000, hookTimeout: 300_000 };
 
+const SCENARIOS = [
+  'test/turns/{course,listening,replies,rhythm,router,who-answers}.test.ts',
+  'test/defaults/*.test.ts',
+  'test/commands/{talking,reactions}.test.ts',
+  'test/memory/{notes,recall}.test.ts',
+  'test/privacy/{echoes,privacy,reset}.test.ts',
+];
+
 export default defineConfig({
   test: {
     globalSetup: 'test/support/build.ts',
@@ -18,10 +26,13 @@ export default defineConfig({
           name: 'default',
           isolate: false,
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{servers,package}/**'],
+          exclude: ['test/{servers,defaults,package}/**'],
         },
       },
       { test: { ...longTimeouts, name: 'servers', env: { BUILT_BOT: '1' }, include: ['test/servers/**/*.test.ts'] } },
+      {
+        test: { ...longTimeouts, name: 'defaults', isolate: false, env: { SHIPPED_DEFAULTS: '1' }, include: SCENARIOS },
+      },
       { test: { ...longTimeouts, name: 'package', include: ['test/package/**/*.test.ts'] } },
     ],
   },

@@ -170,7 +170,14 @@ describe('someone who returns', () => {
   ])('after %i ms is met with their context and last three memories: %s', async (gap, framing) => {
     const clock = virtualClock(Date.UTC(2026, 2, 2, 9));
     const stage = await setStage({ clock });
-    for (const text of ["I'm working on a novel.", 'apples', 'pears', 'plums', 'figs', 'thanks, bye!']) {
+    for (const text of [
+      "I'm working on a novel.",
+      'the apples at the market were dear',
+      'pears',
+      'plums',
+      'figs',
+      'thanks, bye!',
+    ]) {
       await stage.say(`Kofi, ${text}`, { place: DM });
       clock.time += MINUTE;
     }

@@ -61,15 +61,18 @@ type Said = Partial<Omit<Incoming, 'author' | 'text'>> & { by?: string };
 
 let sequence = 0;
 
+/** The `defaults` project runs the scenarios again as users have them: with the local embedder and natural pacing. */
+const ON_DEFAULTS = Boolean(process.env.SHIPPED_DEFAULTS);
+
 /** The real app on SQLite, with a loopback model and a platform that records. It is closed when the test ends. */
 export async function setStage({ env, platform: traits, ...parts }: StageOptions = {}) {
+  if (ON_DEFAULTS) parts.clock ??= virtualClock();
   const model = await startFakeModel();
   const folder = env?.COTERIE_DATA_DIR ?? scratchFolder();
   const settings = readSettings({
     OPENAI_BASE_URL: model.url,
     COTERIE_MODEL: 'fake',
-    COTERIE_EMBEDDINGS: 'off',
-    COTERIE_PACING: 'instant',
+    ...(!ON_DEFAULTS && { COTERIE_EMBEDDINGS: 'off', COTERIE_PACING: 'instant' }),
     COTERIE_TURNS_PER_MINUTE: '10000',
     COTERIE_DATA_DIR: folder,
     ...env,
@@ -89,6 +92,7 @@ export async function setStage({ env, platform: traits, ...parts }: StageOptions
     random: () => 0.99,
     ...parts,
   });
+  if (ON_DEFAULTS) await app.core.signals.prepare(app.core.casts.original(null));
   let closing: Promise<unknown> | undefined;
   const close = () => (closing ??= app.close().then(model.close));
   onTestFinished(async () => void (await close()));

@@ -67,7 +67,7 @@ describe('bursts', () => {
   });
 
   test('with instant pacing each message is its own turn', async () => {
-    const stage = await setStage({ clock: virtualClock() });
+    const stage = await setStage({ clock: virtualClock(), env: { COTERIE_PACING: 'instant' } });
     for (const text of ['Kofi, one?', 'Ben, two?', 'Kofi, three?']) await stage.send(text);
     expect((await stage.answer()).map(({ persona }) => persona)).toEqual(['kofi', 'ben', 'kofi']);
   });

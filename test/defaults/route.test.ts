@@ -1,0 +1,40 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { jsonLines, setUpCli } from '../support/cli.js';
+import { GENERAL, setStage } from '../support/stage.js';
+
+const SETS = 'bench/eval/sets';
+const MOST_FROM_A_SET = 300;
+
+const texts = readdirSync(SETS).flatMap((name) => {
+  const rows = jsonLines(readFileSync(`${SETS}/${name}`, 'utf8'));
+  return rows.filter((_, index) => index % Math.ceil(rows.length / MOST_FROM_A_SET) === 0).map(({ text }) => text);
+});
+texts.push('ben the truck is 22k and i have 14k. can i do it');
+
+test('"coterie route" and a live turn decide alike on the evaluation sets', async () => {
+  const cli = await setUpCli();
+  const defaults = { COTERIE_EMBEDDINGS: 'local', COTERIE_PACING: 'natural' };
+  const routed = jsonLines(
+    (
+      await cli.run(
+        ['route', '--json'],
+        texts.map((text) => ({ text })),
+        defaults,
+      )
+    ).stdout,
+  );
+  expect(routed).toHaveLength(texts.length);
+  expect(routed.filter(({ signals }) => signals.byMeaning).length).toBeGreaterThan(texts.length / 2);
+
+  const stage = await setStage({ policy: { mode: 'dedicated', dailyTokens: null } });
+  for (const [index, text] of texts.entries()) {
+    const place = { ...GENERAL, space: `test:${index}` };
+    await stage.say(text, { place, by: 'User' });
+    const { addressed, speakers, signals, stage: stageId, tone, source } = (await stage.lastTurn(place)).decision;
+    const needsModel = source === 'model' || source === 'fallback';
+    // Where the router is asked, "route" gives only its best guess.
+    const chosen = needsModel ? {} : { source, speakers: speakers.map(({ persona }) => persona) };
+    expect.soft(routed[index], text).toMatchObject({ addressed, signals, stage: stageId, tone, needsModel, ...chosen });
+  }
+});
