@@ -1,7 +1,50 @@
-import { REST, type RESTOptions, type RequestData, RequestMethod, type RouteLike } from 'discord.js';
+import type { APIApplication, RESTOptions, RequestData, RouteLike } from 'discord.js';
+import {
+  RESTJSONErrorCodes as Code,
+  DiscordAPIError,
+  HTTPError,
+  RateLimitError,
+  REST,
+  RequestMethod,
+} from 'discord.js';
+import { messageOf, PlatformError } from '../../src/domain/errors.js';
 import { MINUTE } from '../../src/domain/time.js';
+import type { Monitor } from '../../src/ports/monitor.js';
 import { retry } from '../../src/util/async.js';
-import { isUnsure, platformError } from './errors.js';
+
+/** The codes for a permission that the bot lacks. */
+export const DENIED = [Code.MissingAccess, Code.MissingPermissions];
+
+/** Discord said no. */
+export class Refusal extends PlatformError {
+  constructor(
+    readonly status: number,
+    readonly code: number | string,
+    reason: string,
+  ) {
+    super('refused', `Discord refused the request: ${reason} (${code || status}).`);
+  }
+}
+
+/** The SDK's error is left behind, because it holds the request's text and any token in its address. */
+export function platformError(error: unknown): PlatformError {
+  if (error instanceof DiscordAPIError)
+    return new Refusal(error.status, error.code, error.message.replace(/\n/g, '; '));
+  if (error instanceof RateLimitError) return new Refusal(429, 0, 'too many requests');
+  if (error instanceof HTTPError) return new PlatformError('unsure', `Discord answered with status ${error.status}.`);
+  const { name, code, cause } = error as Error & { code?: string; cause?: { code?: string } };
+  const reason =
+    name === 'AbortError' ? 'no answer in time' : (cause?.code ?? (typeof code === 'string' ? code : name));
+  return new PlatformError('unsure', `The connection to Discord failed (${reason}).`);
+}
+
+export function isUnsure(error: unknown): boolean {
+  return error instanceof PlatformError && error.outcome === 'unsure';
+}
+
+export function refusedWith(error: unknown, ...codes: (number | string)[]): error is Refusal {
+  return error instanceof Refusal && codes.includes(error.code);
+}
 
 /** Discord allows a bot 50 requests a second. This many of them are set apart for calls that can be dropped. */
 const SPARE_PER_SECOND = 10;
@@ -91,4 +134,18 @@ export function retried<Result>(
   return retry(work, (error, attempt) =>
     isUnsure(error) && attempt < attempts && !signal?.aborted ? FIRST_RETRY_MS * 2 ** (attempt - 1) : undefined,
   );
+}
+
+export const PLATFORM = 'discord';
+
+/** What every part of the adapter works with. */
+export interface Context {
+  api: Api;
+  monitor: Monitor;
+  /** Fetched on first use. */
+  application(): Promise<APIApplication>;
+}
+
+export function reportProblem(monitor: Monitor, during: string, error: unknown): void {
+  monitor.event('platformProblem', { platform: PLATFORM, during, cause: messageOf(error) });
 }

@@ -1,6 +1,6 @@
 import { type APIMessage, RESTJSONErrorCodes, Routes, SnowflakeUtil } from 'discord.js';
 import type { Caller } from './api.js';
-import { refusedWith } from './errors.js';
+import { refusedWith } from './api.js';
 
 const PAGE = 100;
 

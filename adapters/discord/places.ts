@@ -1,20 +1,56 @@
-import {
-  type APIChannel,
-  type APIUser,
-  ChannelType,
-  Client,
-  type GuildBasedChannel,
-  PermissionFlagsBits,
-  Routes,
-} from 'discord.js';
+import type { APIChannel, APIUser, GuildBasedChannel, NonThreadGuildBasedChannel } from 'discord.js';
+import { ChannelType, Client, OverwriteType, PermissionFlagsBits, PermissionsBitField, Routes } from 'discord.js';
 import { LRUCache } from 'lru-cache';
 import { UsageError } from '../../src/domain/errors.js';
-import type { Person, Place } from '../../src/domain/place.js';
-import { type Caller, type Credentials, restOptions } from './api.js';
+import type { Actor, Person, Place, Readers } from '../../src/domain/place.js';
+import type { Caller, Credentials } from './api.js';
+import { PLATFORM, platformError, Refusal, restOptions } from './api.js';
 import { fetchApplication } from './application.js';
-import { PLATFORM } from './context.js';
-import { platformError, Refusal } from './errors.js';
-import { readersOf } from './readers.js';
+
+const { ViewChannel, ReadMessageHistory, Administrator } = PermissionFlagsBits;
+
+/** Who can read a channel, from the server's roles and the channel's overwrites. The bot itself is no reader. */
+function readersOf(
+  channel: NonThreadGuildBasedChannel,
+  botId: string | undefined,
+): Pick<Place, 'kind' | 'readers' | 'adult' | 'sealed'> {
+  const { roles, id: everyoneId } = channel.guild;
+  const counts = (id: string): boolean => {
+    const role = roles.cache.get(id);
+    return id !== botId && !(botId && role?.tags?.botId === botId) && !role?.permissions.has(Administrator, false);
+  };
+  const overwrites = [...channel.permissionOverwrites.cache.values()].filter(({ id }) => counts(id));
+  const exceptions = (type: OverwriteType, side: 'allow' | 'deny'): string[] =>
+    overwrites
+      .filter(
+        (overwrite) =>
+          overwrite.type === type && overwrite.id !== everyoneId && overwrite[side].has(ViewChannel, false),
+      )
+      .map(({ id }) => id)
+      .sort();
+
+  const everyone = channel.permissionsFor(roles.everyone).has(ViewChannel);
+  const overridden = everyone || channel.permissionOverwrites.cache.get(everyoneId)?.deny.has(ViewChannel, false);
+  const letIn = roles.cache.filter((role) => counts(role.id) && role.permissions.has(ViewChannel, false));
+  const readers: Readers = {
+    everyone,
+    ...(!overridden && { serverRoles: [...letIn.keys()].sort() }),
+    allowedRoles: exceptions(OverwriteType.Role, 'allow'),
+    deniedRoles: exceptions(OverwriteType.Role, 'deny'),
+    allowedPeople: exceptions(OverwriteType.Member, 'allow'),
+    deniedPeople: exceptions(OverwriteType.Member, 'deny'),
+  };
+  const openToAll = everyone && readers.deniedRoles.length + readers.deniedPeople.length === 0;
+  const hidesHistory = overwrites.some(
+    ({ deny }) => deny.has(ReadMessageHistory, false) && !deny.has(ViewChannel, false),
+  );
+  return {
+    kind: everyone ? 'public' : 'private',
+    ...(!openToAll && { readers }),
+    ...('nsfw' in channel && channel.nsfw && { adult: true }),
+    ...(hidesHistory && { sealed: true }),
+  };
+}
 
 const THREADS = [ChannelType.PublicThread, ChannelType.PrivateThread, ChannelType.AnnouncementThread];
 
@@ -147,4 +183,19 @@ export async function locate(bot: Caller, credentials: Credentials, channelId: s
   } finally {
     await client.destroy();
   }
+}
+
+interface Membership {
+  nick?: string | null;
+  roles: string[];
+  permissions: string | bigint;
+}
+
+/** Without a membership they are in a DM, which is theirs to manage. */
+export function actorOf(user: APIUser, member?: Membership): Actor {
+  const held = member && new PermissionsBitField(BigInt(member.permissions));
+  // `has` also accepts Administrator.
+  const managesSpace = held?.has(PermissionFlagsBits.ManageGuild) ?? true;
+  const readsAll = held?.has(PermissionFlagsBits.Administrator);
+  return { ...personOf(user, member), managesSpace, roles: member?.roles ?? [], ...(readsAll && { readsAll }) };
 }

@@ -7,10 +7,10 @@ import { createApi } from './api.js';
 import { type Credentials, checkCredentials, NO_WAY_IN, verifyAppToken, verifyBotToken } from './credentials.js';
 import { createDirectory } from './directory.js';
 import { createDispatcher } from './in/dispatch.js';
-import { listenOnSocket } from './in/socket.js';
+import { listenOnSocket } from './in/receivers.js';
+import { describeMissing, missingScopes } from './manifest.js';
 import { createPlatform } from './out/platform.js';
 import { createTyping } from './out/typing.js';
-import { describeMissing, missingScopes } from './scopes.js';
 
 export interface SlackOptions extends Credentials {
   apiUrl?: string;
@@ -43,7 +43,7 @@ export function createSlackAdapter(options: SlackOptions): Adapter {
       listener = appToken
         ? await listenOnSocket(appToken, context, dispatcher)
         : // Bolt brings a web framework with it, and is only needed for this.
-          (await import('./in/http.js')).listenOnHttp(signingSecret, context, dispatcher);
+          (await import('./in/receivers.js')).listenOnHttp(signingSecret, context, dispatcher);
       monitor.event('platformConnected', { platform: 'slack', mode: appToken ? 'socket' : 'http' });
       return listener;
     },

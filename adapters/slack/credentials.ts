@@ -1,10 +1,8 @@
 import { messageOf, PlatformError, UsageError } from '../../src/domain/errors.js';
 import type { Check } from '../../src/ports/monitor.js';
-import { type Api, type Identity, TIMEOUT_MS } from './api.js';
-import { SlackFailure } from './errors.js';
-import { eventsUrl } from './manifest.js';
+import { type Api, type Identity, SlackFailure, TIMEOUT_MS } from './api.js';
+import { describeMissing, eventsUrl, missingScopes } from './manifest.js';
 import { workspaceSpace } from './places.js';
-import { describeMissing, missingScopes } from './scopes.js';
 
 const BOT_TOKEN_REMEDY = "Copy the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page.";
 const APP_TOKEN_REMEDY =

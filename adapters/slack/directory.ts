@@ -4,8 +4,8 @@ import type { Actor, Place } from '../../src/domain/place.js';
 import { HOUR, MINUTE, SECOND } from '../../src/domain/time.js';
 import type { Monitor } from '../../src/ports/monitor.js';
 import type { Api, CallOptions } from './api.js';
+import { report } from './api.js';
 import { belongsTo } from './guests.js';
-import { report } from './logger.js';
 import type { MessageEvent } from './payloads.js';
 import { timeOf, workspaceSpace } from './places.js';
 

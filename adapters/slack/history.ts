@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Place } from '../../src/domain/place.js';
 import { SECOND } from '../../src/domain/time.js';
 import type { Api, CallOptions } from './api.js';
-import { failedWith } from './errors.js';
+import { failedWith } from './api.js';
 import { Message } from './payloads.js';
 import { addressOf, rootOf } from './places.js';
 

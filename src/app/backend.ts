@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UsageError } from '../domain/errors.js';
 import { FEATURES } from '../features/list.js';
-import { checkBinary } from '../infra/sqlite/binary.js';
+import { checkBinary } from '../infra/sqlite/errors.js';
 import type { Database } from '../ports/database.js';
 import type { Jobs } from '../ports/jobs.js';
 import type { Monitor } from '../ports/monitor.js';

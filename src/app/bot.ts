@@ -16,7 +16,7 @@ import { loadCastRegistry, watchCasts } from './casts.js';
 import { dashboardOf } from './dashboard.js';
 import { privacyPage } from './privacy-page.js';
 import { dashboardUrl, type Settings } from './settings.js';
-import { warmUp } from './warm-up.js';
+import { warmUp } from './signals.js';
 
 export type Role = 'all' | 'gateway' | 'worker';
 

@@ -5,7 +5,7 @@ import { embeddedFile, openDatabase, openSnapshot, openStoreAlone } from '../app
 import type { Settings } from '../app/settings.js';
 import { UsageError } from '../domain/errors.js';
 import { FEATURES } from '../features/list.js';
-import { checkBinary } from '../infra/sqlite/binary.js';
+import { checkBinary } from '../infra/sqlite/errors.js';
 import { systemClock } from '../ports/clock.js';
 import { eraseSpace } from '../privacy/eraser.js';
 import { checkBackup, restoreBackup, writeBackup } from '../store/backup.js';

@@ -2,8 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { createApi } from '../../adapters/discord/api.js';
 import { inviteUrl } from '../../adapters/discord/application.js';
-import { createGateway } from '../../adapters/discord/in/gateway.js';
-import { identifyDelay } from '../../adapters/discord/in/sessions.js';
+import { createGateway, identifyDelay } from '../../adapters/discord/in/gateway.js';
 import { CoterieError, UsageError } from '../../src/domain/errors.js';
 import { adapterFor, listening, listenTo, recordingInbox, startFake } from './rig.js';
 

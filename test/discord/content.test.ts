@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MAX_CONTENT, MAX_POST_LENGTH, signedContentOf } from '../../adapters/discord/out/content.js';
+import { MAX_CONTENT, MAX_POST_LENGTH, signedContentOf } from '../../adapters/discord/out/posts.js';
 import { persona, post } from './rig.js';
 
 test('the longest post fits behind any name', () => {

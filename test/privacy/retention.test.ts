@@ -1,7 +1,7 @@
 import Libsql from 'libsql';
 import { describe, expect, it, vi } from 'vitest';
 import { DAY, MINUTE } from '../../src/domain/time.js';
-import { whereClause } from '../../src/infra/sqlite/clauses.js';
+import { whereClause } from '../../src/infra/sqlite/table.js';
 import { expire } from '../../src/privacy/retention.js';
 import { GENERAL, setStage, virtualClock } from '../support/stage.js';
 

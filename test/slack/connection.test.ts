@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { sdkLogger } from '../../adapters/slack/logger.js';
+import { sdkLogger } from '../../adapters/slack/api.js';
 import { slackManifest } from '../../adapters/slack/manifest.js';
 import { PlatformError, UsageError } from '../../src/domain/errors.js';
 import { recordingMonitor } from '../contracts/adapter-support.js';

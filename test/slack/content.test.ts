@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { mentionedCommand, readLine, readText } from '../../adapters/slack/in/wire-text.js';
+import { mentionedCommand, readLine, readText } from '../../adapters/slack/in/incoming.js';
 import { type Content, toContent, toContents } from '../../adapters/slack/out/content.js';
 
 const sections = ({ blocks }: Content): string[] =>

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import Libsql from 'libsql';
 import { expect, test } from 'vitest';
-import { orderClause, whereClause } from '../../src/infra/sqlite/clauses.js';
+import { orderClause, whereClause } from '../../src/infra/sqlite/table.js';
 import { recordQueries, shapeOf, sortsFewRows } from './recorded-queries.js';
 
 test('SQLite scans no table and sorts no long list', async () => {

@@ -11,7 +11,7 @@ import { messageOf } from '../../../src/domain/errors.js';
 import { SECOND } from '../../../src/domain/time.js';
 import { clip } from '../../../src/text/format.js';
 import { within } from '../../../src/util/async.js';
-import type { Context } from '../context.js';
+import type { Context } from '../api.js';
 
 const MAX_DESCRIPTION = 100;
 const PATIENCE = 10 * SECOND;

@@ -4,7 +4,7 @@ import type { Place } from '../../../src/domain/place.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
 import { retryUntilStopped } from '../../../src/turn/catch-up.js';
 import type { Lanes } from '../../../src/util/async.js';
-import { type Context, PLATFORM, reportProblem } from '../context.js';
+import { type Context, PLATFORM, reportProblem } from '../api.js';
 import { messagesSince, timeOf } from '../history.js';
 import type { Places, Whereabouts } from '../places.js';
 import type { Channels } from './channels.js';

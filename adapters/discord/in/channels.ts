@@ -3,8 +3,8 @@ import { ChannelType, type GatewayReadyDispatchData, ShardClientUtil } from 'dis
 import type { Inbox } from '../../../src/ports/inbox.js';
 import { retryUntilStopped } from '../../../src/turn/catch-up.js';
 import type { Lanes } from '../../../src/util/async.js';
-import type { Context } from '../context.js';
-import { PLATFORM, reportProblem } from '../context.js';
+import type { Context } from '../api.js';
+import { PLATFORM, reportProblem } from '../api.js';
 import type { Mention } from '../places.js';
 import { serverOf, serverPlace, serverSpace, unseenPlace } from '../places.js';
 

@@ -1,21 +1,66 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { APIGatewayBotInfo, APIGatewaySessionStartLimit, ClientOptions } from 'discord.js';
 import {
-  type APIGatewayBotInfo,
   Client,
-  type ClientOptions,
   Events,
   GatewayCloseCodes,
   GatewayIntentBits,
   Options,
   Routes,
+  SimpleIdentifyThrottler,
+  SimpleShardingStrategy,
   Status,
 } from 'discord.js';
 import { CoterieError, messageOf, UsageError } from '../../../src/domain/errors.js';
-import { SECOND } from '../../../src/domain/time.js';
+import { HOUR, MINUTE, SECOND } from '../../../src/domain/time.js';
 import { ifWithin } from '../../../src/util/async.js';
-import { type Credentials, restOptions } from '../api.js';
+import type { Context, Credentials } from '../api.js';
+import { PLATFORM, reportProblem, restOptions } from '../api.js';
 import { NO_MESSAGE_CONTENT, unreachable, WRONG_TOKEN } from '../application.js';
-import { type Context, PLATFORM, reportProblem } from '../context.js';
-import { connectionOptions, requireSessions } from './sessions.js';
+
+/** Discord resets the token of a bot that starts over 1,000 sessions in a day. These are never spent. */
+const SESSIONS_IN_RESERVE = 20;
+
+function requireSessions(limit: APIGatewaySessionStartLimit, needed: number): void {
+  if (limit.remaining < needed + SESSIONS_IN_RESERVE) {
+    throw new UsageError(
+      `The bot has connected to Discord ${limit.total - limit.remaining} times today, and at ${limit.total} Discord resets its token. Find what keeps restarting it, and try again in ${Math.ceil(limit.reset_after / MINUTE)} minutes.`,
+    );
+  }
+}
+
+/** The wait before a shard's next session, given how many it began in the last hour: under 40 an hour at worst. */
+export function identifyDelay(inLastHour: number): number {
+  return inLastHour < 3 ? 0 : Math.min(5 * SECOND * 2 ** (inLastHour - 3), 2 * MINUTE);
+}
+
+/** Makes discord.js begin sessions slowly when they keep failing, and none once `closing` is aborted. */
+function connectionOptions(closing: AbortSignal): ClientOptions['ws'] {
+  const begun = new Map<number, number[]>();
+  return {
+    async buildIdentifyThrottler(manager) {
+      const { session_start_limit: limit } = await manager.fetchGatewayInformation();
+      const throttler = new SimpleIdentifyThrottler(limit.max_concurrency);
+      return {
+        async waitForIdentify(shard, signal): Promise<void> {
+          const recent = (begun.get(shard) ?? []).filter((time) => performance.now() - time < HOUR);
+          // Discord closes a silent connection, so the wait is counted from the last session and not from now.
+          const wait = (recent.at(-1) ?? 0) + identifyDelay(recent.length) - performance.now();
+          if (wait > 0) await sleep(wait, undefined, { signal });
+          await throttler.waitForIdentify(shard, signal);
+          begun.set(shard, [...recent, performance.now()]);
+        },
+      };
+    },
+    buildStrategy(manager) {
+      // A shard that is between two attempts to connect survives `destroy`, and would go on for ever.
+      // Each attempt begins by asking for its session, so it is left waiting there.
+      const { retrieveSessionInfo } = manager.options;
+      manager.options.retrieveSessionInfo = (id) => (closing.aborted ? new Promise(() => {}) : retrieveSessionInfo(id));
+      return new SimpleShardingStrategy(manager);
+    },
+  };
+}
 
 /** The closes after which discord.js does not connect again. */
 const FATAL_CLOSES: Record<number, string> = {

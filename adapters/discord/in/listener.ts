@@ -4,17 +4,16 @@ import { UsageError } from '../../../src/domain/errors.js';
 import type { Listener } from '../../../src/ports/adapter.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
 import { createLanes } from '../../../src/util/async.js';
+import { type Context, reportProblem } from '../api.js';
 import { canReadMessages, NO_MESSAGE_CONTENT } from '../application.js';
 import { createInteractions } from '../commands/interactions.js';
 import { registerCommands } from '../commands/register.js';
-import { type Context, reportProblem } from '../context.js';
 import { isOurs } from '../out/find-posts.js';
 import { createPlaces, type Whereabouts } from '../places.js';
 import { createCatchUp } from './catch-up.js';
 import { createChannels } from './channels.js';
 import { createGateway, type GatewayOptions } from './gateway.js';
-import { createMessages } from './messages.js';
-import { createReactions } from './reactions.js';
+import { createMessages, createReactions } from './messages.js';
 
 /** Connects to the gateway, and hands each of its events to the part that deals with it. */
 export async function listen(

@@ -6,8 +6,7 @@ import { avatarUrl, versionOf } from '../../../src/cast/avatars.js';
 import type { Persona } from '../../../src/domain/cast.js';
 import { CoterieError } from '../../../src/domain/errors.js';
 import { MINUTE } from '../../../src/domain/time.js';
-import { type Context, reportProblem } from '../context.js';
-import { isUnsure } from '../errors.js';
+import { type Context, isUnsure, reportProblem } from '../api.js';
 
 const MAX_EMOJI_BYTES = 256 * 1024;
 const TRY_AGAIN_AFTER = 5 * MINUTE;

@@ -3,11 +3,11 @@ import { type APIApplication, type APIMessage, Routes } from 'discord.js';
 import { LRUCache } from 'lru-cache';
 import type { Place } from '../../../src/domain/place.js';
 import type { Platform } from '../../../src/ports/platform.js';
-import type { Context } from '../context.js';
-import { DENIED, refusedWith } from '../errors.js';
+import type { Context } from '../api.js';
+import { DENIED, refusedWith } from '../api.js';
 import { messagesSince, oldestFirst, timeOf } from '../history.js';
-import { contentOf, signedContentOf } from './content.js';
 import type { Posts } from './posts.js';
+import { contentOf, signedContentOf } from './posts.js';
 
 /** One of our own messages, without its text. */
 interface Trace {

@@ -1,15 +1,64 @@
 import { createHash } from 'node:crypto';
-import { type APIMessage, RESTJSONErrorCodes as Code, Routes } from 'discord.js';
+import type { APIMessage } from 'discord.js';
+import { RESTJSONErrorCodes as Code, escapeMarkdown, Routes } from 'discord.js';
 import { LRUCache } from 'lru-cache';
 import type { Place } from '../../../src/domain/place.js';
 import { HOUR } from '../../../src/domain/time.js';
 import type { Post } from '../../../src/ports/platform.js';
-import type { Caller } from '../api.js';
-import { type Context, reportProblem } from '../context.js';
-import { DENIED, Refusal, refusedWith } from '../errors.js';
-import { contentOf, NO_PINGS, signedContentOf } from './content.js';
+import { clip } from '../../../src/text/format.js';
+import type { Caller, Context } from '../api.js';
+import { DENIED, Refusal, refusedWith, reportProblem } from '../api.js';
 import type { Faces } from './faces.js';
 import type { Webhook, Webhooks } from './webhooks.js';
+
+/** The longest message. */
+export const MAX_CONTENT = 2000;
+
+/** Goes with everything that is sent or edited, so that no text can notify anyone. */
+export const NO_PINGS = { allowed_mentions: { parse: [] } };
+
+const MAX_NAME = 80;
+
+/** Leaves room for the longest name with every character escaped, and the marks around it and the text. */
+export const MAX_POST_LENGTH = MAX_CONTENT - 2 * MAX_NAME - 10;
+
+/** Markdown that has its meaning only at the start of a line: fences, headings, quotations and lists. */
+const OPENS_A_BLOCK = /^\s*(```|~~~|#|>|-#|[-*+] |\d+\. )/;
+
+/** A post as its webhook sends it. */
+export function contentOf({ text, kind }: Post): string {
+  return kind === 'action' ? `*${text.replaceAll('*', '').trim()}*` : text;
+}
+
+/** A post as the bot itself sends it, with the persona's name in front. */
+export function signedContentOf(post: Post): string {
+  const name = escapeMarkdown(clip(post.persona.name, MAX_NAME));
+  if (post.kind === 'action') return `**${name}** ${contentOf(post)}`;
+  return `**${name}:**${OPENS_A_BLOCK.test(post.text) ? '\n' : ' '}${post.text}`;
+}
+
+/**
+ * Rejects as soon as the signal is aborted, which discord.js does not while it sleeps through a rate limit.
+ * The work gets a signal of its own, because discord.js never removes the listeners that it adds.
+ */
+export async function abortable<Result>(
+  signal: AbortSignal | undefined,
+  work: (signal?: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  if (!signal) return work();
+  signal.throwIfAborted();
+  const inner = new AbortController();
+  const abort = (): void => inner.abort();
+  signal.addEventListener('abort', abort);
+  try {
+    return await new Promise((resolve, reject) => {
+      inner.signal.addEventListener('abort', () => reject(signal.reason));
+      work(inner.signal).then(resolve, reject);
+    });
+  } finally {
+    signal.removeEventListener('abort', abort);
+  }
+}
 
 /** One that an admin has moved to another channel no longer knows this channel's threads. */
 const WEBHOOK_GONE = [Code.UnknownWebhook, Code.InvalidWebhookToken, Code.UnknownChannel];

@@ -1,7 +1,7 @@
 import { Routes } from 'discord.js';
 import { SECOND } from '../../../src/domain/time.js';
 import type { Caller } from '../api.js';
-import { Refusal } from '../errors.js';
+import { Refusal } from '../api.js';
 
 /** Discord shows typing for ten seconds after each call. */
 const RENEW_EVERY = 8 * SECOND;

@@ -1,9 +1,8 @@
 import { type APIWebhook, RESTJSONErrorCodes as Code, Routes } from 'discord.js';
 import { LRUCache } from 'lru-cache';
 import { MINUTE } from '../../../src/domain/time.js';
-import { retried } from '../api.js';
-import type { Context } from '../context.js';
-import { Refusal, refusedWith } from '../errors.js';
+import type { Context } from '../api.js';
+import { Refusal, refusedWith, retried } from '../api.js';
 import { oldestFirst } from '../history.js';
 
 /** How long a channel goes without a webhook before Discord is asked again. */

@@ -1,11 +1,17 @@
 import type { Form, TextFile } from '../../../src/domain/command.js';
 import { messageOf } from '../../../src/domain/errors.js';
+import { failedWith, report } from '../api.js';
 import type { Context } from '../context.js';
-import { failedWith } from '../errors.js';
-import { report } from '../logger.js';
-import { type Content, toContents } from '../out/content.js';
-import { type ButtonSpec, buttonRow, toModal } from './controls.js';
-import { wordedFor } from './in-threads.js';
+import { SLASH_COMMAND } from '../manifest.js';
+import type { Content } from '../out/content.js';
+import { toContents } from '../out/content.js';
+import type { ButtonSpec } from './controls.js';
+import { buttonRow, toModal } from './controls.js';
+
+/** Slack has no slash commands in a thread, so there Coterie's own lines name each command as a mention. */
+export function wordedFor(root: string | undefined, markdown: string): string {
+  return root ? markdown.replaceAll(`\`${SLASH_COMMAND} `, '`@Coterie /') : markdown;
+}
 
 const RESPONSE_URL_USES = 5;
 

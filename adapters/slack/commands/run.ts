@@ -3,7 +3,7 @@ import type { Answer, Form, Invocation } from '../../../src/domain/command.js';
 import type { Attachment } from '../../../src/domain/message.js';
 import { HOUR } from '../../../src/domain/time.js';
 import type { Context } from '../context.js';
-import { readLine } from '../in/wire-text.js';
+import { readLine } from '../in/incoming.js';
 import type { Press, SlashCommand, Submission } from '../payloads.js';
 import { inThread } from '../places.js';
 import { type Caller, openForm, sendFiles, show } from './answers.js';

@@ -2,13 +2,11 @@ import { setMaxListeners } from 'node:events';
 import type { Place } from '../../../src/domain/place.js';
 import { MINUTE, SECOND } from '../../../src/domain/time.js';
 import { retryUntilStopped } from '../../../src/turn/catch-up.js';
+import { failedWith, report } from '../api.js';
 import type { Context } from '../context.js';
-import { failedWith } from '../errors.js';
 import { readHistory } from '../history.js';
-import { report } from '../logger.js';
 import { addressOf } from '../places.js';
-import { toIncoming } from './incoming.js';
-import { mentionedCommand } from './wire-text.js';
+import { mentionedCommand, toIncoming } from './incoming.js';
 
 const RECENT_PLACES = 36;
 /** For this long Slack may send an event again, which would then land behind the messages that followed it. */

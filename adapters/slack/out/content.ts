@@ -1,8 +1,7 @@
 import type { KnownBlock } from '@slack/web-api';
 import type { Token, Tokens } from 'marked';
 import { splitMessage } from '../../../src/text/split.js';
-import { parseMarkdown } from './markdown.js';
-import { escapeText, toMrkdwn } from './mrkdwn.js';
+import { escapeText, parseMarkdown, toMrkdwn } from './mrkdwn.js';
 
 /** Of Markdown, in one message. */
 export const MAX_MESSAGE_LENGTH = 3000;

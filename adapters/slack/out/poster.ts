@@ -2,7 +2,7 @@ import type { ChatPostMessageArguments, ChatPostMessageResponse } from '@slack/w
 import { LRUCache } from 'lru-cache';
 import { SECOND } from '../../../src/domain/time.js';
 import type { Api } from '../api.js';
-import { failedWith, SlackFailure } from '../errors.js';
+import { failedWith, SlackFailure } from '../api.js';
 import type { Address } from '../places.js';
 import type { Content } from './content.js';
 

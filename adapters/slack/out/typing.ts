@@ -1,7 +1,6 @@
 import type { Monitor } from '../../../src/ports/monitor.js';
 import type { Api } from '../api.js';
-import { failedWith, isRefusal } from '../errors.js';
-import { report } from '../logger.js';
+import { failedWith, isRefusal, report } from '../api.js';
 
 /** Slack allows fewer removals than additions. With this many held up, adding more would leave a trail of 👀. */
 const MAX_REMOVALS = 5;

@@ -9,11 +9,37 @@ import { UnavailableError } from '../../domain/errors.js';
 import { SECOND } from '../../domain/time.js';
 import type { Backoff } from '../../util/async.js';
 import { retry } from '../../util/async.js';
-import { COLUMNS, type Parameter } from './clauses.js';
 import { keyFor } from './encryption.js';
 import { explain, explainFolder, foreignFile, isLocked } from './errors.js';
-import type { WriteLock } from './write-lock.js';
-import { openWriteLock } from './write-lock.js';
+import type { Parameter } from './table.js';
+import { COLUMNS } from './table.js';
+
+/**
+ * Before 3.51.3, a checkpoint that begins just as another process commits can make SQLite drop pages from its log,
+ * and libsql brings 3.45: https://sqlite.org/wal.html#walresetbug. SQLite's own lock lets those two overlap, so
+ * every Coterie process holds this one for both. It is SQLite's lock on an empty file, and so dies with its holder.
+ */
+interface WriteLock {
+  /** Fails as a locked database does if someone else has it. Calls must not overlap. */
+  holding<Result>(work: () => Result | Promise<Result>): Promise<Result>;
+  close(): void;
+}
+
+function openWriteLock(file: string): WriteLock {
+  const native = new Libsql(file);
+  native.exec('PRAGMA journal_mode = MEMORY');
+  return {
+    async holding(work) {
+      native.exec('BEGIN IMMEDIATE');
+      try {
+        return await work();
+      } finally {
+        native.exec('ROLLBACK');
+      }
+    },
+    close: () => void native.close(),
+  };
+}
 
 /** Statements inside one read or one transaction. */
 export interface Sql {

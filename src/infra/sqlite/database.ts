@@ -1,11 +1,10 @@
 import type { Database } from '../../ports/database.js';
 import type { Snapshot } from '../../store/copy.js';
 import { plainName } from '../conditions.js';
-import { COLUMNS, expression } from './clauses.js';
 import { type Connection, connect } from './connection.js';
 import { damagedFile } from './errors.js';
 import { createScrubber } from './scrubber.js';
-import { sqliteTable } from './table.js';
+import { COLUMNS, expression, sqliteTable } from './table.js';
 
 /** Each table is an id and a JSON document, with indexes on expressions over the document. */
 export function sqliteDatabase(connection: Connection): Database {

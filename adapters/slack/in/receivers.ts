@@ -1,3 +1,5 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { HTTPModuleFunctions as bolt, defaultBodyLimit, isRawBodyError } from '@slack/bolt';
 import { SocketModeClient } from '@slack/socket-mode';
 import type { AppsConnectionsOpenResponse } from '@slack/web-api';
 import { PlatformError } from '../../../src/domain/errors.js';
@@ -5,11 +7,47 @@ import { SECOND } from '../../../src/domain/time.js';
 import type { Listener } from '../../../src/ports/adapter.js';
 import type { Backoff } from '../../../src/util/async.js';
 import { retry } from '../../../src/util/async.js';
-import { TIMEOUT_MS } from '../api.js';
+import { isRefusal, report, sdkLogger, TIMEOUT_MS, toFailure } from '../api.js';
 import type { Context } from '../context.js';
-import { isRefusal, toFailure } from '../errors.js';
-import { report, sdkLogger } from '../logger.js';
+import { EVENTS_PATH } from '../manifest.js';
 import type { Dispatcher } from './dispatch.js';
+
+export function listenOnHttp(signingSecret: string, { monitor }: Context, dispatcher: Dispatcher): Listener {
+  let open = true;
+
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    try {
+      const verified = await bolt.parseAndVerifyHTTPRequest({ signingSecret, bodyLimit: defaultBodyLimit }, request);
+      const body = bolt.parseHTTPRequestBody(verified);
+      if (body.type === 'url_verification') return bolt.buildUrlVerificationResponse(response, body);
+      await dispatcher.dispatch(body, async () => bolt.buildNoBodyResponse(response, 200));
+      if (!response.headersSent) bolt.buildNoBodyResponse(response, 503);
+    } catch (error) {
+      // The error could quote a body that anyone can send.
+      const [status, cause] = isRawBodyError(error)
+        ? [error.statusCode, 'The body was too large or cut short.']
+        : [
+            401,
+            "It was not signed by Slack. If it should have been, check SLACK_SIGNING_SECRET and this machine's clock.",
+          ];
+      report(monitor, 'reading a request', cause);
+      bolt.buildNoBodyResponse(response, status);
+    }
+  }
+
+  dispatcher.catchUp();
+  return {
+    connected: () => open,
+    http(request: IncomingMessage, response: ServerResponse, next: () => void): void {
+      if (request.method === 'POST' && request.url?.split('?')[0] === EVENTS_PATH) void serve(request, response);
+      else next();
+    },
+    close(): Promise<void> {
+      open = false;
+      return dispatcher.close();
+    },
+  };
+}
 
 const MAX_RETRY_MS = 30 * SECOND;
 
