@@ -19,16 +19,17 @@ export class ApiError extends Error {
   }
 }
 
-let shownSpace = '';
+let shown: Record<string, string> = {};
 
-/** From here on, the server refuses this page's requests if another tab signs in to another space. */
-export function holdToSpace(space: string): void {
-  shownSpace = encodeURIComponent(space);
+/** From here on, the server refuses this page's requests if another tab signs in elsewhere, or as someone else. */
+export function holdTo(session?: { space: string; person: string }): void {
+  const { space = '', person = '' } = session ?? {};
+  shown = { 'coterie-space': encodeURIComponent(space), 'coterie-person': encodeURIComponent(person) };
 }
 
 /** Addresses are relative, so that a proxy may serve all of this under a path. */
 async function call<Result>(path: string, body?: Blob): Promise<Result> {
-  const init = { method: body ? 'POST' : 'GET', body, headers: { 'coterie-space': shownSpace } };
+  const init = { method: body ? 'POST' : 'GET', body, headers: shown };
   // Under the page's own policy of no referrer, a browser would not name the origin of a POST.
   const response = await fetch(`api/${path}`, { ...init, referrerPolicy: 'same-origin' }).catch(() => {
     throw new ApiError(0, 'Coterie cannot be reached. Check that it is running, and try again.');

@@ -2,7 +2,8 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { SessionView } from '../src/dashboard/pages/session.js';
 import { messageOf } from '../src/domain/errors.js';
-import { ApiError, holdToSpace, read, SIGNED_OUT } from './api.js';
+import { ApiError, holdTo, read, SIGNED_OUT } from './api.js';
+import { keepDraftsFor } from './form.js';
 import { useRoute } from './hooks.js';
 import { SignedOut, SignIn } from './pages/sign-in.js';
 import { Shell } from './shell.js';
@@ -10,10 +11,11 @@ import { Shell } from './shell.js';
 type State = { session: SessionView } | { problem?: string } | undefined;
 
 async function loadSession(): Promise<State> {
-  holdToSpace('');
+  holdTo();
   try {
     const session = await read('session', {});
-    holdToSpace(session.space);
+    holdTo(session);
+    keepDraftsFor(session.space, session.person);
     return { session };
   } catch (error) {
     return { problem: error instanceof ApiError && error.status === 401 ? undefined : messageOf(error) };

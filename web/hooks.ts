@@ -30,10 +30,12 @@ export interface Action {
   outcome?: { failed: boolean; text: string };
   /** `work` may return words that confirm it. A second call is ignored while one is under way. */
   run(work: () => Promise<unknown>): Promise<void>;
+  /** For when the outcome no longer holds, as "Saved." after another change. */
+  clear(): void;
 }
 
 export function useAction(): Action {
-  const [state, setState] = useState<Omit<Action, 'run'>>({ busy: false });
+  const [state, setState] = useState<Pick<Action, 'busy' | 'outcome'>>({ busy: false });
   const running = useRef(false);
   async function run(work: () => Promise<unknown>): Promise<void> {
     if (running.current) return;
@@ -46,7 +48,7 @@ export function useAction(): Action {
     running.current = false;
     setState({ busy: false, outcome });
   }
-  return { ...state, run };
+  return { ...state, run, clear: () => setState(({ busy }) => ({ busy })) };
 }
 
 /** `#/playbooks/anxious-planner` is `['playbooks', 'anxious-planner']`. */

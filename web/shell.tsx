@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { SessionView } from '../src/dashboard/pages/session.js';
 import { SIGNED_OUT, signOut } from './api.js';
+import { discardDrafts } from './form.js';
 import { useAction } from './hooks.js';
 import { Channels } from './pages/channels.js';
 import { Chat } from './pages/chat/chat.js';
@@ -23,6 +24,12 @@ const PAGES = [
   { id: 'decisions', label: 'Decisions', View: Decisions, byCast: false },
   { id: 'chat', label: 'Chat', View: Chat, byCast: false },
 ] as const satisfies { id: string; label: string; View(props: PageProps): JSX.Element; byCast: boolean }[];
+
+async function leave(): Promise<void> {
+  await signOut();
+  discardDrafts();
+  dispatchEvent(new Event(SIGNED_OUT));
+}
 
 export function Shell({ session, route: [id, item] }: { session: SessionView; route: string[] }): JSX.Element {
   const pages = PAGES.filter((page) => page.id !== 'chat' || session.chat);
@@ -63,11 +70,7 @@ export function Shell({ session, route: [id, item] }: { session: SessionView; ro
             <strong>{session.name}</strong>
             <small>{session.space}</small>
           </p>
-          <button
-            type="button"
-            class="quiet"
-            onClick={() => leaving.run(() => signOut().then(() => dispatchEvent(new Event(SIGNED_OUT))))}
-          >
+          <button type="button" class="quiet" onClick={() => leaving.run(leave)}>
             Sign out
           </button>
         </div>

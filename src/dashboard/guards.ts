@@ -149,10 +149,16 @@ export function createSessions(services: Services, dashboardUrl: URL): Sessions 
       if (barred || !isAdmin(space, actor)) throw new HttpError(401, 'You are no longer an admin of this space.');
       if (!servesSpace(core.policy, space.id)) throw new HttpError(401, 'This Coterie does not serve that space.');
 
-      // Tabs share a cookie, so a page that shows one space must not go on to change another.
-      const shown = request.get('coterie-space');
-      if (shown && shown !== encodeURIComponent(space.id)) {
+      // Tabs share a cookie, so a page that shows one space or person must not go on to act for another.
+      const changed = (header: string, now: string): boolean => {
+        const shown = request.get(header);
+        return Boolean(shown) && shown !== encodeURIComponent(now);
+      };
+      if (changed('coterie-space', space.id)) {
         throw new HttpError(403, 'This browser has since signed in to another space. Reload the page.');
+      }
+      if (changed('coterie-person', actor.id)) {
+        throw new HttpError(403, `This browser has since signed in as ${actor.name}. Reload the page.`);
       }
       return { ...services, actor, space };
     },

@@ -3,6 +3,7 @@ import { endpoint } from '../endpoint.js';
 import { mayChat } from './chat.js';
 
 export interface SessionView {
+  person: string;
   name: string;
   space: string;
   casts: string[];
@@ -15,6 +16,7 @@ export interface SessionView {
 export const currentSession = endpoint(
   z.object({}),
   async (session): Promise<SessionView> => ({
+    person: session.actor.id,
     name: session.actor.name,
     space: session.space.id,
     casts: session.core.casts.all().map(({ id }) => id),
