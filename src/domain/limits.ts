@@ -1,6 +1,10 @@
 export const LIMITS = {
-  /** A message together with the text files attached to it. */
   messageCharacters: 40_000,
+  /** Of each embed or preview in a message. */
+  embedCharacters: 6000,
+  /** A file that is attached, linked or added to a cast. */
+  fileBytes: 25 * 1024 * 1024,
+  pdfPages: 2000,
   castFileBytes: 256 * 1024,
   /** All of a cast's reference notes together. */
   referenceBytes: 1024 * 1024,

@@ -6,7 +6,11 @@ export const Attachment = z.object({
   url: z.string(),
   mediaType: z.string().optional(),
   size: z.number(),
-  /** A text file's content, once it has been read. */
+  /** Its alt text. */
+  description: z.string().optional(),
+  /** It was recorded as a voice message. */
+  voice: z.boolean().optional(),
+  /** The text of a text file or a PDF, once it has been read. */
   text: z.string().optional(),
 });
 export type Attachment = z.infer<typeof Attachment>;
@@ -37,6 +41,8 @@ export const Message = z.object({
   persona: z.string().nullable().default(null),
   authorName: z.string(),
   text: z.string(),
+  /** What is shown beside the text, such as embeds, link previews and polls. It addresses nobody. */
+  embeds: z.array(z.string()).default([]),
   attachments: z.array(Attachment).default([]),
   /** When it was said, by the platform's clock. */
   at: z.number(),
@@ -103,6 +109,7 @@ export type Citation = z.infer<typeof Citation>;
 /** A message as it is now. What is left out has not changed. */
 export interface Edit {
   text?: string;
+  embeds?: string[];
   /** With it, an edit that arrives after a later one changes nothing. */
   editedAt?: number;
   /** The names of the attachments that it still has. */

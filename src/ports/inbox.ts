@@ -15,15 +15,19 @@ export interface Incoming {
   mentionsBot?: boolean;
   /** It mentions a person other than its author. */
   mentionsPeople?: boolean;
+  /** What is shown beside the text, such as embeds, link previews and polls, each from `embedOf`. */
+  embeds?: string[];
   attachments?: Attachment[];
+  /** Only in history, where a bot's posts are context. */
+  byBot?: boolean;
   /** A proxy such as PluralKit posted this in place of that message. `author.id` is still the person's own. */
   reposts?: string;
   /** For a message that has been edited already. */
   editedAt?: number;
 }
 
-export function asEdit({ text, editedAt, attachments = [] }: Incoming): Edit {
-  return { text, editedAt, files: attachments.map(({ name }) => name) };
+export function asEdit({ text, embeds, editedAt, attachments = [] }: Incoming): Edit {
+  return { text, embeds, editedAt, files: attachments.map(({ name }) => name) };
 }
 
 export interface Reaction {

@@ -64,7 +64,7 @@ function isTypoFix(before: string, after: string): boolean {
 /** Later prompts, exports and memory follow an edit. It starts no turn. */
 export async function editMessage(core: Core, place: Place, externalId: string, edit: Edit): Promise<void> {
   const { store } = core;
-  const { editedAt, files } = edit;
+  const { editedAt, files, embeds } = edit;
   const id = messageKey(channelKey(place), externalId);
   const given = edit.text?.slice(0, LIMITS.messageCharacters);
   const message = await store.messages.get(id);
@@ -72,12 +72,18 @@ export async function editMessage(core: Core, place: Place, externalId: string, 
   const text = given ?? message.text;
   const attachments = message.attachments.filter(({ name }) => files?.includes(name) ?? true);
   const sameFiles = attachments.length === message.attachments.length;
-  if ((message.text === text && sameFiles) || (editedAt ?? Infinity) < message.editedAt) return;
-  const terms = without(fingerprint(contentOf(message)), fingerprint(contentOf({ ...message, text, attachments })));
+  if ((editedAt ?? Infinity) < message.editedAt) return;
+  if (message.text === text && sameFiles) {
+    // A link's preview comes after the message, and is no edit.
+    if (embeds && embeds.join() !== message.embeds.join()) await store.messages.patch({ id }, { embeds });
+    return;
+  }
+  const now = contentOf({ text, embeds: embeds ?? message.embeds, attachments });
+  const terms = without(fingerprint(contentOf(message)), fingerprint(now));
   await eraseRepeats(core, message, terms);
   const edited = await store.messages.patch(
     { id },
-    { text, editedAt, attachments: sameFiles ? undefined : attachments },
+    { text, embeds, editedAt, attachments: sameFiles ? undefined : attachments },
   );
   core.monitor.event('messageEdited', { platform: place.platform, channel: message.channel });
   for (const feature of core.features) if (edited) await feature.messageEdited?.(core, edited);

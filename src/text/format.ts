@@ -1,3 +1,4 @@
+import { LIMITS } from '../domain/limits.js';
 import type { Attachment, Message } from '../domain/message.js';
 import { LONGEST_NAME, oneLine } from '../domain/names.js';
 import { graphemeStart } from './segments.js';
@@ -18,6 +19,10 @@ export function percent(share: number): string {
   return `${Math.round(100 * share)}%`;
 }
 
+export function megabytes(bytes: number): string {
+  return `${bytes / 1024 / 1024} MB`;
+}
+
 /** At most `limit` UTF-16 units, ending in an ellipsis if some had to go. */
 export function clip(text: string, limit: number): string {
   return text.length > limit ? `${text.slice(0, graphemeStart(text, limit - 1))}…` : text;
@@ -36,6 +41,12 @@ export function withForwards(own: string, forwarded: string[]): string {
   return [own, ...quotations].filter(Boolean).join('\n');
 }
 
+/** Something shown beside a message's text, as a quotation under its kind. Empty if it shows nothing. */
+export function embedOf(kind: string, lines: (string | null | undefined)[]): string {
+  const shown = lines.filter((line) => line?.trim()).join('\n');
+  return shown && withForwards(`(${kind})`, [clip(shown, LIMITS.embedCharacters)]);
+}
+
 export function label(name: string): string {
   return (
     name
@@ -51,10 +62,24 @@ function describe({ name, text, mediaType }: Attachment, imagesShown: boolean): 
   return `(attached ${label(name)}${shown ? '' : ', which you cannot see or open'})`;
 }
 
+type Said = Pick<Message, 'text'> & Partial<Pick<Message, 'embeds' | 'attachments'>>;
+
+function joinParts(parts: string[]): string {
+  return parts.filter((part) => part.trim()).join('\n') || '(calls for the cast)';
+}
+
 /** All that a message says. Files come first, so that trimming the middle of a long one spares the question. */
-export function contentOf({ text, attachments }: Message, imagesShown = false): string {
-  const parts = [...attachments.map((file) => describe(file, imagesShown)), text].filter((part) => part.trim());
-  return parts.join('\n') || '(calls for the cast)';
+export function contentOf({ text, embeds = [], attachments = [] }: Said, imagesShown = false): string {
+  return joinParts([...attachments.map((file) => describe(file, imagesShown)), text, ...embeds]);
+}
+
+function mention({ name, description, voice }: Attachment): string {
+  return voice ? '(voice message)' : `(attached ${label(name)}${description ? `: ${oneLine(description)}` : ''})`;
+}
+
+/** A message as it looks in the channel, with only the names of its files. */
+export function lineOf({ text, embeds = [], attachments = [] }: Said): string {
+  return joinParts([...attachments.map(mention), text, ...embeds]);
 }
 
 /** Later lines are indented, so nothing that anyone writes can pass for another speaker's line or for a note. */

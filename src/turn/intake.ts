@@ -115,7 +115,7 @@ export async function receive(core: Core, incoming: Submitted, commands: Inbox['
   const { store, policy, monitor } = core;
   const { place, author, text } = incoming;
   if (!serves(policy, place)) return;
-  if (!text.trim() && !incoming.attachments?.length && !incoming.mentionsBot) return;
+  if (!text.trim() && !incoming.attachments?.length && !incoming.embeds?.length && !incoming.mentionsBot) return;
 
   const [here, space, erased] = await Promise.all([
     loadChannel(core, place),

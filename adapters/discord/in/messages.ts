@@ -6,7 +6,7 @@ import type {
   GatewayMessageReactionRemoveDispatchData,
   Guild,
 } from 'discord.js';
-import { MessageType, PermissionsBitField } from 'discord.js';
+import { MessageFlags, MessageType, PermissionsBitField } from 'discord.js';
 import { LRUCache } from 'lru-cache';
 import type { Actor } from '../../../src/domain/place.js';
 import { SECOND } from '../../../src/domain/time.js';
@@ -116,10 +116,12 @@ export function createMessages(client: Client, places: Places, inbox: Inbox, app
     },
 
     async updated(message): Promise<void> {
-      // A link preview or a pin updates a message without editing it.
-      if (!message.edited_timestamp || !(isPersons(message) || proxies.wasClaimed(message.id))) return;
-      const edited = await read(message);
-      await inbox.edit(edited.place, edited.id, asEdit(edited));
+      if (!message.author || !(isPersons(message) || proxies.wasClaimed(message.id))) return;
+      const now = await read(message);
+      if (message.edited_timestamp) return inbox.edit(now.place, now.id, asEdit(now));
+      // A link preview, a poll's end or a pin updates a message without editing it.
+      const changesEmbeds = now.embeds?.length || (message.flags ?? 0) & MessageFlags.SuppressEmbeds;
+      if (changesEmbeds) await inbox.edit(now.place, now.id, { embeds: now.embeds });
     },
   };
 }
