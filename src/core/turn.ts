@@ -58,6 +58,8 @@ export interface PlannedTurn extends TurnContext {
   resumed: boolean;
   /** What keeps the cast from giving an answer that it owes, or leaves a crisis with the prepared text. */
   limit?: Limit;
+  /** While the decision is only a guess. It rejects if the router overturns it, and no tool may run before it resolves. */
+  confirmed?: Promise<void>;
 }
 
 export interface History {

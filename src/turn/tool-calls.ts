@@ -39,6 +39,7 @@ export async function runTools(
     const call = calls.find(({ name }) => name === tool.name);
     const input = call && schemaOf(tool, context).safeParse(call.input);
     if (!input?.success) continue;
+    await context.confirmed;
     const output = await tool.execute(input.data, context);
     if (output.result !== undefined) results.push({ name: tool.name, text: output.result });
     effects.push(...(output.effects ?? []));

@@ -30,14 +30,17 @@ export interface FakeFailure {
 export interface FakeModel {
   /** Ends in `/v1`. */
   url: string;
-  /** Every chat request, the failed ones included. */
+  /** Every chat request but the router's, the failed ones included. */
   requests: ChatBody[];
+  routerRequests: ChatBody[];
   embeddingRequests: { model: string; input: string[]; encoding_format?: string }[];
   /** Of the latest request. */
   headers: IncomingHttpHeaders;
   /** Names, or whole entries of the listing. */
   models: (string | object)[];
   reply: (body: ChatBody) => string | FakeReply | Promise<string | FakeReply>;
+  /** Answers the router, which `reply`, `delayMs` and `failNext` do not affect. At first it agrees with the rules. */
+  route: FakeModel['reply'];
   delayMs: number;
   /** Applies to the next requests on any route. */
   failNext(failure: FakeFailure): void;
@@ -77,6 +80,16 @@ function completion(body: ChatBody, { content = null, toolCalls, finishReason }:
   };
 }
 
+export function isRouterCall(body: ChatBody | undefined): boolean {
+  return Boolean(body?.response_format) && String(body?.messages?.[0]?.content).startsWith('You route');
+}
+
+/** The speakers that the router's prompt gives as the rules' guess, and no danger. */
+export function agreeWithRules({ messages }: ChatBody): string {
+  const guess = /^Guess: (\[.*\])$/m.exec(messages.at(-1)?.content)?.[1] ?? '[]';
+  return `{"speakers": ${guess}, "danger": false}`;
+}
+
 function send(response: ServerResponse, status: number, body: unknown): void {
   response.writeHead(status, { 'content-type': typeof body === 'string' ? 'text/html' : 'application/json' });
   response.end(typeof body === 'string' ? body : JSON.stringify(body));
@@ -94,10 +107,11 @@ export async function startFakeModel(
       const route = `${request.method} ${request.url}`;
       const body: any = request.method === 'POST' ? await json(request) : undefined;
       fake.headers = request.headers;
-      if (route === 'POST /v1/chat/completions') fake.requests.push(body);
+      const routing = isRouterCall(body);
+      if (route === 'POST /v1/chat/completions') (routing ? fake.routerRequests : fake.requests).push(body);
       if (route === 'POST /v1/embeddings') fake.embeddingRequests.push(body);
 
-      const failure = failures.find(({ times }) => times > 0);
+      const failure = routing ? undefined : failures.find(({ times }) => times > 0);
       if (failure) {
         failure.times--;
         if (failure.retryAfter !== undefined) response.setHeader('retry-after', failure.retryAfter);
@@ -115,8 +129,8 @@ export async function startFakeModel(
       }
       if (route !== 'POST /v1/chat/completions') return send(response, 404, '404 page not found');
 
-      if (fake.delayMs > 0) await sleep(fake.delayMs, undefined, { ref: false });
-      const answer = await fake.reply(body);
+      if (fake.delayMs > 0 && !routing) await sleep(fake.delayMs, undefined, { ref: false });
+      const answer = await (routing ? fake.route : fake.reply)(body);
       const reply = typeof answer === 'string' ? { content: answer } : answer;
       send(response, reply.status ?? 200, reply.raw ?? completion(body, reply));
     } catch (error) {
@@ -128,6 +142,8 @@ export async function startFakeModel(
   const fake: FakeModel = {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     requests: [],
+    routerRequests: [],
+    route: agreeWithRules,
     embeddingRequests: [],
     headers: {},
     models: options.models ?? ['fake'],

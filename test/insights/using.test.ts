@@ -80,7 +80,7 @@ it('shows the router ten insights and similar successes, in abstract', async () 
   await stage.store.insights.put(...Array.from({ length: 12 }, (_, n) => insight(`k${n}`)));
   await stage.admin('persona mute lena');
   await stage.say('Which of the two would you pick?', { place: DM, by: 'Sam' });
-  const prompt = promptText(stage.model.requests.findLast((one) => promptText(one).startsWith('You route')));
+  const prompt = promptText(stage.model.routerRequests.at(-1));
   expect(prompt.match(/- "Lesson/g)).toHaveLength(10);
   expect(prompt).toMatch(/went well:\n- general: .*coach \(gentle\).*ended in commitment/);
   expect(prompt).not.toContain('Larkfield');

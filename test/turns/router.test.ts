@@ -23,8 +23,7 @@ async function evenCast(): Promise<Cast> {
 async function closeCall(answer: () => string | FakeReply | Promise<string>) {
   const cast = await evenCast();
   const stage = await setStage({ registry: { all: () => [cast], refresh: async () => [] } });
-  stage.model.reply = ({ messages }) =>
-    messages[0]!.content.startsWith('You route') ? answer() : 'Here is a thought.';
+  stage.model.route = answer;
   return {
     stage,
     async ask() {
@@ -76,5 +75,5 @@ test('with the router flag off, the best bid answers with one model call', async
   const { stage, ask } = await closeCall(() => 'lena');
   await changeChannel(stage.store, DM, { flagsOff: ['router'] });
   expect(await ask()).toMatchObject({ source: 'bid', needsModel: false });
-  expect(stage.model.requests).toHaveLength(1);
+  expect(stage.model.routerRequests).toEqual([]);
 });
