@@ -19,16 +19,13 @@ export async function requireAllowance({ core, space, cast, actor }: Context, te
   return !limit;
 }
 
-/**
- * Queues a turn. Others cannot see what was typed into a command, so the channel is shown it first. Returns a sentence
- * for the caller if that failed, since the answer may then not arrive either.
- */
-async function askCast(context: Context, action: string, text: string, request: Request): Promise<string> {
+/** Queues a turn. Others cannot see what was typed into a command, so the channel is shown it first. */
+async function askCast(context: Context, action: string, text: string, request: Request): Promise<void> {
   const { core, id, place, actor, at } = context;
   if (text.length > LIMITS.messageCharacters) throw new UsageError(TOO_LONG);
   const shown = `${action}:\n> ${plain(clip(text, LONGEST_SHOWN))}`;
   // Past a limit, a crisis must not be a way to post without end.
-  const { postId, problem } = (await requireAllowance(context, text)) ? await tellChannel(context, shown) : {};
+  const postId = (await requireAllowance(context, text)) ? await tellChannel(context, shown) : undefined;
   // The post is all that the channel has of the question, so deleting it must erase the question.
   await receive(core, {
     id: postId ?? id,
@@ -39,7 +36,6 @@ async function askCast(context: Context, action: string, text: string, request: 
     at,
     request,
   });
-  return problem ? ` Coterie could not post here. ${plain(problem)}` : '';
 }
 
 export const ask = defineCommand({
@@ -54,11 +50,11 @@ export const ask = defineCommand({
     const { persona, text } = personaAndText(context.cast, args.persona, args.message);
     if (persona.muted) throw new UsageError(`An admin has muted ${persona.name}. Ask someone else.`);
     if (!text) throw new UsageError(`Add what you want to ask ${persona.name}.`);
-    const problem = await askCast(context, `asked ${plain(persona.name)}`, text, {
+    await askCast(context, `asked ${plain(persona.name)}`, text, {
       kind: 'ask',
       personas: [persona.id],
     });
-    return { text: `Asked ${plain(persona.name)}.${problem}` };
+    return { text: `Asked ${plain(persona.name)}.` };
   },
 });
 
@@ -74,7 +70,7 @@ export const roundtable = defineCommand({
     if (context.cast.personas.filter(({ muted }) => !muted).length < 2) {
       throw new UsageError('A roundtable needs at least two personas who are not muted.');
     }
-    const problem = await askCast(context, 'called a roundtable', topic, { kind: 'roundtable' });
-    return { text: `The roundtable is starting. Say anything to interrupt it.${problem}` };
+    await askCast(context, 'called a roundtable', topic, { kind: 'roundtable' });
+    return { text: 'The roundtable is starting. Say anything to interrupt it.' };
   },
 });

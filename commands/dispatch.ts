@@ -35,7 +35,18 @@ export async function commandContext(
   ]);
   const cast = await core.casts.of(space, castName);
   const here = { platform: core.platform(place.platform), space, channel, settings, cast };
-  return { id, place, actor, at, upload, core, ...here, admin: isAdmin(space, actor), commands: COMMANDS };
+  return {
+    id,
+    place,
+    actor,
+    at,
+    upload,
+    core,
+    ...here,
+    admin: isAdmin(space, actor),
+    commands: COMMANDS,
+    warnings: [],
+  };
 }
 
 /** Why this person may not run this command here, if they may not. */
@@ -85,7 +96,7 @@ async function execute(core: Core, call: CommandCall): Promise<Answer> {
   }
   const answer = await command.run(context, args);
   core.monitor.event('commandRun', { command: command.name, platform: place.platform });
-  return answer;
+  return { ...answer, text: [answer.text, ...context.warnings.map(plain)].join('\n\n') };
 }
 
 /** Only a `UsageError` is written for the caller. The others may name hosts and files, so they go to the log. */

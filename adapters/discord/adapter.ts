@@ -5,6 +5,7 @@ import type { Monitor } from '../../src/ports/monitor.js';
 import type { Context } from './api.js';
 import { type Credentials, createApi } from './api.js';
 import { checkDiscord, fetchApplication } from './application.js';
+import { listChannels } from './channel-list.js';
 import { listen } from './in/listener.js';
 import { createFaces } from './out/faces.js';
 import { createEchoes } from './out/find-posts.js';
@@ -42,7 +43,10 @@ export function createDiscordAdapter(options: DiscordOptions): Adapter {
   const echoes = createEchoes();
 
   return {
-    platform: createPlatform(context, faces, echoes),
+    platform: {
+      ...createPlatform(context, faces, echoes),
+      listChannels: (space) => listChannels(context, credentials, space),
+    },
     async listen(inbox) {
       const listener = await listen(context, inbox, { ...credentials, shards }, echoes.hear);
       faces.prepare();

@@ -164,7 +164,20 @@ export function createPlaces(client: Client, bot: Caller, botId?: string): Place
   };
 }
 
-/** Works without the gateway: the client never logs in, and only works out who may see the channel. */
+/** A client that never logs in, for working out who may see a channel without the gateway. */
+export async function withOfflineClient<Result>(
+  credentials: Credentials,
+  work: (client: Client) => Promise<Result>,
+): Promise<Result> {
+  const client = new Client({ intents: [], rest: restOptions(credentials) });
+  client.rest.setToken(credentials.token);
+  try {
+    return await work(client);
+  } finally {
+    await client.destroy();
+  }
+}
+
 export async function locate(bot: Caller, credentials: Credentials, channelId: string): Promise<Place> {
   const remedy = 'Switch on Developer Mode in Discord, right-click a channel that the bot can see, and copy its id.';
   if (!/^\d{15,20}$/.test(channelId)) throw new UsageError(`That is not the id of a Discord channel. ${remedy}`);
@@ -172,17 +185,10 @@ export async function locate(bot: Caller, credentials: Credentials, channelId: s
     if (!(error instanceof Refusal)) throw error;
     throw new UsageError(`The bot cannot see the channel ${channelId}. ${error.message} ${remedy}`);
   });
-  const client = new Client({ intents: [], rest: restOptions(credentials) });
-  client.rest.setToken(credentials.token);
-  try {
-    const application = await fetchApplication(bot, credentials.token);
-    return await createPlaces(client, bot, application.bot?.id ?? application.id).of({
-      channel_id: channelId,
-      guild_id,
-    });
-  } finally {
-    await client.destroy();
-  }
+  const application = await fetchApplication(bot, credentials.token);
+  return withOfflineClient(credentials, (client) =>
+    createPlaces(client, bot, application.bot?.id ?? application.id).of({ channel_id: channelId, guild_id }),
+  );
 }
 
 interface Membership {

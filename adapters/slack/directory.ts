@@ -1,8 +1,8 @@
-import type { ConversationsInfoResponse } from '@slack/web-api';
 import { LRUCache } from 'lru-cache';
 import type { Actor, Place } from '../../src/domain/place.js';
 import { HOUR, MINUTE, SECOND } from '../../src/domain/time.js';
 import type { Monitor } from '../../src/ports/monitor.js';
+import type { ListedChannel } from '../../src/ports/platform.js';
 import type { Api, CallOptions } from './api.js';
 import { report } from './api.js';
 import { belongsTo } from './guests.js';
@@ -42,6 +42,8 @@ export interface Directory {
   channel(channelId: string, options?: { fresh: boolean }): Promise<Place>;
   /** Unlike `channel`, it fails for one that Slack will not describe. */
   locate(channelId: string, options?: CallOptions): Promise<Place>;
+  /** The workspace's public channels. */
+  listChannels(): Promise<ListedChannel[]>;
   /** One that Slack can no longer be asked about. */
   deleted(channelId: string): Promise<Place>;
 }
@@ -52,7 +54,9 @@ function kindOf({
   is_private,
   is_ext_shared,
   is_pending_ext_shared,
-}: NonNullable<ConversationsInfoResponse['channel']>): Place['kind'] {
+}: Partial<
+  Record<'is_im' | 'is_mpim' | 'is_private' | 'is_ext_shared' | 'is_pending_ext_shared', boolean>
+>): Place['kind'] {
   if (is_im) return 'dm';
   if (is_ext_shared || is_pending_ext_shared) return 'external';
   return is_private === false && !is_mpim ? 'public' : 'private';
@@ -144,6 +148,21 @@ export function createDirectory(api: Api, monitor: Monitor): Directory {
         report(monitor, 'looking up a channel', error);
         return id.startsWith('D') ? toPlace(id, 'dm') : { ...(await toPlace(id, 'private')), unknown: true };
       }
+    },
+
+    async listChannels(): Promise<ListedChannel[]> {
+      const pages = await api.pages(
+        (slack, cursor) => slack.conversations.list({ cursor, limit: 1000, exclude_archived: true }),
+        BRIEFLY,
+      );
+      const listed = pages
+        .flatMap(({ channels = [] }) => channels)
+        .map(async ({ id = '', name = id, is_member, ...flags }) => ({
+          place: await toPlace(id, kindOf(flags)),
+          name,
+          problem: is_member === false ? 'The app is not in this channel. Add it there with /invite.' : undefined,
+        }));
+      return Promise.all(listed);
     },
 
     locate: async (id, options) => toPlace(id, await lookUpKind(id, options)),

@@ -14,6 +14,8 @@ export interface Context extends Omit<CommandCall, 'invocation'>, Pick<LoadedCha
   /** Whether the caller is an admin at this moment. */
   admin: boolean;
   commands: readonly Command[];
+  /** Side effects that failed, in plain text. The caller is told of them after the answer. */
+  warnings: string[];
 }
 
 export interface Option extends Omit<OptionSpec, 'suggests'> {

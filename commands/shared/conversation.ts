@@ -44,16 +44,16 @@ export async function isFirstDelivery({ core, platform, channel, id }: Context, 
   return platform.inProcess || claimOnce(core, `command/${channel.id}/${id}/${step}`, core.clock.now() + HOUR);
 }
 
-/** Tells the others in the channel what the caller did, in Markdown. A failure does not undo it. */
-export async function tellChannel(context: Context, action: string): Promise<{ postId?: string; problem?: string }> {
-  const { core, platform, place, actor } = context;
-  if (isPrivateChat(context) || !(await isFirstDelivery(context, 'announce'))) return {};
+/** Tells the others in the channel what the caller did, in Markdown, and returns the post's id. A failure is a warning. */
+export async function tellChannel(context: Context, action: string): Promise<string | undefined> {
+  const { core, platform, place, actor, warnings } = context;
+  if (isPrivateChat(context) || !(await isFirstDelivery(context, 'announce'))) return undefined;
   const announcing = platform.announce(place, `${plain(actor.name)} ${action}`);
   await bestEffort(core, place, announcing);
-  return announcing.then(
-    (postId) => ({ postId }),
-    (error) => ({ problem: error instanceof PlatformError ? error.message : undefined }),
-  );
+  return announcing.catch((error) => {
+    if (error instanceof PlatformError) warnings.push(`Coterie could not post here. ${error.message}`);
+    return undefined;
+  });
 }
 
 /** In a shared channel, a conversation belongs to those who took part in it, and to admins. */

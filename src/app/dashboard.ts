@@ -1,6 +1,7 @@
 import { createWebChat } from '../../adapters/web/chat.js';
 import { createFeed, type Feed, webPlatform } from '../../adapters/web/platform.js';
 import type { Core } from '../core/core.js';
+import { createChannelCache } from '../dashboard/channel-list.js';
 import { createDashboard, type Dashboard } from '../dashboard/server.js';
 import { startHttpServer } from '../infra/http-server.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
@@ -14,7 +15,7 @@ import { dashboardUrl, readSettings, type Settings } from './settings.js';
 export function dashboardOf({ core, inbox, jobKinds }: App, settings: Settings, feed: Feed | null): Dashboard {
   const chat = feed && createWebChat(core, inbox, feed);
   return createDashboard(
-    { core, chat, queues: jobKinds.map(({ queue }) => queue) },
+    { core, chat, channelCache: createChannelCache(core), queues: jobKinds.map(({ queue }) => queue) },
     { url: new URL(dashboardUrl(settings)), behindProxy: settings.COTERIE_PUBLIC_URL !== undefined },
   );
 }

@@ -1,4 +1,4 @@
-import { changeChannel, channels } from './pages/channels.js';
+import { changeChannels, channels } from './pages/channels.js';
 import { chat, say } from './pages/chat.js';
 import { decisions } from './pages/decisions.js';
 import { changeKnowledge, knowledge } from './pages/knowledge.js';
@@ -23,7 +23,7 @@ export const READS = {
 };
 
 /** `POST /api/<name>`, with the input as JSON. */
-export const WRITES = { preview, changeKnowledge, changePersona, changeChannel, say, ...playbooks.WRITES };
+export const WRITES = { preview, changeKnowledge, changePersona, changeChannels, say, ...playbooks.WRITES };
 
 /** `POST /api/<name>?<input>`, with a file as the body. */
 export const UPLOADS = { importCard, ...playbooks.UPLOADS };

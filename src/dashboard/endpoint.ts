@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { WebChat } from '../../adapters/web/chat.js';
 import { WEB } from '../../adapters/web/platform.js';
@@ -12,6 +13,7 @@ import { CoterieError, messageOf, UsageError } from '../domain/errors.js';
 import { type Actor, LOCAL_SPACE, type Place } from '../domain/place.js';
 import type { Space } from '../domain/space.js';
 import type { EditScope } from '../features/learning/admin/input.js';
+import type { ListedChannel } from '../ports/platform.js';
 
 /** What the process that serves the dashboard provides. */
 export interface Services {
@@ -19,6 +21,8 @@ export interface Services {
   queues: readonly string[];
   /** Null after a simulation, where there is no model to talk to. */
   chat: WebChat | null;
+  /** By space. It has nothing where the platform cannot list them. */
+  channelCache: LRUCache<string, ListedChannel[]>;
 }
 
 /** Who is signed in, and to which space. The space always comes from the session, and never from the request. */

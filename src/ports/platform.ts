@@ -13,6 +13,13 @@ export interface Post {
   kind: 'reply' | 'action';
 }
 
+export interface ListedChannel {
+  place: Place;
+  name: string;
+  /** What keeps the cast from working there, for an admin to read. */
+  problem?: string;
+}
+
 /**
  * The way out to a chat service. It needs no connection that receives events, so any worker can use it.
  * Calls wait out rate limits, and fail with a `PlatformError`.
@@ -49,8 +56,8 @@ export interface Platform {
   announce(place: Place, text: string): Promise<string | undefined>;
   /** Opens a thread in a channel and says `text` in it. Undefined where there are no threads. */
   openThread(place: Place, title: string, text: string): Promise<Place | undefined>;
-  /** What people call a channel, where that is not its id. */
-  channelName?(place: Place): Promise<string | undefined>;
+  /** A space's channels, without their threads, also those where the cast has never been. */
+  listChannels?(space: string): Promise<ListedChannel[]>;
   /** What people call the roles of that place's space, by id. */
   roleNames?(place: Place): Promise<Map<string, string>>;
   /**

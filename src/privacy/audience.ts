@@ -111,10 +111,14 @@ export async function audienceOf(core: Core, channel: Channel, place: Place, per
   return { place: now, outsiders, channel };
 }
 
-/** Whether an admin's dashboard may show a channel: one that is open to all, or to a role, and that they can read. */
+/** False where the platform does not say who reads the place. */
+export function isReadableBy(actor: Actor, { kind, readers }: Place): boolean {
+  return readers ? Boolean(actor.readsAll) || canRead(readers, actor.roles, actor.id) : kind === 'public';
+}
+
+/** Whether an admin's dashboard may show a channel's talk: it is open to all, or to a role, and they can read it. */
 export function isShownTo(actor: Actor, place: Place | undefined): boolean {
-  if (!place || !isOpenToRoles(place)) return false;
-  return !place.readers || Boolean(actor.readsAll) || canRead(place.readers, actor.roles, actor.id);
+  return place !== undefined && isOpenToRoles(place) && isReadableBy(actor, place);
 }
 
 /** That a few named people have a channel, and when they use it, is their business. */

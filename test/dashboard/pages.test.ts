@@ -215,7 +215,7 @@ describe('personas and channels', () => {
     const { say, signIn, chat } = await setDashboard();
     await say('Lunch, anyone?');
     const admin = await signIn();
-    const change = (changes) => admin.post('changeChannel', { channel: GENERAL.id, changes });
+    const change = (changes) => admin.post('changeChannels', { channels: [GENERAL.id], changes });
     expect((await change({ mode: 'loud' })).status).toBe(400);
     await change({ mode: 'off' });
     expect(chat.announcements.at(-1)!.text).toContain('Admin set this channel to **off**');
@@ -241,8 +241,8 @@ test("an admin can neither read nor change another space's things, whatever the 
       other.post('changePlaybook', { space, key, change: 'disable', on: true }),
     ]),
     other.post('changePersona', { space, persona: 'larkfield', change: 'mute' }),
-    other.post('changeChannel', { space, channel: GENERAL.id, changes: { mode: 'off' } }),
-    other.post('changeChannel', { channel: `../${space}/${GENERAL.id}`, changes: { mode: 'off' } }),
+    other.post('changeChannels', { space, channels: [GENERAL.id], changes: { mode: 'off' } }),
+    other.post('changeChannels', { channels: [`../${space}/${GENERAL.id}`], changes: { mode: 'off' } }),
   ]);
   expect(refused.map(({ status }) => status)).toEqual([400, 400, 400, 400, 400, 404, 404]);
   expect(await store.playbooks.find({ space })).toMatchObject([{ disabled: false, version: 1 }]);

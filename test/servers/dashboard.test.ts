@@ -1,79 +1,21 @@
-import { execSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import axe from 'axe-core';
-import { chromium, type Page } from 'playwright-core';
-import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import type { Page } from 'playwright-core';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { startBot } from '../../src/app/bot.js';
 import { readSettings } from '../../src/app/settings.js';
 import { gate } from '../contracts/adapter-support.js';
 import { startFake } from '../discord/rig.js';
 import { startFakeModel } from '../fakes/model.js';
+import { downloaded, expectAccessible, go, open, press, region, sees, signIn } from '../support/browser.js';
 import { setUpCli } from '../support/cli.js';
 import { promptText, scratchFolder } from '../support/stage.js';
 
 vi.setConfig({ testTimeout: 300_000 });
 
-const executablePath = execSync('command -v chromium', { encoding: 'utf8' }).trim();
-const browser = await chromium.launch({ executablePath });
-afterAll(() => browser.close());
-
 const MARKUP = '<img src=x onerror=alert(1)>';
 const WORRY = 'My budget and my savings do not add up for the business';
-
-/** A browser of its own. The test fails on any script error, CSP violation, pop-up or request to another site. */
-async function open(link: string) {
-  const context = await browser.newContext();
-  const page = await context.newPage();
-  const faults: string[] = [];
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on('dialog', (dialog) => faults.push(dialog.message()));
-  page.on('console', (line) => /Content.Security|Trusted/i.test(line.text()) && faults.push(line.text()));
-  page.on('request', (sent) => new URL(sent.url()).origin !== new URL(link).origin && faults.push(sent.url()));
-  onTestFinished(async () => {
-    await context.close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(link);
-  return page;
-}
-
-const press = (within: Pick<Page, 'getByRole'>, name: string) =>
-  within.getByRole('button', { name, exact: true }).click();
-const sees = (within: Pick<Page, 'getByText'>, text: string | RegExp) => within.getByText(text).first().waitFor();
-const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
-const go = (page: Page, name: string) => page.getByRole('link', { name, exact: true }).click();
-
-async function signIn(link: string) {
-  const page = await open(link);
-  await press(page, 'Sign in');
-  await page.getByRole('navigation').waitFor();
-  return page;
-}
-
-async function downloaded(page: Page, button: string) {
-  const [download] = await Promise.all([page.waitForEvent('download'), press(page, button)]);
-  return readFileSync(await download.path(), 'utf8');
-}
-
-/** In both themes and at a phone's width, axe finds nothing serious and nothing sticks out sideways. */
-async function expectAccessible(page: Page) {
-  await page.locator('.loading').waitFor({ state: 'detached' });
-  await page.evaluate(`window.axe || (() => { ${axe.source} })(); 0`);
-  for (const [colorScheme, width] of [
-    ['dark', 360],
-    ['light', 1280],
-  ] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 800 });
-    const { violations } = await page.evaluate<axe.AxeResults>(`axe.run({ resultTypes: ['violations'] })`);
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    expect(serious.map(({ id, nodes }) => `${page.url()} ${id}: ${nodes[0]!.html}`)).toEqual([]);
-    await expect.poll(() => page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth)).toBe(0);
-  }
-}
 
 /** A proxy that serves Coterie under a path, as an operator's would. */
 async function startProxy(portOfBot: () => number) {
@@ -250,10 +192,6 @@ test("markup stays text on every page, and another space's admin can neither rea
   await page.getByLabel('Name', { exact: true }).fill(MARKUP);
   await page.keyboard.press('Enter');
   await page.getByRole('dialog').waitFor({ state: 'detached' });
-  await go(page, 'Channels');
-  await region(page, '#general').getByLabel('Mode', { exact: true }).selectOption('open');
-  await press(page, 'Save');
-  await sees(page, 'Saved.');
 
   const { stdout } = await (await setUpCli()).run(['dashboard', '--space', 'discord:42'], [], env);
   const other = await signIn(stdout.trim());

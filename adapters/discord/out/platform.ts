@@ -103,7 +103,6 @@ export function createPlatform(context: Context, faces: Faces, echoes: Echoes): 
     notify: async (place, _personId, text) => void (await announce(place, text)),
     announce,
     openThread,
-    channelName: async ({ id }) => (await api.spare.get<{ name?: string }>(Routes.channel(id))).name,
     async roleNames({ space }): Promise<Map<string, string>> {
       const guildId = serverOf(space);
       const roles = guildId ? await api.spare.get<APIRole[]>(Routes.guildRoles(guildId)) : [];

@@ -130,9 +130,7 @@ export function createPlatform({ api, directory, typing, botToken, publicUrl, mo
       return thread;
     },
 
-    async channelName({ id }: Place): Promise<string | undefined> {
-      return (await api.call((slack) => slack.conversations.info({ channel: id }), { patienceMs: 0 })).channel?.name;
-    },
+    listChannels: directory.listChannels,
 
     async roleNames(): Promise<Map<string, string>> {
       const { usergroups = [] } = await api.call((slack) => slack.usergroups.list(), { patienceMs: 0 });

@@ -1,100 +1,65 @@
-import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { channel as channelCommand, MODE_MEANING } from '../../../commands/channel.js';
-import type { Core } from '../../core/core.js';
-import { type Channel, type ChannelSettings, FLAGS, type Flag, type Mode, PACINGS } from '../../domain/channel.js';
-import { channelKey, LOCAL_SPACE, type Place, parentKey } from '../../domain/place.js';
-import { HOUR, MINUTE, SECOND } from '../../domain/time.js';
-import { isShownTo } from '../../privacy/audience.js';
+import { type ChannelSettings, FLAGS, type Flag, type Mode, newChannel, PACINGS } from '../../domain/channel.js';
+import { channelKey, LOCAL_SPACE } from '../../domain/place.js';
+import type { ListedChannel } from '../../ports/platform.js';
+import { isReadableBy } from '../../privacy/audience.js';
 import { settingsOf } from '../../store/channels.js';
+import { type ChannelList, channelList } from '../channel-list.js';
 import { channelContext, endpoint, HttpError, runCommand, type Session } from '../endpoint.js';
 
-const TIMEOUT_MS = 2 * SECOND;
+/** Discord allows a server no more. */
+const MOST_AT_ONCE = 500;
 
-/** A name that arrives after the timeout is still cached, for the next time that the page is opened. */
-const names = new LRUCache<string, string, { core: Core; place: Place }>({
-  max: 5000,
-  ttl: HOUR,
-  allowStale: true,
-  ignoreFetchAbort: true,
-  allowStaleOnFetchAbort: true,
-  async fetchMethod(_key, _stale, { context: { core, place }, options }) {
-    try {
-      return (await core.platform(place.platform).channelName?.(place)) ?? place.id;
-    } catch {
-      options.ttl = MINUTE;
-      return place.id;
-    }
-  },
-});
-
-/** What people call a channel or, for a thread, its parent. Its id stands in when the platform does not say. */
-export async function channelName(core: Core, { thread, ...rest }: Place): Promise<string> {
-  const place = { ...rest, id: thread?.parent ?? rest.id };
-  if (place.space === LOCAL_SPACE) return place.id;
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
-  return (await names.fetch(channelKey(place), { context: { core, place }, signal })) ?? place.id;
-}
-
-const LOOKED_AT = 300;
-const LISTED = 40;
-
-export interface ChannelView extends ChannelSettings {
+export interface ChannelView extends ChannelSettings, Omit<ListedChannel, 'place'> {
   id: string;
-  name: string;
   cast: string;
-  /** 0 if nobody has written there. */
+  /** 0 if the cast has seen no message there. */
   lastAt: number;
 }
 
 export interface ChannelsView {
   channels: ChannelView[];
+  problem?: string;
   modes: Record<Mode, string>;
   pacings: readonly string[];
   casts: string[];
   flags: Record<Flag, string>;
 }
 
-/**
- * Threads are not listed, nor channels that this admin cannot read. The local space's channels are all the operator's.
- */
-function isListed({ actor }: Session, { place, space }: Channel): boolean {
-  return !place.thread && (isShownTo(actor, place) || space === LOCAL_SPACE);
-}
-
-async function recentChannels(session: Session): Promise<Channel[]> {
-  const {
-    core: { store },
-    space,
-  } = session;
-  const latest = { orderBy: ['seenUntil'], descending: true, limit: LOOKED_AT } as const;
-  const recent = await store.channels.find({ space: space.id }, latest);
-  const parentIds = new Set(recent.flatMap(({ place }) => parentKey(place) ?? []));
-  const parents = await store.channels.find({ id: { in: [...parentIds] } });
-  const unique = new Map([...recent, ...parents].map((channel) => [channel.id, channel]));
-  return [...unique.values()].filter((channel) => isListed(session, channel)).slice(0, LISTED);
+/** The local space's channels are all the operator's, and a person's DM space is all theirs. */
+async function readableChannels(session: Session): Promise<ChannelList> {
+  const { actor, space } = session;
+  const list = await channelList(session);
+  if (space.id === LOCAL_SPACE || space.id.endsWith(`:dm:${actor.id}`)) return list;
+  return { ...list, channels: list.channels.filter(({ place }) => isReadableBy(actor, place)) };
 }
 
 export const channels = endpoint(z.object({}), async (session): Promise<ChannelsView> => {
   const { core } = session;
-  const views = (await recentChannels(session)).map(async (channel) => ({
-    id: channel.place.id,
-    name: await channelName(core, channel.place),
-    cast: core.casts.original(channel.cast).id,
-    lastAt: channel.seenUntil,
-    ...settingsOf(core.policy, channel),
-  }));
+  const { channels, problem } = await readableChannels(session);
+  const rows = await core.store.channels.find({ id: { in: channels.map(({ place }) => channelKey(place)) } });
+  const stored = new Map(rows.map((row) => [row.id, row]));
+  const views = channels.map(({ place, ...listed }): ChannelView => {
+    const channel = stored.get(channelKey(place)) ?? newChannel(place);
+    const cast = core.casts.original(channel.cast).id;
+    return { id: place.id, ...listed, cast, lastAt: channel.seenUntil, ...settingsOf(core.policy, channel) };
+  });
+  views.sort((a, b) => b.lastAt - a.lastAt || a.name.localeCompare(b.name));
   const casts = core.casts.all().map(({ id }) => id);
-  return { casts, channels: await Promise.all(views), modes: MODE_MEANING, pacings: PACINGS, flags: FLAGS };
+  return { channels: views, problem, casts, modes: MODE_MEANING, pacings: PACINGS, flags: FLAGS };
 });
 
-export const changeChannel = endpoint(
-  z.object({ channel: z.string(), changes: z.record(z.string(), z.string()) }),
-  async (session, { channel: id, changes }) => {
-    const channel = await session.core.store.channels.get(channelKey({ space: session.space.id, id }));
-    if (channel?.space !== session.space.id || !isListed(session, channel))
-      throw new HttpError(404, 'There is no such channel here.');
-    await runCommand(await channelContext(session, channel.place), channelCommand, changes);
-    return {};
+export const changeChannels = endpoint(
+  z.object({ channels: z.array(z.string()).min(1).max(MOST_AT_ONCE), changes: z.record(z.string(), z.string()) }),
+  async (session, { channels: ids, changes }): Promise<{ warnings: string[] }> => {
+    const chosen = (await readableChannels(session)).channels.filter(({ place }) => ids.includes(place.id));
+    if (chosen.length < new Set(ids).size) throw new HttpError(404, 'There is no such channel here. Reload the page.');
+    const warnings = chosen.map(async ({ place, name }) => {
+      const context = await channelContext(session, place);
+      await runCommand(context, channelCommand, changes);
+      return context.warnings.map((warning) => `#${name}: ${warning}`);
+    });
+    return { warnings: (await Promise.all(warnings)).flat() };
   },
 );

@@ -8,8 +8,8 @@ import { isShownTo, placeAt } from '../../privacy/audience.js';
 import { castNameOf } from '../../store/channels.js';
 import { clip } from '../../text/format.js';
 import { textOf } from '../../turn/burst.js';
+import { channelList } from '../channel-list.js';
 import { endpoint, type Face, facesOf, type Session } from '../endpoint.js';
-import { channelName } from './channels.js';
 
 const PAGE = 30;
 const LONGEST_TEXT = 600;
@@ -72,6 +72,7 @@ async function viewsOf(session: Session, turns: Turn[]): Promise<DecisionView[]>
   const parentIds = [...channels.values()].flatMap(({ place }) => parentKey(place) ?? []);
   const parents = await byId(store.channels, parentIds);
 
+  const names = new Map((await channelList(session)).channels.map(({ place, name }) => [place.id, name]));
   const views = turns.map(async (turn): Promise<DecisionView[]> => {
     const channel = channels.get(turn.channel);
     if (!channel || members.get(personKey(space.id, turn.person))?.optedOut) return [];
@@ -81,7 +82,10 @@ async function viewsOf(session: Session, turns: Turn[]): Promise<DecisionView[]>
     if (!open && !seesPrivateTurns(session)) return [];
     const { id, at, decision, outcomes } = turn;
     const where = {
-      channel: channel.place.kind === 'dm' ? 'Direct message' : await channelName(core, channel.place),
+      channel:
+        channel.place.kind === 'dm'
+          ? 'Direct message'
+          : (names.get(channel.place.thread?.parent ?? channel.place.id) ?? 'deleted channel'),
       cast: core.casts.original(castNameOf(channel, parent)).id,
     };
     return [{ id, at, ...where, private: !open, said: open ? saidIn(turn, messages) : null, decision, outcomes }];

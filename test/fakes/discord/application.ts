@@ -13,6 +13,8 @@ export function createApplication(world: World, gatewayUrl: string, shards: numb
     'GET /applications/@me': () => world.application,
     'GET /users/@me/guilds': () => [{ ...world.guild, permissions: String(world.permissionsOf(world.users.bot)) }],
     'GET /guilds/:id': () => world.guild,
+    'GET /guilds/:id/channels': () =>
+      [...world.channels.values()].filter((channel) => channel.guild_id && !channel.thread_metadata),
     'GET /guilds/:id/roles': () => Object.values(world.roles),
     'GET /applications/:app/commands': () => commands,
     'PUT /applications/:app/commands': ({ body }) => {

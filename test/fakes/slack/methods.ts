@@ -118,6 +118,10 @@ export function createMethods({ origin, workspace, timeline, log, scopes, histor
       needScope(`${FAMILY[channelOf(channel).kind]}:read`);
       return { channel: describe(channelOf(channel)) };
     },
+    'conversations.list': () => {
+      needScope('channels:read');
+      return { channels: [...workspace.channels.values()].filter(({ kind }) => kind === 'channel').map(describe) };
+    },
     'conversations.open': (args) => ({ channel: describe(workspace.dmWith(userOf(args.users))) }),
     'conversations.history': (args) =>
       page(args, (all) => all.filter(({ ts, thread_ts = ts }) => thread_ts === ts).reverse()),

@@ -86,6 +86,7 @@ export function createWorkspace() {
     userGroups: [{ id: 'S0MODS', handle: 'mods', users: [users.bob.id] }],
     /** The contents of the files that people have shared, by id. */
     sharedFiles: new Map<string, { data: Buffer; mimetype: string }>(),
+    channels,
     addChannel,
     channelOf,
     removeChannel: (id: string): boolean => channels.delete(id),
