@@ -60,6 +60,8 @@ const WINDOW = 1024;
 
 const ABBREVIATION = /(?:^|[\s(])(?:Mr|Mrs|Ms|Dr|Prof|St|vs|e\.g|i\.e|approx)\. $/;
 const LIST_NUMBER = /^\s{0,8}\d{1,3}\. $/;
+/** The segmenter would give the star in `*She sits.* Well` to the next sentence. */
+const CLOSING_EMPHASIS = /^\S([*_~]{1,3}(?:\s|$))/;
 
 /** Inline code, links and quotations: text that is not the writer's own words. Bounded, to stay linear. */
 const QUOTED =
@@ -77,7 +79,9 @@ export function sentencesOf(prose: string): Sentence[] {
   const own = prose.replace(QUOTED, blank).replace(/^ {0,3}> .*/gm, blank);
   const sentences: Sentence[] = [];
   let start = 0;
-  for (const end of sentenceEnds(own)) {
+  for (const found of sentenceEnds(own)) {
+    const end = found + (CLOSING_EMPHASIS.exec(own.slice(found - 1, found + 8))?.[1]?.length ?? 0);
+    if (end <= start) continue;
     const tail = own.slice(Math.max(start, end - 16), end);
     if (end < own.length && (ABBREVIATION.test(tail) || LIST_NUMBER.test(tail))) continue;
     sentences.push({ text: prose.slice(start, end), own: own.slice(start, end) });
@@ -102,6 +106,30 @@ function* sentenceEnds(text: string): Generator<number> {
     start = ends.at(-1) ?? start + WINDOW - 1;
   }
   if (text) yield text.length;
+}
+
+const SENTENCE_END =
+  /(?:[\p{Sentence_Terminal}…\p{Extended_Pictographic}]\ufe0f?["'”’»)\]*_~]{0,4}(?: |(?<!\d\.)$)|[。！？][」』）*]{0,3}|\p{sc=Thai} )/gu;
+
+/** Whether code, emphasis or a link has been opened and not yet closed. */
+function leavesMarksOpen(line: string): boolean {
+  const count = (marks: RegExp): number => line.match(marks)?.length ?? 0;
+  return count(/`+/g) % 2 === 1 || count(/(?<=\S)\*+|\*+(?=[^\s*])/g) % 2 === 1 || /\[[^\]]*$|:\/\/\S*$/.test(line);
+}
+
+/** Text that may go on, up to its last finished sentence or line. */
+export function finishedPart(text: string): string {
+  const lineStart = text.lastIndexOf('\n') + 1;
+  const line = text.slice(lineStart);
+  const ends = line.startsWith('|') ? [] : [...line.matchAll(SENTENCE_END)];
+  const finished = ends
+    .slice(-8)
+    .map((end) => line.slice(0, end.index + end[0].length))
+    .findLast((part) => {
+      const tail = `${part.trimEnd().slice(-16)} `;
+      return !ABBREVIATION.test(tail) && !LIST_NUMBER.test(tail) && !leavesMarksOpen(part);
+    });
+  return text.slice(0, lineStart) + (finished ?? '');
 }
 
 /** The last place at or before `index` that is not inside a grapheme. */
@@ -138,13 +166,14 @@ export function asksQuestion(text: string): boolean {
   return blocksOf(text).some((block) => !block.fence && sentencesOf(block.text).some(isQuestion));
 }
 
-/** The text without the sentences that ask something. It may be empty. */
-export function withoutQuestions(text: string): string {
-  if (!asksQuestion(text)) return text;
-  return blocksOf(text)
-    .map((block) => (block.fence ? block.text : dropSentences(block.text, isQuestion)))
-    .join('\n')
-    .trim();
+/** The text without the questions that it ends on, unless they are items of a list. It may be empty. */
+export function withoutClosingQuestions(text: string): string {
+  const lineStart = text.lastIndexOf('\n') + 1;
+  const line = text.slice(lineStart);
+  if (/^\s*(?:[-*•+|]|\d+[.)]) /.test(line)) return text;
+  const sentences = sentencesOf(line);
+  const kept = sentences.slice(0, sentences.findLastIndex((sentence) => !isQuestion(sentence)) + 1);
+  return (text.slice(0, lineStart) + kept.map((sentence) => sentence.text).join('')).trimEnd();
 }
 
 function isQuestion({ own }: Sentence): boolean {

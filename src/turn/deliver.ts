@@ -10,7 +10,7 @@ import { signalsByWords } from '../routing/english/signals.js';
 import { pendingMessages } from '../store/messages.js';
 import { contentOf } from '../text/format.js';
 import { repeats } from '../text/repeats.js';
-import { asksQuestion, withoutQuestions } from '../text/segments.js';
+import { asksQuestion, withoutClosingQuestions } from '../text/segments.js';
 import { gatherBurst, lastOf, textOf } from './burst.js';
 import type { Draft, GeneratedTurn, Reply } from './generate.js';
 import { writeDraft } from './generate.js';
@@ -61,11 +61,11 @@ async function reasonToHold(context: Delivering, reply: Reply): Promise<Overtake
   return change === 'erased' || change === 'urgent' || (change !== 'none' && !owesAnswer(reply)) ? 'stale' : undefined;
 }
 
-/** What is left to say, given the turn's earlier replies: no repeat, and no second question. */
+/** What is left to say, given the turn's earlier replies: no repeat, and no second question to end on. */
 function leftToSay(reply: Reply, text: string, earlier: Message[]): string {
   if (earlier.some((other) => repeats(text, other.text))) return '';
   if (reply.speaker.part === 'debate' || !earlier.some((other) => asksQuestion(other.text))) return text;
-  return withoutQuestions(text) || (owesAnswer(reply) ? text : '');
+  return withoutClosingQuestions(text) || (owesAnswer(reply) ? text : '');
 }
 
 /** A reply as it is saved, just before its first part is sent. */

@@ -6,10 +6,12 @@ import type { Persona } from '../domain/cast.js';
 import type { Speaker } from '../domain/decision.js';
 import { ModelError } from '../domain/errors.js';
 import type { Message } from '../domain/message.js';
+import { namesOf } from '../domain/names.js';
 import { SECOND } from '../domain/time.js';
 import { replyKey, replyKeys } from '../domain/turn.js';
 import type { Payer } from '../model/gate.js';
 import type { Completion, ModelRequest, ToolSpec } from '../ports/model.js';
+import type { CleanOptions } from '../text/clean.js';
 import { cleanReply } from '../text/clean.js';
 import { inBackground } from '../util/async.js';
 import type { Attachments } from './attachments.js';
@@ -125,12 +127,20 @@ function payerOf({ turn }: ReplyContext): Payer {
   return { space: turn.space, person: turn.person, turn: turn.id };
 }
 
+function voicesOf({ cast, persona, said, room, decision }: ReplyContext): CleanOptions {
+  const others = cast.personas.filter(({ id }) => id !== persona.id);
+  const answering = others.filter(({ id }) => decision.speakers.some((speaker) => speaker.persona === id));
+  return {
+    own: namesOf(persona),
+    others: [...others, said.author, ...room.people].map(({ name }) => name),
+    answering: answering.map(({ name }) => name),
+    request: said.text,
+  };
+}
+
 /** The persona's own words in a completion. */
-function wordsIn({ cast, persona, said, room }: ReplyContext, { text, cutOff }: Completion): string {
-  const others = [...cast.personas.filter(({ id }) => id !== persona.id), said.author, ...room.people].map(
-    ({ name }) => name,
-  );
-  return cleanReply(text, { speaker: persona, others, cutOff });
+function wordsIn(context: ReplyContext, { text, cutOff }: Completion): string {
+  return cleanReply(text, voicesOf(context), cutOff);
 }
 
 /** The help resources never depend on the model, and neither does the reply as a whole. */

@@ -1,6 +1,5 @@
-import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { asksQuestion, withoutQuestions } from '../../src/text/segments.js';
+import { asksQuestion, withoutClosingQuestions } from '../../src/text/segments.js';
 
 describe('questions', () => {
   it.each([
@@ -26,32 +25,20 @@ describe('questions', () => {
     '> why me?\nBecause you can.',
   ])('finds none in %j, and leaves it alone', (text) => {
     expect(asksQuestion(text)).toBe(false);
-    expect(withoutQuestions(text)).toBe(text);
+    expect(withoutClosingQuestions(text)).toBe(text);
   });
 
   it.each([
-    ['Save first. How much is rent? Then go.', 'Save first. Then go.'],
-    ['Save first. How much?\n\nWhen?\n\nThen go.', 'Save first.\n\nThen go.'],
+    ['Save first. How much is rent? And food?', 'Save first.'],
+    ['Save first.\n\nHow much?', 'Save first.'],
     ['Ask "Why?" Then wait. Will you?', 'Ask "Why?" Then wait.'],
-    ['Have you asked Dr. Ito? She knows.', 'She knows.'],
+    ['*She sits.* Have you asked Dr. Ito?', '*She sits.*'],
     ['先存钱。你觉得呢？', '先存钱。'],
-    ['Like this?\n```js\nok ? 1 : 2\n```', '```js\nok ? 1 : 2\n```'],
     ['Why? How?', ''],
-  ])('takes them out of %j', (text, expected) => expect(withoutQuestions(text)).toBe(expected));
+  ])('takes those at the end out of %j', (text, expected) => expect(withoutClosingQuestions(text)).toBe(expected));
 
-  it('keeps exactly the statements of a text of any length', () => {
-    const sentence = fc.constantFrom(
-      'Rent is high.',
-      'Will you go?',
-      'Say "why not?" to her.',
-      'Do it!',
-      'Is 3.5 enough?',
-    );
-    fc.assert(
-      fc.property(fc.array(sentence, { maxLength: 300, size: 'max' }), (sentences) => {
-        expect(withoutQuestions(sentences.join(' '))).toBe(sentences.filter((text) => !text.endsWith('?')).join(' '));
-      }),
-      { seed: 1, numRuns: 40 },
-    );
-  });
+  it.each(['The catch? Rent.', 'Ask them:\n1. Why now?\n2. Why me?', 'Like this?\n```js\nok ? 1 : 2\n```'])(
+    'leaves those that are part of %j',
+    (text) => expect(withoutClosingQuestions(text)).toBe(text),
+  );
 });
