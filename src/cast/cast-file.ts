@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { type Cast, type CastRules, STYLES, type Stage, type StageCue, TOOL_NAMES } from '../domain/cast.js';
+import { type Cast, type CastRules, KINDS, STYLES, type Stage, type StageCue, TOOL_NAMES } from '../domain/cast.js';
 import { MOVES } from '../domain/decision.js';
 import {
   Id,
@@ -13,6 +13,7 @@ import {
   section,
   suggest,
 } from '../domain/fields.js';
+import { LoreSettings } from '../domain/persona-settings.js';
 import type { Problems } from './files.js';
 import { overlay } from './personas.js';
 import { type Parsed, parseYaml } from './yaml.js';
@@ -42,6 +43,8 @@ const CastYaml = section({
   extends: Id,
   without: listOf(Line),
   purpose: Prose,
+  kind: oneOf(KINDS),
+  lore: LoreSettings,
   stages: named(StageEntry),
   categories: named(listOf(Line)),
   styles: section(recordOf(STYLES, () => section({ instructions: Prose, roles: Roles }))),
@@ -80,6 +83,8 @@ export function mergeCastFiles(
   const ids = [...[...topics.keys()].filter((id) => id !== CATCH_ALL), CATCH_ALL];
   return {
     purpose: last(({ purpose }) => purpose) ?? '',
+    kind: last(({ kind }) => kind) ?? 'chat',
+    lore: last(({ lore }) => lore) ?? null,
     stages: mergeStages(defaults, own, problems),
     categories: ids.map((id) => ({ id, topics: topics.get(id) ?? [] })) as Cast['categories'],
     styles: recordOf(STYLES, (style) => ({

@@ -1,4 +1,4 @@
-import type { Cast, LoreEntry, Passage, Persona } from '../domain/cast.js';
+import type { Cast, Lore, LoreEntry, Passage, Persona } from '../domain/cast.js';
 import type { Message } from '../domain/message.js';
 import type { Person } from '../domain/place.js';
 import type { Model } from '../ports/model.js';
@@ -51,6 +51,9 @@ const SEARCHED_CHARACTERS = 600;
 const FEWEST_TOKENS = 40;
 const MOST_CHARACTERS_PER_TOKEN = 16;
 
+const LORE = 'Lore, quoted as background';
+const PRIVATE_LORE = 'Lore that the other characters were not told, quoted as background';
+
 /** As in the answer "3 and -2". They would match every worked example, whatever its subject. */
 const LONE_NUMBER = /(?<!\S)-?\d+(?=[\s,.?!]|$)/g;
 
@@ -81,17 +84,17 @@ function take<Item>(items: Item[], tokens: number, write: (item: Item) => string
   return taken;
 }
 
-function loreLines({ persona, history, said }: PromptContext, tokens: number): string[] {
-  if (!persona.lore) return [];
-  const entries = loreFor(persona.lore, [...history.messages.map(({ text }) => text), said.text]);
+function loreLines({ history, said }: PromptContext, lore: Lore | null, heading: string, tokens: number): string[] {
+  if (!lore) return [];
+  const entries = loreFor(lore, [...history.messages.map(({ text }) => text), said.text]);
   // Of equal priorities, a lorebook's later entries weigh more.
   const ranked = entries.toReversed().sort((a, b) => b.priority - a.priority);
   const write = ({ text }: LoreEntry): string =>
     quote(
-      'Lore, quoted as background',
+      heading,
       text.replace(USER, () => label(said.author.name)),
     );
-  const taken = take(ranked, Math.min(tokens, persona.lore.tokens ?? tokens), write);
+  const taken = take(ranked, Math.min(tokens, lore.tokens ?? tokens), write);
   return entries.flatMap((entry) => taken.get(entry) ?? []);
 }
 
@@ -116,11 +119,12 @@ export function background(
   model: Pick<Model, 'contextTokens' | 'small'>,
   room: number,
 ): string {
-  const { persona, said } = context;
+  const { cast, persona, said } = context;
   const tokens = Math.min(room, model.contextTokens * SHARE_OF_WINDOW, MOST_TOKENS[model.small ? 'small' : 'usual']);
   const who =
     persona.voice.search(USER) === -1 ? [] : [`(For now, "${USER_IN_A_VOICE}" is ${label(said.author.name)}.)`];
   const left = (lines: string[]): number => tokens - estimateTokens(lines.join('\n'));
-  const own = [...who, ...loreLines(context, left(who))];
-  return [...own, ...referenceLines(context, left(own))].join('\n');
+  const own = [...who, ...loreLines(context, persona.lore, cast.kind === 'fiction' ? PRIVATE_LORE : LORE, left(who))];
+  const lore = [...own, ...loreLines(context, cast.lore, LORE, left(own))];
+  return [...lore, ...referenceLines(context, left(lore))].join('\n');
 }

@@ -46,6 +46,14 @@ export type Tone = (typeof TONES)[number];
 export const STYLES = ['brainstorm', 'guided-discovery', 'deep-dive'] as const;
 export type Style = (typeof STYLES)[number];
 
+/** In `fiction`, personas are characters in a story, and the people are its players. */
+export const KINDS = ['chat', 'fiction'] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** How much a persona writes. With `usual`, its voice decides. */
+export const LENGTHS = ['short', 'usual', 'long'] as const;
+export type Length = (typeof LENGTHS)[number];
+
 /** What a stage may let personas call. */
 export const TOOL_NAMES = ['change_stage', 'get_context', 'set_focus', 'add_question', 'mark_accomplished'] as const;
 export type ToolName = (typeof TOOL_NAMES)[number];
@@ -116,6 +124,7 @@ export interface Cast {
   id: string;
   /** What the cast is for, in one sentence for prompts and `/cast`. */
   purpose: string;
+  kind: Kind;
   personas: Persona[];
   /** Conversations begin in the first. */
   stages: [Stage, ...Stage[]];
@@ -127,6 +136,8 @@ export interface Cast {
   crisis: { reply: string; resources: string };
   /** The newcomer's notice, in Markdown. `{{cast}}` stands for the personas, `{{privacy}}` for that command. */
   welcome: string;
+  /** What all of its personas know. A persona's own `lore` is shown to nobody else. */
+  lore: Lore | null;
   reference: Passage[];
   starters: Starters;
 }

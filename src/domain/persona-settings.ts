@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Lore } from './cast.js';
+import { LENGTHS, type Length, Lore } from './cast.js';
 import type { OptionSpec } from './command.js';
-import { Colour, Id, Line, listOf, numberBetween, Prose, section, YesOrNo } from './fields.js';
+import { Colour, Id, Line, listOf, numberBetween, oneOf, Prose, section, YesOrNo } from './fields.js';
 import { LIMITS } from './limits.js';
 import { nameFault } from './names.js';
 
@@ -61,7 +61,7 @@ const LoreEntrySettings = section({
   )
   .transform(({ 'match-case': matchCase, ...entry }) => ({ ...entry, matchCase }));
 
-const LoreSettings = section({
+export const LoreSettings = section({
   depth: numberBetween(1, LIMITS.loreDepth).transform(Math.round),
   tokens: numberBetween(1, LIMITS.loreTokens),
   entries: z.array(LoreEntrySettings, 'must be a list, with a dash before each entry.'),
@@ -103,6 +103,13 @@ const SETTINGS = {
     type: 'word',
     choices: ['yes', 'no'],
   }),
+  length: editable<Length>(oneOf(LENGTHS), 'usual', z.enum(LENGTHS), {
+    description: 'How much they write',
+    type: 'word',
+    choices: LENGTHS,
+  }),
+  /** Posted as it is, to open the scene. */
+  greeting: editable(Prose, '', z.string(), { description: 'What they say to open the scene', type: 'text' }),
   /** Short stage actions: "taps the table". */
   actions: fileOnly(listOf(Line), []),
   /** Messages that they are the right one to answer. */
