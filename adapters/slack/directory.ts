@@ -4,9 +4,10 @@ import { HOUR, MINUTE, SECOND } from '../../src/domain/time.js';
 import type { Monitor } from '../../src/ports/monitor.js';
 import type { ListedChannel } from '../../src/ports/platform.js';
 import type { Api, CallOptions } from './api.js';
-import { report } from './api.js';
+import { failedWith, report } from './api.js';
 import { belongsTo } from './guests.js';
 import type { MessageEvent } from './payloads.js';
+import { File } from './payloads.js';
 import { timeOf, workspaceSpace } from './places.js';
 
 /** Someone is waiting for each of these lookups, so a long rate limit is treated as a failure. */
@@ -25,12 +26,18 @@ interface Profile {
   name: string;
   isBot: boolean;
   managesSpace: boolean;
+  /** Slack would not say who this is. */
+  unknown?: boolean;
 }
 
 /** Who and what Slack's ids stand for. Where Slack will not say, the answer is the one that grants least. */
 export interface Directory {
   /** Only a person's first message waits for Slack. An hour-old answer is renewed behind the next. */
-  profile(userId: string): Promise<Pick<Profile, 'name' | 'isBot'>>;
+  profile(userId: string): Promise<Pick<Profile, 'name' | 'isBot' | 'unknown'>>;
+  /** What a mention of a user group or a public channel reads as. */
+  nameOf(id: string): Promise<string | undefined>;
+  /** With all that the event left out. */
+  file(file: File): Promise<File>;
   /** With their rights as they are now. Undefined for a bot. */
   actor(userId: string): Promise<Actor | undefined>;
   /** Notes what a message event says of its channel, which saves a lookup, and of the time. */
@@ -65,12 +72,31 @@ function kindOf({
 export function createDirectory(api: Api, monitor: Monitor): Directory {
   const profiles = new LRUCache<string, Profile>({ max: 5000, ttl: HOUR, allowStale: true });
   const kinds = new LRUCache<string, Place['kind']>({ max: 5000, ttl: MINUTE });
-  const groups = new LRUCache<'all', { id?: string; users?: string[] }[]>({
+  const groups = new LRUCache<'all', { id?: string; handle?: string; users?: string[] }[]>({
     max: 1,
     ttl: GROUPS_TTL_MS,
     fetchMethod: async () =>
       (await api.call((slack) => slack.usergroups.list({ include_users: true }), BRIEFLY)).usergroups ?? [],
   });
+
+  const names = new LRUCache<string, { name?: string }>({ max: 5000, ttl: 10 * MINUTE, fetchMethod: lookUpName });
+
+  async function lookUpName(id: string): Promise<{ name?: string }> {
+    try {
+      if (id.startsWith('S')) return { name: (await allGroups()).find((group) => group.id === id)?.handle };
+      const { channel = {} } = await api.call((slack) => slack.conversations.info({ channel: id }), BRIEFLY);
+      // A private channel's name is hidden from those outside it.
+      return { name: channel.is_private ? undefined : channel.name };
+    } catch (error) {
+      if (!failedWith(error, 'channel_not_found')) report(monitor, 'looking up a name', error);
+      return {};
+    }
+  }
+
+  async function allGroups(): Promise<{ id?: string; handle?: string; users?: string[] }[]> {
+    const mayList = (await api.identity()).scopes?.includes('usergroups:read');
+    return (mayList && (await groups.fetch('all'))) || [];
+  }
 
   async function lookUpProfile(id: string): Promise<Profile> {
     try {
@@ -86,15 +112,13 @@ export function createDirectory(api: Api, monitor: Monitor): Directory {
       return profile;
     } catch (error) {
       report(monitor, 'looking up a person', error);
-      return { name: id, isBot: false, ...profiles.get(id), managesSpace: false };
+      return { ...(profiles.get(id) ?? { name: id, isBot: false, unknown: true }), managesSpace: false };
     }
   }
 
   async function groupsOf(userId: string): Promise<string[]> {
     try {
-      if (!(await api.identity()).scopes?.includes('usergroups:read')) return [];
-      const all = (await groups.fetch('all')) ?? [];
-      return all.flatMap(({ id, users }) => (id && users?.includes(userId) ? [id] : []));
+      return (await allGroups()).flatMap(({ id, users }) => (id && users?.includes(userId) ? [id] : []));
     } catch (error) {
       report(monitor, 'listing user groups', error);
       return [];
@@ -124,6 +148,19 @@ export function createDirectory(api: Api, monitor: Monitor): Directory {
         void lookUpProfile(id);
       }
       return known ?? lookUpProfile(id);
+    },
+
+    nameOf: async (id) => (await names.fetch(id))?.name,
+
+    async file(file: File): Promise<File> {
+      const { id, file_access } = file;
+      if (!id || file_access !== 'check_file_info') return file;
+      try {
+        return File.parse((await api.call((slack) => slack.files.info({ file: id }), BRIEFLY)).file);
+      } catch (error) {
+        report(monitor, 'looking up a file', error);
+        return file;
+      }
     },
 
     async actor(id: string): Promise<Actor | undefined> {

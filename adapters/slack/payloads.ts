@@ -2,19 +2,89 @@ import { z } from 'zod';
 
 // The parts of Slack's payloads that Coterie reads.
 
-const File = z.object({
-  name: z.string().nullish(),
-  mimetype: z.string().optional(),
+/** Apps fill these fields freely, and one that is odd must not cost the message. */
+const Words = z.string().optional().catch(undefined);
+const listOf = <Item extends z.ZodType>(item: Item): z.ZodCatch<z.ZodArray<Item>> => z.array(item).catch([]);
+
+export const File = z.object({
+  id: Words,
+  name: Words,
+  title: Words,
+  alt_txt: Words,
+  mimetype: Words,
+  /** `slack_audio` for a voice clip. */
+  subtype: Words,
+  /** `tombstone` once it is deleted. */
+  mode: Words,
+  /** In Slack Connect this is `check_file_info`, and only the id comes with it. */
+  file_access: Words,
   size: z.number().default(0),
   url_private: z.string().default(''),
 });
+export type File = z.infer<typeof File>;
 
-/** What a person forwards comes as one of these, with `is_share`. The others are previews of links. */
+const BLOCK_WORDS = [
+  'type',
+  'url',
+  'name',
+  'style',
+  'range',
+  'fallback',
+  'alt_text',
+  'user_id',
+  'channel_id',
+  'usergroup_id',
+] as const;
+const BLOCK_PARTS = [
+  'text',
+  'title',
+  'subtitle',
+  'label',
+  'body',
+  'description',
+  'details',
+  'output',
+  'accessory',
+  'element',
+  'placeholder',
+] as const;
+const BLOCK_LISTS = ['elements', 'fields', 'options', 'blocks', 'child_blocks', 'tasks', 'actions'] as const;
+
+/** A block, an element or a text object of Block Kit, which has dozens of kinds and few names for their fields. */
+export type Block = { [Key in (typeof BLOCK_WORDS)[number]]?: string } & {
+  [Key in (typeof BLOCK_PARTS)[number]]?: Block | string;
+} & { [Key in (typeof BLOCK_LISTS)[number]]?: Block[] } & { rows?: Block[][] };
+
+const fieldsOf = (keys: readonly string[], type: z.ZodType): z.ZodRawShape =>
+  Object.fromEntries(keys.map((key) => [key, type.optional().catch(undefined)]));
+const Block: z.ZodType<Block> = z.lazy(() =>
+  z.object({
+    ...fieldsOf(BLOCK_WORDS, z.string()),
+    ...fieldsOf(BLOCK_PARTS, z.union([z.string(), Block])),
+    ...fieldsOf(BLOCK_LISTS, z.array(Block)),
+    ...fieldsOf(['rows'], z.array(z.array(Block.catch({})))),
+  }),
+);
+
+/** A forwarded message (`is_share`), the preview of a link, or an app's card. */
 const Enclosure = z.object({
   is_share: z.boolean().optional(),
+  is_msg_unfurl: z.boolean().optional(),
+  from_url: Words,
+  service_name: Words,
+  author_name: Words,
+  pretext: Words,
+  title: Words,
+  title_link: Words,
   text: z.string().catch(''),
-  files: z.array(File).catch([]),
+  fields: listOf(z.object({ title: Words, value: z.coerce.string().optional() })),
+  blocks: listOf(Block),
+  actions: listOf(Block),
+  footer: Words,
+  fallback: Words,
+  files: listOf(File),
 });
+export type Enclosure = z.infer<typeof Enclosure>;
 
 export const Message = z.object({
   ts: z.string(),
@@ -22,9 +92,15 @@ export const Message = z.object({
   subtype: z.string().optional(),
   user: z.string().optional(),
   bot_id: z.string().nullish(),
+  /** The name that a bot posted under. */
+  username: Words,
+  bot_profile: z.object({ name: Words }).optional().catch(undefined),
   text: z.string().catch(''),
-  files: z.array(File).default([]),
-  attachments: z.array(Enclosure).catch([]),
+  blocks: listOf(Block),
+  files: listOf(File),
+  attachments: listOf(Enclosure),
+  reactions: listOf(z.object({ name: z.string(), count: z.number(), users: listOf(z.string()) })),
+  reply_count: z.number().optional(),
   edited: z.object({ ts: z.string() }).optional(),
   metadata: z.object({ event_payload: z.record(z.string(), z.unknown()).optional() }).optional(),
 });

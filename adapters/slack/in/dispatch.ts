@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { asEdit } from '../../../src/ports/inbox.js';
 import { report } from '../api.js';
 import { createCommands } from '../commands/run.js';
@@ -33,9 +34,11 @@ async function saveMessageEvent(event: MessageEvent, context: Context, catchUp: 
     // A link's preview or a first reply is a change too, and no edit.
     const edit = asEdit(incoming);
     const { previous_message: before } = event;
-    if (message.text !== before?.text) await inbox.edit(place, incoming.id, edit);
-    else if (attachmentsOf(before).some(({ name }) => !edit.files?.includes(name)))
-      await inbox.edit(place, incoming.id, { files: edit.files });
+    if (message.text !== before?.text) return inbox.edit(place, incoming.id, edit);
+    const { files, embeds } = edit;
+    const lostFile = (await attachmentsOf(before, directory)).some(({ name }) => !files?.includes(name));
+    if (lostFile || !isDeepStrictEqual(message.attachments, before.attachments))
+      await inbox.edit(place, incoming.id, { files, embeds });
   });
 }
 
@@ -95,7 +98,9 @@ export function createDispatcher(context: Context): Dispatcher {
     const line = mentionedCommand(event.text, botId);
     if (!user || line === undefined || event.edited) return saveMessageEvent(event, context, catchUp).then(ack);
     const caller = { user, channel: event.channel, root: rootOf(event) };
-    return ackWith(commands.mention(caller, event.ts, line, attachmentsOf(event)[0]));
+    return ackWith(
+      attachmentsOf(event, directory).then(([upload]) => commands.mention(caller, event.ts, line, upload)),
+    );
   };
 
   async function track(start: () => Promise<void>): Promise<void> {

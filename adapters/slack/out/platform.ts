@@ -147,7 +147,7 @@ export function createPlatform({ api, directory, typing, botToken, publicUrl, mo
       const found = new Map<string, Edit>();
       const wanted = new Set(ids);
       for (const message of history.filter(({ ts, subtype }) => wanted.has(ts) && subtype !== 'tombstone')) {
-        const files = attachmentsOf(message).map(({ name }) => name);
+        const files = (await attachmentsOf(message, directory)).map(({ name }) => name);
         const edited = message.edited && (await toIncoming(message, place, userId, directory));
         found.set(message.ts, { text: edited?.text ?? message.text, editedAt: edited?.editedAt, files });
       }

@@ -20,6 +20,7 @@ const SCOPE_BY_PREFIX = {
   'reactions.': 'reactions:write',
   'users.': 'users:read',
   'usergroups.': 'usergroups:read',
+  'files.info': 'files:read',
   'files.': 'files:write',
   'conversations.open': 'im:write',
 };
@@ -138,6 +139,8 @@ export function createMethods({ origin, workspace, timeline, log, scopes, histor
       log.views.push(args);
       return { view: { ...args.view, id: workspace.newId('V') } };
     },
+
+    'files.info': ({ file }) => ({ file: workspace.sharedFiles.get(file)?.info ?? fail('file_not_found') }),
 
     'files.getUploadURLExternal': ({ filename, length }) => {
       if (!filename || !(Number(length) > 0)) fail('invalid_arguments');

@@ -18,7 +18,9 @@ export interface Say extends Where {
   subtype?: string;
   /** A result of `say`, passed on with this message. */
   forward?: Json;
-  files?: { name: string; content: string | Buffer; mimetype?: string }[];
+  files?: { name: string; content: string | Buffer; mimetype?: string; subtype?: string }[];
+  /** Raw fields of the message, such as `blocks`. */
+  extra?: Json;
 }
 
 export interface Said extends Json {
@@ -49,11 +51,12 @@ export function createPeople(
     return { who: userOf(user), channel: dm ? workspace.dmWith(userOf(user)) : channelOf(channelId) };
   }
 
-  function share({ name, content, mimetype = 'text/plain' }: NonNullable<Say['files']>[number]): Json {
+  function share({ name, content, mimetype = 'text/plain', subtype }: NonNullable<Say['files']>[number]): Json {
     const id = workspace.newId('F');
     const data = Buffer.from(content);
-    workspace.sharedFiles.set(id, { data, mimetype });
-    return { id, name, mimetype, size: data.length, url_private: `${origin}/files/${id}` };
+    const info = { id, name, mimetype, subtype, size: data.length, url_private: `${origin}/files/${id}` };
+    workspace.sharedFiles.set(id, { data, mimetype, info });
+    return info;
   }
 
   function newTrigger(): string {
@@ -83,6 +86,7 @@ export function createPeople(
         files: files?.map(share),
         attachments: rest.forward && [{ is_share: true, text: rest.forward.text, files: rest.forward.files }],
         ...(who.is_bot && { bot_id: 'B0OTHER' }),
+        ...rest.extra,
       });
       const mentioned = channel.is_member && channel.kind !== 'im' && text.includes(`<@${users.bot.id}>`);
       const mention =

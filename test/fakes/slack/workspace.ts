@@ -85,7 +85,7 @@ export function createWorkspace() {
     },
     userGroups: [{ id: 'S0MODS', handle: 'mods', users: [users.bob.id] }],
     /** The contents of the files that people have shared, by id. */
-    sharedFiles: new Map<string, { data: Buffer; mimetype: string }>(),
+    sharedFiles: new Map<string, { data: Buffer; mimetype: string; info: Json }>(),
     channels,
     addChannel,
     channelOf,
