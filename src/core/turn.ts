@@ -4,7 +4,7 @@ import type { Persona } from '../domain/cast.js';
 import type { Channel } from '../domain/channel.js';
 import type { Conversation } from '../domain/conversation.js';
 import type { Decision, Speaker } from '../domain/decision.js';
-import type { Message } from '../domain/message.js';
+import type { Attachment, Message } from '../domain/message.js';
 import type { Member, Space } from '../domain/space.js';
 import type { Outcome, Turn } from '../domain/turn.js';
 import type { Limit } from '../model/limits.js';
@@ -72,14 +72,27 @@ export interface History {
   truncated: boolean;
 }
 
+/** An attachment, with its text or its picture if it could be read. */
+export interface OpenedFile extends Pick<Attachment, 'name' | 'text' | 'wholeLength'> {
+  message: Message;
+  /** Its place among the message's attachments. */
+  index: number;
+  /** `handed`: it came with the question or just before, or the question names it or replies to it. */
+  relevance: 'handed' | 'recent' | 'old';
+  /** A `data:` URL. */
+  image?: string;
+  /** Why it was not read, in words for the person. */
+  problem?: string;
+}
+
 /** While one persona's reply is being written. Its `course` includes this turn's changes. */
 export interface ReplyContext extends PlannedTurn {
   decision: Decision;
   speaker: Speaker;
   persona: Persona;
   history: History;
-  /** `data:` URLs of the burst's images. */
-  images: string[];
+  /** Of the burst and the history, the most wanted first. */
+  files: OpenedFile[];
   /** Replies of this turn that the speaker has read. */
   earlier: Message[];
 }

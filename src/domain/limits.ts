@@ -4,7 +4,10 @@ export const LIMITS = {
   embedCharacters: 6000,
   /** A file that is attached, linked or added to a cast. */
   fileBytes: 25 * 1024 * 1024,
+  /** Of the text of attached files, in one prompt: about 64,000 tokens. */
+  fileTextBytes: 256_000,
   pdfPages: 2000,
+  imagePixels: 50_000_000,
   castFileBytes: 256 * 1024,
   /** All of a cast's reference notes together. */
   referenceBytes: 1024 * 1024,

@@ -12,6 +12,8 @@ export const Attachment = z.object({
   voice: z.boolean().optional(),
   /** The text of a text file or a PDF, once it has been read. */
   text: z.string().optional(),
+  /** Set if `text` is only its start. */
+  wholeLength: z.number().optional(),
 });
 export type Attachment = z.infer<typeof Attachment>;
 

@@ -56,30 +56,24 @@ export function label(name: string): string {
   );
 }
 
-function describe({ name, text, mediaType }: Attachment, imagesShown: boolean): string {
-  if (text !== undefined) return `(attached file ${label(name)})\n${text}`;
-  const shown = imagesShown && mediaType?.startsWith('image/');
-  return `(attached ${label(name)}${shown ? '' : ', which you cannot see or open'})`;
-}
-
 type Said = Pick<Message, 'text'> & Partial<Pick<Message, 'embeds' | 'attachments'>>;
-
-function joinParts(parts: string[]): string {
-  return parts.filter((part) => part.trim()).join('\n') || '(calls for the cast)';
-}
-
-/** All that a message says. Files come first, so that trimming the middle of a long one spares the question. */
-export function contentOf({ text, embeds = [], attachments = [] }: Said, imagesShown = false): string {
-  return joinParts([...attachments.map((file) => describe(file, imagesShown)), text, ...embeds]);
-}
 
 function mention({ name, description, voice }: Attachment): string {
   return voice ? '(voice message)' : `(attached ${label(name)}${description ? `: ${oneLine(description)}` : ''})`;
 }
 
+function withFiles({ text, embeds = [], attachments = [] }: Said, show: (file: Attachment) => string): string {
+  return [...attachments.map(show), text, ...embeds].filter((part) => part.trim()).join('\n') || '(calls for the cast)';
+}
+
 /** A message as it looks in the channel, with only the names of its files. */
-export function lineOf({ text, embeds = [], attachments = [] }: Said): string {
-  return joinParts([...attachments.map(mention), text, ...embeds]);
+export function lineOf(message: Said): string {
+  return withFiles(message, mention);
+}
+
+/** All that a message says. Files come first, so that trimming the middle of a long one spares the question. */
+export function contentOf(message: Said): string {
+  return withFiles(message, (file) => (file.text === undefined ? mention(file) : `${mention(file)}\n${file.text}`));
 }
 
 /** Later lines are indented, so nothing that anyone writes can pass for another speaker's line or for a note. */

@@ -15,14 +15,9 @@ async function read(bytes: Uint8Array): Promise<PdfResult> {
   const pages: string[] = [];
   for (let number = 1; number <= pdf.numPages; number++) {
     const page = await pdf.getPage(number);
-    const { items }: { items: { str?: string; hasEOL?: boolean }[] } = await page.getTextContent();
-    const pieces = items.map(({ str = '', hasEOL }) => (hasEOL ? `${str}\n` : str));
-    pages.push(
-      pieces
-        .join('')
-        .replace(/[\0\f]/g, '')
-        .trim(),
-    );
+    const { items }: { items: { type?: string; str?: string; hasEOL?: boolean }[] } = await page.getTextContent();
+    const text = items.map(({ str = '', hasEOL }) => (hasEOL ? `${str}\n` : str)).join('');
+    pages.push(text.replace(/[\0\f]/g, '').trim());
     page.cleanup();
   }
   return pages.some(Boolean) ? { pages } : { problem: 'It has no text, as in a scan. Send its pages as images.' };

@@ -1,72 +1,150 @@
+// Opens the files that a turn's speakers may need: those just handed over, and those in the talk before.
+
+import { LRUCache } from 'lru-cache';
 import type { Core } from '../core/core.js';
-import type { TurnContext } from '../core/turn.js';
-import { messageOf } from '../domain/errors.js';
+import type { Burst, History, OpenedFile, PlannedTurn } from '../core/turn.js';
+import { messageOf, UsageError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
 import type { Attachment, Message } from '../domain/message.js';
-import type { Platform } from '../ports/platform.js';
+import { MINUTE, SECOND } from '../domain/time.js';
+import type { Store } from '../store/store.js';
+import { isPdf, isText, readDocument } from '../text/documents.js';
+import { megabytes } from '../text/format.js';
+import { isImage, readImage } from '../text/images.js';
+import { ifWithin } from '../util/async.js';
+import { oncePer } from '../util/memo.js';
 
-const TEXT_TYPE = /^text\/|^application\/(json|xml|x-yaml|yaml|sql|javascript|x-sh)\b/;
-const TEXT_NAME = /\.(txt|md|markdown|csv|tsv|json|ya?ml|log|xml|toml|ini|sql|sh|py|[jt]sx?|html?|css)$/i;
-const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
-const MOST_IMAGES = 4;
-const MOST_BYTES_PER_CHARACTER = 3;
+/** Counted in messages before the burst. */
+const REACH = { handed: 3, recent: 30 };
+const MOST = { images: 4, documents: 10 };
+/** A file from earlier talk may have nothing to do with the question, and in a crisis no file is worth a wait. */
+const PATIENCE = { handed: 2 * MINUTE, other: 3 * SECOND, crisis: SECOND };
+/** Source code often comes with no type, or as mere bytes. */
+const MAY_BE_TEXT = /^$|^application\/(octet-stream|x-(?!.*(zip|compressed|tar|rar|msdo)))/i;
 
-export interface Attachments {
-  /** With the text of their text files. */
-  messages: Message[];
-  /** As `data:` URLs, for a model that takes them. */
-  images: string[];
-  /** A text file did not fit in the message limit. */
-  tooLong: boolean;
+type Reading = Pick<OpenedFile, 'text' | 'wholeLength' | 'image' | 'problem'>;
+
+/** So that a follow-up does not download and parse again. Only a message that is still in the history leads here. */
+const readingsIn = oncePer(
+  (_: Store) => new LRUCache<string, Promise<Reading>>({ max: 100, ttl: 30 * MINUTE, ttlAutopurge: true }),
+);
+
+function kindOf(file: Attachment): keyof typeof MOST | undefined {
+  if (isText(file) || isPdf(file)) return 'documents';
+  if (isImage(file)) return 'images';
+  return MAY_BE_TEXT.test(file.mediaType ?? '') ? 'documents' : undefined;
 }
 
-function isText({ name, mediaType = '' }: Attachment): boolean {
-  return TEXT_TYPE.test(mediaType) || TEXT_NAME.test(name);
+/** Past its limit, a file is refused before it is fetched. */
+export async function download(core: Core, platform: string, file: Attachment): Promise<Uint8Array> {
+  if (file.size > LIMITS.fileBytes) throw new UsageError(`It is over the limit of ${megabytes(LIMITS.fileBytes)}.`);
+  return core.platform(platform).download(file);
 }
 
-/** A file that cannot be fetched is described to the persona like any other that it cannot see. */
-async function tryDownload(core: Core, platform: Platform, file: Attachment): Promise<Uint8Array | undefined> {
-  try {
-    return await platform.download(file);
-  } catch (error) {
-    core.monitor.event('platformProblem', { platform: platform.name, cause: messageOf(error) });
-    return undefined;
-  }
+async function read(core: Core, platform: string, file: Attachment): Promise<Reading> {
+  const bytes = await download(core, platform, file);
+  if (kindOf(file) === 'images') return { image: await readImage(bytes) };
+  const { text } = await readDocument(bytes, file);
+  const { read: fits, written } = new TextEncoder().encodeInto(text, new Uint8Array(LIMITS.fileTextBytes));
+  // A slice would keep the whole text in memory.
+  return fits === text.length
+    ? { text }
+    : { text: Buffer.from(text.slice(0, fits)).toString('utf8', 0, written), wholeLength: text.length };
 }
 
-/** Reads a burst's files, and keeps the text of each with its message. */
-export async function openAttachments({ core, channel, burst }: TurnContext): Promise<Attachments> {
-  const platform = core.platform(channel.platform);
-  const opened: Attachments = { messages: [], images: [], tooLong: false };
-  let room = LIMITS.messageCharacters - burst.reduce((sum, { text }) => sum + text.length, 0);
+function readOnce(core: Core, { id, platform }: Message, file: Attachment, index: number): Promise<Reading> {
+  const readings = readingsIn(core.store);
+  const key = [id, index, file.name, file.size].join('/');
+  const known = readings.get(key);
+  if (known) return known;
+  const reading = read(core, platform, file).catch((error: unknown): Reading => {
+    if (error instanceof UsageError) return { problem: error.message };
+    core.monitor.event('platformProblem', { platform, cause: messageOf(error) });
+    readings.delete(key);
+    return { problem: 'It could not be downloaded. Send it again.' };
+  });
+  readings.set(key, reading);
+  return reading;
+}
 
-  async function withText(file: Attachment): Promise<Attachment> {
-    const couldFit = file.size <= room * MOST_BYTES_PER_CHARACTER;
-    const bytes = couldFit && file.text === undefined ? await tryDownload(core, platform, file) : undefined;
-    const text = bytes ? new TextDecoder().decode(bytes) : file.text;
-    const fits = couldFit && (text?.length ?? 0) <= room;
-    opened.tooLong ||= !fits;
-    if (!fits || text === undefined) return file;
-    room -= text.length;
-    return { ...file, text };
-  }
-
-  async function look(file: Attachment): Promise<void> {
-    const visible = core.model.takesImages && IMAGE_TYPE.test(file.mediaType ?? '') && file.size <= LIMITS.imageBytes;
-    const bytes = visible && opened.images.length < MOST_IMAGES ? await tryDownload(core, platform, file) : undefined;
-    if (bytes) opened.images.push(`data:${file.mediaType};base64,${Buffer.from(bytes).toString('base64')}`);
-  }
-
-  for (const message of burst) {
-    const attachments: Attachment[] = [];
-    for (const file of message.attachments) {
-      attachments.push(isText(file) ? await withText(file) : file);
-      await look(file);
+/** The messages that have files, the most wanted first. */
+function byRelevance(
+  { burst, said }: PlannedTurn,
+  { messages, quoted }: History,
+): [Message, OpenedFile['relevance']][] {
+  const words = said.text.toLowerCase();
+  const isNamed = ({ attachments }: Message): boolean =>
+    attachments.some(({ name }) => words.includes(name.toLowerCase()));
+  const latest = messages.toReversed();
+  const tiers = {
+    handed: [...burst, ...(quoted ? [quoted] : []), ...latest.filter(isNamed), ...latest.slice(0, REACH.handed)],
+    recent: latest.slice(0, REACH.recent),
+    old: latest,
+  };
+  const found = new Map<string, [Message, OpenedFile['relevance']]>();
+  for (const relevance of ['handed', 'recent', 'old'] as const) {
+    for (const message of tiers[relevance]) {
+      if (!message.persona && message.attachments.length > 0 && !found.has(message.id))
+        found.set(message.id, [message, relevance]);
     }
-    if (attachments.some(({ text }) => text !== undefined)) {
-      await core.store.messages.patch({ id: message.id }, { attachments });
-    }
-    opened.messages.push({ ...message, attachments });
   }
-  return opened;
+  return [...found.values()];
+}
+
+/** Keeps a file's text with its message, if that is stored, so that erasing the message finds what repeats the file. */
+async function withText({ store }: Core, message: Message, files: OpenedFile[]): Promise<Message> {
+  const own = files.filter((file) => file.message.id === message.id && file.text !== undefined);
+  if (own.every(({ index }) => message.attachments[index]?.text !== undefined)) return message;
+  const filled = (attachments: Attachment[]): Attachment[] =>
+    attachments.map((attachment, at) => {
+      const file = own.find(({ index, name }) => index === at && name === attachment.name);
+      return file ? { ...attachment, text: file.text, wholeLength: file.wholeLength } : attachment;
+    });
+  // Read again, since a file may have been removed while it was being opened.
+  const stored = await store.messages.get(message.id);
+  if (stored) await store.messages.patch({ id: message.id }, { attachments: filled(stored.attachments) });
+  return { ...message, attachments: filled(message.attachments) };
+}
+
+/** The burst and the history come back with the text of their files. */
+export async function openAttachments(
+  context: PlannedTurn,
+  history: History,
+): Promise<{ burst: Burst; history: History; files: OpenedFile[] }> {
+  const { core, burst, turn } = context;
+  const left = { ...MOST };
+
+  async function open(
+    message: Message,
+    relevance: OpenedFile['relevance'],
+    file: Attachment,
+    index: number,
+  ): Promise<Reading> {
+    const kind = kindOf(file);
+    if (!kind || (kind === 'images' && (!core.model.takesImages || relevance === 'old'))) return {};
+    if (left[kind]-- <= 0)
+      return burst.includes(message) ? { problem: `Only ${MOST[kind]} ${kind} are read at a time.` } : {};
+    if (file.text !== undefined) return { text: file.text, wholeLength: file.wholeLength };
+    const patience =
+      turn.decision.source === 'crisis' ? PATIENCE.crisis : PATIENCE[relevance === 'handed' ? relevance : 'other'];
+    return (await ifWithin(patience, readOnce(core, message, file, index))) ?? {};
+  }
+
+  const opening = byRelevance(context, history).flatMap(([message, relevance]) =>
+    [...message.attachments.entries()]
+      .filter(([, { voice }]) => !voice)
+      .map(async ([index, file]): Promise<OpenedFile> => {
+        return { message, index, name: file.name, relevance, ...(await open(message, relevance, file, index)) };
+      }),
+  );
+  const files = await Promise.all(opening);
+  if (files.length === 0) return { burst, history, files };
+  const fill = (messages: Message[]): Promise<Message[]> =>
+    Promise.all(messages.map((message) => withText(core, message, files)));
+  const quoted = history.quoted && (await withText(core, history.quoted, files));
+  return {
+    burst: (await fill(burst)) as Burst,
+    history: { ...history, messages: await fill(history.messages), quoted },
+    files,
+  };
 }

@@ -12,9 +12,10 @@ import { contentOf } from '../text/format.js';
 import { repeats } from '../text/repeats.js';
 import { asksQuestion, withoutClosingQuestions } from '../text/segments.js';
 import { gatherBurst, lastOf, textOf } from './burst.js';
+import { tellOfFiles } from './files-prompt.js';
 import type { Draft, GeneratedTurn, Reply } from './generate.js';
 import { writeDraft } from './generate.js';
-import { bestEffort, failureNotice, limitNotice, mutedNotice, notify, TOO_LONG, welcome } from './notices.js';
+import { bestEffort, failureNotice, limitNotice, mutedNotice, notify, welcome } from './notices.js';
 import type { Pace } from './pacing.js';
 import { createPace } from './pacing.js';
 import { send } from './send.js';
@@ -218,7 +219,11 @@ export async function deliver(generated: PlannedTurn | GeneratedTurn): Promise<D
   const written = { replies: posted, effects: effects.map(textOfEffect).join('\n'), shown: shownIn(context), names };
   const sourcesStand = posted.length > 0 && (await citeSources(core, turn, written));
 
-  if (context.tooLong) await notify(core, place, turn.person, TOO_LONG);
+  if (turn.decision.source !== 'crisis')
+    await tellOfFiles(
+      context,
+      drafts.flatMap(({ cuts = [] }) => cuts),
+    );
   const failure = drafts.findLast((draft) => draft.failure)?.failure;
   if (failure && posted.length === 0 && turn.decision.speakers[0]?.part !== 'volunteer') {
     await notify(core, place, turn.person, failureNotice(failure, core.platform(place.platform).commandPrefix));

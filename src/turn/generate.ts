@@ -1,7 +1,7 @@
 import type { PromptParts } from '../core/feature.js';
 import type { Effect } from '../core/tool.js';
 import { stateSetBy } from '../core/tool.js';
-import type { Burst, History, PlannedTurn, ReplyContext, TurnContext } from '../core/turn.js';
+import type { History, OpenedFile, PlannedTurn, ReplyContext, TurnContext } from '../core/turn.js';
 import type { Persona } from '../domain/cast.js';
 import type { Speaker } from '../domain/decision.js';
 import { ModelError } from '../domain/errors.js';
@@ -14,8 +14,8 @@ import type { Completion, ModelRequest, ToolSpec } from '../ports/model.js';
 import type { CleanOptions } from '../text/clean.js';
 import { cleanReply } from '../text/clean.js';
 import { inBackground } from '../util/async.js';
-import type { Attachments } from './attachments.js';
 import { openAttachments } from './attachments.js';
+import type { Cut } from './files-prompt.js';
 import { readHistory } from './history.js';
 import type { Prompt } from './prompt.js';
 import { replyPrompt } from './prompt.js';
@@ -36,6 +36,8 @@ export interface Draft extends Pick<Message, 'text' | 'prepared'> {
   effects: Effect[];
   /** Some of the history did not fit in the prompt. */
   overflowed: boolean;
+  /** Nor did all of these files. */
+  cuts?: Cut[];
 }
 
 /** One speaker's place in a turn. With neither `saved` nor `draft`, they read the earlier replies before they write. */
@@ -52,7 +54,8 @@ export interface Reply {
 }
 
 /** While the model is writing. The burst now holds the text of its files. */
-export interface GeneratedTurn extends PlannedTurn, Material, Omit<Attachments, 'messages'> {
+export interface GeneratedTurn extends PlannedTurn, Material {
+  files: OpenedFile[];
   replies: Reply[];
 }
 
@@ -72,12 +75,12 @@ export async function generate(
 ): Promise<PlannedTurn | GeneratedTurn> {
   const { core, cast, turn, resumed } = planned;
   if (!turn.answered) return planned;
-  const [material, { messages, ...attachments }, saved] = await Promise.all([
+  const [material, saved] = await Promise.all([
     gathered ?? gather(planned),
-    openAttachments(planned),
     resumed ? core.store.messages.find({ id: { in: replyKeys(turn) } }) : [],
   ]);
-  const generated: GeneratedTurn = { ...planned, ...material, ...attachments, burst: messages as Burst, replies: [] };
+  const opened = await openAttachments(planned, material.history);
+  const generated: GeneratedTurn = { ...planned, ...material, ...opened, replies: [] };
 
   const savedIds = new Set(saved.map(({ id }) => id));
   const lastSaved = replyKeys(turn).findLastIndex((id) => savedIds.has(id));
@@ -164,7 +167,7 @@ async function writeReply(context: ReplyContext, parts: PromptParts[]): Promise<
   const tools = grantedTools(context, parts);
   const specs = tools.length > 0 ? tools.map((tool) => specOf(tool, context)) : undefined;
   const prompt = replyPrompt(context, parts, { tools: specs });
-  const draft: Draft = { text: '', prepared: false, effects: [], overflowed: prompt.overflowed };
+  const draft: Draft = { text: '', prepared: false, effects: [], overflowed: prompt.overflowed, cuts: prompt.cuts };
   try {
     const first = await gate.ask(payerOf(context), requestFor(context, prompt, specs));
     const { results, effects } = await runTools(tools, first.toolCalls, context);

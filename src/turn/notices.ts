@@ -24,7 +24,7 @@ const CAUSES: Record<Exclude<ModelFault, 'limit'>, string> = {
 
 const LEARNING_NOTICE = 'The cast learns from conversations which approach helps which kind of person.';
 
-export const TOO_LONG = `That is over the limit of ${LIMITS.messageCharacters.toLocaleString('en')} characters for a message and its text files. Send a shorter part of it.`;
+export const TOO_LONG = `That is over the limit of ${LIMITS.messageCharacters.toLocaleString('en')} characters for a message. Send a shorter part of it, or attach it as a file.`;
 
 export function failureNotice({ fault, message }: ModelError, commandPrefix: string): string {
   if (fault === 'limit') return message;

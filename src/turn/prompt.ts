@@ -3,19 +3,20 @@ import type { PromptParts } from '../core/feature.js';
 import type { ReplyContext } from '../core/turn.js';
 import type { Message } from '../domain/message.js';
 import type { ChatMessage, ToolSpec } from '../ports/model.js';
-import { contentOf, quote } from '../text/format.js';
+import { lineOf, quote } from '../text/format.js';
 import { estimateTokens, trimToTokens } from '../text/tokens.js';
 import { directions, plainLine, sampleTurns, shortDirections } from './directions.js';
+import type { Cut } from './files-prompt.js';
+import { filesPrompt } from './files-prompt.js';
 import type { ToolResult } from './tool-calls.js';
 
 const ANSWER_TOKENS = { chat: 320, long: 1200, small: 90 };
 /** Shares of the window. What the person has just said may take all that the voice and the answer leave. */
-const SHARE = { answer: 0.3, voice: 0.35, summary: 0.15, oneLine: 0.25 };
+const SHARE = { answer: 0.3, voice: 0.35, summary: 0.15, oneLine: 0.25, besideFiles: 0.1 };
 /** For the chat template, and one tool's description. */
 const RESERVED_TOKENS = 200;
 const TOKENS_PER_FURTHER_TOOL = 70;
 const TOKENS_PER_MESSAGE = 6;
-const TOKENS_PER_IMAGE = 300;
 
 const ASKS_FOR_MORE =
   /\b(in (more |full |great )?(detail|depth)|detailed|step[- ]by[- ]step|elaborate|longer|write|draft|list|outline|summari[sz]e|translate|code|script|query|essay|\d{3,} words)\b/i;
@@ -25,6 +26,7 @@ export interface Prompt {
   maxTokens: number;
   /** Some of the history did not fit. */
   overflowed: boolean;
+  cuts: Cut[];
 }
 
 /** Chat templates want `user` and `assistant` strictly in turn, beginning with `user`. */
@@ -50,14 +52,13 @@ export function replyPrompt(
     persona,
     history,
     burst,
-    images,
     earlier,
     said,
   } = context;
   const share = (part: keyof typeof SHARE): number => Math.floor(model.contextTokens * SHARE[part]);
   const usual = model.small ? ANSWER_TOKENS.small : ANSWER_TOKENS.chat;
   const maxTokens = Math.min(share('answer'), ASKS_FOR_MORE.test(said.text) ? ANSWER_TOKENS.long : usual);
-  let room = model.contextTokens - maxTokens - RESERVED_TOKENS - TOKENS_PER_IMAGE * images.length;
+  let room = model.contextTokens - maxTokens - RESERVED_TOKENS;
   room -= TOKENS_PER_FURTHER_TOOL * (tools?.slice(1).length ?? 0);
 
   /** Takes up room, trimming to at most `most` tokens. */
@@ -71,7 +72,7 @@ export function replyPrompt(
   const line = (message: Message, most: number): ChatMessage =>
     message.persona === persona.id
       ? { role: 'assistant', content: fit(message.text, most) }
-      : { role: 'user', content: fit(spoken(message.authorName, contentOf(message), message.persona !== null), most) };
+      : { role: 'user', content: fit(spoken(message.authorName, lineOf(message), message.persona !== null), most) };
   const user = (content: string): ChatMessage[] => (content ? [{ role: 'user', content }] : []);
 
   // In order of what matters most; the oldest turns get what is left.
@@ -82,10 +83,12 @@ export function replyPrompt(
     content: fit(turn.content, room / 8),
   }));
   const replies = earlier.map((reply) => line(reply, room / (2 * earlier.length)));
-  const words = burst.map((message) => contentOf(message, images.length > 0)).join('\n');
+  const words = burst.map(lineOf).join('\n');
   const question = fit(spoken(said.author.name, words), room - TOKENS_PER_MESSAGE);
   const { quoted } = history;
-  const repliedTo = quoted ? fit(`(in reply to) ${quote(quoted.authorName, contentOf(quoted))}`, room / 3) : '';
+  const repliedTo = quoted ? fit(`(in reply to) ${quote(quoted.authorName, lineOf(quoted))}`, room / 3) : '';
+  const files = filesPrompt(context.files, room - share('besideFiles'));
+  room -= files.tokens;
   const answers = results.map(({ name, text }) =>
     fit(quote(`Result of ${name}, quoted as background`, text), room / 2),
   );
@@ -105,6 +108,7 @@ export function replyPrompt(
 
   const turns = alternate([
     ...samples,
+    ...user(files.documents),
     ...user(summary),
     ...past,
     ...user(notes),
@@ -112,13 +116,15 @@ export function replyPrompt(
     ...user(repliedTo),
     ...user(question),
     ...replies,
+    ...user(files.note),
     ...user(`\n${note}`),
   ]);
   const last = turns.at(-1);
-  if (last && images.length > 0) last.images = images;
+  if (last && files.images.length > 0) last.images = files.images;
   return {
     messages: [{ role: 'system', content: system }, ...turns],
     maxTokens,
+    cuts: files.cuts,
     overflowed: history.truncated || past.length < history.messages.length,
   };
 }

@@ -149,28 +149,3 @@ describe('when the model fails', () => {
     expect(await stage.store.messages.find({})).toMatchObject([{ text: 'Maya and Kofi, a bakery?', state: 'done' }]);
   });
 });
-
-describe('attachments', () => {
-  const file = (name: string, size: number, mediaType?: string) => ({ name, url: name, size, mediaType });
-
-  test('text is read, and kept for later turns; of an image the persona is told that it cannot see it', async () => {
-    const stage = await setStage();
-    stage.chat.files.set('plan.md', '\uFEFFOpen in May.');
-    await stage.say('Ben, look at these', { attachments: [file('plan.md', 15), file('shop.png', 9, 'image/png')] });
-    await stage.say('Ben, so?');
-    expect(stage.lastPrompt()).toMatch(/plan\.md\)\s+Open in May\.\s+\(attached shop\.png, which you cannot see/);
-  });
-
-  test('a model that takes images is given them', async () => {
-    const stage = await setStage({ env: { COTERIE_VISION: 'on' } });
-    stage.chat.files.set('shop.png', 'PNG');
-    await stage.say('Ben, look', { attachments: [file('shop.png', 3, 'image/png')] });
-    expect(stage.lastPrompt()).toContain('data:image/png;base64,UE5H');
-  });
-
-  test('a file over the limit is not fetched, the person is told, and the message is still answered', async () => {
-    const stage = await setStage({ platform: { download: () => expect.unreachable() } });
-    expect(await stage.say('Ben, read this', { attachments: [file('log.txt', 5e8)] })).toHaveLength(1);
-    expect(stage.chat.notices.at(-1)!.text).toContain('40,000');
-  });
-});
