@@ -1,4 +1,5 @@
 import type { Core } from '../src/core/core.js';
+import { localeOf } from '../src/core/locale.js';
 import type { Answer, CommandCall, CommandSpec, Suggestion } from '../src/domain/command.js';
 import { messageOf, UnavailableError, UsageError } from '../src/domain/errors.js';
 import { LIMITS } from '../src/domain/limits.js';
@@ -33,8 +34,8 @@ export async function commandContext(
     loadSpace(core.store, place.space),
     loadChannel(core, place),
   ]);
-  const cast = await core.casts.of(space, castName);
-  const here = { platform: core.platform(place.platform), space, channel, settings, cast };
+  const [cast, locale] = await Promise.all([core.casts.of(space, castName), localeOf(core, space, place, actor.id)]);
+  const here = { platform: core.platform(place.platform), space, channel, settings, cast, ...locale };
   return {
     id,
     place,

@@ -1,4 +1,5 @@
 import type { Core } from '../../src/core/core.js';
+import type { Locale } from '../../src/core/locale.js';
 import type { Cast } from '../../src/domain/cast.js';
 import type { Answer, CommandCall, CommandSpec, OptionSpec, Suggestion } from '../../src/domain/command.js';
 import type { Space } from '../../src/domain/space.js';
@@ -6,7 +7,7 @@ import type { Platform } from '../../src/ports/platform.js';
 import type { LoadedChannel } from '../../src/store/channels.js';
 
 /** The call, and what every command needs to know about where it was made. */
-export interface Context extends Omit<CommandCall, 'invocation'>, Pick<LoadedChannel, 'channel' | 'settings'> {
+export interface Context extends Locale, Omit<CommandCall, 'invocation'>, Pick<LoadedChannel, 'channel' | 'settings'> {
   core: Core;
   platform: Platform;
   space: Space;

@@ -12,6 +12,7 @@ import type { Where } from '../ports/database.js';
 import type { Addressee } from '../routing/addressee.js';
 import type { RoutingInput } from '../routing/input.js';
 import type { Core } from './core.js';
+import type { Locale } from './locale.js';
 import type { Effect } from './tool.js';
 
 /** The sole right to take turns in a channel. */
@@ -32,7 +33,7 @@ export interface Lease {
 export type Burst = [Message, ...Message[]];
 
 /** What is known before anything is decided. */
-export interface TurnContext extends RoutingInput {
+export interface TurnContext extends RoutingInput, Locale {
   core: Core;
   lease: Lease;
   startedAt: number;

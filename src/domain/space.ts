@@ -37,6 +37,9 @@ export const Space = z.object({
   adminRoles: z.array(z.string()).default([]),
   /** Replaces the cast's help resources in a crisis reply. */
   resources: z.string().nullable().default(null),
+  /** Null leaves these to the platform. */
+  timeZone: z.string().nullable().default(null),
+  language: z.string().nullable().default(null),
   personas: z.array(PersonaEdit).default([]),
 });
 export type Space = z.infer<typeof Space>;

@@ -58,6 +58,8 @@ export interface Platform {
   openThread(place: Place, title: string, text: string): Promise<Place | undefined>;
   /** A space's channels, without their threads, also those where the cast has never been. */
   listChannels?(space: string): Promise<ListedChannel[]>;
+  /** The person's own time zone, and the language that is set for them or their space, where the platform knows. */
+  localeOf?(place: Place, personId: string): Promise<{ timeZone?: string; language?: string }>;
   /** What people call the roles of that place's space, by id. */
   roleNames?(place: Place): Promise<Map<string, string>>;
   /**

@@ -1,5 +1,6 @@
 import { UsageError } from '../domain/errors.js';
 import { DAY } from '../domain/time.js';
+import { wallTime } from './zones.js';
 
 const YEAR_FIRST = /^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(.*)$/;
 const YEAR_LAST = /^(\d{1,2})([-/.])(\d{1,2})\2(\d{4})(.*)$/;
@@ -52,19 +53,20 @@ export function parseTime(spelled: string): number {
 const DATE = new Intl.DateTimeFormat('en-GB', { timeZone: 'UTC', day: 'numeric', month: 'short', year: 'numeric' });
 const WEEKDAY = new Intl.DateTimeFormat('en', { timeZone: 'UTC', weekday: 'long' });
 
-export function weekdayAndDate(at: number): string {
-  return `${WEEKDAY.format(at)} ${DATE.format(at)}`;
+export function weekdayAndDate(at: number, zone: string): string {
+  const wall = wallTime(at, zone);
+  return `${WEEKDAY.format(wall)} ${DATE.format(wall)}`;
 }
 
-export function when(at: number, now: number): string {
-  const days = Math.floor(now / DAY) - Math.floor(at / DAY);
+export function when(at: number, now: number, zone: string): string {
+  const days = Math.floor(wallTime(now, zone) / DAY) - Math.floor(wallTime(at, zone) / DAY);
   if (days === 0 || days === 1) return days ? 'yesterday' : 'today';
-  return days > 0 && days < 7 ? weekdayAndDate(at) : DATE.format(at);
+  return days > 0 && days < 7 ? weekdayAndDate(at, zone) : DATE.format(wallTime(at, zone));
 }
 
-export function sinceLast(at: number, now: number): string {
+export function sinceLast(at: number, now: number, zone: string): string {
   if (now - at < DAY) return 'earlier, less than a day ago';
-  return now - at < 7 * DAY ? `on ${WEEKDAY.format(at)}` : 'a while ago';
+  return now - at < 7 * DAY ? `on ${WEEKDAY.format(wallTime(at, zone))}` : 'a while ago';
 }
 
 export function isoTime(time: number): string {

@@ -1,4 +1,5 @@
 import type { Core } from '../core/core.js';
+import { localeOf } from '../core/locale.js';
 import type { Burst, Lease, TurnContext } from '../core/turn.js';
 import type { Channel } from '../domain/channel.js';
 import { initialState } from '../domain/conversation.js';
@@ -46,7 +47,10 @@ export async function loadContext(core: Core, lease: Lease): Promise<{ context?:
   const first: Message | undefined = planned[0] ?? pending[0];
   if (!first) return { unfinished };
 
-  const member = await loadMember(store, channel.space, first.person);
+  const [member, locale] = await Promise.all([
+    loadMember(store, channel.space, first.person),
+    localeOf(core, space, channel.place, first.person),
+  ]);
   const settings = settingsOf(policy, channel, parent);
   const burst: Burst = planned[0] ? [first, ...planned.slice(1)] : gatherBurst(first, pending, settings, member.bond);
   const cast = await core.casts.of(space, castNameOf(channel, parent));
@@ -71,7 +75,7 @@ export async function loadContext(core: Core, lease: Lease): Promise<{ context?:
   };
   const queued = pending.filter((message) => !burst.includes(message));
   const loaded = { core, lease, startedAt, channel, space, member, lastConversation: last, burst, queued, gap };
-  return { context: { ...input, ...loaded, addressee: findAddressee(input) }, unfinished };
+  return { context: { ...input, ...loaded, ...locale, addressee: findAddressee(input) }, unfinished };
 }
 
 /** A proxy reposts within seconds, so the original's turn is among the last few. */

@@ -8,6 +8,7 @@ import { sentencesOf } from '../routing/english/words.js';
 import { listNames, wasJustInCrisis } from '../routing/input.js';
 import { weekdayAndDate } from '../text/dates.js';
 import { label, quote } from '../text/format.js';
+import { clockTime, describeZone } from '../text/zones.js';
 
 const TONE: Record<Tone, string> = {
   gentle: 'Be gentle: do not challenge or lecture.',
@@ -66,7 +67,6 @@ function guidance(context: ReplyContext, parts: PromptParts[]): string[] {
     return [replyTo, 'Answer in kind, in a line or two, with no advice.', TONE[decision.tone], question(context)];
   }
   return [
-    `Today is ${weekdayAndDate(said.at)}.`,
     replyTo,
     angle(context),
     circumstances(context),
@@ -77,9 +77,13 @@ function guidance(context: ReplyContext, parts: PromptParts[]): string[] {
   ];
 }
 
+function timeNow({ said: { at }, timeZone }: ReplyContext): string {
+  return `Today is ${weekdayAndDate(at, timeZone)}, and the time is ${clockTime(at, timeZone)} (${describeZone(at, timeZone)}).`;
+}
+
 /** What one speaker is told for one message. It goes last, after everything that can be cached. */
 export function directions(context: ReplyContext, parts: PromptParts[]): string {
-  return `[Note to ${context.persona.name}: ${guidance(context, parts).filter(Boolean).join(' ')}]`;
+  return `[Note to ${context.persona.name}: ${[timeNow(context), ...guidance(context, parts)].filter(Boolean).join(' ')}]`;
 }
 
 // A small model copies what it sees and ignores most of what it is told. So it is shown the persona's sample replies,

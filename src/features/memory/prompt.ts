@@ -124,6 +124,7 @@ async function recallFor(context: TurnContext, history: Promise<History>): Promi
     cast,
     text,
     at,
+    timeZone: context.timeZone,
     person: said.author.id,
     personas,
     skip,
@@ -159,8 +160,8 @@ function isFor({ cast, persona }: ReplyContext, note: Note): boolean {
   return note.persona === null || note.persona === personaKey(cast.id, persona.id);
 }
 
-function noteLine({ said }: ReplyContext, { kind, text, at }: Note): string {
-  return quote(`${NOTE_LABELS[kind]} ${label(said.author.name).slice(0, 32)} (${when(at, said.at)})`, text);
+function noteLine({ said, timeZone }: ReplyContext, { kind, text, at }: Note): string {
+  return quote(`${NOTE_LABELS[kind]} ${label(said.author.name).slice(0, 32)} (${when(at, said.at, timeZone)})`, text);
 }
 
 /** Every note on the person that the speaker may see, and not only those that fit the message. */
@@ -181,7 +182,7 @@ function excerpt(text: string, asked: Set<number>, tokens: number): string {
 
 /** In order of what matters most. A line with a time is a message, and those are shown oldest first. */
 function candidates(context: ReplyContext, memory: Recalled): { line: string; at?: number }[] {
-  const { said } = context;
+  const { said, timeZone } = context;
   const { small } = context.core.model;
   const allowed = ALLOWANCE[small ? 'small' : 'usual'];
   const asked = new Set(termsOf(said.text));
@@ -190,7 +191,7 @@ function candidates(context: ReplyContext, memory: Recalled): { line: string; at
     memories
       .filter(({ text }) => !shown.has(text) && shown.add(text))
       .map(({ authorName, text, at, outdated }) => {
-        const who = `${label(authorName).slice(0, 32)} (${when(at, said.at)}${outdated ? ', since changed' : ''})`;
+        const who = `${label(authorName).slice(0, 32)} (${when(at, said.at, timeZone)}${outdated ? ', since changed' : ''})`;
         return { line: quote(who, excerpt(text, asked, allowed.oneLine)), at };
       });
 
@@ -230,7 +231,7 @@ function remembered(context: ReplyContext, memory: Recalled, room: number): stri
 }
 
 /** What the first speaker is told about someone who is back after a gap. */
-function onReturn({ core, said, speaker, decision, cast, persona }: ReplyContext, memory: Recalled): string {
+function onReturn({ core, said, speaker, decision, cast, persona, timeZone }: ReplyContext, memory: Recalled): string {
   const [last] = memory.lastSaid;
   if (!last || core.model.small) return '';
   const own = personaKey(cast.id, persona.id);
@@ -238,7 +239,7 @@ function onReturn({ core, said, speaker, decision, cast, persona }: ReplyContext
     ? ' If it fits, follow up what you advised or promised.'
     : '';
   const greeting = speaker === decision.speakers[0] ? ' Welcome them back in a few words, and pick up from there.' : '';
-  return `[Note to ${persona.name}: ${label(said.author.name)} last spoke with you or another persona ${sinceLast(last.at, said.at)}.${greeting}${owed}]`;
+  return `[Note to ${persona.name}: ${label(said.author.name)} last spoke with you or another persona ${sinceLast(last.at, said.at, timeZone)}.${greeting}${owed}]`;
 }
 
 /** What memory adds to a turn's prompts. `history` is what they hold anyway. */

@@ -6,6 +6,7 @@ import type { Audience, Provenance } from '../../privacy/audience.js';
 import { audienceOf, isHome, mayRecall, originsOf } from '../../privacy/audience.js';
 import { lastGap, readCurrent } from '../../privacy/reconcile.js';
 import { loadChannel } from '../../store/channels.js';
+import { loadSpace } from '../../store/spaces.js';
 import { gistOf } from './embedding.js';
 import type { Memory } from './schemas.js';
 import { scopesFor } from './scopes.js';
@@ -93,7 +94,11 @@ export async function recall(core: Core, search: Search): Promise<Recollection[]
 
 /** Recall outside a turn, where there is time for the embedder to load. */
 export async function lookUp(core: Core, place: Place, text: string, limit: number): Promise<Memory[]> {
-  const [{ channel, castName }, gap] = await Promise.all([loadChannel(core, place), lastGap(core.store, place.space)]);
+  const [{ channel, castName }, gap, space] = await Promise.all([
+    loadChannel(core, place),
+    lastGap(core.store, place.space),
+    loadSpace(core.store, place.space),
+  ]);
   const audience = await audienceOf(core, channel, place);
   const search = {
     audience,
@@ -101,6 +106,7 @@ export async function lookUp(core: Core, place: Place, text: string, limit: numb
     text,
     limit,
     at: core.clock.now(),
+    timeZone: space.timeZone ?? undefined,
     patience: 10 * MINUTE,
   };
   const read = async (): Promise<Memory[]> => (await recall(core, search)).map(({ memory }) => memory);

@@ -1,4 +1,5 @@
 import { DAY } from '../../../domain/time.js';
+import { fromWallTime, wallTime } from '../../../text/zones.js';
 
 export interface Period {
   from: number;
@@ -50,11 +51,12 @@ function beforeNow(text: string, now: number): Period | undefined {
   return days ? daysAgo(days * (Number(count) || COUNTS.indexOf(count) + 1), Math.floor(days / 2)) : undefined;
 }
 
-/** The time that a question names, in UTC. A date with no year is the last such before the `latest` memory. */
-export function periodIn(question: string, now: number, latest: number): Period | undefined {
+/** The time that a question names, in that zone. A date with no year is the last such before the `latest` memory. */
+export function periodIn(question: string, now: number, latest: number, zone = 'UTC'): Period | undefined {
   const text = question.toLowerCase();
   const date = CALENDAR.map((pattern) => pattern.exec(text)?.groups).find(Boolean);
-  return date ? onCalendar(date, latest) : beforeNow(text, now);
+  const wall = date ? onCalendar(date, wallTime(Math.max(0, latest), zone)) : beforeNow(text, wallTime(now, zone));
+  return wall && { from: fromWallTime(wall.from, zone), to: fromWallTime(wall.to, zone) };
 }
 
 const TELLS_TIME = new RegExp(

@@ -12,6 +12,8 @@ export interface Asked {
   /** The text without the personas' names. */
   gist: string;
   at: number;
+  /** Where "yesterday" is meant. UTC unless given. */
+  timeZone?: string;
   person?: string;
   /** The personas whose words are asked after, each by its `personaKey`. */
   personas?: string[];
@@ -61,7 +63,7 @@ export function readQuestion(asked: Asked, indexes: ScopeIndex[]): Question {
     // "Who is Dana?" has nothing but the name to go by.
     terms: terms.length > 0 ? terms : weighted(termsOf(bothEnds(asked.gist)), indexes),
     speakers,
-    period: periodIn(text, asked.at, Math.max(...indexes.map(({ latestAt }) => latestAt))),
+    period: periodIn(text, asked.at, Math.max(...indexes.map(({ latestAt }) => latestAt)), asked.timeZone),
     asksTime: asksTime(text),
   };
 }
