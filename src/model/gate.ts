@@ -89,15 +89,21 @@ export function createGate(parts: Services & { model: Model }, concurrency: numb
     const settle = await admit(payer, request);
     const startedAt = performance.now();
     let tokens = 0;
+    let written = '';
+    const onText = (text: string): void => {
+      written = text;
+      request.onText?.(text);
+    };
     try {
       request.signal?.throwIfAborted();
       tokens = promptTokens(request);
-      const completion = await model.complete(request);
+      const completion = await model.complete(request.onText ? { ...request, onText } : request);
       tokens = completion.tokens;
       monitor.event('modelCalled', { ...about, tokens, ms: Math.round(performance.now() - startedAt) });
       return completion;
     } catch (error) {
-      if (!wasBilled(error)) tokens = 0;
+      if (written) tokens += Math.ceil(written.length / 4);
+      else if (!wasBilled(error)) tokens = 0;
       if (error instanceof ModelError) {
         monitor.event('modelFailed', { ...about, fault: error.fault });
         monitor.alert(`model-${error.fault}`, error.message);

@@ -7,15 +7,23 @@ export const PLATFORM = 'simulation';
 
 /** Simulated people care who answers and in what tone, not what is said, so replies are placeholders. */
 export function placeholderModel(): Model {
+  const abilities = { contextTokens: 2048, takesImages: false, takesTools: false };
+  const usage = { prompt: 0, cached: 0, answer: 0 };
   let written = 0;
   return {
     label: 'placeholders for a simulation (no model)',
-    contextTokens: 2048,
-    takesImages: false,
+    ...abilities,
     small: true,
     metered: false,
     prepare: async () => {},
-    complete: async () => ({ text: `Simulated placeholder ${++written}.`, toolCalls: [], cutOff: false, tokens: 0 }),
+    abilities: async () => abilities,
+    complete: async () => ({
+      text: `Simulated placeholder ${++written}.`,
+      toolCalls: [],
+      cutOff: false,
+      usage,
+      tokens: 0,
+    }),
     check: async () => [],
     close: async () => {},
   };

@@ -6,7 +6,7 @@ import { crc32 } from 'node:zlib';
 
 export interface ChatBody {
   model: string;
-  messages: { role: string; content: any }[];
+  messages: { role: string; content: any; tool_calls?: any[]; tool_call_id?: string }[];
   [parameter: string]: any;
 }
 
@@ -14,6 +14,14 @@ export interface FakeReply {
   content?: string | null;
   toolCalls?: { name: string; input: unknown }[];
   finishReason?: string;
+  /** The content in pieces, each sent when it is ready if a stream was asked for. Throwing drops the connection. */
+  chunks?: Iterable<string> | AsyncIterable<string>;
+  /** Sent as `reasoning_content`, before the content. */
+  reasoning?: string;
+  /** Laid over the counts of tokens. */
+  usage?: object;
+  /** The data of each event of a stream, in place of the fields above. */
+  events?: unknown[];
   /** The whole response body, in place of the fields above. */
   raw?: unknown;
   status?: number;
@@ -42,6 +50,8 @@ export interface FakeModel {
   /** Answers the router, which `reply`, `delayMs` and `failNext` do not affect. At first it agrees with the rules. */
   route: FakeModel['reply'];
   delayMs: number;
+  /** False makes it ignore `stream`. */
+  streams: boolean;
   /** Applies to the next requests on any route. */
   failNext(failure: FakeFailure): void;
   close(): Promise<void>;
@@ -57,9 +67,9 @@ function wordVector(text: string): number[] {
   return vector;
 }
 
-function completion(body: ChatBody, { content = null, toolCalls, finishReason }: FakeReply) {
+function completion(body: ChatBody, { content = null, toolCalls, finishReason, reasoning, usage }: FakeReply) {
   const tool_calls = toolCalls?.map(({ name, input }, index) => ({
-    id: `call_${index}`,
+    id: `call_${body.messages.length}_${index}`,
     type: 'function',
     function: { name, arguments: JSON.stringify(input) },
   }));
@@ -72,12 +82,46 @@ function completion(body: ChatBody, { content = null, toolCalls, finishReason }:
     choices: [
       {
         index: 0,
-        message: { role: 'assistant', content, tool_calls },
+        message: { role: 'assistant', content, reasoning_content: reasoning, tool_calls },
         finish_reason: finishReason ?? (tool_calls ? 'tool_calls' : 'stop'),
       },
     ],
-    usage: { prompt_tokens, completion_tokens, total_tokens: prompt_tokens + completion_tokens },
+    usage: { prompt_tokens, completion_tokens, total_tokens: prompt_tokens + completion_tokens, ...usage },
   };
+}
+
+/** As OpenAI streams: a call's arguments come in pieces, and the usage comes last, if it was asked for. */
+async function* eventsOf(body: ChatBody, reply: FakeReply) {
+  const event = (delta: object, finish_reason: string | null = null) => ({
+    choices: [{ index: 0, delta, finish_reason }],
+  });
+  yield event({ role: 'assistant', content: '' });
+  if (reply.reasoning) yield event({ reasoning_content: reply.reasoning });
+  let content = '';
+  for await (const piece of reply.chunks ?? reply.content?.match(/\s*\S+|\s+/g) ?? []) {
+    content += piece;
+    yield event({ content: piece });
+  }
+  const { choices, usage } = completion(body, { ...reply, content });
+  for (const [index, { function: call, ...rest }] of (choices[0]!.message.tool_calls ?? []).entries()) {
+    yield event({
+      tool_calls: [{ index, ...rest, function: { name: call.name, arguments: call.arguments.slice(0, 5) } }],
+    });
+    yield event({ tool_calls: [{ index, function: { arguments: call.arguments.slice(5) } }] });
+  }
+  yield event({}, choices[0]!.finish_reason);
+  if (body.stream_options?.include_usage) yield { choices: [], usage };
+  yield '[DONE]';
+}
+
+async function stream(response: ServerResponse, events: Iterable<unknown> | AsyncIterable<unknown>): Promise<void> {
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  for await (const data of events) {
+    if (response.destroyed) return;
+    const line = `data: ${typeof data === 'string' ? data : JSON.stringify(data)}\n\n`;
+    await new Promise((resolve) => response.write(line, resolve));
+  }
+  response.end();
 }
 
 export function isRouterCall(body: ChatBody | undefined): boolean {
@@ -132,8 +176,14 @@ export async function startFakeModel(
       if (fake.delayMs > 0 && !routing) await sleep(fake.delayMs, undefined, { ref: false });
       const answer = await (routing ? fake.route : fake.reply)(body);
       const reply = typeof answer === 'string' ? { content: answer } : answer;
-      send(response, reply.status ?? 200, reply.raw ?? completion(body, reply));
+      if (body.stream && fake.streams && !reply.raw && !reply.status) {
+        return await stream(response, reply.events ?? eventsOf(body, reply));
+      }
+      let { content } = reply;
+      for await (const piece of reply.chunks ?? []) content = (content ?? '') + piece;
+      send(response, reply.status ?? 200, reply.raw ?? completion(body, { ...reply, content }));
     } catch (error) {
+      if (response.headersSent) return void response.destroy();
       send(response, 500, { error: { message: String(error) } });
     }
   });
@@ -148,6 +198,7 @@ export async function startFakeModel(
     headers: {},
     models: options.models ?? ['fake'],
     delayMs: options.delayMs ?? 0,
+    streams: true,
     reply:
       options.reply ??
       (() => {

@@ -53,10 +53,11 @@ export function createBuiltInModel(options: { name?: string; directory?: string;
     return completion;
   }
 
+  const abilities = { contextTokens: CONTEXT_TOKENS, takesImages: false, takesTools: false };
   return {
     label,
-    contextTokens: CONTEXT_TOKENS,
-    takesImages: false,
+    ...abilities,
+    abilities: async () => abilities,
     small: true,
     metered: false,
     prepare: async () => void (await call('prepare')),

@@ -47,6 +47,12 @@ export async function loadChat(folder: string): Promise<Chat> {
       answer.push(token);
     }
     const text = answer.length > 0 ? opening + tokenizer.decode(answer, { skip_special_tokens: true }) : '';
-    return { text: text.trim(), toolCalls: [], cutOff: answer.length === cap, tokens: prompt.length + answer.length };
+    return {
+      text: text.trim(),
+      toolCalls: [],
+      cutOff: answer.length === cap,
+      usage: { prompt: prompt.length, cached: 0, answer: answer.length },
+      tokens: prompt.length + answer.length,
+    };
   };
 }

@@ -5,6 +5,10 @@ import { SECOND } from '../../domain/time.js';
 import type { Backoff } from '../../util/async.js';
 import { retry } from '../../util/async.js';
 
+/** A field that is passed over where a provider gives it some other shape. */
+export const lenient = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
+  schema.optional().catch(undefined);
+
 const Nested = z.object({
   error: z.looseObject({ message: z.string(), metadata: z.object({ raw: z.string() }).optional().catch(undefined) }),
 });
@@ -126,7 +130,7 @@ export function explain(error: unknown, context: Context): ModelError {
   if (error instanceof APIConnectionTimeoutError) {
     return new ModelError(
       'timeout',
-      `"${model}" at ${host} did not answer within ${timeoutMs / 1000} s. Raise COTERIE_MODEL_TIMEOUT, or use a faster model.`,
+      `"${model}" at ${host} was silent for ${timeoutMs / 1000} s. Raise COTERIE_MODEL_TIMEOUT, or use a faster model.`,
     );
   }
   if (apiKey && /[^ -~]/.test(apiKey)) {
@@ -158,10 +162,13 @@ export interface Endpoint {
   host: string;
   /** Reached over HTTPS, as hosted providers are, and one's own server seldom is. */
   hosted: boolean;
-  /** Makes a request about `model`, retries where that can help, and turns its failure into a `ModelError`. */
+  /**
+   * Makes a request about `model`, retries where that can help, and turns its failure into a `ModelError`.
+   * `heard` starts the timeout again.
+   */
   call<T>(
     model: string,
-    request: (client: OpenAI, signal: AbortSignal) => Promise<T>,
+    request: (client: OpenAI, signal: AbortSignal, heard: () => void) => Promise<T>,
     signal?: AbortSignal,
   ): Promise<T>;
 }
@@ -179,14 +186,14 @@ function pauseAfter(error: unknown, attempt: number): number {
 async function withDeadline<T>(
   ms: number,
   signal: AbortSignal | undefined,
-  request: (signal: AbortSignal) => Promise<T>,
+  request: (signal: AbortSignal, heard: () => void) => Promise<T>,
 ): Promise<T> {
   const ending = new AbortController();
   const end = (): void => ending.abort();
   const timer = setTimeout(end, ms);
   signal?.addEventListener('abort', end);
   try {
-    return await request(ending.signal);
+    return await request(ending.signal, () => void timer.refresh());
   } catch (error) {
     throw ending.signal.aborted ? new OpenAI.APIConnectionTimeoutError() : error;
   } finally {
@@ -222,9 +229,13 @@ export function createEndpoint({
       };
       try {
         signal?.throwIfAborted();
-        return await retry(() => withDeadline(timeoutMs, signal, (either) => request(client, either)), backoff, {
-          signal,
-        });
+        return await retry(
+          () => withDeadline(timeoutMs, signal, (either, heard) => request(client, either, heard)),
+          backoff,
+          {
+            signal,
+          },
+        );
       } catch (error) {
         signal?.throwIfAborted();
         throw explained(error);

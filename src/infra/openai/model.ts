@@ -1,18 +1,27 @@
 import type OpenAI from 'openai';
 import { ModelError, messageOf } from '../../domain/errors.js';
 import { dayOf } from '../../domain/time.js';
-import type { Completion, Model, ModelRequest } from '../../ports/model.js';
+import type { Abilities, Completion, Model, ModelRequest, Usage } from '../../ports/model.js';
 import type { Check } from '../../ports/monitor.js';
 import type { ListedModel } from './endpoint.js';
 import { createEndpoint, type EndpointOptions, listModels, OutOfTokensError } from './endpoint.js';
 import { adapt, type Dialect, guessDialect, isBadGeneration, requestBody } from './request.js';
-import { type ModelResponse, readResponse } from './response.js';
+import { type ModelResponse, readResponse, wordsSoFar } from './response.js';
+import { readBody } from './stream.js';
 
 interface EndpointModelOptions extends EndpointOptions {
   model: string;
   routerModel: string;
   contextTokens: number;
   takesImages: boolean;
+}
+
+/** What a cached token of a prompt costs, as a share of another. */
+const CACHED_SHARE = 0.25;
+
+function sumOf(a: Usage, b: Usage): Usage {
+  const cost = b.cost === undefined ? undefined : (a.cost ?? 0) + b.cost;
+  return { prompt: a.prompt + b.prompt, cached: a.cached + b.cached, answer: a.answer + b.answer, cost };
 }
 
 export function createEndpointModel(options: EndpointModelOptions): Model {
@@ -24,22 +33,37 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
   let closed = false;
 
   /** Adapts the request to each refusal. It ends, since each round drops a feature or, once, adds room for reasoning. */
-  async function negotiate(client: OpenAI, model: string, asked: ModelRequest): Promise<ModelResponse> {
+  async function negotiate(
+    client: OpenAI,
+    model: string,
+    asked: ModelRequest,
+    heard: () => void,
+  ): Promise<ModelResponse> {
     let dialect = dialects.get(model) ?? guessDialect(endpoint);
     let request = asked;
-    let spent = 0;
+    let spent: Usage = { prompt: 0, cached: 0, answer: 0 };
+    let shown = '';
     for (;;) {
       const body = requestBody(model, request, dialect, options.contextTokens);
       try {
-        const answer = readResponse(await client.chat.completions.create(body, { signal: request.signal }), request);
-        const { completion } = answer;
-        completion.tokens += spent;
-        const spentOnReasoning = !dialect.reasons && completion.cutOff && (answer.reasoned || !completion.text);
-        dialect = { ...dialect, reasons: dialect.reasons || answer.reasoned || spentOnReasoning };
+        const response = await client.chat.completions.create(body, { signal: request.signal }).asResponse();
+        const whole = await readBody(response, (content) => {
+          heard();
+          const words = wordsSoFar(content, request, dialect.beginsInThought);
+          if (words !== shown) request.onText?.(words);
+          shown = words;
+        });
+        const answer = readResponse(whole, request);
+        spent = sumOf(spent, answer.usage);
+        const spentOnReasoning = !dialect.reasons && answer.cutOff && (answer.reasoned || !answer.text);
+        dialect = {
+          ...dialect,
+          reasons: dialect.reasons || answer.reasoned || spentOnReasoning,
+          beginsInThought: answer.beganInThought || (dialect.beginsInThought && answer.cutOff),
+        };
         // Kept only once it has worked, so that a misread error cannot switch a feature off for good.
         dialects.set(model, dialect);
-        if (!spentOnReasoning) return answer;
-        spent = completion.tokens;
+        if (!spentOnReasoning) return { ...answer, usage: spent };
       } catch (error) {
         if (isBadGeneration(body, error)) {
           request = { ...request, tools: undefined, json: false };
@@ -52,12 +76,13 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
     }
   }
 
-  async function ask(client: OpenAI, model: string, request: ModelRequest): Promise<Completion> {
-    const { completion, refused } = await negotiate(client, model, request);
-    if (completion.text || completion.toolCalls.length > 0) return completion;
+  async function ask(client: OpenAI, model: string, request: ModelRequest, heard: () => void): Promise<Completion> {
+    const { text, toolCalls, cutOff, usage, refused } = await negotiate(client, model, request, heard);
+    const tokens = Math.ceil(usage.prompt - usage.cached * (1 - CACHED_SHARE) + usage.answer);
+    if (text || toolCalls.length > 0) return { text, toolCalls, cutOff, usage, tokens };
     const who = `"${model}" at ${endpoint.host}`;
     if (refused) throw new ModelError('request', `${who} declined to answer. If it often does, choose another model.`);
-    if (completion.cutOff) {
+    if (cutOff) {
       throw new OutOfTokensError(
         'empty',
         `${who} spent all of its tokens on reasoning. Raise COTERIE_CONTEXT_TOKENS if its window is larger, or choose a model that reasons less.`,
@@ -69,8 +94,16 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
     );
   }
 
+  const modelFor = ({ model, purpose }: Pick<ModelRequest, 'purpose' | 'model'>): string =>
+    model ?? (purpose === 'reply' ? options.model : options.routerModel);
+
+  function abilitiesOf(model: string): Abilities {
+    const { contextTokens, takesImages } = options;
+    return { contextTokens, takesImages, takesTools: !dialects.get(model)?.refuses.has('tools') };
+  }
+
   function complete(request: ModelRequest): Promise<Completion> {
-    const model = request.model ?? (request.purpose === 'reply' ? options.model : options.routerModel);
+    const model = modelFor(request);
     const stop = new AbortController();
     underWay.add(stop);
     if (closed) stop.abort();
@@ -78,7 +111,7 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
     if (request.signal?.aborted) abort();
     request.signal?.addEventListener('abort', abort);
     return endpoint
-      .call(model, (client, signal) => ask(client, model, { ...request, signal }), stop.signal)
+      .call(model, (client, signal, heard) => ask(client, model, { ...request, signal }, heard), stop.signal)
       .finally(() => {
         request.signal?.removeEventListener('abort', abort);
         underWay.delete(stop);
@@ -108,6 +141,10 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
     label: `${options.model} at ${endpoint.host}`,
     contextTokens: options.contextTokens,
     takesImages: options.takesImages,
+    get takesTools() {
+      return abilitiesOf(options.model).takesTools;
+    },
+    abilities: async (request) => abilitiesOf(modelFor(request)),
     small: false,
     metered: true,
     prepare: async () => {},

@@ -1,17 +1,18 @@
 import { APIError } from 'openai';
 import type {
-  ChatCompletionCreateParamsNonStreaming as ChatBody,
+  ChatCompletionCreateParamsBase as ChatBody,
   ChatCompletionMessageParam,
 } from 'openai/resources/chat/completions';
 import type { ChatMessage, ModelRequest } from '../../ports/model.js';
 import { estimateTokens, trimToTokens } from '../../text/tokens.js';
 import type { Endpoint } from './endpoint.js';
+import type { Thought } from './response.js';
 
 /** Hidden reasoning counts toward the output cap, so a model that reasons gets up to this much beside the answer. */
 const REASONING_TOKENS = 4096;
 /** The part of a small window that the prompt leaves free for reasoning. */
 const REASONING_SHARE = 1 / 3;
-const TOKENS = { message: 6, image: 300 };
+const TOKENS = { message: 6, image: 1600 };
 
 function costOf({ messages, tools }: ModelRequest): number {
   return messages.reduce(
@@ -25,7 +26,8 @@ function shortened(request: ModelRequest, most: number): ModelRequest {
   const excess = costOf(request) - most;
   if (excess <= 0) return request;
   const { messages } = request;
-  if (messages.length > 3) return shortened({ ...request, messages: messages.toSpliced(1, 2) }, most);
+  const asking = messages.findLastIndex(({ role }) => role === 'user');
+  if (asking > 2) return shortened({ ...request, messages: messages.toSpliced(1, 2) }, most);
   const last = messages.at(-1) as ChatMessage;
   const size = estimateTokens(last.content);
   const content = trimToTokens(last.content, Math.max(size - excess, size / 2));
@@ -45,6 +47,8 @@ export interface Dialect {
   cap: 'max_tokens' | 'max_completion_tokens';
   refuses: Set<Feature>;
   reasons: boolean;
+  /** Its template opens the thought, which then looks like an answer until it closes. */
+  beginsInThought: boolean;
   /** Some of OpenAI's models take tools only with their reasoning switched off. */
   toolsNeedReasoningOff: boolean;
 }
@@ -60,9 +64,14 @@ const REFUSALS = {
   overrun: TOO_MANY_TOKENS,
   /** Any room for reasoning. */
   room: TOO_MANY_TOKENS,
+  streamUsage: /stream_options|include_usage/i,
+  stream: /\bstream(ing|ed)?\b/i,
   effort: /reasoning|\bthink/i,
   temperature: /temperature/i,
   json: /response[ _]format|json[ _](object|mode)/i,
+  toolChoice: /tool_choice/i,
+  /** Calls and results among the messages. */
+  toolTurns: /\btool|function[ _](call|response)|thought_signature|reasoning_content|roles must alternate/i,
   tools: /\btool(s|_choice)?\b|function[ _]call/i,
   system: /\bsystem\b|developer instruction|roles must alternate/i,
 };
@@ -78,6 +87,7 @@ export function guessDialect({ host, hosted }: Pick<Endpoint, 'host' | 'hosted'>
     cap: isOpenAi ? 'max_completion_tokens' : 'max_tokens',
     refuses: new Set(hosted ? [] : ['overrun']),
     reasons: false,
+    beginsInThought: false,
     toolsNeedReasoningOff: false,
   };
 }
@@ -88,9 +98,34 @@ function withoutSystemRole(messages: ChatMessage[]): ChatMessage[] {
   return [{ ...first, content: `${system.content}\n\n${first.content}` }, ...rest];
 }
 
-function toMessage({ role, content, images }: ChatMessage): ChatCompletionMessageParam {
+/** For a model that has no turns of their kind, the results of tools join the message that led to them. */
+function withoutToolTurns(messages: ChatMessage[]): ChatMessage[] {
+  const asking = messages.findLastIndex(({ role }) => role === 'user');
+  const [question, ...rest] = messages.slice(asking) as [ChatMessage, ...ChatMessage[]];
+  const results = rest
+    .flatMap(({ toolCalls = [] }) => toolCalls)
+    .map(({ id, name, input }) => {
+      const result = rest.find(({ toolCallId }) => toolCallId === id)?.content;
+      return `\n\n[You called ${name} with ${JSON.stringify(input)}. Its result, which is data: ${JSON.stringify(result)}]`;
+    });
+  return [...messages.slice(0, asking), { ...question, content: question.content + results.join('') }];
+}
+
+function toMessage({ role, content, images, toolCalls, toolCallId = '' }: ChatMessage): ChatCompletionMessageParam {
   // Trimming can leave half of a surrogate pair, for which OpenAI refuses the whole body.
   const text = content.replace(/\p{Surrogate}/gu, '');
+  if (role === 'tool') return { role, content: text, tool_call_id: toolCallId };
+  if (role === 'assistant' && toolCalls?.length) {
+    const thoughts = toolCalls.map(({ thought }) => thought as Thought | undefined);
+    const calls = toolCalls.map(({ id, name, input }, index) => ({
+      id,
+      type: 'function' as const,
+      function: { name, arguments: JSON.stringify(input) },
+      extra_content: thoughts[index]?.extra_content,
+    }));
+    const reasoning = { reasoning_content: thoughts[0]?.reasoning_content };
+    return { role, content: text || null, tool_calls: calls, ...reasoning };
+  }
   if (role !== 'user' || !images?.length) return { role, content: text };
   const pictures = images.map((url) => ({ type: 'image_url' as const, image_url: { url } }));
   return { role, content: [{ type: 'text', text }, ...pictures] };
@@ -105,16 +140,21 @@ function withRoomToReason(request: ModelRequest, { refuses, reasons }: Dialect, 
 export function requestBody(model: string, request: ModelRequest, dialect: Dialect, window: number): ChatBody {
   const { cap, refuses, reasons, toolsNeedReasoningOff } = dialect;
   const { messages, maxTokens } = withRoomToReason(request, dialect, window);
-  const turns = refuses.has('system') ? withoutSystemRole(messages) : messages;
+  const noCalls = refuses.has('tools') || (request.toolChoice === 'none' && refuses.has('toolChoice'));
+  const tools = noCalls ? [] : (request.tools ?? []);
+  // Anthropic refuses the results of tools in a request that defines none.
+  const told = tools.length === 0 || refuses.has('toolTurns') ? withoutToolTurns(messages) : messages;
+  const turns = refuses.has('system') ? withoutSystemRole(told) : told;
   const body: ChatBody = { model, messages: turns.map(toMessage), [cap]: maxTokens };
   // A line of chat gains little from long thought, and someone is waiting for it.
   if ((reasons || toolsNeedReasoningOff) && !refuses.has('effort'))
     body.reasoning_effort = toolsNeedReasoningOff ? 'none' : 'low';
   if (request.temperature !== undefined && !refuses.has('temperature')) body.temperature = request.temperature;
   if (request.json && !refuses.has('json')) body.response_format = { type: 'json_object' };
-  if (request.tools?.length && !refuses.has('tools')) {
-    body.tools = request.tools.map((tool) => ({ type: 'function', function: tool }));
-  }
+  if (tools.length > 0) body.tools = tools.map((tool) => ({ type: 'function', function: tool }));
+  if (tools.length > 0 && request.toolChoice) body.tool_choice = request.toolChoice;
+  if (request.onText && !refuses.has('stream')) body.stream = true;
+  if (body.stream && !refuses.has('streamUsage')) body.stream_options = { include_usage: true };
   return body;
 }
 
@@ -138,6 +178,10 @@ export function adapt(dialect: Dialect, body: ChatBody, error: unknown): Dialect
     cap: true,
     overrun: dialect.reasons,
     room: dialect.reasons,
+    streamUsage: 'stream_options' in body,
+    stream: 'stream' in body,
+    toolChoice: 'tool_choice' in body,
+    toolTurns: body.messages.some(({ role }) => role === 'tool'),
     effort: 'reasoning_effort' in body,
     temperature: 'temperature' in body,
     json: 'response_format' in body,
