@@ -1,21 +1,19 @@
-import { createHash } from 'node:crypto';
-import { type FileHandle, open } from 'node:fs/promises';
 import { z } from 'zod';
-import { parseJsonLine, parseObject, parseTextLine } from '../../adapters/terminal/input.js';
-import { terminalPerson, terminalPlace } from '../../adapters/terminal/platform.js';
+import { parseObject, parseTextLine } from '../../adapters/terminal/input.js';
+import { terminalPlace } from '../../adapters/terminal/platform.js';
 import { jsonScreen, withoutControls } from '../../adapters/terminal/screens.js';
 import type { Settings } from '../app/settings.js';
-import { messageOf, UsageError } from '../domain/errors.js';
+import { UsageError } from '../domain/errors.js';
 import { oneLine } from '../domain/names.js';
 import { messageKey, type Place } from '../domain/place.js';
-import { type Imported, importMessages } from '../features/memory/import.js';
 import { lookUp } from '../features/memory/recall.js';
 import type { Memory } from '../features/memory/schemas.js';
+import { openTranscript } from './import/files.js';
+import { importTranscript } from './import/import.js';
 import { withCore } from './shared/headless.js';
 import { eachLine } from './shared/input.js';
 import { progressBar } from './shared/output.js';
 
-const BATCH = 200;
 const MOST_HITS = 100;
 const QuestionLine = z.object({ question: z.string() });
 
@@ -24,54 +22,22 @@ function placeOf(channel: string): Place {
   return terminalPlace(channel.trim());
 }
 
-async function openFile(file: string): Promise<{ handle: FileHandle; size: number }> {
-  const handle = await open(file).catch((error) => {
-    throw new UsageError(`${file} cannot be read (${messageOf(error)}). Name a file of JSON Lines.`);
-  });
-  const stats = await handle.stat();
-  if (stats.isDirectory()) throw new UsageError(`${file} is a folder. Name a file of JSON Lines.`);
-  return { handle, size: stats.size };
-}
-
-/** Reads a transcript's lines. One with no id gets one from all that came before it, so a second import adds nothing. */
-function transcriptReader(): (line: string) => Imported {
-  const given = new Map<string, string>();
-  const digest = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 16);
-  let chain = '';
-  let lastAt: number | undefined;
-  return (line) => {
-    const { id, text, author = 'User', at } = parseJsonLine(line);
-    if (!text) throw new UsageError('"text" is empty.');
-    const content = digest(JSON.stringify([author, text, at]));
-    if (id && (given.get(id) ?? content) !== content)
-      throw new UsageError('An earlier line has that id. Give each its own.');
-    if (id) given.set(id, content);
-    chain = digest(chain + content);
-    lastAt = at ?? lastAt;
-    return { id: id ?? chain, text, author: terminalPerson(author), at: lastAt };
-  };
-}
-
-export async function importMemory(settings: Settings, file: string, options: { channel: string }): Promise<void> {
+export async function importMemory(settings: Settings, path: string, options: { channel: string }): Promise<void> {
   const place = placeOf(options.channel);
-  const { handle, size } = await openFile(file);
-  const progress = progressBar();
-  const read = transcriptReader();
+  const transcript = await openTranscript(path);
+  const screen = jsonScreen(process.stdout);
+  function error(number: number, cause: string): void {
+    screen.error(number, cause);
+    process.exitCode = 1;
+  }
   await withCore(settings, async (core) => {
-    let [lines, added] = [0, 0];
-    const batch: Imported[] = [];
-    const input = handle.createReadStream();
-    await eachLine(input, { error: jsonScreen(process.stdout).error }, async (line) => {
-      batch.push(read(line));
-      lines++;
-      if (batch.length < BATCH) return;
-      added += await importMessages(core, place, batch.splice(0));
-      if (input.bytesRead < size) progress('Importing', input.bytesRead, size);
+    const { read, added, caveats } = await importTranscript(core, place, transcript, {
+      error,
+      progress: progressBar(),
     });
-    if (batch.length > 0) added += await importMessages(core, place, batch);
-    if (lines > BATCH) progress('Importing', size, size);
-    console.error(`Messages read: ${lines}. New or changed in channel "${withoutControls(place.id)}": ${added}.`);
-  });
+    for (const caveat of caveats) console.error(caveat);
+    console.error(`Messages read: ${read}. New or changed in channel "${withoutControls(place.id)}": ${added}.`);
+  }).finally(transcript.close);
 }
 
 function questionOn(line: string): string {

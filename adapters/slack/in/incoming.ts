@@ -8,6 +8,8 @@ import type { File, Message } from '../payloads.js';
 import { timeOf } from '../places.js';
 import { embedsOf } from './blocks.js';
 
+type Lookups = Pick<Directory, 'profile' | 'nameOf' | 'file'>;
+
 // Slack escapes the angle brackets that people type, so each pair left is one of its own: <target> or <target|label>.
 const CONTROL = /<([^<>|]*)(?:\|([^<>]*))?>/g;
 /** Code and addresses come first, to be passed over. */
@@ -105,14 +107,14 @@ function attachmentOf({ name, title, alt_txt, url_private, mimetype, subtype, si
   };
 }
 
-export async function attachmentsOf(message: Message, directory: Directory): Promise<Attachment[]> {
+export async function attachmentsOf(message: Message, directory: Lookups): Promise<Attachment[]> {
   return (await Promise.all(filesOf(message).map(directory.file))).map(attachmentOf);
 }
 
 async function authorOf(
   message: Message,
   botId: string,
-  directory: Directory,
+  directory: Lookups,
 ): Promise<Pick<Incoming, 'author' | 'byBot'>> {
   const { user, bot_id, username, bot_profile } = message;
   const speaker = speakerOf(message, botId);
@@ -129,7 +131,7 @@ export async function readMessage(
   message: Message,
   place: Place,
   botId: string,
-  directory: Directory,
+  directory: Lookups,
 ): Promise<Incoming | undefined> {
   if (!SPOKEN.has(message.subtype)) return undefined;
   const forwards = forwardsOf(message).map(({ text }) => text);

@@ -54,10 +54,13 @@ export async function importMessages(core: Core, place: Place, messages: Importe
     embedder: '',
     noted: true,
   };
+  const differing = new Set<string>();
   const wanted = messages.flatMap(({ id, author, text, at }) => {
     const key = messageKey(channel, id);
     const old = known.get(key);
-    const current = old?.text === text && (!embedder || old.embedder === embedder.id);
+    const same = old?.text === text && old.authorName === author.name && old.at === (at ?? old.at);
+    if (!same) differing.add(key);
+    const current = same && (!embedder || old.embedder === embedder.id);
     // What was said in a live conversation is never overwritten.
     if (current || old?.conversation || optedOut.includes(author.id)) return [];
     const said = { id: key, person: author.id, authorName: author.name, text, at: at ?? old?.at ?? storedAt };
@@ -66,7 +69,7 @@ export async function importMessages(core: Core, place: Place, messages: Importe
   const memories = (await withVectors(core, wanted)).map((row) => ({ ...row, stamp: nextStamp() }));
   await store.memories.put(...memories);
 
-  const changed = memories.filter(({ id, text }) => known.get(id)?.text !== text);
+  const changed = memories.filter(({ id }) => differing.has(id));
   for (const row of changed) if (known.has(row.id)) await eraseNotesFrom(store, row);
   const facts = notesStatedIn(changed, core.casts.original(null)).filter(({ kind }) => kind === 'fact');
   for (const person of new Set(facts.map((note) => note.person))) {
