@@ -32,6 +32,7 @@ export function terminalPlatform(screen: Screen): Platform {
     findPosts: async () => [],
     removePost: async () => false,
     showTyping: (_place, persona) => screen.typing(persona),
+    showDraft: (_place, persona, text) => screen.draft(persona, text),
     react: async (_place, _messageId, emoji) => screen.reaction(emoji),
     notify: async (_place, _person, text) => screen.notice(unescaped(text)),
     announce: async (_place, text) => void screen.notice(unescaped(text)),

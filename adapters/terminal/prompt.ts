@@ -1,6 +1,10 @@
 import { clearScreenDown, createInterface, cursorTo, type Interface, moveCursor } from 'node:readline';
+import { stripVTControlCharacters } from 'node:util';
 import colours from 'picocolors';
 import type { Page } from './screens.js';
+
+const PROMPT = '› ';
+const WIDE = /[\u1100-\u115f\u2600-\u{10ffff}]/u;
 
 /** A line to type on, which stays at the bottom while replies appear above it. */
 export interface Prompt extends Page {
@@ -11,27 +15,51 @@ export interface Prompt extends Page {
   ): Promise<'end' | 'interrupt'>;
 }
 
+/** As the terminal would break them. Whatever may be two columns wide counts as that. */
+function rowsOf(text: string, columns: number): string[] {
+  return text
+    .replaceAll('\t', '    ')
+    .split('\n')
+    .flatMap((line) => {
+      if (line !== stripVTControlCharacters(line)) return [line];
+      const rows = [''];
+      let used = 0;
+      for (const character of line) {
+        const width = WIDE.test(character) ? 2 : 1;
+        if (used + width > columns) {
+          rows.push('');
+          used = 0;
+        }
+        used += width;
+        rows[rows.length - 1] += character;
+      }
+      return rows;
+    });
+}
+
 export function createPrompt(): Prompt {
   const { stdin: input, stdout: output } = process;
   let reader: Interface | undefined;
-  /** The status line, while it is the one just above the prompt. */
-  let status: string | undefined;
+  /** The rows of the status, which are just above the prompt. */
+  let status: string[] = [];
 
-  function redraw(text: string | undefined, nextStatus: string | undefined): void {
+  function redraw(text: string | undefined, nextStatus: string[] = []): void {
     const rows = reader?.getCursorPos().rows ?? 0;
-    moveCursor(output, 0, -rows - (status === undefined ? 0 : 1));
+    moveCursor(output, 0, -rows - status.length);
     cursorTo(output, 0);
     clearScreenDown(output);
     status = nextStatus;
-    const lines = [text, status].filter((line) => line !== undefined);
+    const lines = [text, ...status].filter((line) => line !== undefined);
     // Readline moves up by as many rows as the prompt last took, so that many blank ones are added.
     output.write(lines.map((line) => `${line}\n`).join('') + '\n'.repeat(rows));
     reader?.prompt(true);
   }
 
   return {
-    print: (text) => redraw(text, undefined),
-    status: (text) => redraw(undefined, text),
+    print: (text) => redraw(text),
+    // Rows that have scrolled off the screen could not be replaced, so a long status shows its end.
+    status: (text) =>
+      redraw(undefined, text ? rowsOf(text, output.columns || 80).slice(-Math.max(1, (output.rows || 24) - 4)) : []),
     listen({ history, completions }, onLine) {
       const completer = (line: string): [string[], string] => [
         completions.filter((word) => line !== '' && word.toLowerCase().startsWith(line.toLowerCase())),
@@ -43,12 +71,17 @@ export function createPrompt(): Prompt {
         history,
         historySize: 500,
         completer,
-        prompt: colours.bold('› '),
+        prompt: colours.bold(PROMPT),
       });
       reader = lines;
       return new Promise((resolve) => {
         lines.on('line', (line) => {
-          status = undefined;
+          if (status.length > 0) {
+            moveCursor(output, 0, -status.length - rowsOf(PROMPT + line, output.columns || 80).length);
+            clearScreenDown(output);
+            output.write(`${colours.bold(PROMPT)}${line}\n`);
+            status = [];
+          }
           if (line.trim()) output.write('\n');
           if (/^\/(quit|exit)$/i.test(line.trim())) return lines.close();
           lines.prompt();
@@ -62,7 +95,7 @@ export function createPrompt(): Prompt {
         });
         lines.on('close', () => {
           reader = undefined;
-          redraw(undefined, undefined);
+          redraw(undefined);
           resolve('end');
         });
         lines.prompt();

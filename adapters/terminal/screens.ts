@@ -10,6 +10,8 @@ import { blocksOf } from '../../src/text/segments.js';
 /** Where the terminal's side of a conversation goes. */
 export interface Screen {
   reply(persona: Persona, text: string): void;
+  /** A reply so far. It is replaced by whatever comes next. */
+  draft(persona: Persona, text: string): void;
   action(persona: Persona, text: string): void;
   reaction(emoji: string): void;
   /** Plain text, from Coterie itself. */
@@ -34,6 +36,7 @@ export function jsonScreen(output: Writable): Screen {
   };
   return {
     reply: ({ id, name }, text) => print({ type: 'reply', persona: id, name, text }),
+    draft() {},
     action: ({ name }, text) => print({ type: 'notice', kind: 'action', text: `${name} ${text}` }),
     reaction: (emoji) => print({ type: 'notice', kind: 'reaction', text: emoji }),
     notice: (text) => print({ type: 'notice', text }),
@@ -49,7 +52,7 @@ const INLINE_CODE = /`([^`\n]+)`/g;
 /** Stands for a space while text is wrapped. `withoutControls` has removed any that was there. */
 const UNBROKEN = '\0';
 
-/** Where text is printed. A status, such as "is typing", is replaced by whatever comes next. */
+/** Where text is printed. A status, such as "is typing" or a reply so far, is replaced by whatever comes next. */
 export interface Page {
   print(text: string): void;
   status(text: string | undefined): void;
@@ -102,8 +105,11 @@ export function textScreen(page: Page): Screen {
       .replace(INLINE_CODE, (_, code) => colours.cyan(code));
     page.print(`${colours.dim(styled)}\n`);
   };
+  const signed = (persona: Persona, text: string): string =>
+    `${colours.bold(inColour(persona, persona.name))}\n${indented(text)}\n`;
   return {
-    reply: (persona, text) => page.print(`${colours.bold(inColour(persona, persona.name))}\n${indented(text)}\n`),
+    reply: (persona, text) => page.print(signed(persona, text)),
+    draft: (persona, text) => page.status(signed(persona, text)),
     action: (persona, text) => page.print(colours.italic(inColour(persona, `${persona.name} ${text}`))),
     reaction: (emoji) => page.print(`  ${emoji}`),
     notice,

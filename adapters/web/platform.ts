@@ -16,7 +16,8 @@ export interface Line {
 
 export type ChatEvent =
   | { type: 'line'; line: Line }
-  | { type: 'typing'; persona: string; on: boolean }
+  /** `text` is their reply so far. */
+  | { type: 'typing'; persona: string; on: boolean; text?: string }
   /** The history or the stage may be different now. */
   | { type: 'changed' };
 
@@ -80,6 +81,7 @@ export function webPlatform(feed: Feed): Platform {
       feed.send(place, { type: 'typing', persona, on: true });
       return () => feed.send(place, { type: 'typing', persona, on: false });
     },
+    showDraft: (place, { id: persona }, text) => feed.send(place, { type: 'typing', persona, on: true, text }),
     react: (place, _messageId, emoji) => announce(place, emoji),
     notify: (place, _person, text) => announce(place, text),
     announce,

@@ -8,9 +8,9 @@ import { TABLE_NAMES } from '../../src/store/migrations.js';
 import type { Store } from '../../src/store/store.js';
 import { commit } from '../../src/turn/commit.js';
 import { loadContext } from '../../src/turn/context.js';
-import { replyMessage } from '../../src/turn/deliver.js';
 import { withLease } from '../../src/turn/lease.js';
 import { plan, savePlan } from '../../src/turn/plan.js';
+import { replyMessage } from '../../src/turn/stream.js';
 
 /** Simulated people repeat themselves, so each message is read once. */
 const signalsByText = new Map<string, ReturnType<Core['signals']['read']>>();

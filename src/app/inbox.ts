@@ -7,7 +7,7 @@ import { changePlaces } from '../privacy/places.js';
 import { markGap } from '../privacy/reconcile.js';
 import { markPresent, markRemoved, markRemovedWhere } from '../privacy/removal.js';
 import { missedSince, recentPlaces } from '../turn/catch-up.js';
-import { inChannelOrder, receive } from '../turn/intake.js';
+import { inChannelOrder, noteTyping, receive } from '../turn/intake.js';
 import { onReaction } from '../turn/reactions.js';
 
 export function createInbox(core: Core): Inbox {
@@ -18,6 +18,7 @@ export function createInbox(core: Core): Inbox {
     receive: (message) => inOrder(message.place, () => receive(core, message, commands.commands)),
     edit: (place, id, edit) => inOrder(place, () => editMessage(core, place, id, edit)),
     remove: (place, id) => inOrder(place, () => removeMessage(core, place, id)),
+    typing: (place, person) => inOrder(place, () => noteTyping(core, place, person)),
     react: (reaction) => inOrder(reaction.place, () => onReaction(core, reaction)),
     changePlaces: async (places) => places[0] && inOrder(places[0], () => changePlaces(core.store, places)),
     removePlace: (place) => inOrder(place, () => removePlace(core, place)),

@@ -96,6 +96,8 @@ export interface ReplyContext extends PlannedTurn {
   files: OpenedFile[];
   /** Replies of this turn that the speaker has read. */
   earlier: Message[];
+  /** Gets the model's answer so far. */
+  onText?(textSoFar: string): void;
 }
 
 /** What a turn's replies came to. */

@@ -66,11 +66,15 @@ export const Message = z.object({
   readersVersion: z.number().default(0),
   mentionsBot: z.boolean().default(false),
   mentionsPeople: z.boolean().default(false),
+  /** When its author was last seen typing, while it awaited its turn. */
+  typingAt: z.number().default(0),
   request: Request.nullable().default(null),
 
   /** A reply's parts that are posted, by the platform's ids, and how many have been tried. */
   postIds: z.array(z.string()).default([]),
   partsTried: z.number().default(0),
+  /** For a reply that grows by edits, until the last of them: whether the model has finished. */
+  streaming: z.enum(['writing', 'written']).nullable().default(null),
   /** The cast's prepared words, not a model's. */
   prepared: z.boolean().default(false),
 });

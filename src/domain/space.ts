@@ -52,7 +52,10 @@ export const Relationship = z.object({
   vulnerability: z.number().default(0),
   /** Their usual gap between the messages of one thought, or null before there has been one. */
   burstGapMs: z.number().nullable().default(null),
-  lastMessageAt: z.number().default(0),
+  /** How many of their latest thoughts came as several messages, from 0 to 1. */
+  burstShare: z.number().default(0),
+  /** No longer read. Rows of release 0.1 have it. */
+  lastMessageAt: z.number().optional(),
 });
 export type Relationship = z.infer<typeof Relationship>;
 

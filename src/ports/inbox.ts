@@ -48,6 +48,8 @@ export interface Inbox {
   edit(place: Place, messageId: string, edit: Edit): Promise<void>;
   /** For a persona's post as much as a person's message. */
   remove(place: Place, messageId: string): Promise<void>;
+  /** Someone has begun to type, perhaps the rest of what they have just said. */
+  typing(place: Place, personId: string): Promise<void>;
   react(reaction: Reaction): Promise<void>;
   /** Who can read these channels may have changed. A message says so too, but none may ever come. */
   changePlaces(places: Place[]): Promise<void>;

@@ -44,6 +44,15 @@ export interface Platform {
   post(place: Place, post: Post, signal?: AbortSignal): Promise<string>;
   /** The ids of posts made since that time which could be this one, oldest first. */
   findPosts(place: Place, post: Post, since: number): Promise<string[]>;
+  /** Where a reply can grow by edits while it is being written. */
+  edits?: {
+    /** Safe to repeat. False if the post has been deleted. */
+    edit(place: Place, postId: string, post: Post, signal?: AbortSignal): Promise<boolean>;
+    /** Takes room in the rate limit for an edit that could be left out. False if there is none now. */
+    reserve(): boolean;
+  };
+  /** Where a reply so far can be shown without posting it. It goes with the post, or when the typing ends. */
+  showDraft?(place: Place, persona: Persona, text: string): void;
   /** False where the platform does not allow it. */
   removePost(place: Place, postId: string): Promise<boolean>;
   /** Shows that a reply to that message is being written, until the returned function is called. Never throws. */

@@ -11,6 +11,7 @@ import { rowsOf } from '../store/pages.js';
 import type { Fingerprint } from '../text/fingerprint.js';
 import { fingerprint, repeatsAny, shared, without } from '../text/fingerprint.js';
 import { contentOf } from '../text/format.js';
+import { oncePer } from '../util/memo.js';
 
 interface Search {
   conversation: string;
@@ -93,7 +94,26 @@ async function lostTerms(shown: Shown[]): Promise<Set<number>> {
   const tables = [...new Set(shown.map(({ table }) => table))];
   const rows = (await Promise.all(tables.map((table) => table.find({ id: { in: idsIn(table) } })))).flat();
   const now = new Map(rows.map((row) => [row.id, 'attachments' in row ? contentOf(row as Message) : row.text]));
-  return new Set(shown.flatMap(({ id, text }) => [...without(fingerprint(text), fingerprint(now.get(id) ?? ''))]));
+  const changed = shown.filter(({ id, text }) => now.get(id) !== text);
+  return new Set(changed.flatMap(({ id, text }) => [...without(fingerprint(text), fingerprint(now.get(id) ?? ''))]));
+}
+
+/** A reply that grows is checked many times against the same rows. */
+const printOf = oncePer((row: Shown) => fingerprint(row.text));
+
+/** Whether a reply repeats words that have been erased since it was shown them, and that are not `given` to it anyway. */
+export async function repeatsErased(reply: string, shown: Shown[], given: string[]): Promise<boolean> {
+  const known = fingerprint(given.join('\n'));
+  const said = without(fingerprint(reply), known);
+  const repeated = shown.filter((row) => shared(said, printOf(row)).size > 0);
+  const lost = without(await lostTerms(repeated), known);
+  return (
+    lost.size > 0 &&
+    repeatsAny(
+      reply,
+      repeated.map((row) => shared(printOf(row), lost)),
+    )
+  );
 }
 
 /** What a turn has written, and from what. */
@@ -121,7 +141,7 @@ export async function citeSources(
   // What the person has just said themselves did not have to come from elsewhere.
   const asked = shown.filter(({ id }) => turn.messages.includes(id)).map(({ text }) => text);
   const given = fingerprint([...asked, ...names].join('\n'));
-  const sources = shown.map((row) => ({ row, print: fingerprint(row.text) }));
+  const sources = shown.map((row) => ({ row, print: printOf(row) }));
   const texts = replies.map(({ id, text }) => ({ reply: id, text, isEffect: false }));
   if (replies[0] && effects) texts.push({ reply: replies[0].id, text: effects, isEffect: true });
 

@@ -1,3 +1,7 @@
+// People often send one thought as several messages. The model starts on the first, and starts again if another
+// comes. Its reply is held back only on evidence that one will.
+
+import { withoutNames } from '../cast/names.js';
 import type { Burst, TurnContext } from '../core/turn.js';
 import type { ChannelSettings } from '../domain/channel.js';
 import { LIMITS } from '../domain/limits.js';
@@ -8,26 +12,24 @@ import type { Addressee } from '../routing/addressee.js';
 import { findAddressee } from '../routing/addressee.js';
 import { revises } from '../routing/english/phrases.js';
 import { signalsByWords } from '../routing/english/signals.js';
-import type { RoutingInput } from '../routing/input.js';
 
 const WINDOW = { usual: 2.5 * SECOND, shortest: 1.2 * SECOND, longest: 7 * SECOND, perGap: 1.5 };
-/** How far one thought moves a person's usual gap. */
-const LEARNING_RATE = 0.35;
+/** Discord renews a typing event about every 8 s, and shows it for 10. */
+const TYPING = { awaited: 8 * SECOND, lasts: 10 * SECOND, longest: 15 * SECOND };
+/** How far one thought moves a person's habit. Two bursts in a row make one, and a single message breaks it. */
+const HABIT = { rate: 0.35, from: 0.5 };
 const LONGEST_BURST = 12;
+/** From this many messages on, the model is not started again for each. */
+const MANY = 3;
 const ENDS_IN_A_QUESTION = /[?？؟]\s*$/;
-
-/** How long after a person's message their next one still belongs to it. */
-function burstWindow({ pacing, flags }: ChannelSettings, { burstGapMs }: Relationship): number {
-  if (pacing === 'instant') return 0;
-  if (!flags.bursts || burstGapMs === null) return WINDOW.usual;
-  return Math.min(WINDOW.longest, Math.max(WINDOW.shortest, burstGapMs * WINDOW.perGap));
-}
+const TRAILS_OFF = /[,，、،:：]\s*$/;
+const UNASKED: Addressee['kind'][] = ['nobody', 'person', 'overheard'];
 
 export function lastOf(burst: Burst): Message {
   return burst.at(-1) ?? burst[0];
 }
 
-function endsInQuestion(text: string): boolean {
+function endsInQuestion({ text }: Message): boolean {
   return ENDS_IN_A_QUESTION.test(text.slice(-16));
 }
 
@@ -35,63 +37,98 @@ export function textOf(burst: readonly Message[]): string {
   return burst.map(({ text }) => text).join('\n');
 }
 
-/** The oldest pending message, with what the same person added to it. Others' messages in between wait their turn. */
+/** What comes soon after a question belongs to it. After anything else, so does what comes a little later. */
+function continues(last: Message, next: Message, strictly: boolean): boolean {
+  const gap = next.at - last.at;
+  if (gap <= WINDOW.usual || strictly) return gap <= WINDOW.usual;
+  return next.storedAt - last.typingAt <= TYPING.lasts || (gap <= WINDOW.longest && !endsInQuestion(last));
+}
+
+/**
+ * The oldest pending message, with what the same person added to it. Others' messages in between wait their turn.
+ * Once they can see a reply, only what was `strictly` part of the thought counts.
+ */
 export function gatherBurst(
   first: Message,
   pending: readonly Message[],
-  settings: ChannelSettings,
-  bond: Relationship,
+  { pacing, flags }: ChannelSettings,
+  strictly = false,
 ): Burst {
-  const window = burstWindow(settings, bond);
   const burst: Burst = [first];
   let length = first.text.length;
   for (const next of pending.filter(({ id, person }) => id !== first.id && person === first.person)) {
-    const quick = window > 0 && next.at - lastOf(burst).at <= window;
-    const continues = quick || (settings.flags.freshness && revises(next.text));
+    const quick = pacing === 'natural' && continues(lastOf(burst), next, strictly);
     length += next.text.length;
     const full = burst.length >= LONGEST_BURST || length > LIMITS.messageCharacters;
-    if (!continues || full || first.request || next.request || next.reposts) break;
+    if (!(quick || (flags.freshness && revises(next.text))) || full || first.request || next.request || next.reposts)
+      break;
     burst.push(next);
   }
   return burst;
 }
 
-/** Someone who types in fragments earns a longer window, and someone who sends whole thoughts a shorter one. */
+function longestGap(burst: Burst): number {
+  return Math.max(...burst.map(({ at }, index) => at - (burst[index - 1]?.at ?? at)));
+}
+
+function windowFor(gapMs: number): number {
+  return Math.min(WINDOW.longest, Math.max(WINDOW.shortest, gapMs * WINDOW.perGap));
+}
+
+/** Learns how often someone writes in bursts, and how far apart their messages then are. */
 export function learnRhythm(bond: Relationship, burst: Burst): Relationship {
-  const times = [bond.lastMessageAt, ...burst.map(({ at }) => at)];
-  const gaps = burst.map(({ at }, index) => at - (times[index] ?? at)).filter((gap) => gap <= WINDOW.longest);
-  const usual = bond.burstGapMs ?? WINDOW.usual / WINDOW.perGap;
-  const burstGapMs = Math.round(usual + LEARNING_RATE * (Math.max(0, ...gaps) - usual));
-  // What comes after a question is a new thought, however soon it comes.
-  const { text, at } = lastOf(burst);
-  return { ...bond, burstGapMs, lastMessageAt: endsInQuestion(text) ? 0 : at };
+  const toward = (usual: number, seen: number): number => usual + HABIT.rate * (seen - usual);
+  const burstShare = toward(bond.burstShare, burst.length > 1 ? 1 : 0);
+  if (burst.length === 1) return { ...bond, burstShare };
+  const gap = Math.min(WINDOW.longest, longestGap(burst));
+  return { ...bond, burstShare, burstGapMs: Math.round(toward(bond.burstGapMs ?? gap, gap)) };
 }
 
 /** "Kofi?" calls him; the question is still to come. */
-const SHORTEST_QUESTION = 12;
-const PEOPLES_OWN_TALK: Addressee['kind'][] = ['nobody', 'person', 'overheard'];
-
-/** A complete question to a persona, a command or a crisis. */
-function cannotWait({ said, cast }: RoutingInput, addressee: Addressee): boolean {
-  const called = addressee.kind === 'personas' || said.mentionsBot;
-  const complete = called && said.text.length >= SHORTEST_QUESTION && endsInQuestion(said.text);
-  return complete || said.request !== null || signalsByWords(said.text, cast).crisis;
+function isBareName({ cast }: TurnContext, burst: Burst): boolean {
+  const text = textOf(burst);
+  const rest = withoutNames(text, cast);
+  const called = rest !== text || text.trim() === '';
+  return called && /^[\p{P}\s]*$/u.test(rest) && burst.every(({ attachments }) => attachments.length === 0);
 }
 
-/** Turns are taken in order, so waiting for more of people's own talk would delay whoever has since asked the cast. */
-function holdsUpOthers(context: TurnContext): boolean {
-  const isPressing = ({ person, authorName, text, at, mentionsBot, mentionsPeople, request }: Message): boolean => {
+/** For how long after its last message the words and the rhythm of a burst promise another. */
+function promisedFor(context: TurnContext, burst: Burst): number {
+  const { bond, settings } = context;
+  const last = lastOf(burst);
+  const habit = settings.flags.bursts && bond.burstShare >= HABIT.from ? windowFor(bond.burstGapMs ?? 0) : 0;
+  if (isBareName(context, burst) || TRAILS_OFF.test(last.text.slice(-16))) return Math.max(WINDOW.usual, habit);
+  if (endsInQuestion(last)) return 0;
+  return Math.max(habit, burst.length > 1 ? Math.min(WINDOW.usual, windowFor(longestGap(burst))) : 0);
+}
+
+/** Turns are taken in order, so any wait would delay whoever has since spoken to the cast. */
+function holdsUpOthers(context: TurnContext, queued: Message[]): boolean {
+  return queued.some(({ person, authorName, text, at, mentionsBot, mentionsPeople, request }) => {
     const author = { id: person, name: authorName };
-    const theirs = { ...context, said: { author, text, at, mentionsBot, mentionsPeople, request, repliesTo: null } };
-    return cannotWait(theirs, findAddressee(theirs));
-  };
-  return PEOPLES_OWN_TALK.includes(context.addressee.kind) && context.queued.some(isPressing);
+    const said = { author, text, at, mentionsBot, mentionsPeople, request, repliesTo: null };
+    return !UNASKED.includes(findAddressee({ ...context, said }).kind);
+  });
 }
 
-/** How much longer to wait for the rest of a burst. */
+function timeUntil(context: TurnContext, deadline: number, queued: Message[]): number {
+  const { core, settings, said, cast } = context;
+  const left = timeLeft(deadline, core.clock.now(), TYPING.longest);
+  if (left === 0 || settings.pacing === 'instant' || said.request) return 0;
+  return signalsByWords(said.text, cast).crisis || holdsUpOthers(context, queued) ? 0 : left;
+}
+
+/** How long to put off the turn. People's own talk may yet turn to the cast, and a long burst is likely to go on. */
 export function timeToWait(context: TurnContext): number {
-  const { core, burst, settings, bond, addressee } = context;
-  const window = burstWindow(settings, bond);
-  const left = timeLeft(lastOf(burst).storedAt + window, core.clock.now(), 2 * window);
-  return left === 0 || cannotWait(context, addressee) || holdsUpOthers(context) ? 0 : left;
+  const { burst, addressee, queued } = context;
+  const ownTalk = UNASKED.includes(addressee.kind);
+  const window = ownTalk ? WINDOW.usual : burst.length >= MANY ? promisedFor(context, burst) : 0;
+  return window && timeUntil(context, lastOf(burst).storedAt + window, queued);
+}
+
+/** How much longer to hold back the first reply, given the burst and the other pending messages as they are now. */
+export function timeToHold(context: TurnContext, burst: Burst, queued: Message[]): number {
+  const { storedAt, typingAt } = lastOf(burst);
+  const typing = Math.min(typingAt + TYPING.awaited, storedAt + TYPING.longest);
+  return timeUntil(context, Math.max(typing, storedAt + promisedFor(context, burst)), queued);
 }

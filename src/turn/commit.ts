@@ -8,6 +8,7 @@ import { replyKeys, timeInTurn } from '../domain/turn.js';
 import { eraseOptedOut } from '../privacy/eraser.js';
 import { countTurn } from '../store/activity.js';
 import { changeMember, loadMember } from '../store/spaces.js';
+import { unpost } from './send.js';
 import { queueSummary } from './summary.js';
 
 /** Talk that does not involve the cast is kept for this many turns. */
@@ -29,10 +30,12 @@ export async function discard(core: Core, lease: Lease, turn: Turn): Promise<voi
   if ((await store.turns.delete({ id: turn.id })) === 0) await eraseLeftovers(core, turn);
 }
 
-/** A reply that was partly posted stays in history; one that never was does not. */
-async function settleUnsent({ store }: Core, turn: Turn): Promise<void> {
-  for (const { id, postIds } of await store.messages.find({ id: { in: replyKeys(turn) }, state: 'sending' })) {
-    await (postIds.length > 0 ? store.messages.patch({ id }, { state: 'done' }) : store.messages.delete({ id }));
+/** A reply that was partly posted stays in history; one that never was does not. One that was still growing is taken down. */
+async function settleUnsent(core: Core, lease: Lease, turn: Turn): Promise<void> {
+  const { messages } = core.store;
+  for (const { id, postIds, streaming } of await messages.find({ id: { in: replyKeys(turn) }, state: 'sending' })) {
+    if (streaming) await unpost(core, lease.channel.place, postIds);
+    await (postIds.length > 0 && !streaming ? messages.patch({ id }, { state: 'done' }) : messages.delete({ id }));
   }
 }
 
@@ -107,7 +110,7 @@ export async function commit(
   const filed = { state: 'done', turn: turn.number, conversation: turn.conversation } as const;
   await store.messages.update({ id: { in: turn.messages }, state: 'pending' }, filed);
   if (outcomes.filter(({ result }) => result === 'posted').length < turn.decision.speakers.length)
-    await settleUnsent(core, turn);
+    await settleUnsent(core, lease, turn);
 
   // Read again, because `reset` and `forget` may have changed or erased it meanwhile.
   const kept = await store.turns.patch({ id: turn.id }, { outcomes });

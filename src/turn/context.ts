@@ -52,7 +52,7 @@ export async function loadContext(core: Core, lease: Lease): Promise<{ context?:
     localeOf(core, space, channel.place, first.person),
   ]);
   const settings = settingsOf(policy, channel, parent);
-  const burst: Burst = planned[0] ? [first, ...planned.slice(1)] : gatherBurst(first, pending, settings, member.bond);
+  const burst: Burst = planned[0] ? [first, ...planned.slice(1)] : gatherBurst(first, pending, settings);
   const cast = await core.casts.of(space, castNameOf(channel, parent));
   const input: RoutingInput = {
     cast,

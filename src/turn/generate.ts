@@ -12,7 +12,7 @@ import { replyKey, replyKeys } from '../domain/turn.js';
 import type { Payer } from '../model/gate.js';
 import type { Completion, ModelRequest, ToolSpec } from '../ports/model.js';
 import type { CleanOptions } from '../text/clean.js';
-import { cleanReply } from '../text/clean.js';
+import { cleanReply, cleanSoFar } from '../text/clean.js';
 import { inBackground } from '../util/async.js';
 import { openAttachments } from './attachments.js';
 import type { Cut } from './files-prompt.js';
@@ -40,6 +40,13 @@ export interface Draft extends Pick<Message, 'text' | 'prepared'> {
   cuts?: Cut[];
 }
 
+/** A draft while the model writes it. Only `deliver` shows any of it. */
+interface Progress {
+  firstTokenAt?: number;
+  /** The sentences that are finished, and that the whole reply will keep. */
+  read(): string;
+}
+
 /** One speaker's place in a turn. With neither `saved` nor `draft`, they read the earlier replies before they write. */
 export interface Reply {
   id: string;
@@ -51,6 +58,7 @@ export interface Reply {
   /** An earlier attempt went on to later speakers without them. */
   passedOver: boolean;
   draft?: Promise<Draft>;
+  progress: Progress;
 }
 
 /** While the model is writing. The burst now holds the text of its files. */
@@ -96,6 +104,7 @@ export async function generate(
       persona,
       saved: saved.find((message) => message.id === id),
       passedOver: index < lastSaved,
+      progress: { read: () => '' },
     };
     const readsFirst = speaker.part === 'chime' || speaker.part === 'debate';
     if (index > lastSaved && !readsFirst) reply.draft = inBackground(writeDraft(generated, reply));
@@ -107,23 +116,34 @@ export async function generate(
 /** `earlier` and `effects` are what this turn's replies have said and done so far, if the speaker has seen that. */
 export function writeDraft(
   generated: GeneratedTurn,
-  { speaker, persona }: Reply,
+  { speaker, persona, progress }: Reply,
   earlier: Message[] = [],
   effects: Effect[] = [],
 ): Promise<Draft> {
   const { turn, parts } = generated;
   const course = stateSetBy(effects) ?? turn.after?.course ?? generated.course;
   const context: ReplyContext = { ...generated, decision: turn.decision, course, speaker, persona, earlier };
-  return (turn.decision.source === 'crisis' ? writeForCrisis : writeReply)(context, parts);
+  if (turn.decision.source === 'crisis') return writeForCrisis(context);
+  return writeReply({ ...context, onText: track(progress, context) }, parts);
+}
+
+/** Tokens come far more often than anyone reads, so the text is cleaned only when it is read. */
+function track(progress: Progress, context: ReplyContext): (textSoFar: string) => void {
+  Object.assign(progress, { firstTokenAt: undefined, read: () => '' });
+  return (textSoFar) => {
+    let clean: string | undefined;
+    progress.firstTokenAt ??= context.core.clock.now();
+    progress.read = () => (clean ??= cleanSoFar(textSoFar, voicesOf(context)));
+  };
 }
 
 function requestFor(
-  { persona, lease }: ReplyContext,
+  { persona, lease, onText }: ReplyContext,
   { messages, maxTokens }: Prompt,
   tools?: ToolSpec[],
 ): ModelRequest {
   const [model, temperature] = [persona.model ?? undefined, persona.temperature ?? undefined];
-  return { purpose: 'reply', messages, maxTokens, model, temperature, tools, signal: lease.signal };
+  return { purpose: 'reply', messages, maxTokens, model, temperature, tools, onText, signal: lease.signal };
 }
 
 function payerOf({ turn }: ReplyContext): Payer {
@@ -138,6 +158,7 @@ function voicesOf({ cast, persona, said, room, decision }: ReplyContext): CleanO
     others: [...others, said.author, ...room.people].map(({ name }) => name),
     answering: answering.map(({ name }) => name),
     request: said.text,
+    fiction: cast.kind === 'fiction',
   };
 }
 

@@ -139,6 +139,11 @@ export async function receive(core: Core, incoming: Submitted, commands: Inbox['
   void enqueueChannel(core, place, { arrival: true });
 }
 
+/** It is kept on their unanswered messages, where any worker finds it. */
+export async function noteTyping({ store, clock }: Core, place: Place, person: string): Promise<void> {
+  await store.messages.update({ channel: channelKey(place), state: 'pending', person }, { typingAt: clock.now() });
+}
+
 /** Saves each channel's events in the order they came, and holds them in memory through an outage of the database or the platform. */
 export function inChannelOrder(core: Core): (place: Place, save: () => Promise<void>) => Promise<void> {
   const { clock, monitor } = core;

@@ -4,11 +4,12 @@ import type { Speaker } from '../domain/decision.js';
 import { messageOf } from '../domain/errors.js';
 import type { Message } from '../domain/message.js';
 import { SECOND } from '../domain/time.js';
+import { lastOf } from './burst.js';
 import { linkPost } from './send.js';
 
 const AFTER_ANOTHER = { usual: [1 * SECOND, 2 * SECOND], chime: [3 * SECOND, 5 * SECOND] } as const;
 const AFTER_OWN = 2 * SECOND;
-const ACTION = { after: 1.5 * SECOND, chance: 0.2 };
+const ACTION = { after: 2 * SECOND, chance: 0.2 };
 
 /** The pauses and stage actions of one turn. With `instant` pacing there are none. */
 export interface Pace {
@@ -17,17 +18,20 @@ export interface Pace {
   /** Waits until the persona may post again. */
   beforePost(persona: string): Promise<void>;
   posted(persona: string): void;
-  /** Now and then, fills a long wait for a draft with a stage action. */
-  fillWait(persona: Persona, draft: Promise<unknown>): Promise<void>;
+  /** Now and then, fills a long wait for the model's first words with a stage action. */
+  fillWait(persona: Persona): Promise<void>;
 }
 
 export function createPace(
-  { core, lease: { signal }, channel, settings, turn }: PlannedTurn,
+  { core, lease: { signal }, channel, settings, turn, burst, startedAt }: PlannedTurn,
   history: Message[],
 ): Pace {
   const { clock, random } = core;
   const natural = settings.pacing === 'natural' && turn.decision.source !== 'crisis';
-  const lastPostBy = new Map(history.map(({ persona, storedAt }) => [persona, storedAt]));
+  // Someone who wrote after a persona's last post has seen it, and is not kept waiting.
+  const unseen = history.filter(({ storedAt }) => storedAt > lastOf(burst).storedAt);
+  const lastPostBy = new Map(unseen.map(({ persona, storedAt }) => [persona, storedAt]));
+  let mayAct = natural && settings.flags.actions && turn.decision.tone !== 'gentle';
   let lastReplyAt: number | undefined;
 
   async function pause(since: number | undefined, ms: number): Promise<void> {
@@ -39,7 +43,6 @@ export function createPace(
 
   async function act(persona: Persona, text: string): Promise<void> {
     const { place } = channel;
-    await beforePost(persona.id);
     try {
       const post = { key: `${turn.id}/action/${turn.storedAt}`, persona, text, kind: 'action' } as const;
       const postId = await core.platform(place.platform).post(place, post, signal);
@@ -47,7 +50,6 @@ export function createPace(
     } catch (error) {
       core.monitor.event('platformProblem', { turn: turn.id, platform: place.platform, cause: messageOf(error) });
     }
-    lastPostBy.set(persona.id, clock.now());
   }
 
   return {
@@ -61,12 +63,11 @@ export function createPace(
       lastReplyAt = clock.now();
       lastPostBy.set(persona, lastReplyAt);
     },
-    async fillWait(persona, draft) {
-      const fitting = natural && settings.flags.actions && turn.decision.tone !== 'gentle';
+    async fillWait(persona) {
+      if (!mayAct || clock.now() - startedAt < ACTION.after) return;
+      mayAct = false;
       const text = persona.actions[Math.floor(random() * persona.actions.length)];
-      if (!fitting || !text || random() >= ACTION.chance) return;
-      const slow = await Promise.race([draft.then(() => false), clock.sleep(ACTION.after, signal).then(() => true)]);
-      if (slow) await act(persona, text);
+      if (text && random() < ACTION.chance) await act(persona, text);
     },
   };
 }

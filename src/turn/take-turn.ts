@@ -45,7 +45,7 @@ export async function takeTurn(core: Core, lease: Lease, options: { waitForBurst
   // Another worker saved a plan first, and the next attempt resumes that one.
   if (!saved) return AT_ONCE;
 
-  const delivery = await deliver(generated);
+  const delivery = await deliver(generated, options);
   if (delivery === 'overtaken') {
     await discard(core, lease, planned.turn);
     return AT_ONCE;

@@ -42,6 +42,16 @@ export function createCooldown(ms: number): Cooldown {
   };
 }
 
+/** The function returned says yes at most once in that time. */
+export function atMostEvery(ms: number): () => boolean {
+  const cooldown = createCooldown(ms);
+  return () => {
+    if (cooldown.lasts()) return false;
+    cooldown.begin();
+    return true;
+  };
+}
+
 /** Runs tasks one after another for each key, and for different keys side by side. */
 export interface Lanes {
   /** A task that fails holds up nothing after it. */

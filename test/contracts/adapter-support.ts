@@ -56,6 +56,7 @@ export function recordingInbox() {
     remove: async (place, id) => void record.removals.push({ place, id }),
     react: async (reaction) => void record.reactions.push(reaction),
     changePlaces: async (places) => void record.changedPlaces.push(...places),
+    async typing() {},
     async reconnected() {},
     async joined() {},
     async left() {},

@@ -68,6 +68,7 @@ export function recordingInbox(overrides: Partial<Inbox> = {}) {
     edit: async (place, id, { text }) => void log.push({ event: 'edit', place, id, text }),
     remove: async (place, id) => void log.push({ event: 'remove', place, id }),
     react: async (reaction) => void log.push({ event: 'react', ...reaction }),
+    typing: async (place, id) => void log.push({ event: 'typing', place, id }),
     async changePlaces() {},
     async reconnected() {},
     async joined() {},

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import type { Flag } from '../../src/domain/channel.js';
 import { changeChannel } from '../../src/store/channels.js';
 import { DM, GENERAL, setStage, speakerOf, virtualClock } from '../support/stage.js';
@@ -31,13 +31,55 @@ describe('bursts', () => {
     expect(await stage.store.turns.count({})).toBe(2);
   });
 
-  test('a complete question to a persona does not wait, and a fragment does', async () => {
-    const stage = await naturalStage({ flagsOff: ['bursts'] });
-    expect(await stage.waitFor('Kofi, should I move to Porto?')).toBe(0);
-    expect(await stage.waitFor('Kofi, so')).toBe(2500);
+  test.each([
+    ['Kofi, should I move to Porto?', 0],
+    ['Kofi, hello', 0],
+    ['thanks ben!', 0],
+    ['Kofi, so about the', 0],
+    ['i got the flat', 0],
+    ['Kofi', 2500],
+    ['kofi?', 2500],
+    ['Kofi, listen,', 2500],
+  ])('%j is held back for %i ms, while the model is asked at once', async (text, ms) => {
+    const stage = await naturalStage();
+    const askedAt = stage.clock.time + 60_000;
+    stage.model.reply = () => `Asked after ${stage.clock.time - askedAt} ms.`;
+    expect(await stage.waitFor(text)).toBe(ms);
+    expect(stage.chat.posts).toMatchObject([{ text: 'Asked after 0 ms.' }]);
   });
 
-  test("nor does it wait for the window of other people's talk", async () => {
+  test('fragments that arrive while the model writes get one answer, without waiting for the one it began', async () => {
+    const stage = await naturalStage();
+    const rest = ['i got an offer', 'from Porto', 'and it pays less'];
+    stage.model.reply = async () => {
+      if (rest.length === 0) return 'Take it.';
+      stage.clock.time += 800;
+      for (const text of rest.splice(0, rest.length === 3 ? 1 : 2)) await stage.send(text);
+      return new Promise(() => {});
+    };
+    expect(await stage.say('Kofi, so')).toMatchObject([{ text: 'Take it.' }]);
+    expect(stage.lastPrompt()).toContain('from Porto\n  and it pays less');
+    expect(await stage.store.turns.count({})).toBe(1);
+  });
+
+  test.each([
+    [true, 'Reply 2.', 6000],
+    [false, 'Reply 1.', 8000],
+  ])('someone who is seen typing is waited for, but not for ever (they go on: %s)', async (goesOn, text, ms) => {
+    const stage = await naturalStage();
+    const askedAt = stage.clock.time;
+    const { sleep } = stage.clock;
+    stage.clock.sleep = async (time) => {
+      await sleep(time);
+      if (goesOn && stage.clock.time === askedAt + 6000) await stage.send('or to Lisbon?');
+    };
+    stage.model.reply = () => `Reply ${stage.model.requests.length}.`;
+    await stage.send('Kofi, should I move to Porto?');
+    await stage.inbox.typing(GENERAL, 'dana');
+    expect(await stage.answer()).toMatchObject([{ text, at: askedAt + ms }]);
+  });
+
+  test("a question does not wait for the window of other people's talk", async () => {
     const stage = await naturalStage();
     const askedAt = stage.clock.time;
     await stage.send('lunch in ten', { by: 'Sam' });
@@ -45,25 +87,27 @@ describe('bursts', () => {
     expect(await stage.say('Kofi, should I move to Porto?')).toMatchObject([{ persona: 'kofi', at: askedAt }]);
   });
 
-  test('the window shrinks for someone who sends whole thoughts, and grows for someone who types slowly', async () => {
-    const stage = await naturalStage();
-    for (let turn = 0; turn < 4; turn++) await stage.waitFor('Kofi, here is a whole thought');
-    expect(await stage.waitFor('Kofi, so')).toBe(1200);
-    for (let turn = 0; turn < 6; turn++) {
-      const sentAt = stage.clock.time;
-      await stage.say('and another piece', { place: DM });
-      stage.clock.time = Math.max(stage.clock.time, sentAt + 4000);
+  test.each<[Flag[], number]>([
+    [[], 3000],
+    [['bursts'], 0],
+  ])('with %j off, a habit of bursts holds a reply for %i ms, until it is broken', async (flagsOff, ms) => {
+    const stage = await naturalStage({ flagsOff });
+    for (let burst = 0; burst < 2; burst++) {
+      await stage.send('Kofi, so', { place: DM });
+      stage.clock.time += 2000;
+      await stage.say('here is the rest', { place: DM });
     }
-    expect(await stage.waitFor('Kofi, so')).toBeGreaterThan(4000);
+    expect(await stage.waitFor('Kofi, so')).toBe(ms);
+    expect(await stage.waitFor('Kofi, so')).toBe(0);
   });
 
-  test('a brisk exchange of whole questions does not make the window grow', async () => {
+  test('a brisk exchange is no habit of bursts, and is never kept waiting', async () => {
     const stage = await naturalStage();
     for (let turn = 0; turn < 6; turn++) {
-      await stage.say('Kofi, and what then?', { place: DM });
-      stage.clock.time += 5000;
+      stage.clock.time += 500;
+      const at = stage.clock.time;
+      expect(await stage.say('Kofi, go on', { place: DM })).toMatchObject([{ at }]);
     }
-    expect(await stage.waitFor('Kofi, so')).toBe(1200);
   });
 
   test('with instant pacing each message is its own turn', async () => {
@@ -104,21 +148,22 @@ describe('stale replies', () => {
 describe('pacing', () => {
   test('replies come 1 to 2 s apart, and a persona leaves 2 s between its own', async () => {
     const stage = await naturalStage({ random: 0.5 });
-    const [maya, ben] = await stage.say('Maya and Ben, a bakery?');
+    await stage.send('Maya and Ben, a bakery?');
+    const [maya, ben, again] = await stage.say('Ben, what would it cost?', { by: 'Sam' });
     expect(ben!.at - maya!.at).toBe(1500);
-    const [again] = await stage.say('Ben, what would it cost?');
     expect(again!.at - ben!.at).toBe(2000);
   });
 
   test('a slow reply is now and then preceded by a stage action, which is no part of the conversation', async () => {
     const stage = await naturalStage({ random: 0 });
-    stage.model.reply = () =>
-      expect
-        .poll(() => stage.chat.posts.length)
-        .toBe(1)
-        .then(() => 'Perhaps.');
+    stage.model.reply = async () => {
+      stage.clock.time += 2000;
+      await expect.poll(() => stage.chat.posts.length).toBe(1);
+      return 'Perhaps.';
+    };
     expect(await stage.say('Kofi, should I move to Porto?')).toMatchObject([{ kind: 'action' }, { text: 'Perhaps.' }]);
     expect(await stage.store.messages.count({ persona: 'kofi' })).toBe(1);
+    expect(stage.chat.posts[1]!.at).toBe(stage.chat.posts[0]!.at);
   });
 
   test.each<[string, Flag[]]>([
@@ -126,7 +171,15 @@ describe('pacing', () => {
     ['Kofi, I want to kill myself', []],
   ])('%j with %j off has no stage action', async (text, flagsOff) => {
     const stage = await naturalStage({ random: 0, flagsOff });
-    expect(await stage.say(text)).toMatchObject([{ kind: 'reply' }]);
+    await stage.send(text);
+    const looks = vi.spyOn(stage.store.messages, 'find');
+    stage.model.reply = async () => {
+      stage.clock.time += 2000;
+      looks.mockClear();
+      await expect.poll(() => looks.mock.calls.length).toBeGreaterThan(1);
+      return 'Perhaps.';
+    };
+    expect(await stage.answer()).toMatchObject([{ kind: 'reply' }]);
   });
 });
 

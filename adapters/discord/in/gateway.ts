@@ -94,13 +94,22 @@ function parseShards(setting: string | undefined): Pick<ClientOptions, 'shards' 
 function createClient(options: GatewayOptions, closing: AbortSignal): Client {
   const { Guilds, GuildMessages, GuildMessageReactions, DirectMessages, DirectMessageReactions, MessageContent } =
     GatewayIntentBits;
+  const typing = [GatewayIntentBits.GuildMessageTyping, GatewayIntentBits.DirectMessageTyping];
   const onlyTheBot = {
     maxSize: 0,
     keepOverLimit: ({ id, client }: { id: string; client: Client }) => id === client.user?.id,
   };
   return new Client({
     ...parseShards(options.shards),
-    intents: [Guilds, GuildMessages, GuildMessageReactions, DirectMessages, DirectMessageReactions, MessageContent],
+    intents: [
+      Guilds,
+      GuildMessages,
+      GuildMessageReactions,
+      DirectMessages,
+      DirectMessageReactions,
+      MessageContent,
+      ...typing,
+    ],
     rest: restOptions(options),
     ws: connectionOptions(closing),
     makeCache: Options.cacheWithLimits({

@@ -79,6 +79,9 @@ export async function listen(
       case Event.MessageUpdate:
         catchUp.inOrder(data, () => messages.updated(data));
         break;
+      case Event.TypingStart:
+        catchUp.inOrder(data, () => messages.typing(data));
+        break;
       case Event.MessageDelete:
       case Event.MessageDeleteBulk:
         catchUp.inOrder(data, () => remove(data, 'ids' in data ? data.ids : [data.id]));

@@ -4,11 +4,12 @@ import type {
   Client,
   GatewayMessageCreateDispatchData,
   GatewayMessageReactionRemoveDispatchData,
+  GatewayTypingStartDispatchData,
   Guild,
 } from 'discord.js';
 import { MessageFlags, MessageType, PermissionsBitField } from 'discord.js';
 import { LRUCache } from 'lru-cache';
-import type { Actor } from '../../../src/domain/place.js';
+import type { Actor, Place } from '../../../src/domain/place.js';
 import { SECOND } from '../../../src/domain/time.js';
 import type { Inbox, Incoming } from '../../../src/ports/inbox.js';
 import { asEdit } from '../../../src/ports/inbox.js';
@@ -79,12 +80,15 @@ type Message = GatewayMessageCreateDispatchData;
 export interface Messages {
   created(message: Message): Promise<void>;
   updated(message: Message): Promise<void>;
+  typing(event: GatewayTypingStartDispatchData): Promise<void>;
 }
 
 export function createMessages(client: Client, places: Places, inbox: Inbox, application: APIApplication): Messages {
   const proxies = createProxies();
   // What is said while a channel is being caught up on is both fetched and heard.
   const saved = new LRUCache<string, true>({ max: 2000 });
+  // Most typing follows no message that could still be waiting for its answer.
+  const justWrote = new LRUCache<string, Place>({ max: 5000, ttl: 20 * SECOND });
 
   async function read(message: Message): Promise<Incoming> {
     const place = await places.of(message, message.author);
@@ -113,6 +117,12 @@ export function createMessages(client: Client, places: Places, inbox: Inbox, app
       if (!incoming) return;
       await inbox.receive(incoming);
       saved.set(message.id, true);
+      justWrote.set(`${message.channel_id}/${incoming.author.id}`, incoming.place);
+    },
+
+    async typing({ channel_id, user_id }): Promise<void> {
+      const place = justWrote.get(`${channel_id}/${user_id}`);
+      if (place) await inbox.typing(place, user_id);
     },
 
     async updated(message): Promise<void> {

@@ -9,6 +9,7 @@ import { asEdit } from '../../../src/ports/inbox.js';
 import type { Platform } from '../../../src/ports/platform.js';
 import { clip } from '../../../src/text/format.js';
 import { splitMessage } from '../../../src/text/split.js';
+import { atMostEvery } from '../../../src/util/async.js';
 import { type Context, DENIED, PLATFORM, platformError, Refusal, refusedWith, retried } from '../api.js';
 import { findMessages } from '../history.js';
 import { incomingOf } from '../in/incoming.js';
@@ -20,6 +21,8 @@ import { createTyping } from './typing.js';
 import { createWebhooks } from './webhooks.js';
 
 const MAX_THREAD_NAME = 100;
+/** Of Discord's 50 requests a second, replies that are still growing get 20, so that no post waits for them. */
+const EDIT_SPACING_MS = 50;
 const DOWNLOAD_TIMEOUT = 30 * SECOND;
 
 export function createPlatform(context: Context, faces: Faces, echoes: Echoes): Platform {
@@ -91,6 +94,10 @@ export function createPlatform(context: Context, faces: Faces, echoes: Echoes): 
     showsCardPictures: faces.served,
 
     post: (place, post, signal) => abortable(signal, (inner) => posts.send(place, post, inner)),
+    edits: {
+      edit: (place, id, post, signal) => abortable(signal, (inner) => posts.edit(place, id, post, inner)),
+      reserve: atMostEvery(EDIT_SPACING_MS),
+    },
     findPosts: createFindPosts(context, posts, echoes),
     removePost: posts.remove,
     showTyping(place, persona): () => void {

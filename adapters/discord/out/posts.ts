@@ -9,6 +9,7 @@ import { clip } from '../../../src/text/format.js';
 import type { Caller, Context } from '../api.js';
 import { DENIED, Refusal, refusedWith, reportProblem } from '../api.js';
 import type { Faces } from './faces.js';
+import { withReadableTables } from './tables.js';
 import type { Webhook, Webhooks } from './webhooks.js';
 
 /** The longest message. */
@@ -27,14 +28,15 @@ const OPENS_A_BLOCK = /^\s*(```|~~~|#|>|-#|[-*+] |\d+\. )/;
 
 /** A post as its webhook sends it. */
 export function contentOf({ text, kind }: Post): string {
-  return kind === 'action' ? `*${text.replaceAll('*', '').trim()}*` : text;
+  return kind === 'action' ? `*${text.replaceAll('*', '').trim()}*` : withReadableTables(text, MAX_POST_LENGTH);
 }
 
 /** A post as the bot itself sends it, with the persona's name in front. */
 export function signedContentOf(post: Post): string {
   const name = escapeMarkdown(clip(post.persona.name, MAX_NAME));
-  if (post.kind === 'action') return `**${name}** ${contentOf(post)}`;
-  return `**${name}:**${OPENS_A_BLOCK.test(post.text) ? '\n' : ' '}${post.text}`;
+  const content = contentOf(post);
+  if (post.kind === 'action') return `**${name}** ${content}`;
+  return `**${name}:**${OPENS_A_BLOCK.test(content) ? '\n' : ' '}${content}`;
 }
 
 /**
@@ -66,6 +68,8 @@ const MAX_NONCE = 25;
 
 export interface Posts {
   send(place: Place, post: Post, signal?: AbortSignal): Promise<string>;
+  /** False if the post has been deleted. */
+  edit(place: Place, postId: string, post: Post, signal?: AbortSignal): Promise<boolean>;
   remove(place: Place, postId: string): Promise<boolean>;
   /** One of the webhook's posts, which it may read though the bot may not read the channel's history. */
   read(place: Place, postId: string): Promise<APIMessage | undefined>;
@@ -153,6 +157,21 @@ export function createPosts({ api, monitor }: Context, webhooks: Webhooks, faces
       faces.prepare(post.persona);
       const sent = await sendAsPersona(place, post, signal);
       return sent?.id ?? sendAsBot(api.bot, place.id, { content: signedContentOf(post), key: post.key, signal });
+    },
+
+    async edit(place, postId, post, signal): Promise<boolean> {
+      const query = new URLSearchParams(threadOf(place));
+      const body = { content: contentOf(post), ...NO_PINGS };
+      const edited = await withWebhook(place, ({ id, token }) =>
+        api.webhooks.patch(Routes.webhookMessage(id, token, postId), { body, query, signal }),
+      ).catch((error) => (refusedWith(error, Code.UnknownMessage) ? undefined : Promise.reject(error)));
+      if (edited) return true;
+      // It is not the webhook's, so the bot posted it or it is gone.
+      const signed = { ...body, content: signedContentOf(post) };
+      return api.bot.patch(Routes.channelMessage(place.id, postId), { body: signed, signal }).then(
+        () => true,
+        (error) => (refusedWith(error, Code.UnknownMessage) ? false : Promise.reject(error)),
+      );
     },
 
     async remove(place, postId): Promise<boolean> {

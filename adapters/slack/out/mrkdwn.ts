@@ -3,6 +3,7 @@ import { Lexer, Tokenizer } from 'marked';
 
 const MARKS = /\*+|_+|~+|\[/g;
 const MAX_MARKS = 100;
+const FULL_WIDTH_EDGE = /^[\u3001-\u303f\uff01-\uff65]|[\u3001-\u303f\uff01-\uff65]$/;
 const LANGUAGE = /^[\w+#-]{0,30}$/;
 
 /** Pairing up marks takes seconds when there are hundreds, so a paragraph with that many is shown as typed. */
@@ -14,10 +15,17 @@ class CautiousLexer extends Lexer {
   }
 }
 
-/** Keeps two things that Markdown would hide, and that in a chat are meant to be read. */
+/** Reads three things as a chat means them, where Markdown would not. */
 class ChatTokenizer extends Tokenizer {
   /** A line such as `[1]: https://example.com`. */
   override def(): undefined {}
+
+  /** Bold that begins or ends with a full-width mark, as in `**「予算」**を`. */
+  override emStrong(text: string, masked: string, previous?: string): Tokens.Em | Tokens.Strong | undefined {
+    const [raw, inner] = /^\*\*([^*\n]+)\*\*/.exec(text) ?? [];
+    if (!raw || !inner || !FULL_WIDTH_EDGE.test(inner)) return super.emStrong(text, masked, previous);
+    return { type: 'strong', raw, text: inner, tokens: this.lexer.inlineTokens(inner) };
+  }
 
   /** Code that begins on the line of its fence. */
   override fences(text: string): Tokens.Code | undefined {
@@ -36,6 +44,10 @@ export function parseMarkdown(markdown: string): Token[] {
 
 const LINKABLE = /^(https?:\/\/|mailto:)[^\s<>]+$/i;
 const INDENT = '    ';
+/** Slack sees a marker only at the edge of a word, and Chinese and Japanese have no spaces to make one. */
+const NO_BOUNDARY = /[\p{L}\p{N}\u3001-\u303f\uff01-\uff65]/u;
+const STYLES = ['strong', 'em', 'del', 'codespan'];
+const ZERO_WIDTH_SPACE = '\u200b';
 
 export function escapeText(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
@@ -83,7 +95,16 @@ function inline(tokens: Token[], open = ''): string {
         return escapeText(token.raw);
     }
   };
-  return (tokens as MarkedToken[]).map(render).join('');
+  const pieces = (tokens as MarkedToken[]).map(render);
+  const isStyled = (index: number): boolean => STYLES.includes(tokens[index]?.type ?? '');
+  return pieces
+    .map((piece, index) => {
+      const touches =
+        (isStyled(index) && NO_BOUNDARY.test(pieces[index - 1]?.at(-1) ?? '')) ||
+        (isStyled(index - 1) && NO_BOUNDARY.test(piece[0] ?? ''));
+      return touches ? `${ZERO_WIDTH_SPACE}${piece}` : piece;
+    })
+    .join('');
 }
 
 function list({ items, ordered, start }: Tokens.List): string {

@@ -6,7 +6,7 @@ import type { Place } from '../../../src/domain/place.js';
 import { MINUTE, SECOND } from '../../../src/domain/time.js';
 import type { Monitor } from '../../../src/ports/monitor.js';
 import type { Platform, Post } from '../../../src/ports/platform.js';
-import { within } from '../../../src/util/async.js';
+import { atMostEvery, within } from '../../../src/util/async.js';
 import type { Api } from '../api.js';
 import { failedWith, isRefusal } from '../api.js';
 import { wordedFor } from '../commands/answers.js';
@@ -18,7 +18,7 @@ import { attachmentsOf, toIncoming } from '../in/incoming.js';
 import { SLASH_COMMAND } from '../manifest.js';
 import { addressOf, inThread, timeOf } from '../places.js';
 import { type Content, MAX_MESSAGE_LENGTH, toContent, toContents } from './content.js';
-import { createPoster } from './poster.js';
+import { createPoster, update } from './poster.js';
 import type { Typing } from './typing.js';
 
 /** Slack takes far more, but an upload should end within its timeout on a slow line. */
@@ -28,6 +28,8 @@ const CLOCK_SKEW_MS = MINUTE;
 /** Some apps may read history once a minute. */
 const HISTORY_PATIENCE_MS = 65 * SECOND;
 
+/** A workspace may edit about 50 messages a minute. This leaves some of them for each reply's last edit. */
+const EDIT_SPACING_MS = 1.5 * SECOND;
 const DESCRIBE_PATIENCE_MS = 2 * SECOND;
 
 interface Parts {
@@ -74,6 +76,12 @@ export function createPlatform({ api, directory, typing, botToken, publicUrl, mo
         metadata: { event_type: 'coterie_post', event_payload: { key: markOf(post) } },
       };
       return (await send(message, signal)).ts;
+    },
+
+    edits: {
+      edit: (place, ts, { text }, signal) =>
+        update(api, { channel: addressOf(place).channel, ts, ...toContent(text) }, signal),
+      reserve: atMostEvery(EDIT_SPACING_MS),
     },
 
     async findPosts(place: Place, post: Post, since: number): Promise<string[]> {

@@ -1,6 +1,7 @@
 import type { ChatPostMessageArguments, ChatPostMessageResponse } from '@slack/web-api';
 import { LRUCache } from 'lru-cache';
 import { SECOND } from '../../../src/domain/time.js';
+import { clip } from '../../../src/text/format.js';
 import type { Api } from '../api.js';
 import { failedWith, SlackFailure } from '../api.js';
 import type { Address } from '../places.js';
@@ -43,4 +44,30 @@ export function createPoster(api: Api): Poster {
     }
   };
   return post;
+}
+
+/** An edit's text may have 4,000 bytes, which is less than a post's. The blocks still say all of it. */
+const SHORT_TEXT = 1000;
+
+/** False if the message has been deleted. */
+export async function update(
+  api: Api,
+  message: Content & { channel: string; ts: string },
+  signal?: AbortSignal,
+): Promise<boolean> {
+  const { channel, ts, text, blocks, parse } = message;
+  signal?.throwIfAborted();
+  try {
+    await api.call((slack) => slack.chat.update({ channel, ts, text, blocks, parse }), { patienceMs: 0 });
+    return true;
+  } catch (error) {
+    if (failedWith(error, 'message_not_found')) return false;
+    if (blocks.length > 0 && failedWith(error, 'invalid_blocks'))
+      return update(api, { ...message, blocks: [] }, signal);
+    if (blocks.length > 0 && text.length > SHORT_TEXT && failedWith(error, 'msg_too_long'))
+      return update(api, { ...message, text: clip(text, SHORT_TEXT) }, signal);
+    if (!(error instanceof SlackFailure) || error.retryAfterMs === undefined) throw error;
+    await api.sleep(Math.max(error.retryAfterMs, SECOND), signal);
+    return update(api, message, signal);
+  }
 }

@@ -55,6 +55,10 @@ export function createChannels(world: World, gateway: Gateway, messages: Message
       botMessages.push({ ...body, id: message.id, channel_id: id, files, time: Date.now() });
       return message;
     },
+    'PATCH /channels/:id/messages/:m': ({ body }, _id, m) =>
+      messages.get(m).author.id === users.bot.id
+        ? messages.editAsApp(messages.get(m), body)
+        : fail(403, 50005, 'Cannot edit a message authored by another user'),
     'GET /channels/:id/messages/:m': (_, id, m) => need(id, 'READ_MESSAGE_HISTORY') && messages.get(m),
 
     'GET /guilds/:id/members/:user': (_, id, user) =>
@@ -75,6 +79,10 @@ export function createChannels(world: World, gateway: Gateway, messages: Message
     controls: {
       botMessages,
       typing,
+      startTyping({ channelId = world.channelIds.general, user = 'alice' } = {}) {
+        const event = { channel_id: channelId, guild_id: world.guildId, user_id: world.userOf(user).id };
+        gateway.dispatch('TYPING_START', { ...event, timestamp: Math.floor(Date.now() / 1000) }, INTENT.TYPING);
+      },
       reactions,
       /** Adds a text channel and returns its id. */
       createChannel(name: string): string {

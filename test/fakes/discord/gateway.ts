@@ -3,7 +3,14 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import type { Json } from './rules.js';
 import { isThread, type World } from './world.js';
 
-export const INTENT = { GUILDS: 1, MESSAGES: 1 << 9, REACTIONS: 1 << 10, DMS: 1 << 12, DM_REACTIONS: 1 << 13 };
+export const INTENT = {
+  GUILDS: 1,
+  MESSAGES: 1 << 9,
+  REACTIONS: 1 << 10,
+  TYPING: 1 << 11,
+  DMS: 1 << 12,
+  DM_REACTIONS: 1 << 13,
+};
 const MESSAGE_CONTENT = 1 << 15;
 const OP = { DISPATCH: 0, HEARTBEAT: 1, IDENTIFY: 2, RESUME: 6, INVALID_SESSION: 9, HELLO: 10, ACK: 11 };
 

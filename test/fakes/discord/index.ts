@@ -12,6 +12,8 @@ import { slashControls } from './slash.js';
 import { createWebhooks } from './webhooks.js';
 import { createWorld, type Who } from './world.js';
 
+const EDIT = 'PATCH /webhooks/:id/:token/messages/:m';
+
 /**
  * A stand-in for Discord on loopback (REST v10 and the JSON gateway), for an unmodified discord.js.
  * Not modelled: rate-limit buckets (use `failNext`), compression, AutoMod and embeds.
@@ -42,6 +44,8 @@ export async function startFakeDiscord({
     ...interactions.routes,
     'POST /webhooks/:id/:token': (request, id, secret) =>
       id === world.appId ? interactions.followUp(request, secret) : webhooks.execute(request, id, secret),
+    [EDIT]: (request, id, secret, m) =>
+      (id === world.appId ? interactions.routes[EDIT]! : webhooks.edit)(request, id, secret, m),
   });
 
   server.on('request', (request, response) => {

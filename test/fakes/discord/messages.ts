@@ -12,6 +12,7 @@ export function createMessages(world: World, gateway: Gateway, origin: string) {
   const store = new Map<string, Json>();
   const histories = new Map<string, Json[]>();
   const uploads = new Map<string, Buffer>();
+  const edits: Json[] = [];
 
   const get = (which: Which) =>
     store.get(typeof which === 'string' ? which : which?.id) ?? fail(404, 10008, 'Unknown Message');
@@ -137,10 +138,17 @@ export function createMessages(world: World, gateway: Gateway, origin: string) {
     attach,
     create,
     edit,
+    editAsApp(message: Json, body: Json) {
+      const edited = edit(message, body);
+      edits.push({ ...body, id: message.id, channel_id: message.channel_id, time: Date.now() });
+      return edited;
+    },
     remove,
     react,
     controls: {
       say,
+      /** The bot's edits of its own posts. */
+      edits,
       /** What is in a channel now, oldest first. */
       history,
       edit: (message: Which, content: string) => edit(get(message), { content }),

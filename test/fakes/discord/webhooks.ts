@@ -93,6 +93,8 @@ export function createWebhooks(world: World, messages: Messages) {
   return {
     routes,
     execute,
+    edit: (request: Request, id: string, token: string, m: string) =>
+      messages.editAsApp(postOf(request, id, token, m), request.body),
     controls: {
       webhooks,
       posts,

@@ -92,6 +92,15 @@ export function createMethods({ origin, workspace, timeline, log, scopes, histor
       log.ephemerals.push({ ...args, time: Date.now() });
       return { message_ts: workspace.newTs() };
     },
+    'chat.update': (args) => {
+      const { channel, ts, text, blocks } = args;
+      if (messageOf(channel, ts).bot_id !== IDS.botId) fail('cant_update_message');
+      checkMessage(args);
+      if (Buffer.byteLength(text) > 4000) fail('msg_too_long');
+      timeline.change(channelOf(channel), messageOf(channel, ts), { text, blocks });
+      log.edits.push({ ...args, time: Date.now() });
+      return { channel, ts };
+    },
     'chat.delete': ({ channel, ts }) => {
       if (messageOf(channel, ts).bot_id !== IDS.botId) fail('cant_delete_message');
       timeline.remove(channelOf(channel), messageOf(channel, ts));

@@ -117,6 +117,7 @@ export function createLog() {
   const list = (): Json[] => [];
   return {
     posts: list(),
+    edits: list(),
     ephemerals: list(),
     /** Posts to a `response_url`. */
     responses: list(),

@@ -10,7 +10,7 @@ import { Text } from '../../parts/fields.js';
 import { Icon } from '../../parts/icon.js';
 import { Loaded, Outcome } from '../../parts/page.js';
 import { Composer } from './composer.js';
-import { ChatEntry } from './entry.js';
+import { ChatEntry, Typing } from './entry.js';
 import { type ChatState, useChat } from './use-chat.js';
 
 function CommandForm({ form, chat, onClose }: { form: Form; chat: ChatState; onClose(): void }): JSX.Element {
@@ -110,11 +110,8 @@ function Room({ view, chat }: { view: ChatView; chat: ChatState }): JSX.Element 
           {chat.entries.map((entry) => (
             <ChatEntry key={entry.id} entry={entry} faces={view.faces} onCommand={(line) => send(`/${line}`)} />
           ))}
-          {chat.typing.map((id) => (
-            <p key={id} class="reply typing">
-              <Avatar face={findFace(view.faces, id)} />
-              <small>{findFace(view.faces, id).name} is typing…</small>
-            </p>
+          {chat.typing.map(({ persona, text }) => (
+            <Typing key={persona} face={findFace(view.faces, persona)} text={text} />
           ))}
         </div>
       </div>

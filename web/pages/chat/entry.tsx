@@ -66,3 +66,27 @@ export function ChatEntry(props: EntryProps): JSX.Element {
     </div>
   );
 }
+
+/** A persona at work, with their reply so far. A screen reader hears the reply once, when it is whole. */
+export function Typing({ face, text }: { face: Face; text?: string }): JSX.Element {
+  if (!text) {
+    return (
+      <p class="reply typing">
+        <Avatar face={face} />
+        <small>{face.name} is typing…</small>
+      </p>
+    );
+  }
+  return (
+    <div class="reply draft" aria-hidden="true">
+      <Avatar face={face} />
+      <div>
+        <p class="byline">
+          <strong>{face.name}</strong>
+          <small>is typing…</small>
+        </p>
+        <Markdown text={text} />
+      </div>
+    </div>
+  );
+}

@@ -11,10 +11,13 @@ const RECONNECT_MS = 3000;
 export type Entry = Line & { answer?: Answer };
 export type Said = { text: string } | { command: string; args: Record<string, string> };
 
+/** `text` is their reply so far. */
+export type Typist = { persona: string; text?: string };
+
 export interface ChatState {
   view: Loading<ChatView>;
   entries: Entry[];
-  typing: string[];
+  typing: Typist[];
   connected: boolean;
   send(said: Said): Promise<Answer | null>;
 }
@@ -45,11 +48,15 @@ function listen(onEvent: (event: ChatEvent) => void, onConnected: (connected: bo
   };
 }
 
+function without(typists: Typist[], persona: string | null): Typist[] {
+  return typists.filter((typist) => typist.persona !== persona);
+}
+
 /** The stored history, with what has happened since and with the notices and actions, which are not stored. */
 export function useChat(): ChatState {
   const view = useRead('chat', {});
   const [live, setLive] = useState<Entry[]>([]);
-  const [typing, setTyping] = useState<string[]>([]);
+  const [typing, setTyping] = useState<Typist[]>([]);
   const [connected, setConnected] = useState(true);
   const { data, reload } = view;
   const add = (entry: Entry): void => setLive((before) => [...before, entry]);
@@ -57,9 +64,12 @@ export function useChat(): ChatState {
   useEffect(() => {
     function onEvent(event: ChatEvent): void {
       if (event.type === 'changed') void reload();
-      else if (event.type === 'line') setLive((before) => [...before, event.line]);
-      else
-        setTyping((before) => [...before.filter((id) => id !== event.persona), ...(event.on ? [event.persona] : [])]);
+      else if (event.type === 'typing')
+        setTyping((before) => [...without(before, event.persona), ...(event.on ? [event] : [])]);
+      else {
+        setLive((before) => [...before, event.line]);
+        if (event.line.kind === 'reply') setTyping((before) => without(before, event.line.persona));
+      }
     }
     return listen(onEvent, (now) => {
       setConnected(now);
