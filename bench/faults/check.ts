@@ -3,8 +3,10 @@ import { marksIn, type Question } from './questions.js';
 export interface Posted {
   channel: string;
   by: string;
+  /** As it is now, since its last edit. */
   text: string;
   at: number;
+  edits?: number;
 }
 
 /** Questions, by their numbers. */
@@ -19,7 +21,10 @@ export interface Verdict {
   answeredAt: Map<number, number>;
 }
 
-export function check(questions: Question[], posts: Posted[]): Verdict {
+export function check(
+  questions: Pick<Question, 'number' | 'channel' | 'persona' | 'parts'>[],
+  posts: Posted[],
+): Verdict {
   const seen = new Set<string>();
   const partsPosted = new Map<number, number>();
   const latest = new Map<string, { number: number; part: number }>();

@@ -1,4 +1,4 @@
-// npm run faults -- [--platform NAME] [--backend NAME] [--seed N] [--set NAME=VALUE] [--log FILE]
+// npm run faults -- [--short] [--platform NAME] [--backend NAME] [--seed N] [--set NAME=VALUE] [--log FILE]
 
 import { appendFileSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
@@ -12,6 +12,7 @@ import { PLATFORMS, type PlatformName } from './platforms.js';
 import { type Report as FaultReport, runFaults } from './run.js';
 
 const RECOVERY_TARGET = 30 * SECOND;
+const SHORT = { questions: 120, channels: 16, seconds: 15 };
 
 function positive(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('It must be a whole number from 1.');
@@ -22,6 +23,7 @@ const platforms = Object.keys(PLATFORMS);
 const options = new Command('npm run faults --')
   .addOption(new Option('--platform <names...>').choices(platforms).default(platforms))
   .addOption(new Option('--backend <names...>').choices(BACKENDS).default(BACKENDS))
+  .addOption(new Option('--short', 'fewer questions, and no run under load').implies(SHORT))
   .option('--seed <number>', 'picks the questions, and the order and times of the faults', positive, 1)
   .option('--questions <number>', 'in each run', positive, 1000)
   .option('--channels <number>', 'in each run', positive, 100)
@@ -36,16 +38,16 @@ function recovery({ recoveriesMs }: Report): string {
   return `${(longest / SECOND).toFixed(1)} s${longest > RECOVERY_TARGET ? ': **missed**' : ''}`;
 }
 
-type Report = FaultReport & { load: LoadReport };
+type Report = FaultReport & { load?: LoadReport };
 
 function failed({ lost, doubled, outOfOrder, crashes, recoveriesMs, load }: Report): boolean {
   const late = recoveriesMs.filter((ms) => ms > RECOVERY_TARGET);
-  const stalled = [load.backlog, load.download, load.erasure].filter(({ missed }) => missed > 0);
-  return [lost, doubled, outOfOrder, crashes, late, stalled, load.alerts].some(({ length }) => length > 0);
+  const stalled = [load?.backlog, load?.download, load?.erasure].filter((stall) => stall?.missed);
+  return [lost, doubled, outOfOrder, crashes, late, stalled, load?.alerts ?? []].some(({ length }) => length > 0);
 }
 
-function stall({ commands, missed, slowestMs }: Stall): string {
-  return `${missed} of ${commands}; slowest ${(slowestMs / SECOND).toFixed(1)} s`;
+function stall(found: Stall | undefined): string {
+  return found ? `${found.missed} of ${found.commands}; slowest ${(found.slowestMs / SECOND).toFixed(1)} s` : '';
 }
 
 function print(reports: Map<string, Report>): void {
@@ -55,18 +57,23 @@ function print(reports: Map<string, Report>): void {
     ...all.map(cell),
   ];
   const faults = [...new Set(all.flatMap(({ hits }) => Object.keys(hits)))].sort();
+  const underLoad = [
+    row('Commands not acknowledged in 3 s, under a backlog of 3,000', ({ load }) => stall(load?.backlog)),
+    row('The same, during a download of 50,000 messages', ({ load }) => stall(load?.download)),
+    row('The same, during their erasure', ({ load }) => stall(load?.erasure)),
+    row('Alerts under that load', ({ load }) => load?.alerts.join(' ') || 0),
+  ];
   const table = markdownTable([
     [`${options.questions} questions, ${options.channels} channels, seed ${options.seed}`, ...reports.keys()],
     row('**Lost**', ({ lost }) => lost.length),
     row('**Doubled**', ({ doubled }) => doubled.length),
     row('**Out of order**', ({ outOfOrder }) => outOfOrder.length),
     row('Processes that crashed', ({ crashes }) => crashes.length),
+    row('Posts that grew by edits', ({ grown }) => grown),
     row('Turns cut off by kill -9', ({ recoveriesMs }) => recoveriesMs.length),
+    row('Of those, with a streamed answer', ({ streamsCut }) => streamsCut),
     row('Longest from the kill to their answer (target 30 s)', recovery),
-    row('Commands not acknowledged in 3 s, under a backlog of 3,000', ({ load }) => stall(load.backlog)),
-    row('The same, during a download of 50,000 messages', ({ load }) => stall(load.download)),
-    row('The same, during their erasure', ({ load }) => stall(load.erasure)),
-    row('Alerts under that load', ({ load }) => load.alerts.join(' ') || 0),
+    ...(options.short ? [] : underLoad),
     ...faults.map((fault) => row(fault, ({ hits }) => hits[fault] ?? 0)),
   ]);
   console.log(table);
@@ -84,7 +91,7 @@ for (const platform of options.platform as PlatformName[]) {
     const name = `${platform}, ${backend}`;
     console.error(`Running ${name}…`);
     const faults = await runFaults({ platform, backend, seed, questions, channels, seconds, env, log });
-    reports.set(name, { ...faults, load: await runLoad(platform, backend, env) });
+    reports.set(name, { ...faults, load: options.short ? undefined : await runLoad(platform, backend, env) });
   }
 }
 print(reports);

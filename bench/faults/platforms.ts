@@ -23,14 +23,31 @@ export interface Chat {
     name: string,
     option?: [name: string, value: string],
   ): () => { ackMs?: number; answered: boolean };
-  /** The platform's own record of what the personas have posted, oldest first. */
+  /** The platform's own record of the personas' posts as they stand, oldest first. */
   posts(): Posted[];
   /** `choose` is asked about every request that the bot makes. */
-  failWhen(choose: (isPost: boolean) => HttpFault | undefined): void;
+  failWhen(choose: (isPostOrEdit: boolean) => HttpFault | undefined): void;
 }
 
 /** Slack sends an event again three times, if it has not been acknowledged by then. */
 const SLACK_RETRIES = [3 * SECOND, MINUTE, 5 * MINUTE];
+
+type Logged = Record<string, any>;
+
+function asEdited(
+  posts: Logged[],
+  edits: Logged[],
+  read: (entry: Logged) => [id: string, channel: string, text: string],
+): Posted[] {
+  const editsOf = new Map<string, Logged[]>();
+  for (const edit of edits) editsOf.set(read(edit)[0], [...(editsOf.get(read(edit)[0]) ?? []), edit]);
+  return posts.map((post) => {
+    const own = editsOf.get(read(post)[0]) ?? [];
+    const latest = own.at(-1) ?? post;
+    const [, channel, text] = read(latest);
+    return { channel, text, by: post.username, at: latest.time, edits: own.length };
+  });
+}
 
 async function discord(defer: Defer): Promise<Chat> {
   const fake = await startFakeDiscord();
@@ -44,9 +61,13 @@ async function discord(defer: Defer): Promise<Chat> {
       const { responses } = fake.command({ name, user, options: Object.fromEntries(option ? [option] : []) });
       return () => ({ ackMs: responses[0] && responses[0].time - sentAt, answered: responses.length > 1 });
     },
-    posts: () =>
-      fake.posts.map((post) => ({ channel: post.channel_id, by: post.username, text: post.content, at: post.time })),
-    failWhen: (choose) => fake.failWhen((route) => choose(route === 'POST /webhooks/:id/:token')),
+    posts() {
+      const channels = new Set(fake.posts.map((post) => post.channel_id));
+      const standing = new Set([...channels].flatMap(fake.history).map(({ id }) => id));
+      const posts = fake.posts.filter(({ id }) => standing.has(id));
+      return asEdited(posts, fake.edits, (post) => [post.id, post.channel_id, post.content]);
+    },
+    failWhen: (choose) => fake.failWhen((route) => choose(/^(POST|PATCH) \/webhooks\//.test(route))),
   };
 }
 
@@ -72,11 +93,11 @@ async function slack(defer: Defer): Promise<Chat> {
       const delivery = fake.command({ name: 'coterie', user, text: `${name} ${option?.[1] ?? ''}` });
       return () => ({ ackMs: delivery.ack?.ms, answered: delivery.responses.length > 0 });
     },
-    posts: () =>
-      fake.posts
-        .filter(({ username }) => username)
-        .map((post) => ({ channel: post.channel, by: post.username, text: post.text, at: post.time })),
-    failWhen: (choose) => fake.failWhen((method) => choose(method === 'chat.postMessage')),
+    posts() {
+      const posts = fake.posts.filter(({ username, channel, ts }) => username && fake.isStanding(channel, ts));
+      return asEdited(posts, fake.edits, (post) => [post.ts, post.channel, post.text]);
+    },
+    failWhen: (choose) => fake.failWhen((method) => choose(['chat.postMessage', 'chat.update'].includes(method))),
   };
 }
 

@@ -7,15 +7,19 @@ export interface Question {
   channel: string;
   user: string;
   persona: string;
-  /** How many marked paragraphs its answer has. Several do not fit in one post. */
+  /** How many marked paragraphs its answer has, and how many words in each. Long ones do not fit in one post. */
   parts: number;
+  words: number;
+  /** The model writes it so slowly that it is posted unfinished, and grows by edits. */
+  streamed: boolean;
 }
 
 const PERSONAS = ['Kofi', 'Maya', 'Lena', 'Ben'];
 const USERS = ['alice', 'bob', 'admin'];
 /** This many come on the heels of the one before, in the same channel, so that order is at stake. */
 const FOLLOWING = 0.4;
-const LONG = { share: 0.05, parts: 3, words: 160 };
+const LONG = { share: 0.05, parts: 4, words: 120 };
+const STREAMED = { share: 0.15, shareOfLong: 0.5, parts: 4 };
 
 const ASKED = /^\w+: \w+, what do you make of item (\d+)\?/gm;
 const MARK = /Item (\d+), part (\d+)\./g;
@@ -25,8 +29,10 @@ export function writeQuestions(count: number, channels: string[], dice: Dice): Q
   let channel = channels[0]!;
   return Array.from({ length: count }, (_, number) => {
     if (dice.next() >= FOLLOWING) channel = channels[++visits % channels.length]!;
-    const parts = dice.next() < LONG.share ? LONG.parts : 1;
-    return { number, channel, user: dice.pick(USERS), persona: dice.pick(PERSONAS), parts };
+    const long = dice.next() < LONG.share;
+    const streamed = dice.next() < (long ? STREAMED.shareOfLong : STREAMED.share);
+    const { parts, words } = long ? LONG : { parts: streamed ? STREAMED.parts : 1, words: 3 };
+    return { number, channel, user: dice.pick(USERS), persona: dice.pick(PERSONAS), parts, words, streamed };
   });
 }
 
@@ -41,10 +47,10 @@ export function askedIn({ messages }: ChatBody): number | undefined {
   return last && Number(last[1]);
 }
 
-export function answerTo({ number, parts }: Question): string {
-  const filler = (part: number): string =>
-    Array.from({ length: parts > 1 ? LONG.words : 3 }, (_, word) => `point${part}x${word}`).join(' ');
-  return Array.from({ length: parts }, (_, part) => `Item ${number}, part ${part}. Mind ${filler(part)}.`).join('\n\n');
+/** Its paragraphs. Each ends with its mark, so that one which was cut short counts as lost. */
+export function answerTo({ number, parts, words }: Question): string[] {
+  const filler = (part: number): string => Array.from({ length: words }, (_, word) => `point${part}x${word}`).join(' ');
+  return Array.from({ length: parts }, (_, part) => `Mind ${filler(part)}. Item ${number}, part ${part}.\n\n`);
 }
 
 export function marksIn(text: string): { number: number; part: number }[] {

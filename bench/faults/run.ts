@@ -30,11 +30,16 @@ export interface Report extends Pick<Verdict, 'lost' | 'doubled' | 'outOfOrder'>
   hits: Record<string, number>;
   /** For each turn that a kill -9 cut off, the time until its answer was posted. */
   recoveriesMs: number[];
+  /** Posts that grew by edits, and streamed answers that a kill -9 cut off. */
+  grown: number;
+  streamsCut: number;
   /** The last words of each process that had started, and ended unasked. */
   crashes: string[];
 }
 
 const MODEL_MS = 200;
+const PARAGRAPH_MS = SECOND;
+const BROKEN_STREAMS = 0.05;
 /** With no new answer for this long, the rest are lost. It covers Slack's second redelivery. */
 const SILENCE = 70 * SECOND;
 /** Long enough for a dead process's lease to run out, so that a late double is seen. */
@@ -42,6 +47,14 @@ const AFTERMATH = 15 * SECOND;
 /** Each kind of blow is dealt about once in this time. */
 const ROUND = { embedded: 15 * SECOND, servers: 30 * SECOND };
 const ROLES: Record<BackendName, Role[]> = { embedded: ['all'], servers: ['gateway', 'worker', 'worker'] };
+
+async function* slowly(paragraphs: string[], breaksAt?: number): AsyncGenerator<string> {
+  for (const [index, paragraph] of paragraphs.entries()) {
+    if (index > 0) await sleep(PARAGRAPH_MS);
+    if (index === breaksAt) throw new Error('The connection is dropped.');
+    yield paragraph;
+  }
+}
 
 /** `callers` records which processes have asked the model about each question. */
 async function startModel(questions: Question[], seed: number, hit: (name: string) => void, defer: Defer) {
@@ -57,7 +70,10 @@ async function startModel(questions: Question[], seed: number, hit: (name: strin
         return { status: fault.status, raw: { error: { message: 'Injected failure' } } };
       }
       await sleep(MODEL_MS);
-      return question ? answerTo(question) : 'Nothing to add.';
+      if (!question?.streamed) return question ? answerTo(question).join('') : 'Nothing to add.';
+      const breaksAt = dice.next() < BROKEN_STREAMS ? question.parts - 1 : undefined;
+      if (breaksAt) hit('model stream broken off');
+      return { chunks: slowly(answerTo(question), breaksAt) };
     },
   });
   defer(model.close);
@@ -68,7 +84,7 @@ function failRequests(chat: Chat, seed: number, hit: (name: string) => void): vo
   const dice = seeded(seed, 'platform');
   chat.failWhen((isPost) => {
     const fault = httpFault(dice, isPost);
-    if (fault) hit(`platform ${fault.status}${fault.afterCommit ? ' after the post landed' : ''}`);
+    if (fault) hit(`platform ${fault.status}${fault.afterCommit ? ' after the post or edit landed' : ''}`);
     return fault;
   });
 }
@@ -108,9 +124,12 @@ async function awaitAnswers(chat: Chat, questions: Question[]): Promise<Verdict>
   return check(questions, chat.posts());
 }
 
-function recoveries(kills: Kill[], callers: Set<string>[], { answeredAt }: Verdict): number[] {
+/** The questions that a killed process was answering, and the time from the kill to their answer. */
+function cutOff(kills: Kill[], callers: Set<string>[], { answeredAt }: Verdict): { number: number; ms: number }[] {
   return kills.flatMap(({ id, at }) =>
-    [...answeredAt].filter(([number, time]) => time > at && callers[number]!.has(id)).map(([, time]) => time - at),
+    [...answeredAt]
+      .filter(([number, time]) => time > at && callers[number]!.has(id))
+      .map(([number, time]) => ({ number, ms: time - at })),
   );
 }
 
@@ -158,6 +177,16 @@ export function runFaults(scenario: Scenario): Promise<Report> {
     const verdict = await awaitAnswers(chat, questions);
     const { lost, doubled, outOfOrder } = verdict;
     for (const number of [...lost, ...doubled, ...outOfOrder]) log(`wrong ${JSON.stringify(questions[number])}`);
-    return { lost, doubled, outOfOrder, hits, crashes, recoveriesMs: recoveries(kills, model.callers, verdict) };
+    const cut = cutOff(kills, model.callers, verdict);
+    return {
+      lost,
+      doubled,
+      outOfOrder,
+      hits,
+      crashes,
+      recoveriesMs: cut.map(({ ms }) => ms),
+      grown: chat.posts().filter(({ edits }) => edits).length,
+      streamsCut: cut.filter(({ number }) => questions[number]!.streamed).length,
+    };
   });
 }

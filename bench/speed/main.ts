@@ -4,6 +4,7 @@ import { Argument, Command } from 'commander';
 import build from '../../test/support/build.js';
 import { markdownTable } from '../support/table.js';
 import { type Figure, HEADING, holds, rowOf, timed } from './figures.js';
+import { firstWords } from './first-words.js';
 import { knowledge } from './knowledge.js';
 import { latency } from './latency.js';
 import { memory } from './memory.js';
@@ -12,6 +13,7 @@ import { scale } from './scale.js';
 import { workers } from './workers.js';
 
 const QUICK = {
+  'first-words': firstWords,
   latency,
   scale: () => scale('embedded'),
   'scale-servers': () => scale('servers'),

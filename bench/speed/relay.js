@@ -8,13 +8,27 @@ const discord = new Client({ intents: [Guilds, GuildMessages, MessageContent], r
 const openai = new OpenAI({ baseURL: OPENAI_BASE_URL, apiKey: 'none' });
 const webhooks = new Map();
 
+/** Posts the first token, and edits once a second. */
+async function stream(request, opening) {
+  let [content, post, shownAt] = ['', undefined, 0];
+  async function show() {
+    const webhook = await opening;
+    post = await (post ? webhook.editMessage(post.id, { content }) : webhook.send({ username: 'Kofi', content }));
+    shownAt = Date.now();
+  }
+  for await (const { choices } of await openai.chat.completions.create({ ...request, stream: true })) {
+    content += choices[0]?.delta.content ?? '';
+    if (content && Date.now() - shownAt >= 1000) await show();
+  }
+  await show();
+}
+
 discord.on(Events.MessageCreate, async ({ author, channel, content }) => {
   if (author.bot) return;
   if (!webhooks.has(channel.id)) webhooks.set(channel.id, channel.createWebhook({ name: 'Relay' }));
-  const { choices } = await openai.chat.completions.create({
-    model: COTERIE_MODEL,
-    messages: [{ role: 'user', content }],
-  });
+  const request = { model: COTERIE_MODEL, messages: [{ role: 'user', content }] };
+  if (process.argv.includes('--stream')) return stream(request, webhooks.get(channel.id));
+  const { choices } = await openai.chat.completions.create(request);
   const webhook = await webhooks.get(channel.id);
   await webhook.send({ username: 'Kofi', content: choices[0].message.content });
 });

@@ -8,13 +8,14 @@ import { lastOf } from './burst.js';
 import { linkPost } from './send.js';
 
 const AFTER_ANOTHER = { usual: [1 * SECOND, 2 * SECOND], chime: [3 * SECOND, 5 * SECOND] } as const;
+export const LONGEST_PAUSE = AFTER_ANOTHER.chime[1];
 const AFTER_OWN = 2 * SECOND;
 const ACTION = { after: 2 * SECOND, chance: 0.2 };
 
 /** The pauses and stage actions of one turn. With `instant` pacing there are none. */
 export interface Pace {
-  /** Waits until it is this speaker's moment. */
-  beforeReply(speaker: Speaker): Promise<void>;
+  /** When it will be this speaker's moment. */
+  momentOf(speaker: Speaker): number;
   /** Waits until the persona may post again. */
   beforePost(persona: string): Promise<void>;
   posted(persona: string): void;
@@ -34,12 +35,10 @@ export function createPace(
   let mayAct = natural && settings.flags.actions && turn.decision.tone !== 'gentle';
   let lastReplyAt: number | undefined;
 
-  async function pause(since: number | undefined, ms: number): Promise<void> {
-    const left = since === undefined ? 0 : Math.min(ms, since + ms - clock.now());
-    if (natural && left > 0) await clock.sleep(left, signal);
+  /** A time that lies ahead was noted before the clock was put back. */
+  function after(since: number | undefined, ms: number): number {
+    return natural && since !== undefined ? Math.min(since, clock.now()) + ms : 0;
   }
-
-  const beforePost = (persona: string): Promise<void> => pause(lastPostBy.get(persona), AFTER_OWN);
 
   async function act(persona: Persona, text: string): Promise<void> {
     const { place } = channel;
@@ -53,11 +52,13 @@ export function createPace(
   }
 
   return {
-    beforePost,
-    async beforeReply({ persona, part }) {
+    async beforePost(persona) {
+      const left = after(lastPostBy.get(persona), AFTER_OWN) - clock.now();
+      if (left > 0) await clock.sleep(left, signal);
+    },
+    momentOf({ persona, part }) {
       const [least, most] = part === 'chime' || part === 'debate' ? AFTER_ANOTHER.chime : AFTER_ANOTHER.usual;
-      await pause(lastReplyAt, least + random() * (most - least));
-      await beforePost(persona);
+      return Math.max(after(lastReplyAt, least + random() * (most - least)), after(lastPostBy.get(persona), AFTER_OWN));
     },
     posted(persona) {
       lastReplyAt = clock.now();

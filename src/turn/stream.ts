@@ -5,7 +5,7 @@ import type { Shown } from '../core/feature.js';
 import type { PlannedTurn } from '../core/turn.js';
 import { PlatformError, UnavailableError } from '../domain/errors.js';
 import { Message } from '../domain/message.js';
-import { SECOND } from '../domain/time.js';
+import { SECOND, timeLeft } from '../domain/time.js';
 import type { Outcome } from '../domain/turn.js';
 import { timeInTurn } from '../domain/turn.js';
 import { repeats } from '../text/repeats.js';
@@ -15,6 +15,7 @@ import { lastOf } from './burst.js';
 import { changeSincePlan } from './freshness.js';
 import type { Draft, GeneratedTurn, Reply } from './generate.js';
 import type { Pace } from './pacing.js';
+import { LONGEST_PAUSE } from './pacing.js';
 import type { Sending } from './send.js';
 import { saveChanges, send, unpost } from './send.js';
 
@@ -45,6 +46,8 @@ export interface Delivering extends GeneratedTurn {
 interface Stream {
   context: Delivering;
   reply: Reply;
+  /** The pause after the last speaker ends then. */
+  moment: number;
   /** Once it is saved. */
   sending?: Sending;
   /** What people can read of it so far, and since when. */
@@ -66,6 +69,13 @@ export async function look(context: Delivering, reply: Reply, text = '', visible
   if (change === 'erased' || change === 'urgent' || (change !== 'none' && !owesAnswer(reply) && !visible))
     return 'stale';
   return first && !visible && context.waitForBursts ? holdMs : 0;
+}
+
+/** Like `look`, with the pause between speakers. It is spent looking, so a reply that goes stale holds up no other. */
+async function lookAgain({ context, reply, moment, text: visible }: Stream, text: string): Promise<Stop | number> {
+  const verdict = await look(context, reply, text, visible !== '');
+  const pause = timeLeft(moment, context.core.clock.now(), LONGEST_PAUSE);
+  return typeof verdict === 'string' || visible ? verdict : Math.max(verdict, pause);
 }
 
 /** What is left to say, given the turn's earlier replies: no repeat, and no second question to end on. */
@@ -196,7 +206,7 @@ async function follow(stream: Stream, writing: Promise<Draft>): Promise<Draft | 
     const text = held && !due ? undefined : growth(stream);
     if (text === undefined && !due) continue;
     lookAt = performance.now() + LOOK_EVERY_MS;
-    const verdict = await look(context, reply, text ?? stream.text, stream.text !== '');
+    const verdict = await lookAgain(stream, text ?? stream.text);
     if (typeof verdict === 'string') return verdict;
     held = verdict > 0;
     if (held) continue;
@@ -216,13 +226,13 @@ async function follow(stream: Stream, writing: Promise<Draft>): Promise<Draft | 
 
 /** Posts or completes the reply, once the person has stopped typing. If the model broke off, what is on screen stays. */
 async function finish(stream: Stream, draft: Draft): Promise<Stop | 'failed' | 'repeated' | undefined> {
-  const { context, reply } = stream;
+  const { context } = stream;
   context.drafts.push(draft);
   const text = draft.failure ? stream.text : leftToSay(stream, draft.text, true);
   if (!text) return draft.failure ? 'failed' : 'repeated';
   if (draft.failure) context.brokeOff = true;
   for (;;) {
-    const verdict = await look(context, reply, text, stream.text !== '');
+    const verdict = await lookAgain(stream, text);
     if (typeof verdict === 'string') return verdict;
     if (verdict === 0) break;
     await context.core.clock.sleep(Math.min(verdict, LOOK_EVERY_MS), context.lease.signal);
@@ -233,16 +243,13 @@ async function finish(stream: Stream, draft: Draft): Promise<Stop | 'failed' | '
 }
 
 async function run(stream: Stream, write: () => Promise<Draft>): Promise<Stop | 'failed' | 'repeated' | undefined> {
-  const { context, reply } = stream;
-  const { saved } = reply;
+  const { saved } = stream.reply;
   if (saved) {
     // Even half a reply is sent as it was saved, since that is what may already be in the channel.
     const stop = await sendSaved(stream, sendingOf(stream, saved, false));
     if (stop || (stream.sending && saved.streaming !== 'writing')) return stop;
   }
-  const writing = write();
-  await context.pace.beforeReply(reply.speaker);
-  const draft = await follow(stream, writing);
+  const draft = await follow(stream, write());
   return typeof draft === 'string' ? draft : finish(stream, draft);
 }
 
@@ -253,7 +260,7 @@ export async function postReply(
   write: () => Promise<Draft>,
 ): Promise<Outcome['result'] | Overtaken> {
   const { core, turn, burst, pace, posted } = context;
-  const stream: Stream = { context, reply, text: '', changedAt: 0 };
+  const stream: Stream = { context, reply, moment: pace.momentOf(reply.speaker), text: '', changedAt: 0 };
   try {
     const stop = await run(stream, write);
     if (stop || !stream.sending) {

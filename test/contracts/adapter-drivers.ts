@@ -34,6 +34,8 @@ export interface ServiceDriver extends Driver {
   say(text: string, how?: { bot?: boolean; dm?: boolean; file?: string }): string;
   edit(id: string, text: string): void;
   remove(id: string): void;
+  /** The bot's edits of its own posts. */
+  edited(): { text: string; pings: boolean }[];
   thumbsUp(id: string): void;
   makePrivate(): void;
   deleteChannel(): void;
@@ -71,6 +73,7 @@ export async function discordDriver(): Promise<ServiceDriver> {
     },
     edit: (id, text) => void discord.edit(id, text),
     remove: (id) => void discord.remove(id),
+    edited: () => discord.edits.map(seen),
     thumbsUp: (message) => void discord.react({ message, emoji: '👍🏽' }),
     makePrivate: () => discord.makePrivate(discord.channels.general),
     deleteChannel: () => discord.deleteChannel(discord.channels.general),
@@ -101,6 +104,7 @@ export async function slackDriver(mode: Mode): Promise<ServiceDriver> {
       slack.say({ text: wire(text), files: file ? [{ name: 'notes.txt', content: file }] : undefined, ...how }).ts,
     edit: (ts, text) => void slack.edit({ channel, ts }, wire(text)),
     remove: (ts) => void slack.remove({ channel, ts }),
+    edited: () => slack.edits.map(seen),
     thumbsUp: (ts) => void slack.react({ message: { channel, ts }, emoji: '+1::skin-tone-4' }),
     makePrivate: () => slack.makePrivate(channel),
     deleteChannel: () => slack.deleteChannel(channel),

@@ -142,6 +142,22 @@ describe.each(SERVICES)('a chat service: $name', ({ start }) => {
     expect(inbox.received).toHaveLength(1);
   });
 
+  it.each(['channel', 'thread', 'DM'])('edits a post in a %s without pinging, until it is deleted', async (where) => {
+    const driver = await start();
+    const { platform, inbox } = driver;
+    const { place: home } = await heard(driver, driver.say('Hello', { dm: where === 'DM' }));
+    const place = where === 'thread' ? (await platform.openThread(home, 'Career', 'Go ahead.'))! : home;
+    const id = await platform.post(place, reply('Start small.'));
+    const longer = reply(`Start small. ${PINGS} ${'予算'.repeat(800)}`);
+    expect(await platform.edits!.edit(place, id, longer)).toBe(true);
+    const text = expect.stringMatching(where === 'DM' ? /^(\*\*Maya Chen:\*\* )?Start.*picnic/ : /^Start.*picnic/);
+    expect(driver.edited()).toMatchObject([{ text, pings: false }]);
+    await platform.removePost(place, id);
+    expect(await platform.edits!.edit(place, id, longer)).toBe(false);
+    await expect.poll(() => inbox.removals).toHaveLength(1);
+    expect(inbox.edits).toEqual([]);
+  });
+
   it('downloads an attachment', async () => {
     const driver = await start();
     const { attachments } = await heard(driver, driver.say('See this', { file: 'Café' }));

@@ -19,6 +19,14 @@ describe('messages', () => {
     expect(message.at).toBeLessThanOrEqual(Date.now());
   });
 
+  test('are followed by word that their author is typing, and nobody else', async () => {
+    const { fake, hear, inbox } = await listening();
+    await hear({ content: 'Kofi, so' });
+    for (const user of ['bob', 'alice']) fake.startTyping({ user });
+    await hear({ content: 'about Porto' });
+    expect(inbox.log.filter(({ event }) => event === 'typing')).toMatchObject([{ id: fake.users.alice.id }]);
+  });
+
   test('read as a reader sees them', async () => {
     const { fake, hear } = await listening();
     const { users, roles, channels } = fake;

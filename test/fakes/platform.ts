@@ -16,6 +16,8 @@ export function recordingPlatform(now: () => number, traits: Partial<Platform> =
   const log = {
     posts: [] as RecordedPost[],
     removed: [] as string[],
+    /** A post's `text` changes with each. */
+    edits: [] as { id: string; text: string; at: number }[],
     notices: [] as { place: Place; person: string; text: string }[],
     announcements: [] as { place: Place; text: string }[],
     reactions: [] as { messageId: string; emoji: string }[],
@@ -47,6 +49,14 @@ export function recordingPlatform(now: () => number, traits: Partial<Platform> =
           (post) => post.place.id === place.id && post.persona === persona.id && post.text === text && post.at >= since,
         )
         .map(({ id }) => id),
+    edits: {
+      async edit(_place, id, { text }) {
+        if (log.removed.includes(id)) return false;
+        log.posts.find((post) => post.id === id)!.text = text;
+        return log.edits.push({ id, text, at: now() }) > 0;
+      },
+      reserve: () => true,
+    },
     removePost: async (_place, id) => log.removed.push(id) > 0,
     showTyping(_place, { id }) {
       log.typing.add(id);

@@ -36,6 +36,7 @@ test.concurrent.for([
     const report = await runFaults({ platform, backend, seed: 1, questions: 100, channels: 8, seconds: 12 });
     expect(report).toMatchObject({ lost: [], doubled: [], outOfOrder: [], crashes: [], hits: { [blow]: 1 } });
     expect(report.hits['platform 502']).toBeGreaterThan(0);
+    expect(report.grown).toBeGreaterThan(0);
   },
 );
 

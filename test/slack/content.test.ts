@@ -25,6 +25,8 @@ describe('Markdown for Slack', () => {
     ['use List<String> or <b>this</b>', 'use List&lt;String&gt; or &lt;b&gt;this&lt;/b&gt;'],
     ['snake\\_case and 2 * 3', 'snake_case and 2 * 3'],
     ['[everyone](!channel) [you](@U0BOB)', 'everyone (!channel) you (@U0BOB)'],
+    ['まず**予算**を', 'まず\u200b*予算*\u200bを'],
+    ['まず**「予算」**を`a`、', 'まず\u200b*「予算」*\u200bを\u200b`a`\u200b、'],
     ['#', '#'],
     ['See [1].\n\n[1]: https://example.com', 'See [1].\n\n[1]: <https://example.com>'],
   ])('renders %j', (markdown, mrkdwn) => {

@@ -209,6 +209,16 @@ describe('chime-ins', () => {
     expect(await stage.say(MONEY)).toMatchObject([{ persona: 'kofi' }]);
   });
 
+  test('do not keep the next message waiting through their pause', async () => {
+    const stage = await warmedUp();
+    const { sleep } = stage.clock;
+    stage.clock.sleep = (ms) => stage.send('Lena, hello', { id: 'next' }).then(() => sleep(ms));
+    stage.clock.time += 1;
+    const [kofi, lena] = await stage.say(MONEY);
+    expect(lena).toMatchObject({ persona: 'lena' });
+    expect(lena!.at - kofi!.at).toBeLessThan(500);
+  });
+
   test('can be switched off', async () => {
     expect(await (await warmedUp(['chimes'])).say(MONEY)).toHaveLength(1);
   });

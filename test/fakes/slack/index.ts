@@ -87,6 +87,8 @@ export async function startFakeSlack({
       timeline.emit(type, { type, channel });
       workspace.removeChannel(channel);
     },
+    isStanding: (channel: string, ts: string): boolean =>
+      workspace.channelOf(channel).messages.some((message) => message.ts === ts),
     addGuest: workspace.addGuest,
     uninstall: () => timeline.emit('app_uninstalled', { type: 'app_uninstalled' }),
     ...log,
