@@ -1,4 +1,4 @@
-import type { Persona } from '../src/domain/cast.js';
+import type { Cast, Persona } from '../src/domain/cast.js';
 import { plain } from '../src/text/format.js';
 import { type Command, type Context, defineCommand } from './shared/command.js';
 import { bullets, describeOption, paragraphs, typed, usageOf } from './shared/format.js';
@@ -48,6 +48,18 @@ function introduce({ name, role, brings, aliases, muted }: Persona): string {
   return `**${plain(name)}**${also}, ${plain(role)}${brings && `: ${plain(brings)}`}${muted ? ' (muted)' : ''}`;
 }
 
+/** As many buttons as fit in one row. */
+const MOST_OFFERED = 5;
+
+/** Admins are offered the other casts until one of them has chosen. */
+function castsToOffer({ core, admin, channel, place, cast }: Context): Cast[] {
+  if (!admin || channel.cast !== null || place.thread) return [];
+  return core.casts
+    .all()
+    .filter(({ id }) => id !== cast.id)
+    .slice(0, MOST_OFFERED);
+}
+
 export const cast = defineCommand({
   name: 'cast',
   description: 'Show who is here',
@@ -57,6 +69,17 @@ export const cast = defineCommand({
   async run(context) {
     const { purpose, personas } = context.cast;
     const how = `They are AI. Say a name to talk to one, or use ${typed(context, 'ask')}.`;
-    return { text: paragraphs(plain(purpose), bullets(personas.map(introduce)), how) };
+    const others = castsToOffer(context);
+    const offer = others.length > 0 && bullets(others.map(({ id, purpose }) => `**${plain(id)}**: ${plain(purpose)}`));
+    return {
+      text: paragraphs(
+        plain(purpose),
+        bullets(personas.map(introduce)),
+        how,
+        offer &&
+          `Nobody has chosen a cast for this channel yet. ${typed(context, 'channel cast NAME')} takes another:\n${offer}`,
+      ),
+      buttons: others.map(({ id }) => ({ label: `Use ${id}`, line: `channel cast ${id}` })),
+    };
   },
 });

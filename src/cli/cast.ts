@@ -1,11 +1,13 @@
 import { cp } from 'node:fs/promises';
 import { isAbsolute, relative, resolve } from 'node:path';
 import type { Settings } from '../app/settings.js';
+import { cardOf } from '../cast/cards/export.js';
 import { readCard } from '../cast/cards/read.js';
 import { readCardFile } from '../cast/cards/unpack.js';
 import { writeCard } from '../cast/cards/write.js';
 import { filesIn, gatherProblems, isFolder } from '../cast/files.js';
 import { ignoredFiles, loadCast, locateCast } from '../cast/load.js';
+import { findPersona } from '../cast/names.js';
 import { castFoldersIn } from '../cast/registry.js';
 import { messageOf, UsageError } from '../domain/errors.js';
 import { packagePath } from '../util/package.js';
@@ -68,9 +70,18 @@ export async function importPersona(file: string, { into, name }: { into: string
   const { files, unchecked } = await writeCard(card, resolve(into), HOW_TO_RENAME);
   const lore = card.lore ? `, with ${card.lore.entries.length} of its lorebook's entries` : '';
   console.log([`Imported ${card.name}${lore}:`, ...files.map((path) => `  ${relative('.', path)}`)].join('\n'));
+  for (const warning of card.warnings) console.error(warning);
   if (card.pictureLost)
     console.error(
       'The picture is damaged, over 50 megapixels, or unreadable here, so the persona gets a generated face.',
     );
   if (unchecked) console.error(`${into} had mistakes before this import. "coterie cast check ${into}" lists them.`);
+}
+
+export async function exportPersona(name: string, { cast: from }: { cast: string }): Promise<void> {
+  const cast = await loadCast((await isFolder(from)) ? resolve(from) : from);
+  const persona = findPersona(cast, name);
+  if (!persona)
+    throw new UsageError(`"${cast.id}" has no such persona. It has ${cast.personas.map(({ id }) => id).join(', ')}.`);
+  process.stdout.write(cardOf(cast, persona));
 }

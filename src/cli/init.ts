@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { autocomplete, confirm, intro, isCancel, log, outro, password, select, text } from '@clack/prompts';
 import { slackManifest } from '../../adapters/slack/manifest.js';
 import { DEFAULT_DAILY_TOKENS, readSettings, type Settings } from '../app/settings.js';
+import { builtInCasts, DEFAULT_CAST, loadCast } from '../cast/load.js';
 import { CoterieError, ModelError } from '../domain/errors.js';
 import { dayOf, SECOND } from '../domain/time.js';
 import { createEndpoint, listModels } from '../infra/openai/endpoint.js';
@@ -90,6 +91,15 @@ async function askForModel(current: Answers): Promise<Answers> {
   return { OPENAI_BASE_URL: url, OPENAI_API_KEY: key, COTERIE_MODEL: await askWhichModel(url, key) };
 }
 
+async function askForCast({ COTERIE_CAST }: Answers): Promise<Answers> {
+  const current = COTERIE_CAST?.trim() || DEFAULT_CAST;
+  const casts = await Promise.all((await builtInCasts()).map((name) => loadCast(name)));
+  const builtIn = casts.map(({ id, purpose }) => ({ value: id, label: id, hint: purpose }));
+  const own = casts.some(({ id }) => id === current) ? [] : [{ value: current, label: `Keep ${current}` }];
+  const message = 'Which cast should channels start with? Admins can change it in each.';
+  return { COTERIE_CAST: await answered(select({ message, options: [...own, ...builtIn], initialValue: current })) };
+}
+
 async function askForDiscord(current: Answers): Promise<Answers> {
   if (!(await answered(confirm({ message: 'Use Discord?' })))) return {};
   log.info(
@@ -121,6 +131,7 @@ async function askForSlack(current: Answers): Promise<Answers> {
 async function askForSettings(current: Answers): Promise<Answers> {
   const answers = {
     ...(await askForModel(current)),
+    ...(await askForCast(current)),
     ...(await askForDiscord(current)),
     ...(await askForSlack(current)),
   };

@@ -4,8 +4,10 @@ import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
-import { expandMacros, readCard } from '../../src/cast/cards/read.js';
-import { pixelsOf, readCardFile } from '../../src/cast/cards/unpack.js';
+import { expandMacros } from '../../src/cast/cards/macros.js';
+import { pixelsOf } from '../../src/cast/cards/png.js';
+import { readCard } from '../../src/cast/cards/read.js';
+import { readCardFile } from '../../src/cast/cards/unpack.js';
 import { writeCard } from '../../src/cast/cards/write.js';
 import { loadCast } from '../../src/cast/load.js';
 import { loreFor } from '../../src/cast/retrieval.js';
@@ -111,11 +113,10 @@ describe('reading a card', () => {
   });
 
   it('refuses a file that is too large by its size alone', async () => {
-    const folder = folderOf({ 'a.png': '', 'a.json': '' });
+    const folder = folderOf({ 'a.png': '' });
     truncateSync(join(folder, 'a.png'), LIMITS.imageBytes + 1);
-    truncateSync(join(folder, 'a.json'), LIMITS.castFileBytes + 1);
     await expect(readCardFile(join(folder, 'a.png'))).rejects.toThrow(/limit of 20 MB/);
-    await expect(readCardFile(join(folder, 'a.json'))).rejects.toThrow(/limit of 256 KB/);
+    await expect(read(Buffer.alloc(LIMITS.castFileBytes + 1, '['))).rejects.toThrow(/limit of 256 KB/);
   });
 
   it('keeps a refused name as an alias, and prefers a nickname in the text', async () => {

@@ -61,7 +61,15 @@ describe('reloading', () => {
     mkdirSync(join(folder, 'Late One'));
     writeFileSync(join(folder, 'Late One', 'sol.md'), personaFile('Sol'));
     await reload();
-    expect(registry.all().map(({ id }) => id)).toEqual(['own', 'late-one', 'academy', 'friends']);
+    expect(registry.all().map(({ id }) => id)).toEqual([
+      'own',
+      'late-one',
+      'academy',
+      'friends',
+      'hangout',
+      'review',
+      'tavern',
+    ]);
   });
 
   it("reaches a space's edited cast, but not a turn that has begun", async () => {
@@ -108,7 +116,9 @@ describe('a cast per channel', () => {
   it('takes no path', async () => {
     const { run } = await setStage();
     const folder = folderOf({ 'ivo.md': personaFile('Ivo') });
-    expect((await run(`channel cast ${folder}`, ADMIN)).text).toMatch(/no such cast.*friends, academy, default/);
+    expect((await run(`channel cast ${folder}`, ADMIN)).text).toMatch(
+      /no such cast.*friends, academy, hangout, review, tavern, default/,
+    );
   });
 
   it("keeps a space's edits to the cast that they were made for", async () => {

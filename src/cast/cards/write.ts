@@ -6,8 +6,8 @@ import { messageOf, UsageError } from '../../domain/errors.js';
 import { shortId } from '../../domain/names.js';
 import { filesIn, isFolder } from '../files.js';
 import { DEFAULT_CAST, loadCast, PERSONA_FILE, personaFilesIn, SETTINGS_FILE, subfolder } from '../load.js';
+import { checkTextSize } from './fields.js';
 import type { Card } from './read.js';
-import { checkTextSize } from './unpack.js';
 
 export interface Imported {
   /** The persona's file first. */
@@ -27,13 +27,14 @@ function entrySettings({ keys, also, always, matchCase, priority, text }: LoreEn
   return { keys: unlessEmpty(keys), also: unlessEmpty(also), ...options, text };
 }
 
-function personaText({ name, aliases, lore, voice }: Card, rest: { avatar?: string; safe: boolean }): string {
+function personaText({ name, aliases, lore, voice, greeting }: Card, rest: { avatar?: string; safe: boolean }): string {
   const entries = lore?.entries.map(entrySettings);
   const settings = {
     name,
     aliases: unlessEmpty(aliases),
     ...rest,
     imported: true,
+    greeting: greeting || undefined,
     lore: lore ? { depth: lore.depth, tokens: lore.tokens ?? undefined, entries } : undefined,
   };
   // Each text is quoted and on one line, so that nothing in a card can pass for a setting or for the closing "---".
@@ -76,14 +77,17 @@ export async function writeCard(card: Card, folder: string, howToRename: string)
   const blank = await isBlank(folder);
   const before = blank ? undefined : await loadCast(folder).catch(() => undefined);
   const personas = (await isFolder(folder)) ? await subfolder(folder, 'personas') : undefined;
-  const avatar = card.picture ? `avatars/${id}.png` : undefined;
+  const avatar = card.picture ? `avatars/${id}.png` : (card.pictureUrl ?? undefined);
   // A card is a stranger's text, so it is marked safe for people in distress only when the cast has nobody else.
   const text = personaText(card, { avatar, safe: !before });
   checkTextSize(Buffer.byteLength(text));
 
   const contents = new Map<string, string | Buffer>([[join(personas ?? folder, `${id}.md`), text]]);
   if (avatar && card.picture) contents.set(join(folder, avatar), card.picture);
-  contents.set(join(folder, 'cards', `${id}.json`), card.original);
+  contents.set(
+    join(folder, 'cards', `${id}.${card.original.trimStart().startsWith('{') ? 'json' : 'yaml'}`),
+    card.original,
+  );
 
   const files: string[] = [];
   const unchecked = !blank && !before;
