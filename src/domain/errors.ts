@@ -8,8 +8,18 @@ export class UsageError extends CoterieError {}
 export class UnavailableError extends CoterieError {}
 
 /** With `limit` the model was not asked, and the message is the reason, which people may be told. */
-export type ModelFault =
-  'unreachable' | 'timeout' | 'key' | 'credit' | 'rate' | 'model' | 'request' | 'empty' | 'limit';
+export const MODEL_FAULTS = [
+  'unreachable',
+  'timeout',
+  'key',
+  'credit',
+  'rate',
+  'model',
+  'request',
+  'empty',
+  'limit',
+] as const;
+export type ModelFault = (typeof MODEL_FAULTS)[number];
 
 /** The message is for the operator and may name hosts; channels are told only about the `fault`. */
 export class ModelError extends CoterieError {

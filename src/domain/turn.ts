@@ -2,7 +2,39 @@ import { z } from 'zod';
 import { ChannelState } from './channel.js';
 import { ConversationState } from './conversation.js';
 import { Decision } from './decision.js';
+import { MODEL_FAULTS } from './errors.js';
 import { Relationship } from './space.js';
+
+/** What was in a persona's prompt, by count. The text is not kept, so there is no second copy to erase. */
+const PromptSummary = z.object({
+  tokens: z.number(),
+  /** Earlier messages, and how many more did not fit. */
+  messages: z.number(),
+  leftOut: z.number(),
+  summary: z.boolean(),
+  repliedTo: z.boolean(),
+  files: z.number(),
+  images: z.number(),
+  lore: z.boolean(),
+  /** Quotations from features, such as memory's. */
+  recalled: z.number(),
+  tools: z.array(z.string()),
+});
+export type PromptSummary = z.infer<typeof PromptSummary>;
+
+/** What became of one speaker's reply. */
+const Outcome = z.object({
+  persona: z.string(),
+  /** As it was then. */
+  name: z.string().optional(),
+  result: z.enum(['posted', 'repeated', 'stale', 'failed', 'refused']),
+  /** How the model failed. A reply that was posted all the same broke off. */
+  fault: z.enum(MODEL_FAULTS).optional(),
+  /** Why the platform would not take it. */
+  refusal: z.string().optional(),
+  prompt: PromptSummary.optional(),
+});
+export type Outcome = z.infer<typeof Outcome>;
 
 /** One burst of messages and the decision on it. It is saved before any reply is sent. */
 export const Turn = z.object({
@@ -32,13 +64,10 @@ export const Turn = z.object({
       steeredAt: z.number().default(0),
     })
     .nullable(),
-  /** What became of each speaker's reply. Empty until the turn is finished. */
-  outcomes: z
-    .array(z.object({ persona: z.string(), result: z.enum(['posted', 'repeated', 'stale', 'failed', 'refused']) }))
-    .default([]),
+  /** Empty until the turn is finished. */
+  outcomes: z.array(Outcome).default([]),
 });
 export type Turn = z.infer<typeof Turn>;
-export type Outcome = Turn['outcomes'][number];
 
 export function turnKey(channel: string, number: number): string {
   return `${channel}#${number}`;

@@ -38,12 +38,15 @@ async function speak(context: Delivering, reply: Reply): Promise<Outcome['result
 async function speakInOrder(context: Delivering): Promise<Outcome[] | Overtaken> {
   const outcomes: Outcome[] = [];
   for (const reply of context.replies) {
+    const draftsBefore = context.drafts.length;
     const result = await speak(context, reply);
     if (result === 'overtaken') return result;
-    const persona = reply.persona.id;
+    const { id: persona, name } = reply.persona;
     if (result !== 'posted')
       context.core.monitor.event('replyDropped', { turn: context.turn.id, persona, cause: result });
-    outcomes.push({ persona, result });
+    const draft = context.drafts.slice(draftsBefore).at(-1);
+    const refusal = result === 'refused' ? context.refusal : undefined;
+    outcomes.push({ persona, name, result, fault: draft?.failure?.fault, refusal });
   }
   return outcomes;
 }

@@ -40,6 +40,8 @@ export interface Delivering extends GeneratedTurn {
   drafts: Draft[];
   /** The model failed in the middle of a reply that people can see. */
   brokeOff?: boolean;
+  /** Why the platform last refused a reply. */
+  refusal?: string;
 }
 
 /** One reply while it goes out. */
@@ -270,6 +272,7 @@ export async function postReply(
   } catch (error) {
     if (!isRefusal(error)) throw error;
     core.monitor.alert(`refused/${turn.channel}`, `A reply could not be posted in ${turn.channel}. ${error.message}`);
+    context.refusal = error.message;
     return 'refused';
   }
   pace.posted(reply.persona.id);

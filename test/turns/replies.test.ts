@@ -102,7 +102,9 @@ describe('what is posted', () => {
     stage.model.reply = (request) => replies[speakerOf(request)!]!;
     const posts = await stage.say('Maya, Lena and Ben, a bakery?');
     expect(posts.map(({ text }) => text)).toEqual([replies.Maya, 'Count the rent first.']);
-    expect((await stage.lastTurn()).outcomes).toContainEqual({ persona: 'lena', result: 'repeated' });
+    expect((await stage.lastTurn()).outcomes).toContainEqual(
+      expect.objectContaining({ persona: 'lena', result: 'repeated' }),
+    );
   });
 
   test('is written again if a persona who was asked would only repeat another', async () => {
