@@ -27,6 +27,7 @@ export async function createModel(settings: Settings, progress: Progress): Promi
     routerModel: settings.COTERIE_ROUTER_MODEL ?? settings.COTERIE_MODEL,
     contextTokens: settings.COTERIE_CONTEXT_TOKENS,
     takesImages: settings.COTERIE_VISION,
+    prices: settings.COTERIE_PRICES,
   });
 }
 

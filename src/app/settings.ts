@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { z } from 'zod';
 import { PACINGS } from '../domain/channel.js';
 import { UsageError } from '../domain/errors.js';
+import type { Price } from '../ports/model.js';
 
 function oneOf<const Values extends readonly [string, ...string[]]>(values: Values) {
   return z
@@ -42,6 +43,24 @@ const list = z
 /** No shell has seen a value in .env, and a folder that is really named `~` is a dangerous thing to delete. */
 const folder = z.string().transform((value) => value.replace(/^~(?=[/\\]|$)/, homedir));
 
+const DOLLARS = String.raw`\s*\$?(\d+(?:\.\d+)?|\.\d+)\s*`;
+const PRICE = new RegExp(String.raw`^\s*([^\s=]+)\s*=${DOLLARS}/${DOLLARS}(?:/${DOLLARS})?$`);
+const prices = z
+  .string()
+  .transform((value) => value.split(/[,;]/).filter((entry) => entry.trim()))
+  .refine(
+    (entries) => entries.every((entry) => PRICE.test(entry)),
+    'must give dollars for a million tokens as MODEL=IN/OUT or MODEL=IN/OUT/CACHED, such as my-model=0.25/2, with commas between models',
+  )
+  .transform((entries): Map<string, Price> => {
+    const priced = entries.map((entry) => {
+      const [, model = '', prompt, answer, cached] = PRICE.exec(entry) ?? [];
+      const price = { prompt: Number(prompt) / 1e6, answer: Number(answer) / 1e6 };
+      return [model, { ...price, cached: cached ? Number(cached) / 1e6 : undefined }] as const;
+    });
+    return new Map(priced);
+  });
+
 export const DEFAULT_DAILY_TOKENS = 5_000_000;
 
 const Environment = z.object({
@@ -53,8 +72,9 @@ const Environment = z.object({
     .string()
     .transform((value) => (/^(local|off)$/i.test(value) ? value.toLowerCase() : value))
     .default('local'),
-  COTERIE_CONTEXT_TOKENS: wholeNumber(1024).default(4096),
-  COTERIE_VISION: onOrOff.default(false),
+  COTERIE_CONTEXT_TOKENS: wholeNumber(1024).optional(),
+  COTERIE_VISION: onOrOff.optional(),
+  COTERIE_PRICES: prices.optional(),
   COTERIE_MODEL_CONCURRENCY: wholeNumber(1, 1000).default(16),
   COTERIE_MODEL_TIMEOUT: wholeNumber(1, 3600).default(60),
   COTERIE_BUILT_IN_MODEL: z.string().optional(),

@@ -5,7 +5,8 @@ import { DEFAULT_DAILY_TOKENS, readSettings, type Settings } from '../app/settin
 import { builtInCasts, DEFAULT_CAST, loadCast } from '../cast/load.js';
 import { CoterieError, ModelError } from '../domain/errors.js';
 import { dayOf, SECOND } from '../domain/time.js';
-import { createEndpoint, listModels } from '../infra/openai/endpoint.js';
+import { listModels } from '../infra/openai/discovery.js';
+import { createEndpoint } from '../infra/openai/endpoint.js';
 import { packagePath } from '../util/package.js';
 import { doctor } from './doctor.js';
 import { ENV_FILE, newEncryptionKey, parseEnvFile, readEnvFile, saveEnvFile, withAnswers } from './shared/env-file.js';

@@ -63,6 +63,13 @@ export interface Usage {
   cost?: number;
 }
 
+/** In US dollars for one token. */
+export interface Price {
+  prompt: number;
+  answer: number;
+  cached?: number;
+}
+
 export interface Completion {
   /** Without reasoning. Empty only beside a tool call. */
   text: string;
@@ -96,7 +103,8 @@ export interface Model extends Abilities {
   abilities(request: Pick<ModelRequest, 'purpose' | 'model'>): Promise<Abilities>;
   /** Tries again a few times where that can help, then throws a `ModelError`. */
   complete(request: ModelRequest): Promise<Completion>;
-  check(): Promise<Check[]>;
+  /** `others` are models that personas use, or may. */
+  check(others?: string[]): Promise<Check[]>;
   close(): Promise<void>;
 }
 

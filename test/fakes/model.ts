@@ -52,7 +52,9 @@ export interface FakeModel {
   delayMs: number;
   /** False makes it ignore `stream`. */
   streams: boolean;
-  /** Applies to the next requests on any route. */
+  /** What a server has beside the OpenAI API, by method and path, such as `GET /props`. */
+  pages: Record<string, unknown>;
+  /** Applies to the next requests for a completion or for embeddings. */
   failNext(failure: FakeFailure): void;
   close(): Promise<void>;
 }
@@ -155,7 +157,8 @@ export async function startFakeModel(
       if (route === 'POST /v1/chat/completions') (routing ? fake.routerRequests : fake.requests).push(body);
       if (route === 'POST /v1/embeddings') fake.embeddingRequests.push(body);
 
-      const failure = routing ? undefined : failures.find(({ times }) => times > 0);
+      if (route in fake.pages) return send(response, 200, fake.pages[route]);
+      const failure = routing || !route.startsWith('POST /v1/') ? undefined : failures.find(({ times }) => times > 0);
       if (failure) {
         failure.times--;
         if (failure.retryAfter !== undefined) response.setHeader('retry-after', failure.retryAfter);
@@ -199,6 +202,7 @@ export async function startFakeModel(
     models: options.models ?? ['fake'],
     delayMs: options.delayMs ?? 0,
     streams: true,
+    pages: {},
     reply:
       options.reply ??
       (() => {

@@ -3,7 +3,8 @@ import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vit
 import { createModel } from '../../src/app/models.js';
 import { readSettings } from '../../src/app/settings.js';
 import { ModelError } from '../../src/domain/errors.js';
-import { guessDialect, requestBody } from '../../src/infra/openai/request.js';
+import { guessDialect } from '../../src/infra/openai/dialect.js';
+import { requestBody } from '../../src/infra/openai/request.js';
 import type { ModelRequest } from '../../src/ports/model.js';
 import { estimateTokens } from '../../src/text/tokens.js';
 import { type ChatBody, type FakeModel, startFakeModel } from '../fakes/model.js';
@@ -139,7 +140,7 @@ describe('an answer', () => {
     expect((await model.complete(REQUEST)).text).toBe('Go.');
     await model.complete(REQUEST);
     expect(fake.requests.map((body) => body.max_tokens)).toEqual([100, 4196, 4196]);
-    expect(fake.requests.map((body) => body.reasoning_effort)).toEqual([undefined, 'low', 'low']);
+    expect(fake.requests.map((body) => body.reasoning_effort)).toEqual([undefined, 'none', 'none']);
   });
 
   test.each([0, 8])("gets that room inside the window of one's own server, after %i exchanges", async (exchanges) => {
@@ -308,9 +309,6 @@ describe('a failure', () => {
     [200, { message: 'Pay up', code: 402 }, 'credit', 'out of credit', 1],
     [404, { message: 'model "main" not found' }, 'model', "model's name", 1],
     [400, { message: 'Too long', code: 'context_length_exceeded' }, 'request', 'COTERIE_CONTEXT_TOKENS', 1],
-    [400, { message: 'image_url is not taken' }, 'request', 'COTERIE_VISION', 1],
-    [500, { message: 'image input is not supported' }, 'request', 'COTERIE_VISION', 1],
-    [404, { message: 'No endpoints support image input' }, 'request', 'COTERIE_VISION', 1],
     [429, { message: 'Slow down' }, 'rate', 'COTERIE_MODEL_CONCURRENCY', 7],
     [503, { message: '\u001b[2JLoading' }, 'unreachable', 'Loading', 7],
   ])('%i %j is a fault of kind %s', async (status, body, fault, remedy, attempts) => {

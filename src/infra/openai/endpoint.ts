@@ -1,7 +1,6 @@
 import OpenAI, { APIConnectionTimeoutError, APIError } from 'openai';
 import { z } from 'zod';
 import { ModelError, messageOf } from '../../domain/errors.js';
-import { SECOND } from '../../domain/time.js';
 import type { Backoff } from '../../util/async.js';
 import { retry } from '../../util/async.js';
 
@@ -47,8 +46,8 @@ const OUT_OF_CREDIT = /insufficient_quota|billing_hard_limit|credit balance|insu
 const UNKNOWN_MODEL =
   /model_(not_found|decommissioned)|(invalid|unknown|not a valid) model|model\b.{0,120}(not found|not exist)/i;
 const BAD_KEY = /invalid_api_key|(invalid|incorrect|valid) api key|api key not valid/i;
-const NO_IMAGES = /\bimage|\bvision|multimodal/i;
-const TOO_LONG = /context[ _](length|size|window)|too many tokens|prompt is too long/i;
+export const TOO_LONG =
+  /context[ _](length|size|window|limit)|too many tokens|(prompt|input) is too long|input token count|request too large for model|reduce the length of the messages/i;
 
 const ErrorBody = z.object({ error: z.union([z.string().min(1), z.looseObject({ code: z.unknown().optional() })]) });
 
@@ -100,13 +99,6 @@ function explainStatus(error: APIError<number>, { host, model, apiKey }: Context
   if (status === 429) {
     return new ModelError('rate', `${host} is limiting requests (${said}). Wait, or lower COTERIE_MODEL_CONCURRENCY.`);
   }
-  // llama.cpp says this with a 500, and OpenRouter with a 404.
-  if (/image input/i.test(details) || (status === 400 && NO_IMAGES.test(details) && !UNKNOWN_MODEL.test(details))) {
-    return new ModelError(
-      'request',
-      `${host} refused the request (${said}). If the model takes no images, set COTERIE_VISION=off.`,
-    );
-  }
   if (status >= 500 || status === 408 || status === 409) {
     return new ModelError('unreachable', `${host} failed (${said}). Check its status or its log.`);
   }
@@ -117,7 +109,10 @@ function explainStatus(error: APIError<number>, { host, model, apiKey }: Context
     );
   }
   if (status === 413 || TOO_LONG.test(details)) {
-    return new ModelError('request', `The prompt is too long for "${model}". Lower COTERIE_CONTEXT_TOKENS.`);
+    return new ModelError(
+      'request',
+      `The prompt is too long for "${model}". Give it a larger window, or set COTERIE_CONTEXT_TOKENS to the one that it has.`,
+    );
   }
   const remedy = `Check that OPENAI_API_KEY may use "${model}", or choose another model.`;
   return new ModelError('request', `${host} refused the request (${said}). ${remedy}`);
@@ -171,6 +166,8 @@ export interface Endpoint {
     request: (client: OpenAI, signal: AbortSignal, heard: () => void) => Promise<T>,
     signal?: AbortSignal,
   ): Promise<T>;
+  /** One try at a page, by its path from the base address. Undefined if there is none such, or it is not for this key. */
+  look(path: string, body: object | undefined, signal: AbortSignal): Promise<unknown>;
 }
 
 function pauseAfter(error: unknown, attempt: number): number {
@@ -219,6 +216,15 @@ export function createEndpoint({
   return {
     host,
     hosted: protocol === 'https:',
+    async look(path, body, signal) {
+      const url = new URL(path, client.baseURL.replace(/\/?$/, '/')).href;
+      try {
+        return await (body ? client.post(url, { body, signal }) : client.get(url, { signal }));
+      } catch (error) {
+        if (error instanceof APIError && error.status < 500 && error.status !== 429) return undefined;
+        throw error;
+      }
+    },
     async call(model, request, signal) {
       const explained = (error: unknown): ModelError => explain(error, { host, model, apiKey, timeoutMs });
       let paused = 0;
@@ -242,40 +248,4 @@ export function createEndpoint({
       }
     },
   };
-}
-
-const LIST_TIMEOUT_MS = 10 * SECOND;
-
-/** OpenAI and OpenRouter each have a name for it, and give a date or seconds since 1970. */
-const EndDate = z
-  .union([z.number().transform((seconds) => seconds * SECOND), z.string().transform(Date.parse)])
-  .pipe(z.number())
-  .optional()
-  .catch(undefined);
-
-const Listing = z.object({
-  data: z.array(
-    z.object({ id: z.string(), created: z.number().catch(0), shutdown_date: EndDate, expiration_date: EndDate }),
-  ),
-});
-
-export interface ListedModel {
-  id: string;
-  /** When the provider stops serving it. */
-  endsAt: number | undefined;
-}
-
-/** A listing does not say what a model is for, but these are the providers' words for the other kinds. */
-const NOT_FOR_CHAT = /embed|rerank|moderation|whisper|transcribe|tts|audio|realtime|image|dall-e|sora/i;
-
-/** The models that an endpoint serves: those for chat first, and of those the newest. */
-export async function listModels(endpoint: Endpoint): Promise<ListedModel[]> {
-  const body = await endpoint.call(
-    '',
-    (client, signal) => client.get('/models', { signal }),
-    AbortSignal.timeout(LIST_TIMEOUT_MS),
-  );
-  return Listing.parse(body)
-    .data.sort((a, b) => Number(NOT_FOR_CHAT.test(a.id)) - Number(NOT_FOR_CHAT.test(b.id)) || b.created - a.created)
-    .map((model) => ({ id: model.id.replace(/\p{Cc}/gu, ''), endsAt: model.shutdown_date ?? model.expiration_date }));
 }

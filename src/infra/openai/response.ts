@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Completion, ModelRequest, ToolCall, Usage } from '../../ports/model.js';
 import { parsedJson } from '../../text/json.js';
 import { withoutMarkers } from '../../text/markers.js';
+import { estimateTokens } from '../../text/tokens.js';
 import { lenient, throwIfErrorBody } from './endpoint.js';
 
 /** What a provider wants back beside a call, to go on with the thought that led to it: Gemini the first, DeepSeek the second. */
@@ -102,6 +103,11 @@ function countsReasoning(counts: Counts): boolean {
   return Boolean(counts.completion_tokens_details?.reasoning_tokens || (prompt && total > prompt + answer));
 }
 
+/** Claude's thinking is neither shown nor counted apart. It shows as a cap that was reached with far too few words. */
+function hidesReasoning({ completion_tokens: answer = 0 }: Counts, content: string): boolean {
+  return answer > 1.5 * estimateTokens(content);
+}
+
 function usageOf(counts: Counts, request: ModelRequest, written: string): Usage {
   const { prompt_tokens: told, completion_tokens: answered, total_tokens: total } = counts;
   const guess = Math.ceil(request.messages.reduce((sum, { content }) => sum + content.length, 0) / 4);
@@ -117,7 +123,9 @@ export function readResponse(body: unknown, request: ModelRequest): ModelRespons
   throwIfErrorBody(body);
   throwIfErrorBody(choice);
   const message = choice?.finish_reason === 'error' ? undefined : choice?.message;
-  const content = message?.content ?? '';
+  // A model that was told not to think may still write the tags.
+  const content = (message?.content ?? '').replace(/^\s*<think>\s*<\/think>/, '');
+  const cutOff = choice?.finish_reason === 'length';
   const { text: visible, reasoned, beganInThought } = withoutMarkers(content);
   const { text, calls } = request.tools ? withoutWrittenCalls(visible) : { text: visible, calls: [] };
   const reasoning = message?.reasoning || message?.reasoning_content || '';
@@ -127,9 +135,13 @@ export function readResponse(body: unknown, request: ModelRequest): ModelRespons
   return {
     text: text.trim(),
     toolCalls: [...calls, ...made],
-    cutOff: choice?.finish_reason === 'length',
+    cutOff,
     usage: usageOf(usage, request, reasoning + content),
-    reasoned: reasoned || Boolean(reasoning) || countsReasoning(usage),
+    reasoned:
+      reasoned ||
+      Boolean(reasoning) ||
+      countsReasoning(usage) ||
+      (cutOff && !message?.tool_calls?.length && hidesReasoning(usage, content)),
     beganInThought,
     refused: Boolean(message?.refusal) || choice?.finish_reason === 'content_filter',
   };
