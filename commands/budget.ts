@@ -7,6 +7,7 @@ import { counted } from '../src/text/format.js';
 import { type Context, defineCommand } from './shared/command.js';
 import { bullets, paragraphs } from './shared/format.js';
 import { addAndRemove, describePeople, requireId } from './shared/options.js';
+import { describeSpending } from './shared/spending.js';
 
 const WHOLE_NUMBER = /^(?:\d{1,12}|\d{1,3}(?:[, _]\d{3}){1,3}|\d{1,6}[km])$/i;
 
@@ -29,6 +30,7 @@ function rateFrom({ core }: Context, typed: string): number | null {
 
 async function describe(context: Context, space: Space): Promise<string> {
   const { store, policy, clock } = context.core;
+  const spending = await describeSpending(context);
   const [[used], allowances] = await Promise.all([
     tokensOn(store, space.id, [clock.now()]),
     allowancesOf(context.core, space, context.actor.id),
@@ -40,6 +42,7 @@ async function describe(context: Context, space: Space): Promise<string> {
     bullets([
       `Daily cap: ${space.dailyTokens === null ? 'none' : counted(space.dailyTokens, 'token')}`,
       `Used today: ${counted(used ?? 0, 'token')}. The count resets ${whenReset(clock.now())}.`,
+      ...spending,
       `Rate per person: ${rate === Infinity ? 'no limit' : `${counted(rate, 'turn')} a minute`}`,
       `Ignored: ${await describePeople(context, space.ignored)}`,
     ]),

@@ -16,6 +16,7 @@ import { describeStats, STATS_DAYS, spaceStats } from '../src/features/learning/
 import { plain } from '../src/text/format.js';
 import { type Context, defineCommand, type Option } from './shared/command.js';
 import { bullets, paragraphs } from './shared/format.js';
+import { describeSpending } from './shared/spending.js';
 
 // `archetypes`, `insights` and `stats`, and what they share with the `playbook` commands.
 
@@ -150,6 +151,7 @@ export const stats = defineCommand({
   examples: ['stats', 'stats 7'],
   async run(context, { days }) {
     const { headline, lines } = describeStats(await spaceStats(scopeOf(context), days));
-    return { text: paragraphs(learningOffNote(context), headline, bullets(lines.map(plain))) };
+    const spending = await describeSpending(context, days);
+    return { text: paragraphs(learningOffNote(context), headline, bullets(lines.map(plain)), bullets(spending)) };
   },
 });

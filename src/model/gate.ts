@@ -5,6 +5,7 @@ import { loadSpace } from '../store/spaces.js';
 import type { Services } from '../store/store.js';
 import { accountsFor, allowancesOf } from './limits.js';
 import { createSlots } from './slots.js';
+import { type Charge, spendingOf } from './spending.js';
 import { ALL_SPACES, countTokens, nextReset, tokensOn, whenReset } from './usage.js';
 
 const ALERT_AT = 0.8;
@@ -14,6 +15,8 @@ export interface Payer {
   space: string;
   person: string;
   turn?: string;
+  /** The id of the persona whose reply it is. */
+  persona?: string;
 }
 
 /** The only way to the chat model. Each call waits for a slot, must fit the budgets, and is charged and logged. */
@@ -43,7 +46,7 @@ export function createGate(parts: Services & { model: Model }, concurrency: numb
   const charges = new Set<Promise<void>>();
 
   /** Reserves room for a call, and returns what charges it. */
-  async function admit({ space, person }: Payer, request: ModelRequest): Promise<(tokens: number) => void> {
+  async function admit({ space, person, persona }: Payer, request: ModelRequest): Promise<(spent: Charge) => void> {
     // A call that ends while the counts are being read may be in neither, so the earlier reservations count too.
     const earlier = [...reservations];
     const allowances = await allowancesOf(parts, await loadSpace(store, space), person);
@@ -59,10 +62,10 @@ export function createGate(parts: Services & { model: Model }, concurrency: numb
 
     const reservation = { accounts: accountsFor(model, space, person), tokens: most };
     reservations.add(reservation);
-    return (tokens) => {
-      reservation.tokens = tokens;
+    return (spent) => {
+      reservation.tokens = spent.tokens;
       // Nobody waits for the bookkeeping.
-      const charging = charge(reservation.accounts, tokens)
+      const charging = charge(reservation.accounts, spent.tokens, spendingOf(spent, request.purpose, persona))
         .catch((error) => monitor.event('dependencyDown', { cause: messageOf(error) }))
         .finally(() => charges.delete(charging));
       charges.add(charging);
@@ -70,10 +73,10 @@ export function createGate(parts: Services & { model: Model }, concurrency: numb
     };
   }
 
-  async function charge(accounts: string[], tokens: number): Promise<void> {
+  async function charge(accounts: string[], tokens: number, spending: Record<string, number>): Promise<void> {
     if (tokens === 0) return;
     const now = clock.now();
-    await countTokens(store, accounts, tokens, now);
+    await countTokens(store, accounts, tokens, now, spending);
     const ceiling = policy.dailyTokens;
     if (ceiling === null || !model.metered) return;
     const [used = 0] = await tokensOn(store, ALL_SPACES, [now]);
@@ -84,11 +87,19 @@ export function createGate(parts: Services & { model: Model }, concurrency: numb
     );
   }
 
+  /** For a call that gave no usage, because it was stopped or failed. */
+  async function estimate(request: ModelRequest, written: string): Promise<Charge> {
+    const { price } = await model.abilities(request);
+    const [prompt, answer] = [promptTokens(request), Math.ceil(written.length / 4)];
+    return { tokens: prompt + answer, cost: price && prompt * price.prompt + answer * price.answer };
+  }
+
   async function call(payer: Payer, request: ModelRequest): Promise<Completion> {
     const about = { turn: payer.turn, purpose: request.purpose };
     const settle = await admit(payer, request);
     const startedAt = performance.now();
-    let tokens = 0;
+    let spent: Charge = { tokens: 0 };
+    let sent = false;
     let written = '';
     const onText = (text: string): void => {
       written = text;
@@ -96,21 +107,21 @@ export function createGate(parts: Services & { model: Model }, concurrency: numb
     };
     try {
       request.signal?.throwIfAborted();
-      tokens = promptTokens(request);
+      sent = true;
       const completion = await model.complete(request.onText ? { ...request, onText } : request);
-      tokens = completion.tokens;
+      const { tokens, usage } = completion;
+      spent = { tokens, cost: usage.cost };
       monitor.event('modelCalled', { ...about, tokens, ms: Math.round(performance.now() - startedAt) });
       return completion;
     } catch (error) {
-      if (written) tokens += Math.ceil(written.length / 4);
-      else if (!wasBilled(error)) tokens = 0;
+      if (written || (sent && wasBilled(error))) spent = await estimate(request, written);
       if (error instanceof ModelError) {
         monitor.event('modelFailed', { ...about, fault: error.fault });
         monitor.alert(`model-${error.fault}`, error.message);
       }
       throw error;
     } finally {
-      settle(tokens);
+      settle(spent);
     }
   }
 

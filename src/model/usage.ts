@@ -8,7 +8,7 @@ import type { Store } from '../store/store.js';
 /** Stands for every space together. */
 export const ALL_SPACES = '*';
 
-const KEPT_FOR = 30 * DAY;
+export const KEPT_DAYS = 30;
 
 /** Budgets run from midnight to midnight UTC. */
 export function nextReset(now: number): number {
@@ -36,10 +36,19 @@ export async function tokensOn(store: Store, account: string, times: readonly nu
   return (await countsOf(store, ids)).map(({ tokens = 0 }) => tokens);
 }
 
-export async function countTokens(store: Store, accounts: string[], tokens: number, now: number): Promise<void> {
-  const expiresAt = now + KEPT_FOR;
+/** `spending` goes only to the first account, which is the space's. */
+export async function countTokens(
+  store: Store,
+  accounts: string[],
+  tokens: number,
+  now: number,
+  spending: Record<string, number> = {},
+): Promise<void> {
+  const expiresAt = now + KEPT_DAYS * DAY;
   await Promise.all(
-    accounts.map((account) => store.tallies.tally({ id: tokensKey(account, now), expiresAt }, { tokens })),
+    accounts.map((account, index) =>
+      store.tallies.tally({ id: tokensKey(account, now), expiresAt }, { tokens, ...(index === 0 && spending) }),
+    ),
   );
 }
 

@@ -81,12 +81,13 @@ export interface Completion {
   tokens: number;
 }
 
-/** What a model can be given. */
+/** What a model can be given, and at what price. */
 export interface Abilities {
   /** The prompt and the answer must fit in this together. */
   readonly contextTokens: number;
   readonly takesImages: boolean;
   readonly takesTools: boolean;
+  readonly price?: Price;
 }
 
 /** Its own `Abilities` are those of the main model, as far as they are known yet. */

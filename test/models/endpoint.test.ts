@@ -77,7 +77,10 @@ describe('a request', () => {
 
   test('carries images, and no half of an emoji', async () => {
     const url = 'data:image/png;base64,AAAA';
-    await ask({ messages: [{ role: 'user', content: 'Look 🙂🙂'.slice(0, -1), images: [url] }] });
+    await ask(
+      { messages: [{ role: 'user', content: 'Look 🙂🙂'.slice(0, -1), images: [url] }] },
+      { COTERIE_VISION: 'on' },
+    );
     expect(fake.requests[0]!.messages[0]!.content).toEqual([
       { type: 'text', text: 'Look 🙂' },
       { type: 'image_url', image_url: { url } },

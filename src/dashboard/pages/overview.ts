@@ -2,6 +2,7 @@ import { LOCAL_SPACE } from '../../domain/place.js';
 import { DAY, dayOf } from '../../domain/time.js';
 import { type Stats, spaceStats } from '../../features/learning/admin/stats.js';
 import { listPlaybooks } from '../../features/learning/records.js';
+import { type Spending, spendingIn } from '../../model/spending.js';
 import { tokensOn } from '../../model/usage.js';
 import { ACTIVITY_DAYS, type Activity, activityOn, WAIT_SECONDS } from '../../store/activity.js';
 import { CastInput, endpoint, type Session, scopeOf } from '../endpoint.js';
@@ -34,6 +35,8 @@ export interface OverviewView {
   predictions: { made: number; hit: number };
   /** Null where there is no cap, or none that is this space's business. */
   dailyTokens: number | null;
+  /** Null while nothing has had a price. */
+  spending: Spending | null;
   queues: QueueView[];
 }
 
@@ -71,9 +74,10 @@ export const overview = endpoint(CastInput, async (session, input): Promise<Over
   const scope = await scopeOf(session, input);
   const now = core.clock.now();
   const times = Array.from({ length: ACTIVITY_DAYS }, (_, index) => now - (ACTIVITY_DAYS - 1 - index) * DAY);
-  const [activity, tokens, stats, playbooks, queues] = await Promise.all([
+  const [activity, tokens, spending = null, stats, playbooks, queues] = await Promise.all([
     activityOn(core.store, space.id, times),
     tokensOn(core.store, space.id, times),
+    spendingIn(core.store, space.id, { now, personas: scope.cast.personas }),
     spaceStats(scope, ACTIVITY_DAYS),
     listPlaybooks(core.store, space.id, scope.cast),
     Promise.all(session.queues.map((name) => queueView(session, name))),
@@ -96,6 +100,7 @@ export const overview = endpoint(CastInput, async (session, input): Promise<Over
     waits: waitsOf(total),
     predictions: { made: total.predicted ?? 0, hit: total.hit ?? 0 },
     dailyTokens: space.dailyTokens ?? (space.id === LOCAL_SPACE ? core.policy.dailyTokens : null),
+    spending,
     queues,
   };
 });

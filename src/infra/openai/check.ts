@@ -9,7 +9,8 @@ const OFFERED = 8;
 
 const figure = (value: number): string => value.toLocaleString('en', { maximumFractionDigits: 4 });
 
-function describe({ abilities, set, reported, price }: Profile): string {
+function describe({ abilities, set, reported }: Profile): string {
+  const { price } = abilities;
   const source = (key: 'contextTokens' | 'takesImages', setting: string): string => {
     if (set[key] !== undefined) return `set by ${setting}`;
     return reported[key] === undefined ? `assumed: ${setting} sets it` : 'as it reports';

@@ -2,14 +2,13 @@
 
 import { z } from 'zod';
 import { SECOND } from '../../domain/time.js';
-import type { Abilities, Price } from '../../ports/model.js';
+import type { Abilities } from '../../ports/model.js';
 import { type Endpoint, lenient } from './endpoint.js';
 
 const LIST_TIMEOUT_MS = 10 * SECOND;
 
 /** What is not known is undefined. */
 export interface Facts extends Partial<Abilities> {
-  price?: Price;
   /** When the provider stops serving it. */
   endsAt?: number;
   /** The server can be told that it should not think. */

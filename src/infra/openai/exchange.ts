@@ -107,7 +107,7 @@ export function exchangeWith(profile: Profile, request: ModelRequest): Promise<C
     const answer = await negotiate(exchange, { client, signal, heard });
     const { text, toolCalls, cutOff } = answer;
     if (!text && toolCalls.length === 0) throw failureOf(profile, answer);
-    return { text, toolCalls, cutOff, ...billOf(exchange.spent, profile.price) };
+    return { text, toolCalls, cutOff, ...billOf(exchange.spent, profile.abilities.price) };
   };
   return profile.endpoint.call(profile.name, attempt, request.signal);
 }

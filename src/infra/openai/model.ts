@@ -3,6 +3,7 @@ import { checkModel } from './check.js';
 import { createEndpoint, type EndpointOptions } from './endpoint.js';
 import { billOf, exchangeWith } from './exchange.js';
 import { type Overrides, Profile } from './profile.js';
+import { withoutImages } from './request.js';
 
 /** After so many replies in a row that begin with a tool call, a model is put to the test. */
 const SUSPECT_AFTER = 4;
@@ -34,7 +35,7 @@ async function watchToolCalls(profile: Profile, request: ModelRequest, answer: C
   if (!test) return answer;
   if (test.toolCalls.length > 0) profile.toolsWithheld.begin();
   else profile.trustedWithTools = true;
-  return { ...answer, ...billOf([answer.usage, test.usage], profile.price) };
+  return { ...answer, ...billOf([answer.usage, test.usage], profile.abilities.price) };
 }
 
 export function createEndpointModel(options: EndpointModelOptions): Model {
@@ -69,7 +70,12 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
     asked.signal?.addEventListener('abort', abort);
     try {
       const profile = await profileFor(asked);
-      const request = { ...asked, signal: stop.signal, tools: profile.abilities.takesTools ? asked.tools : undefined };
+      const { takesImages, takesTools } = profile.abilities;
+      const request = {
+        ...(takesImages ? asked : withoutImages(asked)),
+        signal: stop.signal,
+        tools: takesTools ? asked.tools : undefined,
+      };
       const answer = await exchangeWith(profile, request);
       void profile.refresh();
       return await watchToolCalls(profile, request, answer);

@@ -1,5 +1,5 @@
 import { HOUR, SECOND } from '../../domain/time.js';
-import type { Abilities, Price } from '../../ports/model.js';
+import type { Abilities } from '../../ports/model.js';
 import { createCooldown } from '../../util/async.js';
 import { type Dialect, guessDialect } from './dialect.js';
 import { discover, type Facts } from './discovery.js';
@@ -15,9 +15,7 @@ const DISCOVERY_MS = 4 * SECOND;
 const EAGER_LOOKS = 3;
 
 /** What the operator has set, which wins over what the endpoint reports. */
-export interface Overrides extends Partial<Pick<Abilities, 'contextTokens' | 'takesImages'>> {
-  price?: Price;
-}
+export type Overrides = Partial<Omit<Abilities, 'takesTools'>>;
 
 /** All that this process knows of one model: what was set, what the endpoint reports, and what its answers have shown. */
 export class Profile {
@@ -49,18 +47,16 @@ export class Profile {
       contextTokens: Math.min(window, dialect.window ?? Infinity),
       takesImages: !dialect.refuses.has('images') && (set.takesImages ?? reported.takesImages ?? assumed.takesImages),
       takesTools: !dialect.refuses.has('tools') && !this.toolsWithheld.lasts() && reported.takesTools !== false,
+      price: set.price ?? reported.price,
     };
-  }
-
-  get price(): Price | undefined {
-    return this.set.price ?? this.reported.price;
   }
 
   /** Requests run side by side, so what one has learned is added to what the others have. */
   learn(dialect: Dialect): void {
-    const { refuses, window = Infinity } = this.dialect;
+    const { refuses, reasons, window = Infinity } = this.dialect;
     this.dialect = {
       ...dialect,
+      reasons: reasons || dialect.reasons,
       refuses: new Set([...refuses, ...dialect.refuses]),
       window: window < (dialect.window ?? Infinity) ? window : dialect.window,
     };

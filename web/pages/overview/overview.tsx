@@ -4,6 +4,7 @@ import { counted, number, percent, shortDay, signed } from '../../format.js';
 import { useRead } from '../../hooks.js';
 import { Chart, type Figure } from '../../parts/chart.js';
 import { Badge, Card, Empty, Loaded, Page, type PageProps } from '../../parts/page.js';
+import { Cost } from './cost.js';
 import { againstControl, bars, qualityByDay } from './figures.js';
 
 const NO_TURNS = 'Nobody has talked to the cast yet. Say a persona’s name in a channel, or open the chat.';
@@ -145,6 +146,7 @@ function Charts({ view }: { view: OverviewView }): JSX.Element {
           figure={total(tokens) > 0 && bars(tokens, ['Day', 'Tokens'], { cap: dailyTokens ?? 0 })}
           empty="None used yet. The budget command sets a daily cap."
         />
+        <Cost spending={view.spending} />
         <Queues queues={view.queues} />
       </div>
     </>
