@@ -19,7 +19,7 @@ type User = z.infer<typeof User>;
 
 const Exported = z.object({
   id: z.coerce.string().optional(),
-  type: z.coerce.string().default('Default'),
+  type: z.coerce.string().trim().toLowerCase().default('default'),
   timestamp: z.coerce.string(),
   content: z.string().nullish(),
   /** In a data package, which holds one person's messages and names no author. */
@@ -30,7 +30,7 @@ const Exported = z.object({
 });
 
 /** The rest are Discord's own lines, such as "pinned a message". */
-const SPOKEN = new Set(['Default', 'Reply', '0', '19']);
+const SPOKEN = new Set(['default', 'reply', '0', '19']);
 
 function nameOf({ nickname, global_name, name, username }: User = {}): string | undefined {
   return nickname || global_name || name || username || undefined;

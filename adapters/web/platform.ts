@@ -12,6 +12,8 @@ export interface Line {
   persona: string | null;
   name: string;
   text: string;
+  /** The names of the files that came with it. */
+  files?: string[];
 }
 
 export type ChatEvent =

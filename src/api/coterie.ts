@@ -26,9 +26,9 @@ function createCoterie({ app: { core, inbox }, close }: Bot, platform: string): 
 
   return {
     async receive(given) {
-      const message = checked('message', Message, given);
+      const { attachments: uploads, ...message } = checked('message', Message, given);
       const time = message.at?.getTime() ?? core.clock.now();
-      return at(message.place, (place) => inbox.receive({ ...message, place, at: time }));
+      return at(message.place, (place) => inbox.receive({ ...message, uploads, place, at: time }));
     },
     edit: (where, id, text) =>
       at(where, (place) => inbox.edit(place, checked('messageId', Id, id), { text: checked('text', Text, text) })),

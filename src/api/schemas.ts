@@ -21,6 +21,13 @@ const Actor = Person.extend({ admin: z.boolean().default(false) }).transform(({ 
   roles: [],
 }));
 
+const Attachment = z.object({
+  name: z.string().min(1).max(255),
+  data: z.instanceof(Uint8Array, { error: 'must be a Uint8Array or a Buffer' }),
+  mediaType: z.string().max(255).optional(),
+  voice: z.boolean().optional(),
+});
+
 export const Message = z.object({
   place: Place,
   id: Id,
@@ -30,6 +37,7 @@ export const Message = z.object({
   replyTo: Id.optional(),
   mentionsBot: z.boolean().optional(),
   mentionsPeople: z.boolean().optional(),
+  attachments: z.array(Attachment).max(100).optional(),
 });
 
 export const Reaction = z.object({

@@ -25,6 +25,17 @@ export interface Person {
   name: string;
 }
 
+/** A file that comes with a message. One that is too large or cannot be read gets a notice, and rejects no call. */
+export interface Attachment {
+  name: string;
+  /** Text, a PDF or an image of up to 25 MB, or a voice message of up to 4 MB. */
+  data: Uint8Array;
+  /** Such as `text/csv; charset=windows-1252`. Default: judged by the name, with text in UTF-8. */
+  mediaType?: string | undefined;
+  /** It is the author's own speech. With `COTERIE_TRANSCRIPTION_MODEL` set, its words count as typed. */
+  voice?: boolean | undefined;
+}
+
 /** A person's message. Never pass on a bot's, least of all the cast's own. */
 export interface Message {
   place: Place;
@@ -41,6 +52,7 @@ export interface Message {
   mentionsBot?: boolean | undefined;
   /** It mentions another person, and so is less likely to be meant for the cast. */
   mentionsPeople?: boolean | undefined;
+  attachments?: Attachment[] | undefined;
 }
 
 /** Someone who acts, and whose rights therefore matter. */

@@ -74,7 +74,7 @@ export interface History {
 }
 
 /** An attachment, with its text or its picture if it could be read. */
-export interface OpenedFile extends Pick<Attachment, 'name' | 'text' | 'wholeLength'> {
+export interface OpenedFile extends Pick<Attachment, 'name' | 'text' | 'wholeLength' | 'problem'> {
   message: Message;
   /** Its place among the message's attachments. */
   index: number;
@@ -82,8 +82,6 @@ export interface OpenedFile extends Pick<Attachment, 'name' | 'text' | 'wholeLen
   relevance: 'handed' | 'recent' | 'old';
   /** A `data:` URL. */
   image?: string;
-  /** Why it was not read, in words for the person. */
-  problem?: string;
 }
 
 /** While one persona's reply is being written. Its `course` includes this turn's changes. */

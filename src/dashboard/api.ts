@@ -1,5 +1,5 @@
 import { changeChannels, channels } from './pages/channels.js';
-import { chat, say } from './pages/chat.js';
+import { attach, chat, say } from './pages/chat.js';
 import { decisions } from './pages/decisions.js';
 import { changeKnowledge, knowledge } from './pages/knowledge.js';
 import { overview } from './pages/overview.js';
@@ -26,4 +26,4 @@ export const READS = {
 export const WRITES = { preview, changeKnowledge, changePersona, changeChannels, say, ...playbooks.WRITES };
 
 /** `POST /api/<name>?<input>`, with a file as the body. */
-export const UPLOADS = { importCard, ...playbooks.UPLOADS };
+export const UPLOADS = { attach, importCard, ...playbooks.UPLOADS };

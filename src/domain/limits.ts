@@ -6,6 +6,9 @@ export const LIMITS = {
   fileBytes: 25 * 1024 * 1024,
   /** Of the text of attached files, in one prompt: about 64,000 tokens. */
   fileTextBytes: 256_000,
+  /** How many attached files one prompt shows. */
+  documents: 10,
+  images: 4,
   pdfPages: 2000,
   imagePixels: 50_000_000,
   castFileBytes: 256 * 1024,

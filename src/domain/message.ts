@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { FILE_PROBLEMS } from './files.js';
 
 export const Attachment = z.object({
   name: z.string(),
-  /** For `Platform.download`. */
+  /** For `Platform.download`. An uploaded image or recording is here itself, as a `data:` URL. */
   url: z.string(),
   mediaType: z.string().optional(),
   size: z.number(),
@@ -14,8 +15,23 @@ export const Attachment = z.object({
   text: z.string().optional(),
   /** Set if `text` is only its start. */
   wholeLength: z.number().optional(),
+  /** A voice message's words. They are in the message's text too. */
+  transcript: z.string().optional(),
+  /** Why an upload or a voice message could not be read. */
+  problem: z.enum(FILE_PROBLEMS).optional(),
 });
 export type Attachment = z.infer<typeof Attachment>;
+
+/** What was typed, and then what was spoken. */
+export function withTranscripts(typed: string, attachments: Attachment[]): string {
+  return [typed, ...attachments.map(({ transcript }) => transcript)].filter(Boolean).join('\n');
+}
+
+/** A message's text without its transcripts. */
+export function typedIn({ text, attachments }: Pick<Message, 'text' | 'attachments'>): string {
+  const spoken = withTranscripts('', attachments);
+  return spoken && text.endsWith(spoken) ? text.slice(0, -spoken.length).trimEnd() : text;
+}
 
 /** A turn that a command asked for. It is answered in any mode but `off`. */
 export const Request = z.discriminatedUnion('kind', [

@@ -171,10 +171,25 @@ type Whose = Pick<Member, 'space' | 'person'>;
 
 async function* recordsOf({ store, features }: Core, whose: Whose): AsyncGenerator<object> {
   for await (const message of rowsOf(store.messages, whose, ['storedAt', 'arrival'])) {
-    const { channel, authorName: author, persona, text, prepared } = message;
-    // Links to files are left out: they may carry a platform's credentials.
-    const attachments = message.attachments.map(({ name, text }) => ({ name, text }));
-    yield { kind: 'message', at: isoTime(message.at), channel, author, persona, text, attachments, prepared };
+    const { channel, authorName: author, persona, text, embeds, prepared } = message;
+    // Links to files are left out: they may carry a platform's credentials. An upload's own data is no link.
+    const attachments = message.attachments.map(({ name, text, url }) => ({
+      name,
+      text,
+      data: url.startsWith('data:') ? url : undefined,
+    }));
+    const shown = embeds.length > 0 ? embeds : undefined;
+    yield {
+      kind: 'message',
+      at: isoTime(message.at),
+      channel,
+      author,
+      persona,
+      text,
+      embeds: shown,
+      attachments,
+      prepared,
+    };
   }
   for await (const { at, channel, decision } of rowsOf(store.turns, whose, ['storedAt'])) {
     const { reason, tone, stage, signals } = decision;

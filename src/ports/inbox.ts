@@ -1,4 +1,5 @@
 import type { Answer, CommandCall, CommandSpec, Suggestion } from '../domain/command.js';
+import type { Upload } from '../domain/files.js';
 import type { Attachment, Edit } from '../domain/message.js';
 import type { Actor, Person, Place } from '../domain/place.js';
 
@@ -18,6 +19,8 @@ export interface Incoming {
   /** What is shown beside the text, such as embeds, link previews and polls, each from `embedOf`. */
   embeds?: string[];
   attachments?: Attachment[];
+  /** Files that come with their content, where there is no platform to download them from. */
+  uploads?: Upload[];
   /** Only in history, where a bot's posts are context. */
   byBot?: boolean;
   /** A proxy such as PluralKit posted this in place of that message. `author.id` is still the person's own. */

@@ -4,6 +4,7 @@ import type { Eraser } from '../core/feature.js';
 import { PlatformError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
 import type { Edit, Message } from '../domain/message.js';
+import { typedIn, withTranscripts } from '../domain/message.js';
 import type { Place } from '../domain/place.js';
 import { channelKey, messageKey } from '../domain/place.js';
 import { discardSummaryOf } from '../store/conversations.js';
@@ -69,8 +70,8 @@ export async function editMessage(core: Core, place: Place, externalId: string, 
   const given = edit.text?.slice(0, LIMITS.messageCharacters);
   const message = await store.messages.get(id);
   if (!message) return given === undefined ? undefined : editDropped(core, place, id, given);
-  const text = given ?? message.text;
   const attachments = message.attachments.filter(({ name }) => files?.includes(name) ?? true);
+  const text = withTranscripts(given ?? typedIn(message), attachments);
   const sameFiles = attachments.length === message.attachments.length;
   if ((editedAt ?? Infinity) < message.editedAt) return;
   if (message.text === text && sameFiles) {

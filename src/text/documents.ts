@@ -1,11 +1,11 @@
 import { MIMEType } from 'node:util';
 import { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
-import { UsageError } from '../domain/errors.js';
+import type { Labelled } from '../domain/files.js';
 import { LIMITS } from '../domain/limits.js';
 import { SECOND } from '../domain/time.js';
 import { packagePath } from '../util/package.js';
-import { megabytes } from './format.js';
+import { FileError } from './file-error.js';
 import type { PdfResult } from './pdf-worker.js';
 
 const PDF_TIME = 60 * SECOND;
@@ -16,13 +16,6 @@ const twoAtOnce = pLimit(2);
 const TEXT_TYPE = /^text\/|[/+](json|xml|yaml)\b|^application\/(x-yaml|sql|javascript|x-sh|toml)\b/i;
 /** Platforms label these wrongly or not at all: `.ts` is taken for video. */
 const TEXT_NAME = /\.(txt|md|markdown|csv|tsv|jsonl?|ya?ml|log|xml|toml|ini|sql|sh|py|rs|[jt]sx?|html?|css)$/i;
-
-/** What a file is said to be. */
-export interface Labelled {
-  name?: string;
-  /** With its `charset`, if one was declared. */
-  mediaType?: string;
-}
 
 export interface Document {
   /** A form feed separates a PDF's pages. */
@@ -40,19 +33,17 @@ export function isText({ name = '', mediaType = '' }: Labelled): boolean {
 }
 
 function decode(bytes: Uint8Array, mediaType = ''): string {
-  let charset = 'UTF-8';
   try {
+    const charset = mediaType.includes(';') ? new MIMEType(mediaType).params.get('charset') : null;
     // Discord declares UTF-8 with a byte-order mark as "UTF-8-SIG".
-    if (mediaType.includes(';'))
-      charset = new MIMEType(mediaType).params.get('charset')?.replace(/-sig$/i, '') ?? charset;
-    const decoder = new TextDecoder(charset, { fatal: true });
+    const decoder = new TextDecoder(charset?.replace(/-sig$/i, ''), { fatal: true });
     // Unless it streams, Node 20 reads Windows-1252 as Latin-1, and loses € and curly quotes.
     const text = decoder.decode(bytes, { stream: true }) + decoder.decode();
     if (!text.includes('\0')) return text.replaceAll('\r\n', '\n');
   } catch {
     // Reported below, as binary data is.
   }
-  throw new UsageError(`It is not valid ${charset.slice(0, 20)} text. If it is text, save it as UTF-8.`);
+  throw new FileError('notText');
 }
 
 async function readPdf(bytes: Uint8Array): Promise<Document> {
@@ -63,17 +54,17 @@ async function readPdf(bytes: Uint8Array): Promise<Document> {
       void worker.terminate();
   }, 100);
   const result = await new Promise<PdfResult>((resolve) => {
-    const giveUp = (): void => resolve({ problem: 'It takes too much time or memory to read. Send a part of it.' });
+    const giveUp = (): void => resolve({ problem: 'tooHeavy' });
     worker.once('message', resolve).once('error', giveUp).once('exit', giveUp);
   });
   clearInterval(watch);
   void worker.terminate();
-  if ('problem' in result) throw new UsageError(result.problem);
+  if ('problem' in result) throw new FileError(result.problem);
   return { text: result.pages.join('\f'), pages: result.pages.length };
 }
 
-/** The text of a PDF or a text file. It throws a `UsageError` that gives the cause, and calls the file "it". */
+/** The text of a PDF or a text file. It throws a `FileError`. */
 export async function readDocument(bytes: Uint8Array, file: Labelled = {}): Promise<Document> {
-  if (bytes.length > LIMITS.fileBytes) throw new UsageError(`It is over the limit of ${megabytes(LIMITS.fileBytes)}.`);
+  if (bytes.length > LIMITS.fileBytes) throw new FileError('tooLarge');
   return isPdf(file) ? twoAtOnce(() => readPdf(bytes)) : { text: decode(bytes, file.mediaType) };
 }

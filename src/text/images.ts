@@ -1,12 +1,11 @@
-import { UsageError } from '../domain/errors.js';
+import type { Labelled } from '../domain/files.js';
 import { LIMITS } from '../domain/limits.js';
-import type { Labelled } from './documents.js';
+import { FileError } from './file-error.js';
 
 /** Providers scale a larger image down themselves, after it has been sent. */
 const LONGEST_SIDE = 1568;
 /** PNG, JPEG, GIF, WebP, TIFF and AVIF. sharp would also draw an SVG, which can take any time. */
 const PIXEL_FORMAT = /^(?:\x89PNG|\xff\xd8\xff|GIF8|RIFF|II\*|MM.\*|....ftyp)/s;
-const NOT_AN_IMAGE = 'It is damaged, or is not a PNG, JPEG, GIF, WebP, AVIF or TIFF image.';
 
 export function isImage({ name = '', mediaType = '' }: Labelled): boolean {
   return /^image\/(?!svg)/i.test(mediaType) || /\.(png|jpe?g|gif|webp|avif)$/i.test(name);
@@ -14,10 +13,10 @@ export function isImage({ name = '', mediaType = '' }: Labelled): boolean {
 
 /**
  * An image as a `data:` URL that every provider takes, whatever it was labelled: a JPEG of its first frame, upright and
- * without its metadata. It throws a `UsageError` like `readDocument`. sharp works off the event loop.
+ * without its metadata. It throws a `FileError`. sharp works off the event loop.
  */
 export async function readImage(bytes: Uint8Array): Promise<string> {
-  if (!PIXEL_FORMAT.test(Buffer.from(bytes.subarray(0, 8)).toString('latin1'))) throw new UsageError(NOT_AN_IMAGE);
+  if (!PIXEL_FORMAT.test(Buffer.from(bytes.subarray(0, 8)).toString('latin1'))) throw new FileError('notImage');
   try {
     const { default: sharp } = await import('sharp');
     const jpeg = await sharp(bytes, { limitInputPixels: LIMITS.imagePixels, failOn: 'error', autoOrient: true })
@@ -27,7 +26,6 @@ export async function readImage(bytes: Uint8Array): Promise<string> {
       .toBuffer();
     return `data:image/jpeg;base64,${jpeg.toString('base64')}`;
   } catch (error) {
-    const tooLarge = String(error).includes('pixel limit');
-    throw new UsageError(tooLarge ? `It is over the limit of ${LIMITS.imagePixels / 1e6} megapixels.` : NOT_AN_IMAGE);
+    throw new FileError(String(error).includes('pixel limit') ? 'tooManyPixels' : 'notImage');
   }
 }

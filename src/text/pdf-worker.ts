@@ -2,16 +2,14 @@
 
 import { parentPort, workerData } from 'node:worker_threads';
 import { getDocumentProxy } from 'unpdf';
+import type { FileProblem } from '../domain/files.js';
 import { LIMITS } from '../domain/limits.js';
 
-export type PdfResult = { pages: string[] } | { problem: string };
+export type PdfResult = { pages: string[] } | { problem: FileProblem };
 
 async function read(bytes: Uint8Array): Promise<PdfResult> {
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
-  if (pdf.numPages > LIMITS.pdfPages) {
-    const [has, most] = [pdf.numPages, LIMITS.pdfPages].map((count) => count.toLocaleString('en'));
-    return { problem: `It has ${has} pages, and the limit is ${most}. Send a part of it.` };
-  }
+  if (pdf.numPages > LIMITS.pdfPages) return { problem: 'tooManyPages' };
   const pages: string[] = [];
   for (let number = 1; number <= pdf.numPages; number++) {
     const page = await pdf.getPage(number);
@@ -20,12 +18,11 @@ async function read(bytes: Uint8Array): Promise<PdfResult> {
     pages.push(text.replace(/[\0\f]/g, '').trim());
     page.cleanup();
   }
-  return pages.some(Boolean) ? { pages } : { problem: 'It has no text, as in a scan. Send its pages as images.' };
+  return pages.some(Boolean) ? { pages } : { problem: 'scan' };
 }
 
 function explain({ name }: Error): PdfResult {
-  const locked = name === 'PasswordException';
-  return { problem: locked ? 'It needs a password. Send a copy without one.' : 'It is damaged, or is not a PDF.' };
+  return { problem: name === 'PasswordException' ? 'locked' : 'notPdf' };
 }
 
 parentPort?.postMessage(await read(workerData).catch(explain));

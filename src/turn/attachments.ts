@@ -3,66 +3,40 @@
 import { LRUCache } from 'lru-cache';
 import type { Core } from '../core/core.js';
 import type { Burst, History, OpenedFile, PlannedTurn } from '../core/turn.js';
-import { messageOf, UsageError } from '../domain/errors.js';
+import { messageOf } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
 import type { Attachment, Message } from '../domain/message.js';
 import { MINUTE, SECOND } from '../domain/time.js';
 import type { Store } from '../store/store.js';
-import { isPdf, isText, readDocument } from '../text/documents.js';
-import { megabytes } from '../text/format.js';
-import { isImage, readImage } from '../text/images.js';
+import { FileError } from '../text/file-error.js';
 import { ifWithin } from '../util/async.js';
 import { oncePer } from '../util/memo.js';
+import type { Reading } from './read-file.js';
+import { bytesOf, isUploaded, kindOf, readFile } from './read-file.js';
 
 /** Counted in messages before the burst. */
 const REACH = { handed: 3, recent: 30 };
-const MOST = { images: 4, documents: 10 };
 /** A file from earlier talk may have nothing to do with the question, and in a crisis no file is worth a wait. */
 const PATIENCE = { handed: 2 * MINUTE, other: 3 * SECOND, crisis: SECOND };
-/** Source code often comes with no type, or as mere bytes. */
-const MAY_BE_TEXT = /^$|^application\/(octet-stream|x-(?!.*(zip|compressed|tar|rar|msdo)))/i;
-
-type Reading = Pick<OpenedFile, 'text' | 'wholeLength' | 'image' | 'problem'>;
 
 /** So that a follow-up does not download and parse again. Only a message that is still in the history leads here. */
 const readingsIn = oncePer(
   (_: Store) => new LRUCache<string, Promise<Reading>>({ max: 100, ttl: 30 * MINUTE, ttlAutopurge: true }),
 );
 
-function kindOf(file: Attachment): keyof typeof MOST | undefined {
-  if (isText(file) || isPdf(file)) return 'documents';
-  if (isImage(file)) return 'images';
-  return MAY_BE_TEXT.test(file.mediaType ?? '') ? 'documents' : undefined;
-}
-
-/** Past its limit, a file is refused before it is fetched. */
-export async function download(core: Core, platform: string, file: Attachment): Promise<Uint8Array> {
-  if (file.size > LIMITS.fileBytes) throw new UsageError(`It is over the limit of ${megabytes(LIMITS.fileBytes)}.`);
-  return core.platform(platform).download(file);
-}
-
-async function read(core: Core, platform: string, file: Attachment): Promise<Reading> {
-  const bytes = await download(core, platform, file);
-  if (kindOf(file) === 'images') return { image: await readImage(bytes) };
-  const { text } = await readDocument(bytes, file);
-  const { read: fits, written } = new TextEncoder().encodeInto(text, new Uint8Array(LIMITS.fileTextBytes));
-  // A slice would keep the whole text in memory.
-  return fits === text.length
-    ? { text }
-    : { text: Buffer.from(text.slice(0, fits)).toString('utf8', 0, written), wholeLength: text.length };
-}
-
 function readOnce(core: Core, { id, platform }: Message, file: Attachment, index: number): Promise<Reading> {
   const readings = readingsIn(core.store);
   const key = [id, index, file.name, file.size].join('/');
   const known = readings.get(key);
   if (known) return known;
-  const reading = read(core, platform, file).catch((error: unknown): Reading => {
-    if (error instanceof UsageError) return { problem: error.message };
-    core.monitor.event('platformProblem', { platform, cause: messageOf(error) });
-    readings.delete(key);
-    return { problem: 'It could not be downloaded. Send it again.' };
-  });
+  const reading = bytesOf(core, platform, file)
+    .then((bytes) => readFile(bytes, file))
+    .catch((error: unknown): Reading => {
+      if (error instanceof FileError) return { problem: error.problem };
+      core.monitor.event('platformProblem', { platform, cause: messageOf(error) });
+      readings.delete(key);
+      return { problem: 'notDownloaded' };
+    });
   readings.set(key, reading);
   return reading;
 }
@@ -112,7 +86,7 @@ export async function openAttachments(
   history: History,
 ): Promise<{ burst: Burst; history: History; files: OpenedFile[] }> {
   const { core, burst, turn } = context;
-  const left = { ...MOST };
+  const left = { documents: LIMITS.documents, images: LIMITS.images };
 
   async function open(
     message: Message,
@@ -120,11 +94,13 @@ export async function openAttachments(
     file: Attachment,
     index: number,
   ): Promise<Reading> {
-    const kind = kindOf(file);
+    const { text, wholeLength, problem } = file;
+    if (problem) return { problem };
+    const kind = file.voice ? undefined : kindOf(file);
     if (!kind || (kind === 'images' && (!core.model.takesImages || relevance === 'old'))) return {};
-    if (left[kind]-- <= 0)
-      return burst.includes(message) ? { problem: `Only ${MOST[kind]} ${kind} are read at a time.` } : {};
-    if (file.text !== undefined) return { text: file.text, wholeLength: file.wholeLength };
+    if (left[kind]-- <= 0) return burst.includes(message) ? { problem: 'tooMany' } : {};
+    if (text !== undefined) return { text, wholeLength };
+    if (isUploaded(file)) return { image: file.url };
     const patience =
       turn.decision.source === 'crisis' ? PATIENCE.crisis : PATIENCE[relevance === 'handed' ? relevance : 'other'];
     return (await ifWithin(patience, readOnce(core, message, file, index))) ?? {};
@@ -132,7 +108,7 @@ export async function openAttachments(
 
   const opening = byRelevance(context, history).flatMap(([message, relevance]) =>
     [...message.attachments.entries()]
-      .filter(([, { voice }]) => !voice)
+      .filter(([, { transcript }]) => !transcript)
       .map(async ([index, file]): Promise<OpenedFile> => {
         return { message, index, name: file.name, relevance, ...(await open(message, relevance, file, index)) };
       }),

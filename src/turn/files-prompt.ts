@@ -4,7 +4,9 @@ import type { OpenedFile, PlannedTurn } from '../core/turn.js';
 import { LIMITS } from '../domain/limits.js';
 import { DAY } from '../domain/time.js';
 import { claimOnce } from '../store/bookkeeping.js';
+import { explainProblem } from '../text/file-error.js';
 import { label, plain, quote } from '../text/format.js';
+import type { Translate } from '../text/messages.js';
 import { graphemeStart } from '../text/segments.js';
 import { estimateTokens } from '../text/tokens.js';
 import { notify } from './notices.js';
@@ -19,11 +21,17 @@ const ROOM_STEP = 256;
 const NUMBERED_LINES = { least: 20, most: 2000 };
 const MOST_UNSEEN = 10;
 
-/** A file of which a prompt holds only the start. */
+/** How much of a file's start a prompt holds, and the page or line where that ends. */
+interface Extent {
+  percent: number;
+  unit: 'page' | 'line';
+  last: number;
+}
+
+/** A file that did not fit in a prompt whole. With no `kept`, none of it did. */
 export interface Cut {
   file: OpenedFile;
-  /** `the first 40%, as far as line 310` */
-  kept: string;
+  kept: Extent | undefined;
 }
 
 export interface FilesPrompt {
@@ -54,10 +62,10 @@ function withMarks(text: string, whole: string): string {
     .join('\n');
 }
 
-function extentOf(start: string, { text = '', wholeLength = text.length }: OpenedFile): string {
-  const [unit, separator] = text.includes('\f') ? ['page', '\f'] : ['line', '\n'];
-  const share = Math.max(1, Math.floor((100 * start.length) / wholeLength));
-  return `the first ${share}%, as far as ${unit} ${start.split(separator).length.toLocaleString('en')}`;
+function extentOf(start: string, { text = '', wholeLength = text.length }: OpenedFile): Extent {
+  const paged = text.includes('\f');
+  const percent = Math.max(1, Math.floor((100 * start.length) / wholeLength));
+  return { percent, unit: paged ? 'page' : 'line', last: start.split(paged ? '\f' : '\n').length };
 }
 
 interface Room {
@@ -66,11 +74,11 @@ interface Room {
 }
 
 /** As much of a file's start as fits. */
-function fitted(file: OpenedFile, room: Room): Room & { shown: string; kept?: string } {
+function fitted(file: OpenedFile, room: Room): Room & { shown: string; kept?: Extent } {
   const whole = file.text ?? '';
   for (let start = whole; ; ) {
     const kept = start === whole && !file.wholeLength ? undefined : extentOf(start, file);
-    const heading = `Quoted file ${kept ? `(only ${kept}; say so if the rest may matter)` : '(whole)'}`;
+    const heading = `Quoted file ${kept ? `(only the first ${kept.percent}%, as far as ${kept.unit} ${kept.last}; say so if the rest may matter)` : '(whole)'}`;
     const shown = quote('Attachment', `${titleOf(file)}. ${heading}\n${withMarks(start, whole)}`);
     const [tokens, bytes] = [estimateTokens(shown), Buffer.byteLength(start)];
     const fits = Math.min(room.tokens / tokens, room.bytes / bytes);
@@ -115,7 +123,9 @@ export function filesPrompt(files: OpenedFile[], room: number): FilesPrompt {
   const unseen = files.filter((file) => !placed.has(file) && !pictures.includes(file)).slice(0, MOST_UNSEEN);
   const note = [
     ...pictures.map((file, at) => `(Image ${at + 1} below is ${titleOf(file)}.)`),
-    ...unseen.map((file) => `(You cannot see or open ${titleOf(file)}.${file.problem ? ` ${file.problem}` : ''})`),
+    ...unseen.map(
+      (file) => `(You cannot see or open ${titleOf(file)}.${file.problem ? ` ${explainProblem(file.problem)}` : ''})`,
+    ),
   ].join('\n');
   const fits = [...placed].sort(([a], [b]) => oldestFirst(a, b)).map(([, fit]) => fit);
   return {
@@ -124,25 +134,30 @@ export function filesPrompt(files: OpenedFile[], room: number): FilesPrompt {
     images: pictures.flatMap(({ image }) => image ?? []),
     tokens: fits.reduce((sum, { tokens }) => sum + tokens, estimateTokens(note) + TOKENS_PER_IMAGE * pictures.length),
     cuts: documents.flatMap((file) => {
-      const kept = placed.has(file) ? placed.get(file)?.kept : 'none of it';
-      return kept ? [{ file, kept }] : [];
+      const fit = placed.get(file);
+      return fit && !fit.kept ? [] : [{ file, kept: fit?.kept }];
     }),
   };
 }
 
+function noticeOf(t: Translate, file: OpenedFile, cut: Cut | undefined): string | undefined {
+  const name = plain(label(file.name));
+  if (file.problem) return t('files.notRead', { name, why: explainProblem(file.problem, t) });
+  return cut && (cut.kept ? t('files.cut', { name, ...cut.kept }) : t('files.noRoom', { name }));
+}
+
 /** Says once, of each file that was handed over, if it was cut or could not be read. */
 export async function tellOfFiles(context: PlannedTurn & { files: OpenedFile[] }, cuts: Cut[]): Promise<void> {
-  const { core, channel, turn, files } = context;
+  const { core, channel, turn, files, t } = context;
   const lines: string[] = [];
   for (const file of files.filter(({ relevance }) => relevance === 'handed')) {
-    const { message, index, name, problem } = file;
-    const kept = cuts.find((cut) => cut.file === file)?.kept;
-    if (!(problem || kept) || !(await claimOnce(core, `file-notice/${message.id}/${index}`, core.clock.now() + DAY)))
-      continue;
-    const fate = problem
-      ? `was not read. ${problem}`
-      : `is too long to fit, so it was cut: the cast read ${kept}. Send the part that matters.`;
-    lines.push(`${plain(label(name))} ${fate}`);
+    const notice = noticeOf(
+      t,
+      file,
+      cuts.find((cut) => cut.file === file),
+    );
+    const key = `file-notice/${file.message.id}/${file.index}`;
+    if (notice && (await claimOnce(core, key, core.clock.now() + DAY))) lines.push(notice);
   }
   if (lines.length > 0) await notify(core, channel.place, turn.person, lines.join('\n'));
 }

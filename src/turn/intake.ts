@@ -20,6 +20,7 @@ import type { Backoff } from '../util/async.js';
 import { createLanes, retry } from '../util/async.js';
 import { notify, TOO_LONG } from './notices.js';
 import { enqueueChannel } from './queue.js';
+import { keepUploads } from './read-file.js';
 
 /** How long an event is held in memory while the store is down. */
 const PATIENCE = 10 * MINUTE;
@@ -115,7 +116,8 @@ export async function receive(core: Core, incoming: Submitted, commands: Inbox['
   const { store, policy, monitor } = core;
   const { place, author, text } = incoming;
   if (!serves(policy, place)) return;
-  if (!text.trim() && !incoming.attachments?.length && !incoming.embeds?.length && !incoming.mentionsBot) return;
+  const { attachments = [], embeds = [], uploads = [] } = incoming;
+  if (!text.trim() && attachments.length + embeds.length + uploads.length === 0 && !incoming.mentionsBot) return;
 
   const [here, space, erased] = await Promise.all([
     loadChannel(core, place),
@@ -127,12 +129,13 @@ export async function receive(core: Core, incoming: Submitted, commands: Inbox['
   if (erased || settings.mode === 'off' || space.ignored.includes(author.id)) return;
   if (!(await servesPerson(core, place, author.id)) || (await turnAway(core, incoming, here, commands))) return;
 
+  const message = { ...incoming, attachments: [...attachments, ...(await keepUploads(uploads))] };
   const readersVersion = await savePlace(store, place, stored ? channel : undefined);
   // The words live on in the repost, so what was written from them stays.
   const original = incoming.reposts && (await messageAt(store, place, incoming.reposts));
   if (original) await eraseMessage(core, original);
 
-  if (await store.messages.insert(pendingMessage(incoming, readersVersion, core.clock.now()))) {
+  if (await store.messages.insert(pendingMessage(message, readersVersion, core.clock.now()))) {
     monitor.event('messageSaved', { platform: place.platform, channel: channel.id });
   }
   // Not awaited: the message is safe, and a queue that is down must not hold up the next one.

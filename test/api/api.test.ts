@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import * as api from '../../src/api/index.js';
 import { packagePath } from '../../src/util/package.js';
 import { startFakeModel } from '../fakes/model.js';
+import { imageOf } from '../support/files.js';
 import { freePort } from '../support/servers.js';
 import { promptText, scratchFolder } from '../support/stage.js';
 
@@ -145,4 +146,23 @@ test('a wrong argument is a UsageError that names it', async () => {
     expect(error).toBeInstanceOf(api.UsageError);
     expect((error as Error).message).toMatch(message);
   }
+});
+
+test('attachments are read when they come, in order, and one that cannot be gets a notice', async () => {
+  const { coterie, model, notices, say } = await embed({
+    settings: { COTERIE_VISION: 'on', COTERIE_CONTEXT_TOKENS: '32000' },
+  });
+  const attachments = [
+    { name: 'menu.csv', mediaType: 'text/csv; charset=windows-1252', data: Buffer.from('caf\xe9;12', 'latin1') },
+    { name: 'shop.png', data: await imageOf(8, 8) },
+    { name: 'broken.png', data: Buffer.from('?') },
+  ];
+  void coterie.receive({ place, id: 'files', author: dana, text: '', attachments });
+  await say('Ben, what do you make of those?');
+  expect(promptText(model.requests.at(-1))).toMatch(/café;12.*data:image\/jpeg/s);
+  expect(notices.map(({ text }) => text)).toContainEqual(expect.stringContaining('broken.png was not read'));
+
+  const { files } = await coterie.runCommand({ place, actor: dana, line: 'privacy download' });
+  expect(files[0]!.content).toMatch(/café;12.*data:image\/jpeg/s);
+  await expect(say('Hi', { attachments: [{ name: 'a', data: 'text' as any }] })).rejects.toThrow('attachments.0.data');
 });

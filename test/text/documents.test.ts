@@ -16,7 +16,7 @@ describe('text', () => {
   test.each([
     ['text/plain', Buffer.from('caf\xe9', 'latin1'), 'not valid UTF-8'],
     ['text/plain', Buffer.from('cafe', 'utf16le'), 'not valid UTF-8'],
-    ['text/plain; charset=klingon', Buffer.from('cafe'), 'not valid klingon'],
+    ['text/plain; charset=klingon', Buffer.from('cafe'), 'not valid UTF-8'],
     ['text/plain', new Uint8Array(LIMITS.fileBytes + 1), 'limit of 25 MB'],
   ])('that cannot be read is reported, never garbled (%#)', async (mediaType, bytes, cause) => {
     await expect(readDocument(bytes, { mediaType })).rejects.toThrow(cause);
@@ -35,7 +35,7 @@ describe('a PDF', () => {
     await Promise.all([
       expect(read(Buffer.from('<html>'))).rejects.toThrow('damaged'),
       expect(read(pdfOf([[]]))).rejects.toThrow('no text'),
-      expect(read(pdfOf(Array(2001).fill([])))).rejects.toThrow('2,001 pages'),
+      expect(read(pdfOf(Array(2001).fill([])))).rejects.toThrow('2,000 pages'),
     ]);
   });
 });

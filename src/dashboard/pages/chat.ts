@@ -64,3 +64,17 @@ export const say = endpoint(Submission, async (session, submission) => {
   if ('text' in submission && submission.text.length > LIMITS.messageCharacters) throw new HttpError(413, TOO_LONG);
   return { answer: await chat.submit(session.actor, submission), at: session.core.clock.now() };
 });
+
+const Attached = z.object({
+  name: z.string().min(1).max(255),
+  type: z.string().max(255).default(''),
+  file: z.instanceof(Buffer, { error: 'is empty.' }),
+});
+
+export const attach = {
+  bytes: LIMITS.fileBytes,
+  ...endpoint(Attached, async (session, { name, type, file }) => {
+    const upload = { name, mediaType: type || undefined, data: file, voice: type.startsWith('audio/') };
+    return { id: chatOf(session).attach(session.actor, upload) };
+  }),
+};

@@ -11,6 +11,7 @@ import { Icon } from '../../parts/icon.js';
 import { Loaded, Outcome } from '../../parts/page.js';
 import { Composer } from './composer.js';
 import { ChatEntry, Typing } from './entry.js';
+import { AttachedFiles, useAttached } from './files.js';
 import { type ChatState, useChat } from './use-chat.js';
 
 function CommandForm({ form, chat, onClose }: { form: Form; chat: ChatState; onClose(): void }): JSX.Element {
@@ -61,12 +62,13 @@ function Room({ view, chat }: { view: ChatView; chat: ChatState }): JSX.Element 
   const [draft, setDraft] = useState('');
   const [form, setForm] = useState<Form>();
   const [failure, setFailure] = useState('');
+  const attached = useAttached(setFailure);
   const problem = failure || (chat.connected ? '' : 'The connection is lost. Trying again…');
 
-  async function send(text: string): Promise<boolean> {
+  async function send(text: string, files?: string[]): Promise<boolean> {
     setFailure('');
     try {
-      setForm((await chat.send({ text }))?.form);
+      setForm((await chat.send({ text, files }))?.form);
       return true;
     } catch (error) {
       setFailure(messageOf(error));
@@ -76,7 +78,9 @@ function Room({ view, chat }: { view: ChatView; chat: ChatState }): JSX.Element 
 
   async function sendDraft(): Promise<void> {
     setDraft('');
-    if (!(await send(draft))) setDraft((typedSince) => [draft, typedSince].filter(Boolean).join('\n'));
+    const files = draft.startsWith('/') ? [] : attached.files.map(({ id }) => id);
+    if (await send(draft, files)) attached.remove(files);
+    else setDraft((typedSince) => [draft, typedSince].filter(Boolean).join('\n'));
   }
 
   return (
@@ -117,7 +121,8 @@ function Room({ view, chat }: { view: ChatView; chat: ChatState }): JSX.Element 
       </div>
       <div class="chat-foot">
         <Outcome action={{ outcome: { failed: true, text: problem } }} />
-        <Composer text={draft} commands={view.commands} onChange={setDraft} onSend={sendDraft} />
+        <AttachedFiles attached={attached} />
+        <Composer text={draft} attached={attached} commands={view.commands} onChange={setDraft} onSend={sendDraft} />
       </div>
       {form && <CommandForm form={form} chat={chat} onClose={() => setForm(undefined)} />}
     </>

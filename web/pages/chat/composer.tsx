@@ -2,15 +2,17 @@ import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { ChatView } from '../../../src/dashboard/pages/chat.js';
 import { Icon } from '../../parts/icon.js';
+import { AttachButton, type Attached } from './files.js';
 
 interface ComposerProps {
   text: string;
   commands: ChatView['commands'];
+  attached: Attached;
   onChange(text: string): void;
   onSend(): void;
 }
 
-export function Composer({ text, commands, onChange, onSend }: ComposerProps): JSX.Element {
+export function Composer({ text, commands, attached, onChange, onSend }: ComposerProps): JSX.Element {
   const box = useRef<HTMLTextAreaElement>(null);
   const offered = text ? commands.filter(({ name }) => `/${name} `.startsWith(text.toLowerCase())) : [];
 
@@ -21,7 +23,14 @@ export function Composer({ text, commands, onChange, onSend }: ComposerProps): J
 
   function send(event: Event): void {
     event.preventDefault();
-    if (text.trim()) onSend();
+    if ((text.trim() || attached.files.length > 0) && !attached.busy) onSend();
+  }
+
+  /** For files that are pasted or dropped. Text is left to the browser. */
+  function take(event: Event, transfer: DataTransfer | null): void {
+    if (!transfer?.files.length || transfer.types.includes('text/plain')) return;
+    event.preventDefault();
+    attached.add(transfer.files);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -30,6 +39,7 @@ export function Composer({ text, commands, onChange, onSend }: ComposerProps): J
 
   return (
     <form class="composer" onSubmit={send}>
+      <AttachButton attached={attached} />
       <textarea
         ref={box}
         aria-label="Message"
@@ -39,6 +49,8 @@ export function Composer({ text, commands, onChange, onSend }: ComposerProps): J
         value={text}
         onInput={(event) => onChange(event.currentTarget.value)}
         onKeyDown={onKeyDown}
+        onPaste={(event) => take(event, event.clipboardData)}
+        onDrop={(event) => take(event, event.dataTransfer)}
       />
       {offered.length > 0 && (
         <ul class="offered" aria-label="Commands">

@@ -35,7 +35,7 @@ function Notice({ entry: { text, answer }, onCommand }: EntryProps): JSX.Element
 }
 
 export function ChatEntry(props: EntryProps): JSX.Element {
-  const { kind, persona, name, text, at } = props.entry;
+  const { kind, persona, name, text, at, files = [] } = props.entry;
   const face = findFace(props.faces, persona ?? '', name);
   if (kind === 'notice') return <Notice {...props} />;
   if (kind === 'action') {
@@ -49,6 +49,12 @@ export function ChatEntry(props: EntryProps): JSX.Element {
     return (
       <p class="said" dir="auto">
         <span class="unseen">You: </span>
+        {files.map((file) => (
+          <small key={file} class="file">
+            <Icon name="attach" />
+            <bdi>{file}</bdi>
+          </small>
+        ))}
         {text}
       </p>
     );

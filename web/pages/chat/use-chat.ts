@@ -9,7 +9,7 @@ import { type Loading, useRead } from '../../hooks.js';
 const RECONNECT_MS = 3000;
 
 export type Entry = Line & { answer?: Answer };
-export type Said = { text: string } | { command: string; args: Record<string, string> };
+export type Said = { text: string; files?: string[] } | { command: string; args: Record<string, string> };
 
 /** `text` is their reply so far. */
 export type Typist = { persona: string; text?: string };
