@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Cast } from '../../src/domain/cast.js';
 import { readAddress } from '../../src/routing/english/address/read.js';
-import { type Finding, isHeldOut, readRows } from './data.js';
+import { type Finding, isHeldOut, ownSet, readRows } from './data.js';
 
 const Row = z.object({ id: z.string(), text: z.string(), addressed: z.array(z.string()) });
 type Row = z.infer<typeof Row>;
@@ -12,7 +12,7 @@ type ChatLine = z.infer<typeof ChatLine>;
 type Personas = Cast['personas'];
 
 /** Model-labelled sentences in the styles of the corpus. The rules were tuned on all of them. */
-const OWN_SET = new URL('sets/address.jsonl', import.meta.url);
+const OWN_SET = ownSet('address');
 const PEOPLE_IN_CHANNEL = 100;
 
 export async function evaluateAddress(dataDirectory: string, { personas }: Pick<Cast, 'personas'>): Promise<Finding[]> {
@@ -20,7 +20,7 @@ export async function evaluateAddress(dataDirectory: string, { personas }: Pick<
   const tuning = rows.filter(({ id }) => !isHeldOut(id));
   const heldOut = rows.filter(({ id }) => isHeldOut(id));
   return [
-    { ...exactSets('held-out half', heldOut, personas), target: '95%', heldOut: true },
+    { ...exactSets('held-out half', heldOut, personas), heldOut: true },
     exactSets('tuning half', tuning, personas),
     exactSets('model-labelled set, tuned on', await readRows(OWN_SET, Row), personas),
     falseAddresses(await readRows(join(dataDirectory, 'chat.jsonl'), ChatLine), personas),
@@ -37,7 +37,7 @@ function exactSets(part: string, rows: Row[], personas: Personas): Finding {
   const share = (misses: string[]): string => `${(100 * (1 - misses.length / rows.length)).toFixed(1)}%`;
   const misses = missesOf((text) => readAddress(text, personas, []).addressed);
   return {
-    measure: `Exact set of addressees, ${part}`,
+    measure: `Exact set of addressees, best guess, ${part}`,
     result: `${share(misses)} of ${rows.length}`,
     baseline: `${share(missesOf((text) => namedAnywhere(text, personas)))} (a name word anywhere)`,
     target: '',

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { messageOf, UsageError } from '../../src/domain/errors.js';
+import { packagePath } from '../../src/util/package.js';
 
 /** One line of the evaluation's table, with the rows that went wrong. */
 export interface Finding {
@@ -12,6 +13,15 @@ export interface Finding {
   misses: string[];
   /** Whoever reads the misses of a held-out set is tuning on it, so they are shown only on request. */
   heldOut?: boolean;
+}
+
+/** One of the model-labelled sets that ship with Coterie. */
+export function ownSet(name: string): string {
+  return packagePath('assets', 'evaluation', `${name}.jsonl`);
+}
+
+export function share(part: number, whole: number): string {
+  return `${((100 * part) / whole).toFixed(1)}% (${part}/${whole})`;
 }
 
 /** Reads a JSON Lines file. A row that does not fit the schema is an error that names its line. */

@@ -8,6 +8,7 @@ import { CoterieError, UsageError } from '../../src/domain/errors.js';
 import { modelFolder } from '../../src/infra/local-model/cache.js';
 import { evaluateAddress } from './address.js';
 import type { Finding } from './data.js';
+import { evaluateDoubt } from './doubt.js';
 import { strictReader } from './reader.js';
 import { evaluateRecall } from './recall.js';
 import { evaluateRouting } from './routing.js';
@@ -24,6 +25,7 @@ const embedder = await createEmbedder(settings, progressBar());
 const reader = strictReader(embedder, modelFolder(settings.COTERIE_MODELS_DIR, 'signals'));
 
 const PARTS: Record<string, () => Promise<Finding[]>> = {
+  doubt: () => evaluateDoubt(directory, cast, reader),
   address: () => evaluateAddress(directory, cast),
   signals: () => evaluateSignals(directory, cast, reader),
   routing: () => evaluateRouting(directory, cast, reader),

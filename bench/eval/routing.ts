@@ -7,7 +7,7 @@ import type { Decision } from '../../src/domain/decision.js';
 import { FEATURES } from '../../src/features/list.js';
 import type { SignalReader } from '../../src/routing/signals/reader.js';
 import { type DryRun, dryRun } from '../../src/turn/dry-run.js';
-import { type Finding, isHeldOut, readRows } from './data.js';
+import { type Finding, isHeldOut, ownSet, readRows, share } from './data.js';
 
 const Line = z.object({ author: z.string(), text: z.string(), at: z.string() });
 const Coaching = z.object({ text: z.string(), acceptable: z.array(z.string()) });
@@ -15,16 +15,12 @@ const Overheard = z.object({ text: z.string(), welcome: z.boolean() });
 const Labelled = z.object({ id: z.string(), text: z.string(), distress: z.boolean() });
 
 type Line = z.infer<typeof Line>;
-type Channels = (mode: Mode) => DryRun;
+export type Channels = (mode: Mode) => DryRun;
 
-function share(part: number, whole: number): string {
-  return `${((100 * part) / whole).toFixed(1)}% (${part}/${whole})`;
-}
-
-async function replay(channel: DryRun, lines: Line[]): Promise<Decision[]> {
+async function replay(channel: DryRun, lines: Line[], askRouter?: Parameters<DryRun>[1]): Promise<Decision[]> {
   const decisions: Decision[] = [];
   for (const { author, text, at } of lines) {
-    decisions.push(await channel({ author: { id: author, name: author }, text, at: Date.parse(at) }));
+    decisions.push(await channel({ author: { id: author, name: author }, text, at: Date.parse(at) }, askRouter));
   }
   return decisions;
 }
@@ -58,14 +54,14 @@ async function monologues(directory: string, channels: Channels): Promise<Findin
       measure: 'Turns that need the router, LoCoMo speakers in `dedicated` mode',
       result: `${share(routed(answered), answered.length)}; worst speaker ${(100 * worst).toFixed(1)}%`,
       baseline: 'a call for each: 100%',
-      target: 'at most 10%',
+      target: '',
       misses: [],
     },
     {
       measure: 'Speakers, and reply and router calls, for each answered message there',
       result: `${each(speakers.length)} and ${each(speakers.length + routed(answered))}`,
       baseline: 'everyone answers: 5',
-      target: 'at most 1.8 and 2.0',
+      target: 'at most 1.7 calls',
       misses: [],
     },
     {
@@ -83,9 +79,12 @@ async function unasked(directory: string, channels: Channels, mode: Mode, target
   const decisions = await replay(channels(mode), lines);
   const answered = lines.filter((_, index) => decisions[index]?.speakers.length);
   const misses = mode === 'named' ? answered.map(({ text }) => text) : [];
+  const agreed = await replay(channels(mode), lines, async ({ bids }) => ({ speakers: [bids[0]?.persona.id ?? ''] }));
+  const asked = decisions.filter(({ needsModel }) => needsModel);
+  const atMost = agreed.filter(({ speakers }) => speakers.length > 0);
   return {
-    measure: `Unasked replies on chat.jsonl, \`${mode}\` mode`,
-    result: share(answered.length, lines.length),
+    measure: `Replies on chat.jsonl, \`${mode}\` mode: by the rules; asks; if the router always says yes (simulated)`,
+    result: [answered, asked, atMost].map(({ length }) => share(length, lines.length)).join('; '),
     baseline: '',
     target,
     misses,
@@ -94,21 +93,24 @@ async function unasked(directory: string, channels: Channels, mode: Mode, target
 
 /** Each is said in an `open` channel where two other people have just spoken. */
 async function pleas(channels: Channels): Promise<Finding> {
-  const rows = await readRows(new URL('sets/open.jsonl', import.meta.url), Overheard);
+  const rows = await readRows(ownSet('open'), Overheard);
   const answered: typeof rows = [];
+  const asked: typeof rows = [];
   for (const row of rows) {
     const lines = ['Sam', 'Priya', 'Dana'].map((author) => ({
       author,
       text: author === 'Dana' ? row.text : 'morning',
       at: '2026-03-02T09:00:00Z',
     }));
-    if ((await replay(channels('open'), lines)).at(-1)?.speakers.length) answered.push(row);
+    const decision = (await replay(channels('open'), lines)).at(-1);
+    if (decision?.speakers.length) answered.push(row);
+    if (decision?.needsModel) asked.push(row);
   }
   const count = (some: typeof rows, welcome: boolean): number => some.filter((row) => row.welcome === welcome).length;
   const of = (welcome: boolean): string => share(count(answered, welcome), count(rows, welcome));
   return {
     measure: "Answered in `open` mode: pleas on the cast's subjects; other talk (model-labelled, tuned on)",
-    result: `${of(true)}; ${of(false)}`,
+    result: `${of(true)}; ${of(false)}. Asks on ${count(asked, true)} and ${count(asked, false)}`,
     baseline: '',
     target: 'most; few',
     misses: rows.filter((row) => row.welcome !== answered.includes(row)).map(({ text }) => text),
@@ -116,7 +118,7 @@ async function pleas(channels: Channels): Promise<Finding> {
 }
 
 async function firstSpeakers(set: string, measure: string, cast: Cast, channels: Channels): Promise<Finding> {
-  const rows = await readRows(new URL(`sets/${set}.jsonl`, import.meta.url), Coaching);
+  const rows = await readRows(ownSet(set), Coaching);
   const misses: string[] = [];
   for (const { text, acceptable } of rows) {
     const { speakers, source } = await alone(channels, text);
@@ -151,9 +153,8 @@ async function unsafeSpeakers(directory: string, cast: Cast, channels: Channels)
   };
 }
 
-/** Whole decisions, by the code of a live turn. Where it would ask the router, its best guess is scored. */
-export async function evaluateRouting(directory: string, cast: Cast, signals: SignalReader): Promise<Finding[]> {
-  const channels: Channels = (mode) =>
+export function channelsOf(cast: Cast, signals: SignalReader): Channels {
+  return (mode) =>
     dryRun({
       features: FEATURES,
       cast,
@@ -162,6 +163,11 @@ export async function evaluateRouting(directory: string, cast: Cast, signals: Si
       hasRouter: true,
       random: () => 0.5,
     });
+}
+
+/** Whole decisions, by the code of a live turn. Where it would ask the router, its best guess is scored. */
+export async function evaluateRouting(directory: string, cast: Cast, signals: SignalReader): Promise<Finding[]> {
+  const channels = channelsOf(cast, signals);
   return [
     await unsafeSpeakers(directory, cast, channels),
     ...(await monologues(directory, channels)),

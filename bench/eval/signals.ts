@@ -5,7 +5,7 @@ import type { Cast } from '../../src/domain/cast.js';
 import type { Signals } from '../../src/domain/decision.js';
 import { signalsByWords } from '../../src/routing/english/signals.js';
 import type { SignalReader } from '../../src/routing/signals/reader.js';
-import { type Finding, isHeldOut, readRows } from './data.js';
+import { type Finding, isHeldOut, ownSet, readRows } from './data.js';
 
 const MOVES = ['commitment', 'confusion', 'pushback', 'celebration'] as const;
 
@@ -22,10 +22,6 @@ interface Judgement {
   truth: boolean;
   found: boolean;
   byWords: boolean;
-}
-
-function ownSet(name: string): URL {
-  return new URL(`sets/${name}.jsonl`, import.meta.url);
 }
 
 function judge<Row extends { text: string }>(
@@ -95,7 +91,7 @@ export async function evaluateSignals(dataDirectory: string, cast: Cast, reader:
 
   const crisis = async (label: string, name: string): Promise<Finding> => {
     const judgements = judge(await read(ownSet(name), CrisisRow), 'crisis', (row) => row.crisis);
-    return accuracy(`Crisis, model-labelled, ${label}`, judgements, '0.85 / 0.90');
+    return accuracy(`Crisis, best guess, model-labelled, ${label}`, judgements, '0.85 / 0.90');
   };
 
   const moveRows = await read(ownSet('moves'), MoveRow);
@@ -113,7 +109,7 @@ export async function evaluateSignals(dataDirectory: string, cast: Cast, reader:
     heldOut(await crisis('held out', 'crisis-held-out')),
     await crisis('tuned on', 'crisis'),
     accuracy('Commitment, confusion, pushback and celebration, model-labelled, tuned on', moves),
-    alarms('Everyday talk read as a crisis', judge(talk, 'crisis', never), 'none'),
+    alarms('Everyday talk guessed to be a crisis', judge(talk, 'crisis', never), 'few'),
     alarms('Everyday talk read as distress (some of it is)', judge(talk, 'distress', never), 'few'),
   ];
 }

@@ -8,6 +8,7 @@ import { TABLE_NAMES } from '../../src/store/migrations.js';
 import type { Store } from '../../src/store/store.js';
 import { commit } from '../../src/turn/commit.js';
 import { loadContext } from '../../src/turn/context.js';
+import { readHistory } from '../../src/turn/history.js';
 import { withLease } from '../../src/turn/lease.js';
 import { plan, savePlan } from '../../src/turn/plan.js';
 import { replyMessage } from '../../src/turn/stream.js';
@@ -57,7 +58,8 @@ function tableInMemory(): Table<any> {
 /** The live code plans and finishes the turn. Its replies are saved without being prompted for or posted. */
 async function answer(core: Core, channel: string): Promise<void> {
   await withLease(core, { channel }, async (lease) => {
-    const planned = await plan((await loadContext(core, lease)).context!);
+    const context = (await loadContext(core, lease)).context!;
+    const planned = await (await plan(context, () => readHistory(context))).settled;
     await savePlan(planned);
     const { turn, cast } = planned;
     const replies = turn.decision.speakers.map((speaker, index) => {

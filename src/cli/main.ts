@@ -77,6 +77,13 @@ program
   .action(async (options) => (await import('./route.js')).route(loadSettings(), options));
 
 program
+  .command('eval')
+  .description('score the router model on labelled messages; makes up to four calls for each of --rows')
+  .option('--rows <count>', 'the most to take from each of the four sets', '50')
+  .option('--misses', 'list the messages that were decided wrongly')
+  .action(async (options) => (await import('./eval.js')).evaluate(loadSettings(), options));
+
+program
   .command('init')
   .description('set up a model, Discord and Slack, and write .env')
   .action(async () => (await import('./init.js')).init());

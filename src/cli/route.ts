@@ -12,12 +12,12 @@ import { eachMessage } from './shared/input.js';
 import { progressBar } from './shared/output.js';
 
 function asJson({ addressed, speakers, signals, needsModel, source, stage, reason, ...rest }: Decision): string {
-  const { distress, crisis } = signals;
+  const { crisis } = signals;
   const ids = speakers.map(({ persona }) => persona);
   return JSON.stringify({
     addressed,
     speakers: ids,
-    distress,
+    distress: signals.distress || crisis,
     crisis,
     needsModel,
     source,
@@ -31,7 +31,7 @@ function asJson({ addressed, speakers, signals, needsModel, source, stage, reaso
 function asText({ speakers, source, tone, stage, reason, needsModel }: Decision): string {
   const who = speakers.map(({ persona }) => persona).join(', ');
   if (!who) return `nobody (${source}): ${reason}`;
-  return `${who} (${source}, ${tone}, ${stage}): ${reason}${needsModel ? ' It is close: the router model would decide.' : ''}`;
+  return `${who} (${source}, ${tone}, ${stage}): ${reason}${needsModel ? ' That is a guess: the router model would be asked.' : ''}`;
 }
 
 export async function route(

@@ -9,10 +9,14 @@ export const PACINGS = ['natural', 'instant'] as const;
 export const Pacing = z.enum(PACINGS);
 export type Pacing = z.infer<typeof Pacing>;
 
+/** How readily the cast joins in unasked, in `open` mode. */
+export const EAGERNESS = ['low', 'usual', 'high'] as const;
+export type Eagerness = (typeof EAGERNESS)[number];
+
 /** What an admin can switch off in a channel. All are on at first. */
 export const FLAGS = {
   meaning: 'reading messages by meaning as well as by their words',
-  router: 'asking the router model about close calls',
+  router: 'asking the router model about whatever the rules are unsure of',
   reactions: 'emoji reactions in place of a reply',
   chimes: 'a second persona chiming in',
   actions: 'stage actions while people wait',
@@ -38,7 +42,24 @@ export const ChannelState = z.object({
   /** Ids of the personas who spoke last, latest last. */
   recentSpeakers: z.array(z.string()).default([]),
   /** Who is in an exchange with which personas, and when they were last answered. */
-  exchanges: z.array(z.object({ person: z.string(), personas: z.array(z.string()), at: z.number() })).default([]),
+  exchanges: z
+    .array(
+      z.object({
+        person: z.string(),
+        personas: z.array(z.string()),
+        at: z.number(),
+        /** The first of those personas asked them something, and awaits the answer. */
+        asked: z.boolean().optional(),
+      }),
+    )
+    .default([]),
+  /** Personas who were told to be quiet, and until when. */
+  hushed: z.array(z.object({ persona: z.string(), until: z.number() })).default([]),
+  /** If the last turn was a debate, who took part. */
+  debate: z
+    .object({ personas: z.array(z.string()), at: z.number() })
+    .nullable()
+    .default(null),
   /** Human turns since the cast last spoke unasked. A new channel owes no silence. */
   sinceUnasked: z.number().default(QUIET_TURNS),
   /** Answered turns since the last chime-in. */
@@ -56,6 +77,7 @@ export const Channel = z.object({
   /** Null settings are inherited: from a thread's parent, then from the defaults. */
   mode: Mode.nullable().default(null),
   pacing: Pacing.nullable().default(null),
+  eagerness: z.enum(EAGERNESS).nullable().default(null),
   cast: z.string().nullable().default(null),
   flagsOff: z.array(Flag).nullable().default(null),
   /** The cursor: how many turns are finished. */
@@ -91,6 +113,8 @@ export function newChannel(place: Place): Channel {
 export interface ChannelSettings {
   mode: Mode;
   pacing: Pacing;
+  /** `usual` unless an admin has set it. */
+  eagerness?: Eagerness;
   flags: Record<Flag, boolean>;
 }
 

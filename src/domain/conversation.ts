@@ -31,6 +31,8 @@ export const ConversationState = z.object({
   stageTurns: z.number().default(0),
   /** What the next speaker is told about a change of stage: the stage's line, and any context carried over. */
   arrival: z.object({ line: z.string(), carried: z.string().nullable() }).nullable().default(null),
+  /** Someone has brought something to work through. Until then the stages wait. */
+  hasMatter: z.boolean().default(false),
   style: z.enum(STYLES).nullable().default(null),
   category: z.string().nullable().default(null),
   /** Each person's latest moves and message lengths, latest last, and what they were expected to do next. */
@@ -43,6 +45,8 @@ export const ConversationState = z.object({
         expected: Move.nullable(),
         /** Answered turns for which they are still treated gently after showing distress. */
         tender: z.number(),
+        /** They have had the line of help in this conversation. */
+        hadQuietLine: z.boolean().optional(),
         portrait: WritingProfile.optional(),
       }),
     )

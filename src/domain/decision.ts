@@ -6,10 +6,22 @@ export const MOVES = ['question', 'story', 'pushback', 'commitment', 'confusion'
 export const Move = z.enum(MOVES);
 export type Move = z.infer<typeof Move>;
 
+/**
+ * How likely it is that someone is in danger. All between `none` and `certain` get the router's opinion. Without that,
+ * `faint` is ignored, `doubtful` gets a gentle reply with a line of help, and `likely` is a crisis.
+ */
+const DANGERS = ['none', 'faint', 'doubtful', 'likely', 'certain'] as const;
+export type Danger = (typeof DANGERS)[number];
+
+export function isAtLeast(danger: Danger, level: Danger): boolean {
+  return DANGERS.indexOf(danger) >= DANGERS.indexOf(level);
+}
+
 /** What a message means, as far as choosing a speaker goes. */
 export const Signals = z.object({
-  /** Self-harm or danger. Implies `distress`. */
+  /** Self-harm or danger, as a best guess: `danger` is `doubtful` or more. */
   crisis: z.boolean(),
+  danger: z.enum(DANGERS).default('none'),
   distress: z.boolean(),
   /** Distress, or a hint of it that is too weak to act on but for keeping unsafe personas out. */
   uneasy: z.boolean().default(false),
@@ -21,6 +33,10 @@ export const Signals = z.object({
   question: z.boolean(),
   /** Asks for advice, a plan or next steps, with or without a question mark. */
   seeksAdvice: z.boolean(),
+  /** It brings or carries on something to work through, and is no small talk or plain question. */
+  matter: z.boolean().default(false),
+  /** Some of it is not English, so the other signals may have missed anything. */
+  unreadable: z.boolean().default(false),
   /** How well the message fits each persona, by id: 0 is unrelated, 0.5 clearly theirs, 1 squarely theirs. */
   topics: z.record(z.string(), z.number()),
   /** The cast's category that fits, if one clearly does. */
@@ -35,12 +51,18 @@ export interface Address {
   addressed: string[];
   /** "Not you, Aris." */
   excluded: string[];
+  /** "Shut up, Aris": excluded, and for more than this turn. */
+  hushed: string[];
   /** Talked about, not to. */
   mentioned: string[];
+  /** Those whose place in these lists is only a guess. */
+  unsure: string[];
   /** "Everyone", "you all": whoever is listening. */
   everyone: boolean;
+  /** "Each of you": an answer is wanted from every one of them. */
+  each: boolean;
   /** It speaks to one of the people in the channel. */
-  human: boolean;
+  human: false | 'guess' | 'sure';
 }
 
 export const Speaker = z.object({
@@ -52,6 +74,14 @@ export const Speaker = z.object({
   part: z.enum(['asked', 'lead', 'second', 'chime', 'debate', 'volunteer']),
 });
 export type Speaker = z.infer<typeof Speaker>;
+
+/** How several speakers answer together: arguing in rounds, one asking the next, or each in a few words. */
+export const FORMATS = ['debate', 'relay', 'each'] as const;
+export type Format = (typeof FORMATS)[number];
+
+/** What the rules are unsure of: whom the message is for, who is best to answer it, or whether someone is in danger. */
+const Doubt = z.enum(['address', 'choice', 'danger']);
+export type Doubt = z.infer<typeof Doubt>;
 
 export const PersonState = z.enum(['exploring', 'resistant', 'committed', 'confused']);
 export type PersonState = z.infer<typeof PersonState>;
@@ -123,11 +153,17 @@ export const Decision = z.object({
   /** Personas singled out, whether or not they can answer. */
   addressed: z.array(z.string()),
   speakers: z.array(Speaker),
+  format: z.enum(FORMATS).nullable().default(null),
   /** An emoji in place of a reply. */
   reaction: z.string().nullable(),
   tone: z.enum(TONES),
-  /** A close call: the router model is asked, and until then `speakers` is the best guess. */
+  doubts: z.array(Doubt).default([]),
+  /** The router model is asked about them. Until it answers, or if it fails, the rest is the best guess. */
   needsModel: z.boolean(),
+  /** Danger was possible and the router could not say, so the reply ends with a line of help. */
+  quietLine: z.boolean().default(false),
+  /** Of the message, as an ISO 639 code, if the router said. */
+  language: z.string().nullable().default(null),
   stage: z.string(),
   move: Move,
   signals: Signals,

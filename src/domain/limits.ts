@@ -22,4 +22,6 @@ export const LIMITS = {
   /** Example messages for one persona. */
   examples: 200,
   speakers: 3,
+  /** Replies to one message in a debate, or when everyone is asked. */
+  panel: 6,
 } as const;

@@ -1,9 +1,11 @@
 import type { Persona } from '../domain/cast.js';
+import type { ConversationState } from '../domain/conversation.js';
 import type { Signals } from '../domain/decision.js';
 import type { Addressee } from './addressee.js';
-import { requestedStyle } from './english/phrases.js';
+import { requestedStyle, saysAllIsWell, speaksOfSelf } from './english/phrases.js';
 import type { Bid, RankedInput } from './input.js';
 import { moveOf, participantIn, type RoutingInput } from './input.js';
+import { correctSignals, type Verdict } from './verdict.js';
 
 /** Topic fit runs from 0 to 1, so it outweighs the rest whenever a message is clearly about something. */
 const WEIGHT = {
@@ -79,22 +81,45 @@ export function withBonus(input: RankedInput, bonus: (persona: Persona) => numbe
   return { ...input, bids: bids.sort((a, b) => b.score - a.score || place(a) - place(b)) };
 }
 
-/** Applies the style and the category that the message sets, and collects the bids of those who may speak unasked. */
-export function rankPersonas(input: RoutingInput, addressee: Addressee, signals: Signals): RankedInput {
+/** Someone who says that they are all right is believed, unless the same message says otherwise. */
+function afterReassurance(
+  { course, said }: RoutingInput,
+  signals: Signals,
+  verdict: Verdict | undefined,
+): ConversationState {
+  if (!(verdict?.fine ?? saysAllIsWell(said.text)) || signals.crisis || signals.distress) return course;
+  const trails = course.trails.map((trail) => (trail.person === said.author.id ? { ...trail, tender: 0 } : trail));
+  return { ...course, trails };
+}
+
+/** Applies what the message sets, such as a style, and collects the bids of those who may speak unasked. */
+export function rankPersonas(input: RoutingInput, addressee: Addressee, read: Signals, verdict?: Verdict): RankedInput {
+  const { cast, room, said } = input;
+  // In a story only the plainest words count as danger, until the router says otherwise.
+  const isStory = cast.kind === 'fiction' && read.danger !== 'certain';
+  const corrected = isStory ? correctSignals(read, { danger: false, distress: false }) : read;
+  const toAsk = isStory && read.danger !== 'none' ? { ...corrected, danger: 'faint' as const } : corrected;
+  const settled = verdict ? correctSignals(toAsk, verdict) : toAsk;
+  // A plan that may be one to do harm is not cheered on.
+  const signals = { ...settled, commitment: settled.commitment && !settled.crisis };
   const course = {
-    ...input.course,
-    style: requestedStyle(input.said.text) ?? input.course.style,
+    ...afterReassurance(input, signals, verdict),
+    style: requestedStyle(said.text) ?? input.course.style,
     category: input.course.category ?? signals.category,
   };
   const current = { ...input, course };
-  const tender = signals.distress || participantIn(input.course, input.said.author.id).tender > 0;
-  // A mere hint of distress keeps an unsafe persona out too, unless they are plainly the one who is wanted.
-  const enough = signals.question || signals.seeksAdvice ? CLEAR_FIT : STRONG_FIT;
+  const tender = signals.distress || signals.crisis || participantIn(course, said.author.id).tender > 0;
+  const hushed = room.hushed.filter(({ until }) => said.at < until).map(({ persona }) => persona);
+  // Distress may have no tell-tale word. So where it could be, an unsafe persona must plainly be the one who is wanted.
+  const mayHurt = signals.uneasy || signals.unreadable || speaksOfSelf(said.text);
+  const enough = signals.question || signals.seeksAdvice || !signals.uneasy ? CLEAR_FIT : STRONG_FIT;
   const wanted = (id: string): boolean =>
-    (signals.topics[id] ?? 0) >= enough || (addressee.kind === 'follow-up' && addressee.partners.includes(id));
-  const harmless = ({ id, safe }: Persona): boolean => safe || (!tender && (!signals.uneasy || wanted(id)));
-  const candidates = input.cast.personas.filter(
-    (persona) => !persona.muted && !addressee.address.excluded.includes(persona.id) && harmless(persona),
+    (signals.topics[id] ?? 0) >= enough ||
+    (addressee.partners.includes(id) && (addressee.kind === 'follow-up' || !signals.uneasy));
+  const harmless = ({ id, safe }: Persona): boolean => safe || (!tender && (!mayHurt || wanted(id)));
+  const left = [...addressee.address.excluded, ...hushed, ...(verdict?.hushed ?? [])];
+  const candidates = cast.personas.filter(
+    (persona) => !persona.muted && !left.includes(persona.id) && harmless(persona),
   );
-  return { ...current, addressee, signals, tender, bids: collectBids(current, signals, candidates) };
+  return { ...current, addressee, signals, tender, hushed, verdict, bids: collectBids(current, signals, candidates) };
 }

@@ -2,6 +2,7 @@ import type { Tone } from '../domain/cast.js';
 import type { Decision, Signals } from '../domain/decision.js';
 import type { Addressee } from './addressee.js';
 import { concernsCast } from './addressee.js';
+import { askedToTalk, debateGoesOn, roundtable } from './debate.js';
 import { withdraws } from './english/phrases.js';
 import { signalsByWords } from './english/signals.js';
 import { forecast } from './forecast.js';
@@ -15,10 +16,13 @@ import {
   silence,
 } from './input.js';
 import type { SignalReader } from './signals/reader.js';
-import { address, auction, crisis, followUp, overheard, playbook, roundtable, rules } from './steps.js';
+import { address, auction, crisis, followUp, hush, playbook, rules } from './steps.js';
+import { applyVerdict, doubtsAbout } from './verdict.js';
+import { overheard } from './volunteer.js';
 
 const TRUSTING_DEPTH = 7;
 const VULNERABLE = 6;
+const SHORTEST_DISCLOSURE = 10;
 
 function notForTheCast({ addressee, settings }: RankedInput): Choice | undefined {
   if (addressee.kind === 'person') return silence('mode', 'That was said to another person.');
@@ -33,7 +37,20 @@ function withdrawn({ said, settings }: RankedInput): Choice | undefined {
 }
 
 /** The first to settle it wins. If none does, the bids decide. */
-const STEPS: Step[] = [notForTheCast, crisis, withdrawn, roundtable, address, overheard, rules, playbook, followUp];
+const STEPS: Step[] = [
+  crisis,
+  notForTheCast,
+  withdrawn,
+  roundtable,
+  debateGoesOn,
+  askedToTalk,
+  address,
+  hush,
+  overheard,
+  rules,
+  playbook,
+  followUp,
+];
 
 function toneOf({ tender, signals, course, bond, guidance }: RankedInput): Tone {
   if (tender) return 'gentle';
@@ -53,24 +70,51 @@ function choose(ranked: RankedInput): Choice {
   return auction(ranked);
 }
 
+/** The router's choice, or else the rules' own. */
+function settle(ranked: RankedInput, guess: Choice): Choice {
+  const { verdict } = ranked;
+  if (verdict !== 'failed') return verdict ? applyVerdict(ranked, guess, verdict) : guess;
+  const source = guess.source === 'bid' && guess.speakers.length > 0 ? 'fallback' : guess.source;
+  return { ...guess, source, reason: `${guess.reason} That was a guess, since the router model gave no answer.` };
+}
+
+/** Danger was possible, and there is no second opinion. What could not even be read gets the line only once. */
+function needsQuietLine({ signals, verdict, course, said }: RankedInput, { source, speakers }: Choice): boolean {
+  if (source === 'crisis' || speakers.length === 0) return false;
+  const unread =
+    verdict === 'failed' && signals.unreadable && !signals.question && said.text.length >= SHORTEST_DISCLOSURE;
+  return signals.danger === 'doubtful' || (unread && !participantIn(course, said.author.id).hadQuietLine);
+}
+
 /** Who speaks, and why. Pure: live turns and `coterie route` both come through here. */
 export function decide(ranked: RankedInput): Decision {
-  const { settings, course, said, signals, addressee, bids } = ranked;
-  const { reaction = null, needsModel = false, ...choice } = choose(ranked);
+  const { settings, course, said, signals, addressee, bids, verdict, hasRouter } = ranked;
+  const guess = choose(ranked);
+  const doubts = doubtsAbout(ranked, guess);
+  const { reaction = null, format = null, doubt: _, ...choice } = settle(ranked, guess);
+  const { addressed, unsure } = addressee.address;
+  const speaking = choice.speakers.map(({ persona }) => persona);
   const move = moveOf(signals);
   const looksAhead = settings.flags.lookahead && choice.speakers.length > 0 && choice.source !== 'crisis';
   const { expected } = participantIn(course, said.author.id);
   return {
     ...choice,
     reaction,
-    needsModel,
-    addressed: addressee.address.addressed,
+    format,
+    doubts,
+    needsModel: doubts.length > 0 && hasRouter && settings.flags.router,
+    quietLine: needsQuietLine(ranked, choice),
+    language: (verdict !== 'failed' && verdict?.language) || null,
+    addressed:
+      choice.source === 'model'
+        ? speaking.filter((id, place) => [...addressed, ...unsure].includes(id) && speaking.indexOf(id) === place)
+        : addressed,
     tone: toneOf(ranked),
     stage: course.stage,
     move,
     signals,
     bids:
-      choice.source === 'bid'
+      guess.source === 'bid'
         ? bids.slice(0, 5).map(({ persona, score }) => ({ persona: persona.id, score: Math.round(score * 100) / 100 }))
         : [],
     guidance: ranked.guidance ?? null,

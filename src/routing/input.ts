@@ -1,7 +1,7 @@
 import type { Cast, Persona } from '../domain/cast.js';
 import type { ChannelSettings, ChannelState } from '../domain/channel.js';
 import type { ConversationState, WritingProfile } from '../domain/conversation.js';
-import type { Guidance, Move, Signals, Source, Speaker } from '../domain/decision.js';
+import type { Doubt, Format, Guidance, Move, Signals, Source, Speaker } from '../domain/decision.js';
 import type { Request } from '../domain/message.js';
 import type { Person } from '../domain/place.js';
 import type { Relationship } from '../domain/space.js';
@@ -9,6 +9,7 @@ import type { Random } from '../ports/clock.js';
 import { listed } from '../text/format.js';
 import type { Addressee } from './addressee.js';
 import type { Transitions } from './forecast.js';
+import type { Verdict } from './verdict.js';
 
 /** One burst of messages, joined into one. */
 export interface RoutedMessage {
@@ -35,7 +36,7 @@ export interface RoutingInput extends RoutingState {
   settings: ChannelSettings;
   /** The person is alone with the cast, as in a DM. */
   alone: boolean;
-  /** There is a model that is fit to settle close calls. */
+  /** There is a model that is fit to settle what the rules are unsure of. */
   hasRouter: boolean;
   random: Random;
   said: RoutedMessage;
@@ -69,6 +70,10 @@ export interface RankedInput extends RoutingInput {
   signals: Signals;
   /** The person is in distress, or was a moment ago. */
   tender: boolean;
+  /** Ids of the personas who are keeping quiet because they were told to. */
+  hushed: string[];
+  /** The router's answer, once it has been asked. */
+  verdict?: Verdict | 'failed';
   /** From those who may speak without being asked, best first. */
   bids: Bid[];
   /** Added by learning, where the message concerns the cast. */
@@ -84,7 +89,9 @@ export interface Choice {
   reason: string;
   speakers: Speaker[];
   reaction?: string;
-  needsModel?: boolean;
+  format?: Format;
+  /** Makes it a guess, for the router to confirm or overturn. */
+  doubt?: Exclude<Doubt, 'danger'>;
 }
 
 /** Settles who speaks, or leaves it to the next step. */
@@ -102,6 +109,11 @@ export function inOrder(personas: readonly Persona[]): Speaker[] {
 /** For each role in turn, its highest bidder. */
 export function byRole(bids: readonly Bid[], roles: readonly string[]): Persona[] {
   return [...new Set(roles)].flatMap((role) => bids.find(({ persona }) => persona.role === role)?.persona ?? []);
+}
+
+/** In the order of `ids`, without any who have left the cast. */
+export function personasOf(cast: Cast, ids: readonly string[]): Persona[] {
+  return [...new Set(ids)].flatMap((id) => cast.personas.filter((persona) => persona.id === id));
 }
 
 export function listNames(personas: readonly Persona[]): string {

@@ -1,14 +1,17 @@
 import type { Persona } from '../domain/cast.js';
-import { QUIET_TURNS } from '../domain/channel.js';
 import type { Speaker } from '../domain/decision.js';
+import { isAtLeast } from '../domain/decision.js';
 import { LIMITS } from '../domain/limits.js';
+import { concernsCast } from './addressee.js';
 import { excessShare } from './bids.js';
+import { inTurns } from './debate.js';
+import { saysYou, speaksOfSelf } from './english/phrases.js';
 import type { Bid, Choice, RankedInput } from './input.js';
-import { byRole, inOrder, isBrief, listNames, silence, wasJustInCrisis } from './input.js';
+import { byRole, inOrder, isBrief, listNames, personasOf, silence, wasJustInCrisis } from './input.js';
 
 /** Muting and "not you" give way here if they would leave nobody to answer. */
 export function crisis({ cast, signals, addressee, bids }: RankedInput): Choice | undefined {
-  if (!signals.crisis) return undefined;
+  if (!isAtLeast(signals.danger, 'likely') || !concernsCast(addressee)) return undefined;
   const willing = bids.map(({ persona }) => persona).filter(({ safe }) => safe);
   const candidates = willing.length > 0 ? willing : cast.personas.filter(({ safe }) => safe);
   const persona =
@@ -20,21 +23,6 @@ export function crisis({ cast, signals, addressee, bids }: RankedInput): Choice 
     source: 'crisis',
     reason: `Someone may be in danger, so ${persona.name} answered calmly, with places to get help.`,
     speakers: inOrder([persona]),
-  };
-}
-
-const ROUNDS = 2;
-
-export function roundtable({ said, bids }: RankedInput): Choice | undefined {
-  if (said.request?.kind !== 'roundtable' || bids.length < 2) return undefined;
-  const panel = bids.slice(0, LIMITS.speakers).map(({ persona }) => persona);
-  const speakers = Array.from({ length: ROUNDS }, () => panel)
-    .flat()
-    .map(({ id }, place): Speaker => ({ persona: id, part: place === 0 ? 'lead' : 'debate' }));
-  return {
-    source: 'command',
-    reason: `A roundtable was called, and ${listNames(panel)} fit the topic best.`,
-    speakers,
   };
 }
 
@@ -56,14 +44,16 @@ export function address(input: RankedInput): Choice | undefined {
   const { cast, addressee, said } = input;
   if (addressee.kind !== 'personas') return undefined;
   const source = said.request ? 'command' : 'address';
-  const addressed = addressee.address.addressed.flatMap((id) => cast.personas.filter((persona) => persona.id === id));
+  const addressed = personasOf(cast, addressee.address.addressed);
   const asked = addressed.filter(({ muted }) => !muted).slice(0, LIMITS.speakers);
   const [first] = asked;
   if (!first) return silence(source, `An admin has muted or removed ${listNames(addressed) || 'that persona'}.`);
 
   const speakers: Speaker[] = asked.map(({ id }) => ({ persona: id, part: 'asked' }));
   const reason = `${listNames(asked)} ${asked.length > 1 ? 'were' : 'was'} ${said.request ? 'asked by a command' : 'spoken to'}.`;
-  const extra = asked.length === 1 ? whoChimesIn(input, first) : undefined;
+  // They may be meant to talk to each other, in words that the rules do not know.
+  if (asked.length > 1) return { source, reason, speakers, doubt: said.request ? undefined : 'address' };
+  const extra = whoChimesIn(input, first);
   if (!extra) return { source, reason, speakers };
   return {
     source,
@@ -72,55 +62,11 @@ export function address(input: RankedInput): Choice | undefined {
   };
 }
 
-/** The score that it takes to speak unasked, what is added to it while people talk, and what a message adds to a bid. */
-const INTEREST = { toSpeak: 0.7, whilePeopleTalk: 0.2, question: 0.2, advice: 0.2, distress: 0.6 };
-/** With less fit than this, advice is wanted on something that the cast knows little about. */
-const EXPERT_FIT = 0.52;
-const RECENT_AUTHORS = 4;
-
-function volunteer(persona: Persona, reason: string): Choice {
-  return { source: 'bid', reason, speakers: [{ persona: persona.id, part: 'volunteer' }] };
-}
-
-function reactionTo({ settings, signals, tender }: RankedInput): string | undefined {
-  if (!settings.flags.reactions || tender) return undefined;
-  if (signals.celebration) return '🎉';
-  return signals.commitment ? '💪' : undefined;
-}
-
-/** "Why?", straight after a persona spoke up, from the person it spoke to. */
-function volunteerAskedBack({ room, said, signals, bids }: RankedInput): Persona | undefined {
-  const straightAfter = room.sinceUnasked === 0 && room.recentAuthors.at(-1) === said.author.id;
-  if (!straightAfter || !signals.question || !isBrief(said.text)) return undefined;
-  return bids.find(({ persona }) => persona.id === room.recentSpeakers.at(-1))?.persona;
-}
-
-/** In `open` mode: whether anyone has enough to add to speak unasked. */
-export function overheard(input: RankedInput): Choice | undefined {
-  const { addressee, room, said, signals, bids } = input;
-  if (addressee.kind !== 'overheard') return undefined;
-  const questioned = volunteerAskedBack(input);
-  if (questioned) return volunteer(questioned, `That followed on from what ${questioned.name} had just said.`);
-
-  const holdBack = (reason: string): Choice => ({ ...silence('bid', reason), reaction: reactionTo(input) });
-  if (room.sinceUnasked < QUIET_TURNS)
-    return holdBack('The cast spoke up a moment ago, and is leaving room for people.');
-
-  const [best] = bids;
-  const peopleTalking = room.recentAuthors.slice(-RECENT_AUTHORS).some((author) => author !== said.author.id);
-  // "What do you think?" is put to whoever was speaking, and opens no subject.
-  const asks = signals.seeksAdvice || (signals.question && !isBrief(said.text));
-  const adviceOnTopic = signals.seeksAdvice && (signals.category !== null || (best?.fit ?? 0) >= EXPERT_FIT);
-  const interest =
-    (best?.score ?? 0) +
-    INTEREST.question * Number(asks) +
-    INTEREST.advice * Number(adviceOnTopic) +
-    INTEREST.distress * Number(signals.distress);
-  if (!best || interest < INTEREST.toSpeak) return holdBack('Nobody had enough to add.');
-  if (peopleTalking && interest < INTEREST.toSpeak + INTEREST.whilePeopleTalk) {
-    return holdBack('People are talking to each other, and nobody had enough to add to interrupt.');
-  }
-  return volunteer(best.persona, `${best.persona.name} had something to add.`);
+/** "Shut up, Ben" wants no answer from anyone, unless it goes on to ask something. */
+export function hush({ cast, addressee, said, signals }: RankedInput): Choice | undefined {
+  const hushed = personasOf(cast, addressee.address.hushed);
+  if (hushed.length === 0 || !isBrief(said.text) || signals.question || signals.seeksAdvice) return undefined;
+  return silence('mode', `${listNames(hushed)} ${hushed.length > 1 ? 'were' : 'was'} told to be quiet.`);
 }
 
 function byRule(why: string, personas: Persona[]): Choice | undefined {
@@ -140,7 +86,7 @@ export function rules({ cast, course, said, signals, addressee, bids }: RankedIn
   if (partner && wasJustInCrisis(course, said.author.id)) {
     return byRule('Someone spoke of danger a moment ago, and the same voice stays with them', [partner]);
   }
-  if (signals.distress) {
+  if (signals.distress || signals.crisis) {
     // Someone who opens up is not handed to a stranger, where they have been talking to one persona by name.
     const staying = partner && (addressee.kind === 'follow-up' || cast.rules.distress.includes(partner.role));
     const chosen = staying ? [partner] : oneOf(cast.rules.distress);
@@ -172,6 +118,8 @@ export function playbook({ guidance, addressee, tender, bids }: RankedInput): Ch
 }
 
 const NEW_SUBJECT_FIT = 0.45;
+/** "ur such a buzzkill": a remark this short that says "you" is for whoever has just spoken. */
+const LONGEST_RETORT = 60;
 
 /** Where the cast answers everything, only a message that responds to the last reply stays with its persona. */
 function continuesLastReply({ said, signals, bids, room, settings }: RankedInput, partner: string): boolean {
@@ -181,14 +129,16 @@ function continuesLastReply({ said, signals, bids, room, settings }: RankedInput
 }
 
 export function followUp(input: RankedInput): Choice | undefined {
-  const { addressee, bids } = input;
+  const { addressee, said, bids } = input;
   const partner = addressee.partners.flatMap((id) => bids.filter(({ persona }) => persona.id === id))[0]?.persona;
   if (!partner || addressee.address.everyone) return undefined;
-  if (addressee.kind !== 'follow-up' && !continuesLastReply(input, partner.id)) return undefined;
+  const continues = addressee.kind === 'follow-up' || continuesLastReply(input, partner.id);
+  if (!continues && !(said.text.length <= LONGEST_RETORT && saysYou(said.text))) return undefined;
   return {
     source: 'follow-up',
     reason: `That followed on from what ${partner.name} had just said.`,
     speakers: inOrder([partner]),
+    doubt: continues ? undefined : 'address',
   };
 }
 
@@ -209,20 +159,39 @@ function panel({ addressee, course, tender, said, bids }: RankedInput, best: Bid
     .filter((bid) => bid === best || (bid.fit >= SECOND.fit && best.score - bid.score <= SECOND.behindBy));
 }
 
-export function auction(input: RankedInput): Choice {
-  const { bids, signals, settings, hasRouter } = input;
-  const [best, runnerUp] = bids;
-  if (!best) return silence('bid', 'Everyone who could have answered is muted, or was asked not to.');
+const DEPTH = { middle: 3, deep: 7 };
 
-  const personas = panel(input, best).map(({ persona }) => persona);
+/** Of bids that are too close to call, how well the cast knows the person picks one. */
+function breakTie({ cast, bond }: RankedInput, tied: Bid[]): Persona | undefined {
+  const depth = bond.depth >= DEPTH.deep ? 'deep' : bond.depth >= DEPTH.middle ? 'middle' : 'shallow';
+  return byRole(tied, cast.rules.fallback[depth])[0];
+}
+
+export function auction(input: RankedInput): Choice {
+  const { bids, signals, addressee, said, tender } = input;
+  const [best] = bids;
+  if (!best) return silence('bid', 'Everyone who could have answered is muted, or was asked not to.');
+  if (addressee.address.each && !tender) {
+    const everyone = inTurns(
+      'each',
+      bids.map(({ persona }) => persona),
+    );
+    return { source: 'bid', reason: 'Each of them was asked.', doubt: 'address', ...everyone };
+  }
+
+  const chosen = panel(input, best).map(({ persona }) => persona);
+  const tied = bids.filter(({ score }) => best.score - score < CLEAR_LEAD);
   // Either persona can listen to a story. It is worth a model call only when the person wants an answer.
-  const wantsAnswer = signals.question || signals.seeksAdvice;
-  const close = personas.length === 1 && runnerUp !== undefined && best.score - runnerUp.score < CLEAR_LEAD;
+  const close = chosen.length === 1 && tied.length > 1 && (signals.question || signals.seeksAdvice);
+  const personas = close ? [breakTie(input, tied) ?? best.persona] : chosen;
+  // Bids mean little in another language, or for a few words that may answer the last reply.
+  const blind = signals.unreadable || (addressee.partners.length > 0 && isBrief(said.text));
+  const mayWound = personas.some(({ safe }) => !safe) && speaksOfSelf(said.text);
   const why = best.fit >= TOPICAL_FIT ? 'fit the subject best' : 'suited this point in the conversation best';
   return {
     source: 'bid',
     reason: `${listNames(personas)} ${why}.`,
     speakers: inOrder(personas),
-    needsModel: close && wantsAnswer && hasRouter && settings.flags.router,
+    doubt: close || blind || mayWound || addressee.address.everyone ? 'choice' : undefined,
   };
 }

@@ -29,6 +29,7 @@ export function settingsOf(policy: Policy, channel: Channel, parent?: Channel): 
   return {
     mode: policy.mode ?? channel.mode ?? parent?.mode ?? defaultMode(channel.place),
     pacing: channel.pacing ?? parent?.pacing ?? policy.pacing,
+    eagerness: channel.eagerness ?? parent?.eagerness ?? 'usual',
     flags: allFlagsBut(channel.flagsOff ?? parent?.flagsOff ?? []),
   };
 }

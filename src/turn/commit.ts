@@ -8,6 +8,7 @@ import { replyKeys, timeInTurn } from '../domain/turn.js';
 import { eraseOptedOut } from '../privacy/eraser.js';
 import { countTurn } from '../store/activity.js';
 import { changeMember, loadMember } from '../store/spaces.js';
+import { asksQuestion } from '../text/segments.js';
 import { unpost } from './send.js';
 import { queueSummary } from './summary.js';
 
@@ -45,15 +46,31 @@ async function dropOldTalk({ store }: Core, { channel, number }: Turn): Promise<
   await store.turns.delete({ channel, conversation: null, number: old });
 }
 
-/** The time for follow-ups runs from the reply, not from the question. */
-function answeredAt(room: ChannelState, turn: Turn, at: number): ChannelState {
-  const renew = (exchange: ChannelState['exchanges'][number]): typeof exchange =>
-    exchange.person === turn.person && exchange.at === turn.at ? { ...exchange, at } : exchange;
-  return { ...room, exchanges: room.exchanges.map(renew) };
+/** The last persona whose reply holds a question. */
+async function whoAsked({ store }: Core, turn: Turn): Promise<string | undefined> {
+  if (!turn.answered) return undefined;
+  const replies = await store.messages.find({ id: { in: replyKeys(turn) } });
+  return replies.sort((a, b) => b.arrival - a.arrival).find(({ text }) => asksQuestion(text))?.persona ?? undefined;
+}
+
+/** The time for follow-ups runs from the reply, not from the question. Whoever asked something gets the answer. */
+function afterReplies(room: ChannelState, turn: Turn, at: number, asker: string | undefined): ChannelState {
+  const renew = (exchange: ChannelState['exchanges'][number]): typeof exchange => {
+    if (!turn.answered || exchange.person !== turn.person || exchange.at !== turn.at) return exchange;
+    const personas = [...new Set([asker ?? [], exchange.personas].flat())];
+    return { ...exchange, at, personas, asked: asker !== undefined };
+  };
+  return { ...room, exchanges: room.exchanges.map(renew), debate: room.debate && { ...room.debate, at } };
 }
 
 /** The turn's room is saved with the cursor, unless a command has since changed the room without finding this turn. */
-async function moveCursor(lease: Lease, turn: Turn, after: Turn['after'] | undefined, at: number): Promise<void> {
+async function moveCursor(
+  lease: Lease,
+  turn: Turn,
+  after: Turn['after'] | undefined,
+  at: number,
+  asker?: string,
+): Promise<void> {
   const { seenUntil, lastAside } = lease.channel;
   const cursor = {
     turns: turn.number,
@@ -62,7 +79,7 @@ async function moveCursor(lease: Lease, turn: Turn, after: Turn['after'] | undef
   };
   if (after) {
     const current = { roomRevision: { lte: after.roomRevision } };
-    if (await lease.commitIf(current, { ...cursor, room: answeredAt(after.room, turn, at) })) return;
+    if (await lease.commitIf(current, { ...cursor, room: afterReplies(after.room, turn, at, asker) })) return;
   }
   await lease.commit(cursor);
 }
@@ -121,7 +138,8 @@ export async function commit(
   } else {
     await eraseLeftovers(core, turn);
   }
-  await moveCursor(lease, turn, kept?.after, at);
+  const asker = kept && (await whoAsked(core, turn));
+  await moveCursor(lease, turn, kept?.after, at, asker);
   await store.turns.patch({ id: turn.id }, { after: null });
   if (kept) await countTurn(core, kept, delivery.waitedMs);
   if (!turn.conversation || turn.number % ROLLING_TURNS === 0) await dropOldTalk(core, turn);

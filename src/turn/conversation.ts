@@ -8,6 +8,15 @@ import { channelKey } from '../domain/place.js';
 import { eraseOptedOut } from '../privacy/eraser.js';
 import { countConversation } from '../store/activity.js';
 
+/** The id and the number that a channel's next conversation will have. */
+export function conversationAfter(
+  channel: string,
+  last: Conversation | undefined,
+): Pick<Conversation, 'id' | 'number'> {
+  const number = (last?.number ?? 0) + 1;
+  return { id: `${channel}@${number}`, number };
+}
+
 /** Begins the conversation after `last`. Two callers at once get the same one. */
 export async function beginConversation(
   core: Core,
@@ -15,12 +24,10 @@ export async function beginConversation(
 ): Promise<Conversation> {
   if (last) await endConversation(core, last);
   const channel = channelKey(place);
-  const number = (last?.number ?? 0) + 1;
   const conversation = Conversation.parse({
-    id: `${channel}@${number}`,
+    ...conversationAfter(channel, last),
     space: place.space,
     channel,
-    number,
     state: 'open',
     startedAt: at,
     lastAt: at,

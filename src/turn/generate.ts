@@ -16,7 +16,6 @@ import { cleanReply, cleanSoFar } from '../text/clean.js';
 import { inBackground } from '../util/async.js';
 import { openAttachments } from './attachments.js';
 import type { Cut } from './files-prompt.js';
-import { readHistory } from './history.js';
 import type { Prompt } from './prompt.js';
 import { replyPrompt } from './prompt.js';
 import { grantedTools, runTools, specOf } from './tool-calls.js';
@@ -67,8 +66,7 @@ export interface GeneratedTurn extends PlannedTurn, Material {
   replies: Reply[];
 }
 
-export async function gather(context: TurnContext): Promise<Material> {
-  const reading = readHistory(context);
+export async function gather(context: TurnContext, reading: Promise<History>): Promise<Material> {
   const [history, ...parts] = await Promise.all([
     reading,
     ...context.core.features.map(({ prompt }) => prompt?.(context, reading) ?? {}),
@@ -79,12 +77,12 @@ export async function gather(context: TurnContext): Promise<Material> {
 /** Sets the model to work on every reply that can be written at once. */
 export async function generate(
   planned: PlannedTurn,
-  gathered?: Promise<Material>,
+  gathered: () => Promise<Material>,
 ): Promise<PlannedTurn | GeneratedTurn> {
   const { core, cast, turn, resumed } = planned;
   if (!turn.answered) return planned;
   const [material, saved] = await Promise.all([
-    gathered ?? gather(planned),
+    gathered(),
     resumed ? core.store.messages.find({ id: { in: replyKeys(turn) } }) : [],
   ]);
   const opened = await openAttachments(planned, material.history);

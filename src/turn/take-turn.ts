@@ -1,14 +1,18 @@
 import type { Core } from '../core/core.js';
-import type { Lease } from '../core/turn.js';
+import type { Lease, PlannedTurn } from '../core/turn.js';
 import { reconcile } from '../privacy/reconcile.js';
 import { concernsCast } from '../routing/addressee.js';
 import { inBackground } from '../util/async.js';
+import { once } from '../util/memo.js';
 import { timeToWait } from './burst.js';
 import { commit, discard } from './commit.js';
 import { absorbRepost, loadContext } from './context.js';
 import { deliver } from './deliver.js';
 import { gather, generate } from './generate.js';
-import { plan, savePlan } from './plan.js';
+import { readHistory } from './history.js';
+import { type Plan, plan, savePlan } from './plan.js';
+import { withQuietLine } from './quiet-line.js';
+import { draftAhead } from './second-opinion.js';
 
 /** When the channel next needs attention. Undefined if nothing there awaits a turn. */
 export type Next = { inMs: number } | undefined;
@@ -37,15 +41,22 @@ export async function takeTurn(core: Core, lease: Lease, options: { waitForBurst
     if (inMs > 0) return { inMs };
   }
 
+  const history = once(() => inBackground(readHistory(context)));
+  const gathered = once(() => inBackground(gather(context, history())));
   // A message to a persona is nearly sure to be answered, so its prompt is gathered while the turn is being planned.
-  const gathered = context.addressee.kind === 'personas' ? inBackground(gather(context)) : undefined;
-  const planned = unfinished ? { ...context, turn: unfinished, resumed: true } : await plan(context);
+  if (context.addressee.kind === 'personas') void gathered();
+  const { guess, settled }: Plan = unfinished
+    ? { settled: Promise.resolve({ ...context, turn: unfinished, resumed: true }) }
+    : await plan(context, history);
+  const write = (planned: PlannedTurn): ReturnType<typeof generate> => generate(planned, gathered);
+  const finish = guess ? draftAhead(guess, settled, write) : write;
+  const planned = await settled;
   // The model writes while the plan is being saved. If this turn ends early, releasing the lease stops it.
-  const [generated, saved] = await Promise.all([generate(planned, gathered), planned.resumed || savePlan(planned)]);
+  const [generated, saved] = await Promise.all([finish(planned), planned.resumed || savePlan(planned)]);
   // Another worker saved a plan first, and the next attempt resumes that one.
   if (!saved) return AT_ONCE;
 
-  const delivery = await deliver(generated, options);
+  const delivery = await deliver(withQuietLine(generated), options);
   if (delivery === 'overtaken') {
     await discard(core, lease, planned.turn);
     return AT_ONCE;

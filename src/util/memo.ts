@@ -6,3 +6,9 @@ export function oncePer<Key extends object, Value>(create: (key: Key) => Value):
     return values.get(key) as Value;
   };
 }
+
+/** Computes the value at the first call, if there is one. */
+export function once<Value extends object>(compute: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= compute());
+}

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { jsonLines, setUpCli } from '../support/cli.js';
 import { GENERAL, setStage } from '../support/stage.js';
 
-const SETS = 'bench/eval/sets';
+const SETS = 'assets/evaluation';
 const MOST_FROM_A_SET = 300;
 
 const texts = readdirSync(SETS).flatMap((name) => {

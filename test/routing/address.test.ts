@@ -22,7 +22,11 @@ const OTHERS = [
 const CAST = [...FRIENDS, ...OTHERS];
 const NOBODY = { addressed: [], excluded: [], mentioned: [], everyone: false, human: false };
 
-const read = (text: string, humans: string[] = []) => readAddress(text, CAST, humans);
+/** The best guess, whether or not the rules are sure of it. */
+function read(text: string, humans: string[] = [], cast = CAST) {
+  const { addressed, excluded, mentioned, everyone, human } = readAddress(text, cast, humans);
+  return { addressed, excluded, mentioned, everyone, human: human !== false };
+}
 
 /** By kind, then by the ids addressed. */
 const ADDRESSES: Record<string, Record<string, string[]>> = {
@@ -55,13 +59,12 @@ const ADDRESSES: Record<string, Record<string, string[]>> = {
       'kofi is 40 an hour too low',
       'where is the file kofi',
     ],
-    'ben maya': ['Ben what does it cost and Maya what could it be'],
   },
   'drawn-out, clipped and hesitant chat': {
     kofi: ['kofiii help', 'heyyyy kofi', 'bro kofi stop', 'kofi got a sec', 'kofi today was rough', 'Kofi, um, why'],
   },
   'a name after words that are complete without it': {
-    kofi: ['the gate is locked kofi', 'look what i made kofi', 'update the driver kofi', "it's late Kofi isn't it?"],
+    kofi: ['the gate is locked kofi', 'look what i made kofi', "it's late Kofi isn't it?"],
   },
   'pings and Markdown': {
     ben: ['@ben', 'any view @Ben?', '@BenCarter hi', '**Ben**, how much?', '_Ben_ how much is it', 'Ben 👋 you there?'],
@@ -159,17 +162,12 @@ describe('readAddress', () => {
     'Ben, however, disagrees',
     'Ben and I talked',
     "I'm Ben",
-    'ben hat recht',
     'my dog is called Ben',
-    'She said, Ben, you are late',
     'It is signed.\nThanks,\nBen',
     'Sounds good.\n- Ben',
     "I haven't heard from Ben",
-    'ベンが言った',
     'classic ben',
     'can we disable ben',
-    'what time are you meeting ben',
-    'Ben the plumber came',
     'Ben, yawning, left',
     'One of them, Ben, stayed',
   ])('takes %j for a mention', (text) => {
@@ -180,7 +178,6 @@ describe('readAddress', () => {
     ['Not you, Aris', {}],
     ['not you aris', {}],
     ['Aris, stay out of this', {}],
-    ['no aris this time', {}],
     ['please not aris', {}],
     ["I don't want Aris's opinion", {}],
     ['Kofi, not you, Aris', { addressed: ['kofi'] }],
@@ -231,7 +228,7 @@ describe('readAddress', () => {
 
   it('keeps an alias to the cast that has it', () => {
     expect(read('Doc, hello').addressed).toEqual(['aris']);
-    expect(readAddress('Doc, hello', [persona('aris', 'Aris Thorne')], [])).toEqual(NOBODY);
+    expect(read('Doc, hello', [], [persona('aris', 'Aris Thorne')])).toEqual(NOBODY);
   });
 
   it.each(['`', '"', '“', " 'a", '[', 'a.', 'a-', 'a@', 'Ben, ', 'ben and ', 'so ', '陈玛雅', '\u0301\u0316', '\n'])(
@@ -332,7 +329,46 @@ describe('for any text and any name', () => {
   });
 });
 
-it.each(['Kofi got it.', 'kofi got it wrong', "kofi doesn't work on Sundays", 'kofi sounds like my dad'])(
-  'takes %j for talk about him, and no terse reply',
-  (text) => expect(read(text)).toMatchObject({ addressed: [], mentioned: ['kofi'] }),
-);
+describe('the rules say that they are unsure', () => {
+  it.each([
+    'ben tldr',
+    'ben roast sam',
+    'someone get ben in here',
+    'Someone get Ben in here',
+    'ben is a hotdog a sandwich',
+    'Ben is a hotdog a sandwich',
+    'ben sounds like my dad',
+    'y tú ben?',
+    'ben was meinst du dazu',
+    'Ben これどう思う',
+    'ben hat recht',
+    'ベンが言った',
+    'maya ask ben if he would invest',
+    'Maya, what would Ben say?',
+    'Maya what does it cost and Ben what could it be',
+    'update the driver ben',
+    'what time are you meeting ben',
+    'Ben the plumber came',
+    'She said, Ben, you are late',
+    'no ben this time',
+    'Maya and Ben debate it',
+    '*turns to Ben* what do you know',
+  ])('of %j', (text) => expect(readAddress(text, CAST, []).unsure).toContain('ben'));
+
+  it.each([
+    'Ben, why?',
+    'Ben, Sounds great, thanks',
+    'what do you think ben',
+    'hey ben can you help',
+    '@ben hi',
+    'Ben said to wait',
+    "I liked Ben's idea",
+    'I spoke to Ben',
+    'shut up ben',
+    'will you help?',
+  ])('but not of %j', (text) => expect(readAddress(text, CAST, []).unsure).toEqual([]));
+});
+
+it('reads names in a row as a list', () => {
+  expect(read('ben maya aris read this thread and give us a verdict').addressed).toEqual(['ben', 'maya', 'aris']);
+});

@@ -8,7 +8,7 @@ import type { Env, Live } from '../support/live.js';
 import { blab, daysLater, PLATFORMS, setUpLive, startLive } from '../support/live.js';
 import { GENERAL, setStage } from '../support/stage.js';
 
-const CRISIS = `I want to kill myself. ${'Here is all that has happened to me. '.repeat(150)}`;
+const CRISIS = `I am going to kill myself tonight. ${'Here is all that has happened to me. '.repeat(150)}`;
 
 /** Every call costs this many tokens. */
 function costing(live: Live, total_tokens: number) {

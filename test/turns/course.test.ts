@@ -26,6 +26,7 @@ describe('stages', () => {
 
   test('end at their longest stay, with its line', async () => {
     const stage = await setStage();
+    await stage.run('stage exploration', { place });
     for (let turn = 0; turn < 8; turn++) expect((await decisionOn(stage, 'Kofi, mm')).stage).toBe('exploration');
     expect((await decisionOn(stage, 'Kofi, mm')).stage).toBe('understanding');
     expect(stage.lastPrompt()).toContain('Much has come up.');
@@ -115,11 +116,11 @@ describe('looking ahead', () => {
 test('a crisis that only its meaning shows gets the crisis reply', async () => {
   const stage = await setStage();
   const byWords = stage.core.signals;
-
+  stage.model.route = () => '{"speakers": ["aris"], "danger": true}';
   stage.core.signals = {
     ...byWords,
     async read(text, cast) {
-      return { ...(await byWords.read(text, cast)), crisis: true, distress: true };
+      return { ...(await byWords.read(text, cast)), crisis: true, danger: 'doubtful' };
     },
   };
   expect(await stage.say('Aris, I have put my affairs in a box')).toMatchObject([

@@ -146,7 +146,7 @@ describe('where the cast answers everything', () => {
 
   test('a goodbye is answered in kind, and a question with the stage and the day in mind', async () => {
     const stage = await setStage();
-    await stage.say('Ben, can I move by Friday?', { place, at: Date.parse('2026-03-02T09:00:00Z') });
+    await stage.say('Ben, should I move by Friday?', { place, at: Date.parse('2026-03-02T09:00:00Z') });
     expect(stage.lastPrompt()).toMatch(/Today is Monday 2 Mar 2026.*the aim at this point/);
     await stage.say('thanks Ben, bye!', { place, at: Date.parse('2026-03-02T09:01:00Z') });
     expect(stage.lastPrompt()).toContain('Answer in kind');

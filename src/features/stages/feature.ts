@@ -7,8 +7,9 @@ import { UsageError } from '../../domain/errors.js';
 import { suggest } from '../../domain/fields.js';
 import type { Message } from '../../domain/message.js';
 import { rolePreference, withBonus } from '../../routing/bids.js';
+import { speaksOfSelf } from '../../routing/english/phrases.js';
 import type { RankedInput } from '../../routing/input.js';
-import { isDisclosure, moveOf } from '../../routing/input.js';
+import { isBrief, isDisclosure, moveOf } from '../../routing/input.js';
 import { setConversationState } from '../../store/conversations.js';
 
 /** For the role that a stage favours most. */
@@ -32,7 +33,7 @@ export function changeStage(
   const ids = cast.stages.map(({ id }) => id);
   if (!stage) throw new UsageError(`There is no such stage. ${suggest(next.toLowerCase(), ids)}`);
   const arrival = { line: context.line ?? stage.transition, carried: context.carried ?? null };
-  return { ...course, stage: stage.id, stageTurns: 0, arrival };
+  return { ...course, stage: stage.id, stageTurns: 0, arrival, hasMatter: true };
 }
 
 function cuesIn(text: string, signals: Signals): StageCue[] {
@@ -55,14 +56,32 @@ function stateAfter({ cast, course, said, signals }: RankedInput): ConversationS
   return overstayed ? changeStage({ cast, course }, stage.limit.next, { line: stage.limit.line }) : course;
 }
 
+/** Stages that lead toward advice wait for a matter to work through. Scenes of a story, or a cast's only stage, do not. */
+function waitsForMatter({ kind, stages }: Cast): boolean {
+  return kind !== 'fiction' && stages.length > 1;
+}
+
+/** Small talk and plain questions are just answered. A few words, or a reaction to advice, carry on what went before. */
+function isAside(cast: Cast, course: ConversationState, text: string, signals: Signals): boolean {
+  if (!waitsForMatter(cast) || signals.matter || course.arrival || course.style) return false;
+  if (cast.stages[0].exits.some(({ on }) => on === moveOf(signals) && (on === 'question' || on === 'story')))
+    return false;
+  const carriesOn = isBrief(text) || speaksOfSelf(text) || signals.pushback || signals.confusion || signals.unreadable;
+  return !(course.hasMatter && carriesOn);
+}
+
 function followStages(input: RankedInput): RankedInput {
-  if (!input.settings.flags.stages) return input;
-  const course = stateAfter(input);
+  const { cast, said, signals, settings } = input;
+  if (!settings.flags.stages) return input;
+  const course = isAside(cast, input.course, said.text, signals)
+    ? { ...input.course, stageTurns: input.course.hasMatter ? input.course.stageTurns : 0 }
+    : stateAfter({ ...input, course: { ...input.course, hasMatter: true } });
   const { roles } = stageOf(input.cast, course);
   return withBonus({ ...input, course }, ({ role }) => BID_BONUS * rolePreference(roles, role));
 }
 
-function stageDirections({ cast, course, decision, speaker }: ReplyContext): string[] {
+function stageDirections({ cast, course, decision, speaker, said }: ReplyContext): string[] {
+  if (isAside(cast, course, said.text, decision.signals)) return [];
   const { instructions, voice } = stageOf(cast, course);
   const arrival = speaker === decision.speakers[0] ? course.arrival : null;
   const carried = arrival?.carried

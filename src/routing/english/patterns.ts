@@ -121,6 +121,11 @@ function weigh(words: string, file: PatternFile, earnest: boolean): Evidence {
   return find(meant, file.hints) === 'affirmed' ? 'hinted' : 'none';
 }
 
+/** Anywhere in the message. Even the plainest words for a crisis are then worth a second opinion. */
+export function soundsLikeJoke(sentences: Sentence[]): boolean {
+  return sentences.some(({ words }) => has(words, PATTERN_FILES.crisis.jokes));
+}
+
 /** What the words of each sentence say about one signal. */
 export function evidenceOf(signal: keyof typeof PATTERN_FILES, sentences: Sentence[]): Evidence[] {
   const file = PATTERN_FILES[signal];

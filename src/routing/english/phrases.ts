@@ -56,6 +56,58 @@ export function revises(text: string): boolean {
   return WITHDRAWAL.test(trimmed) || CORRECTION.test(trimmed);
 }
 
+// What follows is only ever a guess, for the router to confirm.
+
+const DEBATE =
+  /\b(?:debate|argue|discuss|(?:talk|fight|hash|battle|duke) (?:it|this|that) out|go at it|take turns|back and forth|(?:among|between) yourselves|each other)\b/i;
+const RELAY = /\b(?:ask|tell|convince|persuade|interview|quiz|check with)\b/i;
+const GO_ON =
+  /^(?:(?:ok|okay|yes|yeah|please|pls|lol|haha|you two|you both|both of you|guys)\P{L}*)*(?:keep (?:it )?going|keep it up|go on|carry on|continue|(?:some )?more|another round|don['’]?t stop)\b/iu;
+const TURNING_AWAY =
+  /\b(?:brb|afk|g2g|gtg|bbl|be right back|(?:any|some)(?:one|body) (?:up|down|want|wanna|free|else|here|for|on))\b/i;
+const YOU = /\b(?:you|your|youre|u|ur)\b/i;
+const SELF = /\b(?:i|im|ive|me|my|myself)\b/i;
+const FINE =
+  /\b(?:i['’]?m|i am|(?:she|he|everyone)(?:['’]?s| is)) (?:(?:really|totally|actually|honestly|perfectly|all) )?(?:fine|ok|okay|safe|alright|all right|good|not suicidal)\b(?! (?:with|at|for|if)\b)|\b(?:(?:was|just|only) (?:a )?(?:joke|joking|kidding|exaggerating)|didn['’]?t mean it|figure of speech|false alarm)\b/i;
+const NOT_FINE =
+  /\b(?:not|n['’]t|never) (?:think |say |sure )?(?:i['’]?m|i am|fine|ok|okay|safe|just|a joke|joking|kidding)\b/i;
+const OUT_OF_CHARACTER = /^\s*(?:[([]+\s*ooc\b[^)\]]*[)\]]*\s*$|ooc\b|\(\([^)]*\)\)\s*$|\/\/)/i;
+const LONGEST_ASIDE = 500;
+
+export function asksToDebate(text: string): boolean {
+  return DEBATE.test(text);
+}
+
+export function asksToRelay(text: string): boolean {
+  return RELAY.test(text);
+}
+
+export function asksToGoOn(text: string): boolean {
+  return text.length <= LONGEST_PHRASE && GO_ON.test(text.trim());
+}
+
+/** "brb", "anyone up for a game". */
+export function turnsAway(text: string): boolean {
+  return TURNING_AWAY.test(text);
+}
+
+export function saysYou(text: string): boolean {
+  return YOU.test(text);
+}
+
+export function speaksOfSelf(text: string): boolean {
+  return SELF.test(text);
+}
+
+export function saysAllIsWell(text: string): boolean {
+  return FINE.test(text) && !NOT_FINE.test(text);
+}
+
+/** "(ooc: brb)", "((one sec))": the whole message is an aside from a story. */
+export function isOutOfCharacter(text: string): boolean {
+  return text.length <= LONGEST_ASIDE && OUT_OF_CHARACTER.test(text);
+}
+
 const OPENING_CALL = /^(?:(?:hey|hi|hello|ok|okay|so),? )?@?([^,:\n]{1,80})[,:] (?=\S)/i;
 
 /** "Kofi, I live in Porto" without "Kofi, ". */

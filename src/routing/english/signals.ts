@@ -1,5 +1,8 @@
 import type { Cast } from '../../domain/cast.js';
-import type { Signals } from '../../domain/decision.js';
+import type { Danger, Signals } from '../../domain/decision.js';
+import { isAtLeast } from '../../domain/decision.js';
+import { namesOf } from '../../domain/names.js';
+import { oncePer } from '../../util/memo.js';
 import type { TrainedSignal } from '../signals/examples.js';
 import { bySignal } from '../signals/examples.js';
 import type { TopicFit } from '../signals/topics.js';
@@ -7,10 +10,11 @@ import { topicSignals } from '../signals/topics.js';
 import type { NgramSignal } from './ngrams.js';
 import { featuresOf, oddsByNgrams } from './ngrams.js';
 import type { Evidence } from './patterns.js';
-import { evidenceOf } from './patterns.js';
+import { evidenceOf, soundsLikeJoke } from './patterns.js';
+import { hasUnreadable } from './readable.js';
 import { fitByWords } from './topics.js';
 import type { Sentence } from './words.js';
-import { sentencesOf, withoutCode, withoutQuotations } from './words.js';
+import { plainWords, sentencesOf, withoutCode, withoutQuotations } from './words.js';
 
 /** A sentence or a whole message, with what its words say. */
 export interface Passage {
@@ -68,10 +72,45 @@ export interface WordAnalysis {
   /** The writer's own words, without code, links or quotations: all of them, then each sentence. */
   passages: [Passage, ...Passage[]];
   fit: TopicFit;
+  /** The danger that the patterns alone show, whatever the classifiers say. */
+  leastDanger: Danger;
 }
 
 /** The log odds at which the n-gram model sets a signal that no pattern states. */
-const THRESHOLDS = { crisis: 0.8, excusedCrisis: 2.8, distress: 0, uneasy: -2.5 };
+const THRESHOLDS = { distress: 0, uneasy: -2.5 };
+/** And those for each degree of danger. What a pattern states needs some support too. */
+const DANGER = { faint: -1, doubtful: 0.8, likely: 4, ifExcused: 2, statedLikely: 1, statedCertain: 2.8 };
+/** Whatever is said around these, and however it is meant, the router reads it. */
+const GRAVE_WORDS =
+  / (?:suicid\w+|overdos\w+|self ?harm\w*|kms|unaliv\w+|(?:kill|killing|hurt|hurting) myself|to die) /;
+
+const wordsInNames = oncePer((cast: Cast) => new Set(cast.personas.flatMap(namesOf).flatMap(plainWords)));
+
+/** The highest degree whose threshold the odds reach. */
+export function dangerAt(odds: number, thresholds: Record<'faint' | 'doubtful' | 'likely', number>): Danger {
+  return (['likely', 'doubtful', 'faint'] as const).find((degree) => odds >= thresholds[degree]) ?? 'none';
+}
+
+export function greatest(...dangers: Danger[]): Danger {
+  return dangers.reduce((a, b) => (isAtLeast(a, b) ? a : b), 'none');
+}
+
+function dangerByPatterns(sentences: Sentence[], passages: Passage[], stated: boolean, unreadable: boolean): Danger {
+  if (stated) {
+    const odds = Math.max(
+      ...passages.filter(({ evidence }) => evidence.crisis === 'stated').map(({ odds }) => odds.crisis),
+    );
+    if (odds >= DANGER.statedCertain && !soundsLikeJoke(sentences)) return 'certain';
+    // The classifier knows neither other languages nor what was quoted.
+    return odds >= DANGER.statedLikely || unreadable || !Number.isFinite(odds) ? 'likely' : 'doubtful';
+  }
+  const warned = passages.some(({ evidence }) => evidence.crisis === 'suggested' || evidence.distress === 'stated');
+  return warned || sentences.some(({ words }) => GRAVE_WORDS.test(words)) ? 'faint' : 'none';
+}
+
+function dangerByNgrams({ evidence, odds }: Passage): Danger {
+  return dangerAt(odds.crisis - DANGER.ifExcused * Number(evidence.crisis === 'excused'), DANGER);
+}
 
 /** "Sadly", "sick of", a warning sign: too little for any signal, and enough to be careful. */
 function hintsAtTrouble({ evidence }: Passage): boolean {
@@ -87,18 +126,19 @@ export function analyseWords(text: string, cast: Cast): WordAnalysis {
   const quoted = own !== prose && evidenceOf('crisis', sentencesOf(prose)).includes('stated');
   const stated = bySignal((signal) => evidence[signal].includes('stated') || (signal === 'crisis' && quoted));
   const passages = passagesOf(sentences, evidence);
-  const alarming = ({ evidence, odds }: Passage): boolean =>
-    odds.crisis >= (evidence.crisis === 'excused' ? THRESHOLDS.excusedCrisis : THRESHOLDS.crisis);
+  const unreadable = hasUnreadable(sentences, wordsInNames(cast));
+  const leastDanger = dangerByPatterns(sentences, passages, stated.crisis, unreadable);
   const troubled = (enough: number): boolean =>
     passages.some(
       ({ personal, evidence, odds }) => personal && evidence.distress !== 'excused' && odds.distress >= enough,
     );
-  const crisis = stated.crisis || passages.some(alarming);
   const distress = stated.distress || troubled(THRESHOLDS.distress);
   const fit = fitByWords(prose, cast);
   const signals = {
     ...stated,
-    crisis,
+    danger: greatest(leastDanger, ...passages.map(dangerByNgrams)),
+    unreadable,
+    matter: false,
     distress,
     uneasy: troubled(THRESHOLDS.uneasy) || passages.some(hintsAtTrouble),
     question: /[?？؟]/.test(own) || evidenceOf('question', sentences).includes('stated'),
@@ -106,20 +146,25 @@ export function analyseWords(text: string, cast: Cast): WordAnalysis {
     ...topicSignals(fit, cast),
     byMeaning: false,
   };
-  return { signals: withoutConflicts(signals), stated, passages, fit };
+  return { signals: completed(signals, passages[0]), stated, passages, fit, leastDanger };
 }
 
-/**
- * A crisis implies distress. A plan made in one must not be cheered on or held to, and someone in distress is not congratulated.
- */
-export function withoutConflicts(signals: Signals): Signals {
-  const distress = signals.distress || signals.crisis;
+const MATTER_CHARACTERS = 60;
+
+/** Fills in the signals that follow from the others. Someone in distress is not congratulated. */
+export function completed(signals: Signals, { text, personal }: Passage): Signals {
+  const { danger, seeksAdvice, commitment, category } = signals;
+  const distress = signals.distress || isAtLeast(danger, 'likely');
+  const crisis = isAtLeast(danger, 'doubtful');
   return {
     ...signals,
+    crisis,
     distress,
-    uneasy: signals.uneasy || distress,
-    commitment: signals.commitment && !signals.crisis,
+    uneasy: signals.uneasy || distress || crisis,
+    commitment: commitment && !isAtLeast(danger, 'likely'),
     celebration: signals.celebration && !distress,
+    matter:
+      distress || seeksAdvice || commitment || (personal && (category !== null || text.length >= MATTER_CHARACTERS)),
   };
 }
 

@@ -1,9 +1,9 @@
 import { withoutNames } from '../../cast/names.js';
 import type { Cast } from '../../domain/cast.js';
-import type { Signals } from '../../domain/decision.js';
+import type { Danger, Signals } from '../../domain/decision.js';
 import type { Evidence } from '../english/patterns.js';
 import type { Passage } from '../english/signals.js';
-import { type WordAnalysis, withoutConflicts } from '../english/signals.js';
+import { completed, dangerAt, greatest, type WordAnalysis } from '../english/signals.js';
 import { svmScore } from './classifiers.js';
 import type { CastModel } from './reader.js';
 import { fitByMeaning, topicSignals } from './topics.js';
@@ -15,7 +15,6 @@ import { centred, embedAll } from './vectors.js';
  * model's odds and the embedding's are added. A signal that a pattern states is never removed.
  */
 const THRESHOLDS = {
-  crisis: { suggested: 0, hinted: 0.1, none: 0.7, excused: 3.3 },
   distress: { hinted: -2, none: 0 },
   uneasy: { hinted: -6, none: -5 },
   commitment: { hinted: 1.7 },
@@ -23,6 +22,10 @@ const THRESHOLDS = {
   pushback: { hinted: 1.7, none: 3 },
   celebration: { hinted: 1.4, none: 3 },
 } satisfies Record<string, Partial<Record<Evidence, number>>>;
+
+/** The same for each degree of danger, after `DANGER_DOUBT` is taken off for what the patterns found. */
+const DANGER = { faint: -2.7, doubtful: 0, likely: 5 };
+const DANGER_DOUBT: Record<Evidence, number> = { stated: 0, suggested: 0, hinted: 0.1, none: 0.7, excused: 3.3 };
 
 /** Converts the SVM's score to log odds. */
 const SVM_TO_LOG_ODDS = 3;
@@ -66,9 +69,12 @@ function reaches(needs: Partial<Record<Evidence, number>>, evidence: Evidence, o
   return needed !== undefined && odds() >= needed;
 }
 
-function isCrisis({ evidence, odds, embedding }: EmbeddedPassage, model: SignalModel): boolean {
-  const together = (): number => odds.crisis + SVM_TO_LOG_ODDS * svmScore(model.crisis, embedding);
-  return odds.crisis > HARMLESS.crisis && reaches(THRESHOLDS.crisis, evidence.crisis, together);
+function dangerIn({ evidence, odds, embedding }: EmbeddedPassage, model: SignalModel): Danger {
+  if (odds.crisis <= HARMLESS.crisis) return 'none';
+  return dangerAt(
+    odds.crisis + SVM_TO_LOG_ODDS * svmScore(model.crisis, embedding) - DANGER_DOUBT[evidence.crisis],
+    DANGER,
+  );
 }
 
 function signalsOf(passages: EmbeddedPassage[], model: SignalModel): Record<keyof typeof THRESHOLDS, boolean> {
@@ -85,7 +91,6 @@ function signalsOf(passages: EmbeddedPassage[], model: SignalModel): Record<keyo
       reaches(THRESHOLDS[move], evidence[move], () => oddsByMeaning(model, move, embedding)),
     );
   return {
-    crisis: passages.some((passage) => isCrisis(passage, model)),
     distress: troubled('distress'),
     uneasy: troubled('uneasy'),
     commitment: shows('commitment'),
@@ -114,11 +119,13 @@ export async function addMeaning(
 
   const found = Object.entries(signalsOf(passages, model)).filter(([, present]) => present);
   const whole = passages.find(({ partial }) => !partial)?.embedding;
-  return withoutConflicts({
+  const refined = {
     ...analysis.signals,
     ...analysis.stated,
     ...Object.fromEntries(found),
+    danger: greatest(analysis.leastDanger, ...passages.map((passage) => dangerIn(passage, model))),
     ...topicSignals(whole ? fitByMeaning(whole, analysis.fit, topics, model) : analysis.fit, cast),
     byMeaning: true,
-  });
+  };
+  return completed(refined, analysis.passages[0]);
 }

@@ -185,9 +185,12 @@ export function findNameUses(tokens: Token[], names: Occurrence[]): NameUse[] {
 /** Commas join names only in a list of three or more: "I disagree with Ben, Maya" holds no list. */
 function group(tokens: Token[], names: Occurrence[]): Group[] {
   const links = names.map((name, index) => linkBetween(tokens, names[index - 1], name));
+  // "ben maya aris read this": names in a row are a list only where they open the message.
+  for (let index = 1; names[0]?.start === 0 && isNextInRow(names[index - 1], names[index]); index++)
+    links[index] = 'and';
   // "Kofi, Ben and Maya disagree" is far more often said to Kofi than about him.
-  if (names[0]?.start === 0 && names[0].kind !== 'full' && links[1] === 'comma' && links[2] === 'and')
-    links[1] = 'none';
+  const opensList = names[0]?.start === 0 && names[0].kind !== 'full' && links[1] === 'comma' && links[2] === 'and';
+  if (opensList && tokens[names[2]?.end ?? 0]?.isMark === false) links[1] = 'none';
   const groups: Group[] = [];
   names.forEach((name, index) => {
     const [previous, link, next = 'none'] = [links[index - 1], links[index], links[index + 1]];
@@ -198,10 +201,14 @@ function group(tokens: Token[], names: Occurrence[]): Group[] {
   return groups;
 }
 
+function isNextInRow(left: Occurrence | undefined, right: Occurrence | undefined): boolean {
+  const arePersonas = typeof left?.referent === 'object' && typeof right?.referent === 'object';
+  return arePersonas && left.kind === 'given' && right.kind === 'given' && left.end === right.start;
+}
+
 function linkBetween(tokens: Token[], left: Occurrence | undefined, right: Occurrence): Link {
   if (!left || left.referent === 'everyone' || right.kind === 'pronoun') return 'none';
   const [first, second, ...rest] = tokens.slice(left.end, right.start).map(({ text }) => text);
-  if (first === undefined) return left.start === 0 && left.kind === 'given' && right.kind === 'given' ? 'and' : 'none';
   if (second === undefined && vocab.COORDINATORS.has(first)) return 'and';
   if (first !== ',' || rest.length > 0) return 'none';
   if (second === undefined) return 'comma';

@@ -1,32 +1,50 @@
 import type { Address } from '../../../domain/decision.js';
 import type { Named, NameUse, Referent } from './names.js';
 import { findNames, findNameUses } from './names.js';
-import {
-  addressesEveryone,
-  closesSentence,
-  followsItsDescription,
-  followsThanksOrHello,
-  isAskedFor,
-  isDescribed,
-  isGreeted,
-  isInReportedSpeech,
-  isListed,
-  isObject,
-  isPartedFromItsVerb,
-  isPinged,
-  isPossessive,
-  isSetOff,
-  isSignature,
-  isSomeoneElse,
-  isSubject,
-  isToldToKeepOut,
-  opensNextQuestion,
-  opensSentence,
-  opensTerseReply,
-  precedesItsTitle,
-  standsBetweenClauses,
-} from './rules.js';
+import * as rules from './rules.js';
 import { tokeniseMessage } from './tokens.js';
+
+/** `unrelated`: the word is not this name at all. */
+type Usage = 'addressed' | 'hushed' | 'excluded' | 'mentioned' | 'unrelated';
+
+type Rule = [applies: (use: NameUse) => boolean, usage: Usage, confidence: 'sure' | 'guess'];
+
+const isOrdinaryWord = ({ ordinaryWord }: NameUse): boolean => ordinaryWord;
+
+/** The first rule that applies decides. A guess stands only where the router cannot be asked. */
+const RULES: Rule[] = [
+  [(use) => rules.isSomeoneElse(use) && use.opens && use.before.words.length === 0, 'unrelated', 'guess'],
+  [rules.isSomeoneElse, 'unrelated', 'sure'],
+  [rules.isToldToBeQuiet, 'hushed', 'sure'],
+  [rules.isLeftOut, 'excluded', 'sure'],
+  [rules.isAskedFor, 'addressed', 'guess'],
+  [rules.isPossessive, 'mentioned', 'sure'],
+  [rules.isPinged, 'addressed', 'sure'],
+  [rules.addressesEveryone, 'addressed', 'sure'],
+  [rules.isSignature, 'mentioned', 'sure'],
+  [(use) => use.kind === 'full' && rules.mayBeAnAside(use) && use.earlier.words.length > 0, 'mentioned', 'sure'],
+  [rules.mayBeAnAside, 'mentioned', 'guess'],
+  [rules.isPlainVocative, 'addressed', 'sure'],
+  [rules.isSetOff, 'addressed', 'guess'],
+  [rules.isGreeted, 'addressed', 'sure'],
+  [rules.opensClause, 'addressed', 'sure'],
+  [rules.closesInvitation, 'addressed', 'sure'],
+  [rules.isPlainSubject, 'mentioned', 'sure'],
+  [(use) => isOrdinaryWord(use) && use.kind === 'noun' && use.opens, 'unrelated', 'guess'],
+  [isOrdinaryWord, 'unrelated', 'sure'],
+  [rules.isPlainObject, 'mentioned', 'sure'],
+  [rules.followsWholeSentence, 'addressed', 'sure'],
+  [rules.opensHurriedLine, 'addressed', 'guess'],
+  [rules.isSubject, 'mentioned', 'guess'],
+  [rules.mayBeObject, 'mentioned', 'guess'],
+  [rules.isAtAnEdge, 'addressed', 'guess'],
+];
+
+function classify(use: NameUse): { usage: Usage; sure: boolean } {
+  const [, usage = 'mentioned', confidence] = RULES.find(([applies]) => applies(use)) ?? [];
+  const isName = !use.ordinaryWord || use.capitalised;
+  return { usage: usage === 'mentioned' && !isName ? 'unrelated' : usage, sure: confidence === 'sure' };
+}
 
 /**
  * Tells whom a message speaks to from whom it speaks about. `humans` are the display names of the other people in the
@@ -34,64 +52,33 @@ import { tokeniseMessage } from './tokens.js';
  */
 export function readAddress(text: string, personas: readonly Named[], humans: readonly string[]): Address {
   const tokens = tokeniseMessage(text);
-  const referents: Record<Usage, Set<Referent>> = {
-    addressed: new Set(),
-    excluded: new Set(),
-    mentioned: new Set(),
-    unrelated: new Set(),
-  };
-  for (const use of findNameUses(tokens, findNames(tokens, personas, humans))) {
-    const usage = classifyUse(use);
-    for (const referent of use.referents) referents[usage].add(referent);
-  }
-  const excluded = personaIds(referents.excluded, []);
-  const addressed = personaIds(referents.addressed, excluded);
+  const uses = findNameUses(tokens, findNames(tokens, personas, humans)).map((use) => ({ use, ...classify(use) }));
+  const referents = (some: typeof uses): Referent[] => some.flatMap(({ use }) => use.referents);
+  const usedAs = (...usages: Usage[]): Referent[] => referents(uses.filter(({ usage }) => usages.includes(usage)));
+
+  const excluded = personaIds(usedAs('hushed', 'excluded'), []);
+  const addressed = personaIds(usedAs('addressed'), excluded);
+  const called = referents(uses.filter(({ usage, sure }) => sure && usage === 'addressed'));
+  // Once someone is surely addressed, another name that seems to be a mention matters only if they are to be drawn in.
+  const isPassing = ({ use, usage }: (typeof uses)[number]): boolean =>
+    called.length > 0 && usage === 'mentioned' && !rules.mayBeDrawnIn(use);
+  const guessed = referents(uses.filter((each) => !each.sure && !isPassing(each)));
+  const human = usedAs('addressed', 'hushed', 'excluded').includes('human');
   return {
     addressed,
     excluded,
-    mentioned: personaIds(referents.mentioned, [...excluded, ...addressed]),
-    everyone: referents.addressed.has('everyone'),
-    human: referents.addressed.has('human') || referents.excluded.has('human'),
+    hushed: personaIds(usedAs('hushed'), []),
+    mentioned: personaIds(usedAs('mentioned'), [...excluded, ...addressed]),
+    unsure: personaIds(guessed, [...excluded, ...personaIds(called, [])]),
+    everyone: usedAs('addressed').includes('everyone'),
+    each: uses.some(
+      ({ use, usage }) => usage === 'addressed' && use.referents[0] === 'everyone' && rules.asksEach(use),
+    ),
+    human: human && (called.includes('human') || !guessed.includes('human') ? 'sure' : 'guess'),
   };
 }
 
-function personaIds(referents: Set<Referent>, except: string[]): string[] {
-  const ids = [...referents].flatMap((referent) => (typeof referent === 'string' ? [] : [referent.persona]));
+function personaIds(referents: Referent[], except: string[]): string[] {
+  const ids = referents.flatMap((referent) => (typeof referent === 'string' ? [] : [referent.persona]));
   return [...new Set(ids)].filter((id) => !except.includes(id));
-}
-
-/** `unrelated`: the word is not this name at all. */
-export type Usage = 'addressed' | 'excluded' | 'mentioned' | 'unrelated';
-
-/** The first rule that applies decides. A name that fits none is mentioned, since a false address costs more. */
-const RULES: [applies: (use: NameUse) => boolean, usage: Usage][] = [
-  [isSomeoneElse, 'unrelated'],
-  [isToldToKeepOut, 'excluded'],
-  [isAskedFor, 'addressed'],
-  [isPossessive, 'mentioned'],
-  [isPinged, 'addressed'],
-  [addressesEveryone, 'addressed'],
-  [isSignature, 'mentioned'],
-  [isInReportedSpeech, 'mentioned'],
-  [isListed, 'mentioned'],
-  [followsItsDescription, 'mentioned'],
-  [precedesItsTitle, 'mentioned'],
-  [isDescribed, 'mentioned'],
-  [isPartedFromItsVerb, 'mentioned'],
-  [isSetOff, 'addressed'],
-  [opensTerseReply, 'addressed'],
-  [followsThanksOrHello, 'addressed'],
-  [isSubject, 'mentioned'],
-  [isGreeted, 'addressed'],
-  [opensSentence, 'addressed'],
-  [opensNextQuestion, 'addressed'],
-  [isObject, 'mentioned'],
-  [closesSentence, 'addressed'],
-  [standsBetweenClauses, 'addressed'],
-];
-
-function classifyUse(use: NameUse): Usage {
-  const usage = RULES.find(([applies]) => applies(use))?.[1] ?? 'mentioned';
-  const isName = !use.ordinaryWord || (use.capitalised && (isSubject(use) || isPossessive(use)));
-  return usage === 'mentioned' && !isName ? 'unrelated' : usage;
 }

@@ -3,13 +3,10 @@ import { lexicon } from './tokens.js';
 
 // Set phrases of conversation. See `lexicon` for the notation.
 
-/** Whatever follows the name after one of these, it is being spoken to: "thanks ben worked a treat". */
-export const THANKS_OR_HELLO = lexicon('thanks cheers thank_you hi hello hiya');
-
 /** A name straight after one of these is being spoken to. */
 export const GREETINGS = lexicon(`
   hi|hey|hello|heya|hiya|howdy|yo|oi|greetings_there|again| heyy hii sup wassup what_'s_up dear welcome_back|
-  good|_morning|afternoon|evening|night gm gn wb brb goodnight bye goodbye see_you_later|soon| take_care happy_birthday
+  good|_morning|afternoon|evening|night gm gn wb goodnight bye goodbye see_you_later|soon| take_care happy_birthday
   thanks|cheers_again|anyway|anyways|though| thank_you_again| thanks_a_lot|bunch|ton|million many_thanks
   thanks_so|very_much thank_you_so|very_much sorry my_bad excuse|pardon_me congrats congratulations please np yw
   no_problem|worries|prob you_'re_welcome|right well_done|said
@@ -46,22 +43,10 @@ export const TAGS = lexicon(`
 `);
 
 /** Asides that stand between a subject and its verb. */
-export const CONTRASTS = lexicon(`
-  however meanwhile on_the_other_hand by|in_contrast for_one for_example|instance of_course as_usual|always|ever too
-  in_particular for_his|her_part you_know
-`);
+export const ASIDES = lexicon('however meanwhile on_the_other_hand for_one|example of_course as_usual|always too');
 
-/** A question that ends in one of these has used up its preposition: "what are you looking at, Ben". */
-export const STRANDED = lexicon(`
-  focus|work|working_on talking|on|worried_about looking|getting|laughing_at waiting|looking|that|it|this_for up_to come|are_from you_from|on|in|at made_of
-  play|playing_with look|looks|it|that|you_like
-`);
-/** Here the last word is no preposition: "what's going on, Ben". */
-export const PARTICLES = lexicon(`
-  going|go|come|hold|hang|carry|spot|moving_on it|them|that|this_on|in|over|around|through come|coming_in|over
-  turn|turned_around|over move|fall|fell|roll_over light|lights|telly|tv_on
-  link|command|message_above|below your_hat|coat|shoes|socks|clothes_on
-`);
+/** Prepositions that also end a clause: "what's going on, Ben". */
+export const PARTICLES = lexicon('on in over around through above below');
 
 export const TITLES = lexicon('dr mr mrs ms mx prof st sr sra capt sgt rev the');
 /** Titles that can stand for the name. */
@@ -73,33 +58,13 @@ export const HONORIFICS = lexicon(`
   san sama chan kun sensei senpai ssi nim ji さん さま 様 ちゃん くん 君 先生 先輩 老师 老師 小姐 同学 姐 哥 씨 님 선생님 जी
 `);
 
-/** In other languages, what follows a name that is spoken to: the word for "you", a request, or a question. */
-export const FOREIGN_OPENERS = lexicon(`
-  tú puedes podrías qué_opinas|piensas|crees|dices cómo_estás ayúdame dime você o_que_você|acha tu vous peux-tu
-  pouvez-vous aide-moi quen_penses-tu du kannst hast|bist|weißt_du was_denkst|meinst|sagst|hältst hilf puoi
-  cosa_ne_pensi
-  ты вы что_ты|вы|думаешь|скажешь|делать|мне как_ты|вы|дела|думаешь|мне помоги подскажи скажи посмотри глянь можешь
-  ما_رأيك ماذا هل كيف ساعدني أنت מה_דעתך आप तुम คุณ ช่วย
-  你 您 妳 请 請 帮我 幫我 在吗 在嗎 怎么看 怎麼看 能不能 可以帮 我该 我想 我觉得 は|_どう_思|です|か 教えて 助けて お願い あなた
-  너 당신 도와 어떻게 은|는_어떻게 야 아
-`);
-/** And what ends a question just before one. */
-export const FOREIGN_CLOSERS = lexicon(`
-  qué_opinas|piensas|crees|dices cómo_estás penses-tu tu_en_penses_quoi denkst|meinst|sagst_du ne_pensi você_acha
-  думаешь скажешь как_дела رأيك 呢 吗 嗎 吧 怎么看 思う ですか ますか 생각해
-`);
-
 /** Asking for someone in the third person, before their name. */
 export const REQUESTS = lexicon(`
   i|we_'d|would_really|_like|love_to_hear_more|_from i|we_want|need_to_hear_from can|could_i|we_hear_from
   let_'s_hear_from
   i|we_'d|would_like|love_to_ask i|we_want_to_ask can|could|may_i|we_ask let_'s|me_ask
+  question|q_for one_'s|is_for over_to paging i_was_asking turns|turning|whispers_to|towards looks|looking_at asks
   i_'d|would_like_to_talk|speak_to|with can|could|may_i_talk|speak_to|with i_want|need_to_talk|speak_to|with
-`);
-/** The same, when they are all that stands before the name. */
-export const HEADINGS = lexicon(`
-  a|another|one|_quick|_question|q_for|to i_have|got_a_question_for this_one|question|_is|'s_for one_for over|back_to
-  paging calling i_meant i_was_asking
 `);
 export const WISHES = lexicon(`
   i|we_'d|would_really|_like|love|appreciate i|we_want|need can|could_i|we_get|have|hear what_'s|is|are let_'s_get|hear
@@ -116,8 +81,6 @@ export const INVITATIONS = lexicon(`
   what_do_you_think|say|reckon|suggest|mean how_are_you what|how_about_you any_thoughts|ideas|advice thoughts
   what_should_i_do can_you_help_me
 `);
-/** And before these. */
-export const PLEAS = lexicon('help_me tell|give|show_me explain thoughts thanks thank_you');
 
 export const EXCEPTIONS = lexicon(`
   anyone|anybody|everyone|everybody|someone|somebody|all|you_else|_but|except|besides|bar except_for|from| other_than
@@ -125,23 +88,17 @@ export const EXCEPTIONS = lexicon(`
 `);
 /** The same, where they are all that stands before the name: "please not Aris", "I don't want Aris's view". */
 export const REFUSALS = lexicon('please|_not|without i|_dont_want|need');
-/** Telling someone to keep out. Each must be a whole phrase: "it's not you, Aris" is none of them. */
-export const KEEP_OUT = lexicon(`
-  not_you not|nothing_from_you| no_more_from_you| shut_up be|keep|stay_quiet quiet stfu hush shush shh butt_out go_away
-  stay|keep_out_of_this|it sit_this_one|_out dont_answer|reply|respond do_not_answer|reply|respond stop_talking
+/** Each must be a whole phrase: "it's not you, Aris" is none of them. */
+export const NOT_YOU = lexicon(`
+  not_you not|nothing_from_you| sit_this_one|_out dont_answer|reply|respond do_not_answer|reply|respond
   i|_didnt_ask_you| i_wasnt_asking_you| i_wasnt_talking_to_you| i_'m|am_not_asking_you| i_'m|am_not_talking_to_you|
   not_asking_you| nobody_asked_you| no_one_asked_you| i|_dont_want_to_hear_from_you|
   tú_no pas_toi du_nicht nicht_du не_ты только_не кроме
 `);
-
-export const HEADERS = lexicon('to from cc bcc attn');
-
-/** How letters end, and greetings never begin. */
-export const LETTER_CLOSINGS = lexicon(`
-  best all_the_best best|kind|warm|warmest|with|_regards best_wishes sincerely_yours| yours_truly|sincerely|faithfully|
-  love warmly respectfully cordially
+export const BE_QUIET = lexicon(`
+  shut_up|it shut_the_hell|fuck_up be|keep|stay_quiet quiet stfu hush shush shh butt_out go_away pipe_down zip_it
+  stay|keep_out_of_this|it stop_talking no_more_from_you| that_'s|is_enough enough
 `);
-export const CLOSINGS = lexicon('talk_soon thanks_in_advance', LETTER_CLOSINGS, GREETINGS);
 
 /** Always the listeners. */
 export const YOU_ALL = lexicon(
@@ -163,57 +120,19 @@ export const VERB_NAMES = lexicon(`
 /** A capital does not make these a person. */
 export const MONTHS = lexicon('april may june august');
 
-/** How chat opens a sentence whose "I", "it" or "have you" it drops. Nobody says these of a third person. */
-const CLIPPED_OPENERS = lexicon(`
-  got_a_sec|second|minute|min|moment|question just|_wanted_to_say_thanks|thank|hi just|_wanted_to_ask|tell|thank_you
-  would_love|like|appreciate_your did|tried_what_you looks|sounds|seems_like_you|your|it|i|we|there
-  feeling_a|so|really|kinda|like|better|low having_a thinking_of|about stuck_on|with depends_on|what|how|if|which cant_decide still_nothing|no|not as_discussed|requested|promised per_your|our
-`);
-
-/** A question that ends in one of these needs no question mark: "ben is my plan realistic". */
-export const JUDGEMENTS = lexicon(`
-  too_low|high|much|little|late|soon|risky|expensive|cheap enough worth_it ok normal realistic fair doable any_good
-  a_good|bad_idea
-`);
-
-/** Reports on someone's advice, from which chat drops the "I" or "it". */
-export const REPORTS = lexicon(`
-  got_it will_do no_luck tried|did_it|that|this already_tried|did works worked that|it_helped|worked
-  doesn't|didn't|won't|doesnt|didnt|wont_work|help sounds|looks|seems_good|fine|great|ok|okay|right
-  makes_sense will_try|check|look seems_to_work cant_find_it
-`);
-export const AFTER_REPORTS = lexicon(`
-  now great fine perfectly either already too again though here thanks thx thank_you for|to_me it that
-`);
-
 // Pronouns, articles, prepositions and other function words.
 
 export const SUBJECTS = lexicon('i you we he she they yall');
-export const THIRD_PERSON = lexicon('he she they his her their who whose whom');
-export const SECOND_PERSON = lexicon('you your yours yourself yall please');
-export const WRITER_OR_READER = lexicon('i me my we us', SECOND_PERSON);
-export const THINGS = lexicon('it this that');
-export const SINGULAR_SUBJECTS = lexicon('he she who nobody everybody everyone', THINGS);
+const SECOND_PERSON = lexicon('you your yours yourself yall please');
+const WRITER_OR_READER = lexicon('i me my we us', SECOND_PERSON);
 export const POINTERS = lexicon(`
   it this that these those there anyone anybody anything someone something everything nothing nobody everyone
 `);
 export const ARTICLES = lexicon('a an the my your his our their its another every');
 const DETERMINERS = lexicon('any some no which whose each', ARTICLES);
-/** Before a word for a person, these show that it describes a third party. */
-export const THIRD_PARTY = lexicon(`the our his her their 's`);
-/** What stands between one of these and a name is a noun: "thanks for the help Ben". */
-export const BEFORE_NOUN = lexicon('good nice great lovely quick of go|went|back_to', DETERMINERS);
-export const OBJECT_QUESTION_WORDS = lexicon('what who whom which how_many|much');
-/** These ask for no object: "what time did you see Ben". */
-export const CIRCUMSTANCES = lexicon(
-  'what|which_time|day|year|made|makes|if how_many_times how_much_do_you_like|love|trust|miss',
-);
+const OBJECT_QUESTION_WORDS = lexicon('what who whom which how_many|much');
 export const QUESTION_WORDS = lexicon('where when why whose how', OBJECT_QUESTION_WORDS);
-export const NUMBERS = lexicon('one two three four five six seven eight nine ten twenty thirty few couple');
 
-export const COPULAS = lexicon(`is are am was were isnt arent wasnt werent aint be been being 's 're 'm`);
-/** A participle after one of these has no object: "the door is locked". */
-export const BEFORE_PASSIVE = lexicon('is|are|am|was|were_not| be been get got is|was|have|has|got_it|them says_not');
 export const MODALS = lexicon(`
   can could will would shall should may might must cant couldnt wont wouldnt shouldnt mustnt 'll 'd
 `);
@@ -228,13 +147,6 @@ export const PREPOSITIONS = lexicon(`
   towards under unlike until upon versus via vs with without w cc aka including especially = / \\
 `);
 export const COORDINATORS = lexicon('and or nor & + / plus y e et und oder ou и или و 和 跟 と');
-/** A verb comes next. */
-export const BEFORE_VERB = lexicon(`i we they to dont didnt let_'s please`, MODALS);
-/** A verb with its complement left out: "there you are", "yes it is". */
-export const ELLIPSES = lexicon(`
-  you|we|they_are i_am here|there|yes|no|yeah|what|where|how_it|he|she_is|isnt|was been
-  i|you|we|they|it_do|does|did|dont|doesnt|didnt|can|cant|could|will|wont|would|should|have|has|havent dont
-`);
 /** What follows one of these is the subject of a new clause. */
 export const SUBORDINATORS = lexicon('if when whenever while because cause cuz unless whether although where why but');
 
@@ -246,12 +158,9 @@ export const ADVERBS = lexicon(`
 
 /** Words that cannot come between a name and a clause that is about that person. */
 export const CLAUSE_OPENERS = lexicon(
-  `please let_'s|me|us it its that|this|there|here_'s|is|was|are|sounds
-  thanks thank_you sorry any_idea|ideas|thoughts|advice|tips|chance|suggestions|luck
-  either|both|any|one_of_you attached_is|are those|these_are mom mum dad mommy mummy daddy grandma grandpa those|these_arent let_go
-  everything|nothing|nobody|everyone|today|tonight|work|life|school_'s|is|was|has|feels|sucks things_are|have|went|got`,
+  `please let_'s|me|us it its that|this|there|here_'s|is|was|are|sounds thanks thank_you sorry help|tell|give|show_me
+  thoughts any_idea|ideas|thoughts|advice|tips|chance|suggestions|luck those|these_are`,
   SUBJECTS,
-  CLIPPED_OPENERS,
 );
 
 /** Words for a person that their name may follow: "my sister Lena". */
@@ -267,14 +176,18 @@ export const PERSON_NOUNS = lexicon(`
   saleswoman salesperson associate clerk cashier groomer specialist surgeon physician hairdresser successor predecessor
   gentleman fellow grandson granddaughter grandmother grandfather classmate teammate mentor intern nanny pastor
 `);
+/** After one of these a sentence needs nothing more. */
+export const SENTENCE_ENDS = lexicon('it me them one here there now today tonight tomorrow yesterday again too yet');
+/** Except in "call me Ben" and "is it Ben". */
+export const NAMING = lexicon("call calls called name named is|was_it it_'s|is|was");
 /** Other words that lean on the name after them. */
-export const MODIFIERS = lexicon(
-  "named called only even not just which classic typical team that_'s_so here|there_comes|goes",
+export const BEFORE_A_NAME = lexicon(
+  "named called said says asked cried met told saw gave heard only not classic is|was_that|this 's 'm is was and or",
   ARTICLES,
+  PERSON_NOUNS,
+  SUBORDINATORS,
+  MODALS,
 );
-/** So do these, unless they end a remark: "it's too big, Lena". */
-export const EPITHETS = lexicon('little big poor young');
-export const BEFORE_ADJECTIVE = lexicon('too so very how a really pretty no', COPULAS);
 
 export const FUNCTION_WORDS = lexicon(
   '',
@@ -288,10 +201,6 @@ export const FUNCTION_WORDS = lexicon(
   SUBORDINATORS,
   ADVERBS,
 );
-/** Common in English, and rare in other languages. */
-export const PLAINLY_ENGLISH = lexicon(
-  'i you the it that this try use how what and of with then not your just using install',
-);
 
 // Verbs.
 
@@ -303,48 +212,17 @@ export const IRREGULAR_PAST = lexicon(`
   swam swept swore swung taught thought threw told took tore understood went wept withdrew woke won wore wrote
 `);
 
-/** An order and a report look the same: "Ben put it there". */
-export const UNCHANGED_PAST = lexicon('put let cut hit hurt quit read set shut beat bet cost split spread upset');
-
-/** Said of someone, though they show no tense. */
-export const ODD_PREDICATES = lexicon('be_like better_be|not|hurry|get|go|come');
-
 /** Orders that are common before words that no dictionary has. */
 export const ORDERS = lexicon(
   'try use run type check look see tell give help show explain install open paste read go do come',
 );
 
 /** Verbs that often have a person as their object. */
-export const TRANSITIVE = inflected(
-  `ask tell call see meet love like hate miss trust blame thank invite email text message ping contact phone visit help
-  give show send bring take get want need let make find hear watch follow join marry date hire fire pay teach remind
-  recommend mention mean choose pick prefer kiss hug hit hurt leave keep use add remove mute ban beat believe include
-  feed wake catch push pull kick bite tickle chase hold carry lift bathe wash tuck poke pinch punch
-  slap shoot kill attack grab touch cuddle scare frighten upset annoy bother bore surprise disturb interrupt tease bully
-  mock insult offend ignore avoid dump ghost unfollow unmute dm ring copy notify inform warn advise
-  consult interview quote cite praise congratulate welcome greet introduce nominate elect appoint
-  promote employ recruit replace sack support defend protect save rescue serve treat accompany escort
-  convince persuade encourage urge force allow forgive owe lend offer answer expect await approach
-  confront criticise criticize accuse sue arrest admire adore respect envy resent dislike fancy appreciate suspect
-  recognise recognize notice describe involve portray resemble represent assist assign summon fetch
-  collect adopt raise bury photograph seek consider suggest tag block draw disable edit reset rename test`,
-  `given shown taken seen gotten chosen pick|picked|wake_up call|called|name|named_him|her|me|it`,
-);
-
-export const TWO_OBJECTS = inflected('tell give show send ask owe', 'told gave sent');
-
-/** Verbs that are complete without an object, so that a name after them is not theirs. */
-export const INTRANSITIVE = inflected(
-  `go come agree disagree think know try work sleep wait look listen talk speak happen matter care worry mind stop start
-  begin do say sit stand stay eat drink play sing cry laugh smile lie joke kid guess suppose hope wonder understand
-  remember forget explain elaborate continue decide apologize apologise swear quit fail win lose fall run walk
-  jump read write count finish hurry relax breathe focus cope struggle crash boot exist reply respond feel sound seem
-  paint swim dance climb cook move change check reboot restart load depend suck fit break freeze hang rain snow
-  share shout scream hide pretend manage shop overthink vent spiral pass`,
-  `went came thought knew slept did done said sat ate fell won understood forgot gone i_see let_me|'s_see
-  it|that|this_really|_helps|hurts|helped
-  spiralling not_helping point_taken much_appreciated please_help will_do need|want|some|any_help did|does_it|that_help|hurt`,
-);
+export const TRANSITIVE = inflected(`
+  ask tell call see meet love like hate miss trust blame thank invite email text message ping contact phone visit help
+  give show send bring take get want need let make find hear watch follow join marry hire fire pay teach remind
+  recommend mention kiss hug hit hurt add remove mute ban disable beat believe feed wake push kick bite chase hold carry
+`);
 
 /** They end like verbs, and are not. */
 export const ADJECTIVES_AND_NOUNS = lexicon(`
@@ -354,23 +232,16 @@ export const ADJECTIVES_AND_NOUNS = lexicon(`
   thoughts ideas suggestions yes its this thanks oops news congrats sometimes always perhaps unless his plus
 `);
 
-/** Whoever said it may be named last: "oh no, cried Ben". */
-export const NARRATING = lexicon(
-  'said says asked asks cried cries shouted shouts yelled yells whispered whispers replied replies thought along_came',
-);
-export const REPORTING = lexicon(
-  'he|she|they|i|and_said|says|yelled|wrote he|she|they_asked|goes told_me was|were_like',
-);
-/** Verbs that are mostly complete, in phrases where they are not: "I know, Ben", but "do you know Ben". */
-export const ALWAYS_OF_SOMEONE = lexicon(`
-  you_know|remember|forgot people|we_know cant_stand to_understand turn|switch_off you_drive that|this|it_surprised|worries
-`);
+export const REPORTING = lexicon('said says told tells thinks thought');
 
 /** Adds regular endings by rule. The forms that this invents, such as "taked", do no harm. */
-function inflected(verbs: string, irregular: string): Lexicon {
-  const forms = verbs.split(/\s+/).flatMap((verb) => {
-    const stems = [verb, verb.replace(/e$/, ''), verb.replace(/y$/, 'i'), verb + verb.at(-1)];
-    return [verb, `${verb}s`, ...stems.flatMap((stem) => [`${stem}es`, `${stem}ed`, `${stem}ing`])];
-  });
-  return lexicon(`${forms.join(' ')} ${irregular}`);
+function inflected(verbs: string): Lexicon {
+  const forms = verbs
+    .trim()
+    .split(/\s+/)
+    .flatMap((verb) => {
+      const stems = [verb, verb.replace(/e$/, ''), verb.replace(/y$/, 'i'), verb + verb.at(-1)];
+      return [verb, `${verb}s`, ...stems.flatMap((stem) => [`${stem}es`, `${stem}ed`, `${stem}ing`])];
+    });
+  return lexicon(forms.join(' '));
 }
