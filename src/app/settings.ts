@@ -90,6 +90,9 @@ const Environment = z.object({
 
   COTERIE_CAST: folder.default('friends'),
   COTERIE_CASTS_DIR: folder.optional(),
+  COTERIE_MCP_CONFIG: folder.optional(),
+  COTERIE_ALLOWED_HOSTS: list.default([]),
+  COTERIE_TOOL_TIMEOUT: wholeNumber(1, 600).default(20),
   COTERIE_PACING: oneOf(PACINGS).default('natural'),
   COTERIE_LEARNING: onOrOff.default(true),
   COTERIE_DAILY_TOKENS: wholeNumberOrNone(0).default(DEFAULT_DAILY_TOKENS),

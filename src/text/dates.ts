@@ -58,6 +58,13 @@ export function weekdayAndDate(at: number, zone: string): string {
   return `${WEEKDAY.format(wall)} ${DATE.format(wall)}`;
 }
 
+/** `Tue 3 Mar 2026, 09:00 GMT+1`, for a person to read. */
+export function dateAndTime(at: number, timeZone: string, language: string): string {
+  const day = { weekday: 'short', day: 'numeric', month: 'short', year: 'numeric' } as const;
+  const time = { hour: '2-digit', minute: '2-digit', timeZoneName: 'short', timeZone } as const;
+  return new Date(at).toLocaleString(language === 'en' ? 'en-GB' : language, { ...day, ...time });
+}
+
 export function when(at: number, now: number, zone: string): string {
   const days = Math.floor(wallTime(now, zone) / DAY) - Math.floor(wallTime(at, zone) / DAY);
   if (days === 0 || days === 1) return days ? 'yesterday' : 'today';

@@ -1,4 +1,4 @@
-import type { PromptParts } from '../../core/feature.js';
+import type { PromptParts, Shown } from '../../core/feature.js';
 import type { History, ReplyContext, TurnContext } from '../../core/turn.js';
 import { IDLE_LIMIT } from '../../domain/conversation.js';
 import { DAY, SECOND } from '../../domain/time.js';
@@ -21,6 +21,8 @@ import { personaKey } from './schemas.js';
 import { scopesFor } from './scopes.js';
 
 const RECALLED = 8;
+/** What `search_history` returns. */
+const SEARCHED = { hits: 12, oneLine: 200 };
 const LAST_MEMORIES = 3;
 const PATIENCE = 2 * SECOND;
 /** The latest history, up to about a quarter of the window, is sure to be in the prompt and need not be recalled. */
@@ -106,7 +108,7 @@ function isConcurrent({ channel: { place }, said }: TurnContext, origin: Pick<Me
   return place.thread !== undefined && !isHome(place, origin.channel) && said.at - origin.at <= IDLE_LIMIT;
 }
 
-function memoriesIn({ hits, lastSaid }: Recalled): Memory[] {
+function memoriesIn({ hits, lastSaid }: Omit<Recalled, 'notes'>): Memory[] {
   return [...hits.flatMap(({ memory, companion }) => (companion ? [memory, companion] : memory)), ...lastSaid];
 }
 
@@ -180,9 +182,40 @@ function excerpt(text: string, asked: Set<number>, tokens: number): string {
   return `${best > 0 ? '[…] ' : ''}${trimToTokens(rest.slice(0, 4 * tokens), tokens)}`;
 }
 
+function memoryLine({ said, timeZone }: ReplyContext, memory: Memory, asked: Set<number>, tokens: number): string {
+  const { authorName, text, at, outdated } = memory;
+  const who = `${label(authorName).slice(0, 32)} (${when(at, said.at, timeZone)}${outdated ? ', since changed' : ''})`;
+  return quote(who, excerpt(text, asked, tokens));
+}
+
+/** A persona's own search, oldest first. Its audience is the turn's, whatever it asks for. */
+export async function searchMemory(context: ReplyContext, text: string): Promise<{ lines: string[]; shown: Shown[] }> {
+  const { core, cast, said, settings, timeZone, gap, burst } = context;
+  const search = {
+    audience: await audienceOfTurn(context),
+    cast,
+    text,
+    at: said.at,
+    timeZone,
+    person: said.author.id,
+    skip: Promise.resolve(new Set(burst.map(({ id }) => id))),
+    limit: SEARCHED.hits,
+    relatedOnly: true,
+    patience: settings.flags.meaning ? PATIENCE : 0,
+  };
+  const read = async (): Promise<Memory[]> => memoriesIn({ hits: await recall(core, search), lastSaid: [] });
+  const { value, isCurrent } = await readCurrent(core, gap, read, (found) => found);
+  const found = [...new Map(value.filter(isCurrent).map((memory) => [memory.id, memory])).values()];
+  const asked = new Set(termsOf(text));
+  return {
+    lines: found.sort((a, b) => a.at - b.at).map((memory) => memoryLine(context, memory, asked, SEARCHED.oneLine)),
+    shown: found.map((row) => ({ ...row, table: core.store.memories, source: row.id })),
+  };
+}
+
 /** In order of what matters most. A line with a time is a message, and those are shown oldest first. */
 function candidates(context: ReplyContext, memory: Recalled): { line: string; at?: number }[] {
-  const { said, timeZone } = context;
+  const { said } = context;
   const { small } = context.core.model;
   const allowed = ALLOWANCE[small ? 'small' : 'usual'];
   const asked = new Set(termsOf(said.text));
@@ -190,10 +223,7 @@ function candidates(context: ReplyContext, memory: Recalled): { line: string; at
   const messages = (memories: Memory[]): { line: string; at: number }[] =>
     memories
       .filter(({ text }) => !shown.has(text) && shown.add(text))
-      .map(({ authorName, text, at, outdated }) => {
-        const who = `${label(authorName).slice(0, 32)} (${when(at, said.at, timeZone)}${outdated ? ', since changed' : ''})`;
-        return { line: quote(who, excerpt(text, asked, allowed.oneLine)), at };
-      });
+      .map((row) => ({ line: memoryLine(context, row, asked, allowed.oneLine), at: row.at }));
 
   const notes = memory.notes
     .filter((note) => isFor(context, note) && !note.inView)
