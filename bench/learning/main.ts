@@ -6,6 +6,7 @@ import { best, groupBy, mean, sum } from '../../src/features/learning/math.js';
 import type { WorldName } from '../../src/simulation/people.js';
 import { percent } from '../../src/text/format.js';
 import { markdownTable } from '../support/table.js';
+import { runSmall, type SmallPlan, type SmallRun } from './regulars.js';
 import { type Run, type RunPlan, run } from './runs.js';
 
 const { values: flags, positionals: wanted } = parseArgs({
@@ -20,18 +21,31 @@ const { values: flags, positionals: wanted } = parseArgs({
 });
 const SEEDS = Array.from({ length: Number(flags.seeds) }, (_, n) => Number(flags['first-seed']) + n);
 
-const finished = new Map<string, Run>();
+const finished = new Map<string, unknown>();
 
-async function runOnce(plan: RunPlan): Promise<Run> {
-  const name = [plan.world, plan.span ?? plan.conversations, plan.learning ? 'on' : 'off', plan.seed].join('-');
+async function once<Result>(name: string, simulate: () => Promise<Result>): Promise<Result> {
   const file = flags.cache && join(flags.cache, `${name}.json`);
   if (file && existsSync(file)) return JSON.parse(readFileSync(file, 'utf8'));
   if (!finished.has(name)) {
     console.error(`Simulating ${name}`);
-    finished.set(name, await run(plan));
+    finished.set(name, await simulate());
   }
   if (file) writeFileSync(file, JSON.stringify(finished.get(name)));
-  return finished.get(name)!;
+  return finished.get(name) as Result;
+}
+
+function runOnce(plan: RunPlan): Promise<Run> {
+  const name = [plan.world, plan.span ?? plan.conversations, plan.learning ? 'on' : 'off', plan.seed].join('-');
+  return once(name, () => run(plan));
+}
+
+async function smallRuns(world: SmallPlan['world'], visits: number, learning = true): Promise<SmallRun[]> {
+  const results: SmallRun[] = [];
+  for (const seed of SEEDS) {
+    const name = [world, visits, learning ? 'on' : 'off', seed].join('-');
+    results.push(await once(name, () => runSmall({ world, visits, learning, seed, whole: flags.whole })));
+  }
+  return results;
 }
 
 async function runs(
@@ -91,6 +105,38 @@ const LAST: Span = [400, 600];
 const BEFORE_FLIP: Span = [200, 300];
 const AFTER_FLIP: Span = [500, 600];
 const MEASURES: Record<string, () => Promise<string[][]>> = {
+  async fit() {
+    const [on, off] = [await smallRuns('fit', 3), await smallRuns('fit', 3, false)];
+    const turns = ({ conversations }: SmallRun): boolean[] =>
+      conversations.slice(0, 90).flatMap(({ suited }) => suited);
+    const kept = on.map((one, seed) =>
+      mean(
+        turns(one)
+          .filter((_, turn) => turns(off[seed]!)[turn])
+          .map(Number),
+      ),
+    );
+    const all = (worlds: SmallRun[]): string => share(worlds.map((one) => mean(turns(one).map(Number))));
+    return [
+      ['30 regulars: the persona who fits answers, in the first 90 conversations', '', `${all(on)}; off ${all(off)}`],
+      ['The same, of the questions that reach that persona with learning off', '85%', share(kept)],
+    ];
+  },
+  async favourite() {
+    const onFourthVisit = ({ conversations }: SmallRun): number =>
+      mean(conversations.flatMap(({ visit, suited }) => (visit === 4 ? suited.map(Number) : [])));
+    const on = (await smallRuns('favourite', 4)).map(onFourthVisit);
+    const off = (await smallRuns('favourite', 4, false)).map(onFourthVisit);
+    return [
+      ['30 regulars: their favourite answers, on the fourth visit', 'twice off', `${share(on)}; off ${share(off)}`],
+    ];
+  },
+  async alike() {
+    const shown = (await smallRuns('alike', 5)).map((one) => one.shown);
+    const kinds = ['archetypes', 'playbooks', 'insights'] as const;
+    const counts = kinds.map((kind) => `${sum(shown.map((one) => one[kind]))} ${kind}`).join(', ');
+    return [['30 regulars who ignore who answers: shown as learned', 'nothing', `${counts} in ${shown.length} worlds`]];
+  },
   async plain() {
     const [on, off] = [await runs('plain', 600), await baseline('plain', LAST)];
     const ratings = on.map((one) => over(one, LAST));

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { openSimulation } from '../../src/app/simulation.js';
+import { openSimulation, type SimulationOptions } from '../../src/app/simulation.js';
 import { LOCAL_SPACE } from '../../src/domain/place.js';
 import { best, groupBy } from '../../src/features/learning/math.js';
 import { listArchetypes, listPlaybooks } from '../../src/features/learning/records.js';
@@ -9,6 +9,7 @@ import type { Random } from '../../src/ports/clock.js';
 import {
   type Scenario,
   type SimulatedConversation,
+  type Simulation,
   simulateConversations,
 } from '../../src/simulation/conversations.js';
 import { WORLDS, type WorldName } from '../../src/simulation/people.js';
@@ -52,15 +53,28 @@ async function bytesEach(store: Store): Promise<number> {
   return Buffer.byteLength(JSON.stringify(rows)) / rows[0]!.length;
 }
 
-export async function run({ whole, ...plan }: RunPlan): Promise<Run> {
+export async function inScratchSimulation<Result>(
+  options: Omit<SimulationOptions, 'folder'>,
+  whole: boolean,
+  use: (simulation: Simulation) => Promise<Result>,
+): Promise<Result> {
   const folder = mkdtempSync(join(tmpdir(), 'coterie-bench-'));
-  const options = { ...plan, world: WORLDS[plan.world], folder };
-  const simulation = await (whole ? openSimulation : openInMemorySimulation)(options);
-  const { store, casts } = simulation.core;
-  const cast = casts.original(null);
-  const seen: (SimulatedConversation & { matchedByFifth: string | null })[] = [];
-  let [archetypesAt150, promoted] = [0, false];
+  const simulation = await (whole ? openSimulation : openInMemorySimulation)({ ...options, folder });
   try {
+    return await use(simulation);
+  } finally {
+    await simulation.close();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+export function run({ whole, ...plan }: RunPlan): Promise<Run> {
+  const options = { ...plan, world: WORLDS[plan.world] };
+  return inScratchSimulation(options, whole, async (simulation) => {
+    const { store, casts } = simulation.core;
+    const cast = casts.original(null);
+    const seen: (SimulatedConversation & { matchedByFifth: string | null })[] = [];
+    let [archetypesAt150, promoted] = [0, false];
     for await (const result of simulateConversations(simulation, options)) {
       seen.push({ ...result, matchedByFifth: result.decisions.slice(0, 5).at(-1)?.guidance?.archetype ?? null });
       const where = { space: LOCAL_SPACE, origin: 'learned', maturity: { in: ['validated', 'proven'] } } as const;
@@ -92,8 +106,5 @@ export async function run({ whole, ...plan }: RunPlan): Promise<Run> {
       kindsServed: served.length,
       bytesEach: await bytesEach(store),
     };
-  } finally {
-    await simulation.close();
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }

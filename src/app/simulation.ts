@@ -7,7 +7,7 @@ import { createApp } from './app.js';
 import { loadCastRegistry } from './casts.js';
 import { readSettings } from './settings.js';
 
-export interface SimulationOptions extends Scenario {
+export interface SimulationOptions extends Pick<Scenario, 'seed' | 'conversations'> {
   /** A new or empty folder for the scratch database. */
   folder: string;
   learning: boolean;

@@ -10,7 +10,7 @@ import { LOCAL_SPACE } from '../domain/place.js';
 import { describeOrder, describeStatus, type PlaybookRow, playbookRows } from '../features/learning/admin/describe.js';
 import { mean, rounded } from '../features/learning/math.js';
 import { ratingChart } from '../simulation/chart.js';
-import { type SimulatedConversation, simulateConversations } from '../simulation/conversations.js';
+import { type Scenario, type SimulatedConversation, simulateConversations } from '../simulation/conversations.js';
 import { WORLDS, type WorldName } from '../simulation/people.js';
 import { progressBar } from './shared/output.js';
 
@@ -36,7 +36,7 @@ interface Run {
   playbooks: PlaybookRow[];
 }
 
-async function run(options: SimulationOptions): Promise<Run> {
+async function run(options: SimulationOptions & Scenario): Promise<Run> {
   const task = `Simulating with learning ${options.learning ? 'on' : 'off'}`;
   const progress = progressBar();
   const simulation = await openSimulation(options);

@@ -54,7 +54,7 @@ export interface SimulatedConversation {
 }
 
 /** Says one thing, waits for the replies, and returns the decision behind them. */
-async function say(
+export async function say(
   { core, inbox, clock, answer }: Simulation,
   author: Person,
   text: string,
@@ -69,7 +69,7 @@ async function say(
   return taken.decision;
 }
 
-async function run({ inbox, clock }: Simulation, person: Person, line: string): Promise<void> {
+export async function runCommand({ inbox, clock }: Simulation, person: Person, line: string): Promise<void> {
   const actor = { ...person, managesSpace: false, roles: [] };
   await inbox.run({ id: `${clock.now()}/${line}`, place: PLACE, actor, at: clock.now(), invocation: { line } });
 }
@@ -117,8 +117,8 @@ export async function* simulateConversations(
 
     const honest = ratingFor(preferences, world.indifferent ? 0 : mean(satisfactions), noise);
     const rating = cheats ? (mean(satisfactions) >= 0.5 ? 5 : 1) : honest;
-    if (rates) await run(simulation, person, `rate ${rating}`);
-    await run(simulation, person, 'new');
+    if (rates) await runCommand(simulation, person, `rate ${rating}`);
+    await runCommand(simulation, person, 'new');
     await simulation.learner.keepUp();
     await simulation.learner.drawDueInsights();
     simulation.clock.pass(CONVERSATION_INTERVAL - length * MINUTE);

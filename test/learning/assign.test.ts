@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest';
-import type { Knowledge } from '../../src/features/learning/guide.js';
-import { assign } from '../../src/features/learning/guide.js';
+import { assign } from '../../src/features/learning/assignment.js';
 import { Playbook } from '../../src/features/learning/schemas.js';
 
 const steps = (role: string) => [{ roles: [role], tone: 'balanced' }];
@@ -22,7 +21,7 @@ function shares(playbooks: Playbook[], experiments = true) {
       lot: n / 2000,
       experiments,
     };
-    const given = assign({ archetypes: [], playbooks } as unknown as Knowledge, input);
+    const given = assign({ archetypes: [], playbooks }, input);
     const name = `${given.arm} ${given.playbook?.steps[0]?.roles ?? ''}`.trim();
     counts[name] = (counts[name] ?? 0) + 1;
   }

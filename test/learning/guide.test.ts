@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import type { Decision } from '../../src/domain/decision.js';
-import { adminWrites, BANTER, setUpLearning, WORRIES } from './support.js';
+import { knowledgeChanged } from '../../src/features/learning/records.js';
+import { adminWrites, BANTER, SPACE, setUpLearning, WORRIES } from './support.js';
 
 const leads = (decisions: Decision[]) => decisions.map(({ source, speakers }) => `${source} ${speakers[0]?.persona}`);
 const only = (role: string, tone = 'direct') => ({ steps: Array(8).fill({ roles: [role], tone }) });
@@ -62,6 +63,29 @@ it('marks a trial in /why', async () => {
   await stage.store.playbooks.update({ key: 'guess' }, { trials });
   expect(leads(await stage.talk([BANTER[0]!]))).toEqual(['playbook lena']);
   expect((await stage.command('why')).text).toContain('This is a **trial**');
+});
+
+const MONEY = 'How much of my salary should go to rent and savings?';
+
+it('takes a question from the persona who fits it only for an admin, or on evidence', async () => {
+  const stage = await setUpLearning();
+  await adminWrites(stage, 'guess', { ...only('guru'), origin: 'learned' });
+  const trials = [{ ...only('guru'), avoidRoles: ['pragmatist'] }] as never;
+  const answers = [];
+  for (const changes of [{ trials }, { outweighsFit: true }, { outweighsFit: false, pinned: true }]) {
+    await stage.store.playbooks.update({ key: 'guess' }, changes);
+    await knowledgeChanged(stage.store, SPACE);
+    answers.push(leads(await stage.talk([MONEY, 'and why is that?', BANTER[0]!], `Person ${answers.length}`)));
+    await stage.command('new');
+  }
+  const [kofi, ben] = ['playbook kofi', ['bid ben', 'follow-up ben']];
+  expect(answers).toEqual([[...ben, kofi], Array(3).fill(kofi), Array(3).fill(kofi)]);
+});
+
+it("has a starter's step wait while a question goes to the persona who fits it", async () => {
+  const stage = await setUpLearning();
+  const decisions = await stage.talk([...WORRIES.slice(0, 2), MONEY, WORRIES[3]!]);
+  expect(leads(decisions.slice(2))).toEqual(['bid ben', 'playbook lena']);
 });
 
 it('reads nothing into the writing of someone who has opted out', async () => {

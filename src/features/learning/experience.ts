@@ -7,6 +7,7 @@ import { SECOND } from '../../domain/time.js';
 import type { Turn } from '../../domain/turn.js';
 import { packWriting, type Writing, withMessage } from './archetypes/writing.js';
 import { TURNS_PLANNED } from './bandit/plans.js';
+import { fitOf } from './latitude.js';
 import { groupBy, mean, median, rounded, sum } from './math.js';
 import { categoryOf } from './records.js';
 import type { Experience, Feedback } from './schemas.js';
@@ -99,7 +100,8 @@ function judgeTurn(turn: Turn, said: readonly JudgedMessage[], cast: Cast): Judg
   const { source, tone } = turn.decision;
   const roles = posted(turn).flatMap((id) => cast.personas.find((persona) => persona.id === id)?.role ?? []);
   const by = source === 'playbook' ? 'playbook' : ROUTED.includes(source) ? 'routing' : 'rule';
-  return { roles: [...new Set(roles)], tone, by, verdict: verdictOn(turn, said) };
+  const misfit = roles.length > 0 && posted(turn).every((id) => fitOf(turn.decision, id) === 'another');
+  return { roles: [...new Set(roles)], tone, by, ...(misfit && { misfit }), verdict: verdictOn(turn, said) };
 }
 
 function errorsIn({ outcomes, decision }: Turn): number {

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { Adjustment } from '../../core/feature.js';
 import type { TurnContext } from '../../core/turn.js';
-import type { Cast } from '../../domain/cast.js';
+import type { Cast, Persona } from '../../domain/cast.js';
 import type { WritingProfile } from '../../domain/conversation.js';
-import type { Arm, Guidance } from '../../domain/decision.js';
+import type { Guidance } from '../../domain/decision.js';
 import { LOCAL_SPACE } from '../../domain/place.js';
 import type { Member } from '../../domain/space.js';
 import { MINUTE } from '../../domain/time.js';
@@ -14,8 +14,9 @@ import type { Store } from '../../store/store.js';
 import { oncePer } from '../../util/memo.js';
 import { createMatcher, type Matcher } from './archetypes/match.js';
 import { packWriting, unpackWriting, withMessage } from './archetypes/writing.js';
+import { assign, type Repertoire } from './assignment.js';
 import { withInsights } from './insights/use.js';
-import { best, pick, seededByFraction } from './math.js';
+import { cheapChoices, latitudeOf } from './latitude.js';
 import {
   activeArchetype,
   categoryOf,
@@ -31,9 +32,7 @@ import type { Archetype, Insight, Playbook } from './schemas.js';
 // adds that to routing's input.
 
 /** What a turn needs of all that a space has learned. */
-export interface Knowledge {
-  archetypes: readonly Archetype[];
-  playbooks: readonly Playbook[];
+export interface Knowledge extends Repertoire {
   matcher: Matcher;
   /** A cache of ranked insights, by archetype, category and stage. */
   ranked: Map<string, Insight[]>;
@@ -58,112 +57,6 @@ export async function loadKnowledge(store: Store, space: string, cast: Cast, kno
   const knowledge = knowledgeOf(cast, ...rows);
   cache.set(key, { stamp, cast, knowledge });
   return knowledge;
-}
-
-const CONTROL_SHARE = 0.1;
-/** The share of conversations that go to trials when there is a playbook in force already. */
-const TRIAL_SHARE = { ofItself: 0.3, ofStarter: 0.5, ofWeakStarter: 0.9 };
-const WEAK = { uses: 5, success: 0.7 };
-
-interface AssignmentInput {
-  archetype: string | null;
-  /** The archetype is only a guess from their first two messages. Learned playbooks act on that, and others do not. */
-  archetypeIsGuess: boolean;
-  category: string;
-  stage: string;
-  /**
-   * A random number from 0 to 1, drawn once for each person in a conversation, so that all their turns get the same
-   * arm.
-   */
-  lot: number;
-  /** False where nothing is learned, so that there is no point in a trial or a control. */
-  experiments: boolean;
-}
-
-interface Assignment {
-  arm: Arm;
-  /** In a trial or a canary, its steps are replaced by the ones to follow. */
-  playbook: Playbook | undefined;
-}
-
-const CONTROL: Assignment = { arm: 'control', playbook: undefined };
-
-/**
- * The playbook as this conversation gets it: itself, its previous script if it is outside the canary's share, or
- * nothing.
- */
-function withCanary(playbook: Playbook, chance: number): Playbook[] {
-  const { canary, disabled } = playbook;
-  if (disabled) return [];
-  if (!canary || chance < canary.share) return [playbook];
-  return canary.previous ? [{ ...playbook, ...canary.previous }] : [];
-}
-
-/**
- * Ranks playbooks: the archetype's own first, then pinned, an admin's, learned, the more specific, and the more used.
- */
-function precedence({ archetype, pinned, origin, category, stage, uses }: Playbook): number {
-  const criteria = [
-    archetype !== null,
-    pinned,
-    origin === 'admin',
-    origin === 'learned',
-    category !== null,
-    stage !== null,
-  ];
-  return criteria.reduce((rank, met) => 2 * rank + Number(met), 0) + uses / (uses + 1);
-}
-
-/** The share of conversations that try `candidate` in place of the playbook in force. */
-function trialShare(current: Playbook | undefined, candidate: Playbook): number {
-  if (!current) return 1;
-  if (current === candidate) return TRIAL_SHARE.ofItself;
-  if (current.origin === 'admin' || (current.archetype !== null && candidate.archetype === null)) return 0;
-  if (current.origin === 'learned') return 1;
-  const isWeak = current.uses >= WEAK.uses && (current.successRate ?? 0) < WEAK.success;
-  return isWeak ? TRIAL_SHARE.ofWeakStarter : TRIAL_SHARE.ofStarter;
-}
-
-/** Which playbook someone gets, if any, and whether as a trial. */
-export function assign({ archetypes, playbooks }: Knowledge, input: AssignmentInput): Assignment {
-  const { archetype, category, stage, lot, experiments } = input;
-  const random = seededByFraction(lot);
-  const [canaryChance, trialChance] = [random(), random()];
-  const isTheirs = ({ archetype: key, origin }: Playbook): boolean => {
-    if (key === null) return true;
-    // What was learned for a merged archetype has been learned again for the one that it went into.
-    if (origin === 'learned') return key === archetype;
-    return !input.archetypeIsGuess && archetype !== null && activeArchetype(archetypes, key)?.key === archetype;
-  };
-  const theirs = playbooks.flatMap((playbook) => withCanary(playbook, canaryChance)).filter(isTheirs);
-  const fitting = theirs.filter((one) => (one.category ?? category) === category && (one.stage ?? stage) === stage);
-
-  const current = best(fitting.filter(isInForce), precedence);
-  const usual: Assignment = current ? { arm: 'playbook', playbook: current } : CONTROL;
-  const hasEvidence = playbooks.some(({ origin, uses }) => origin === 'learned' || uses > 0);
-  if (current?.pinned || !experiments || !hasEvidence) return usual;
-  if (lot < CONTROL_SHARE) return CONTROL;
-
-  // An archetype with no playbook in this category tries one of its others. A disabled one counts as having one.
-  const isNew = !playbooks.some((one) => one.archetype === archetype && one.category === category);
-  const candidates = [...fitting, ...theirs.filter((one) => isNew && one.archetype !== null)];
-  const candidate = best(
-    candidates.filter(({ trials }) => trials.length > 0),
-    precedence,
-  );
-  if (!candidate || trialChance >= trialShare(current, candidate)) return usual;
-  const plan = pick(candidate.trials, random);
-  return plan ? { arm: 'trial', playbook: { ...candidate, ...plan } } : usual;
-}
-
-/** The success rate above which a validated playbook is used outside trials. */
-const USED_BY_DEFAULT_OVER = 0.75;
-
-/** Whether a playbook is used outside trials. */
-export function isInForce({ origin, pinned, demoted, maturity, successRate }: Playbook): boolean {
-  if (pinned) return true;
-  if (origin !== 'learned') return !demoted;
-  return maturity === 'proven' || (maturity === 'validated' && (successRate ?? 0) > USED_BY_DEFAULT_OVER);
 }
 
 const MESSAGES_TO_MATCH = 3;
@@ -200,10 +93,14 @@ function updatedProfile({ course, said, cast, random }: RankedInput, person: Gui
   return { ...before, ...counts, writing: packWriting(writing), cues, matched };
 }
 
-function guidanceAt(playbook: Playbook, step: number): Guidance['playbook'] {
-  const { key, name, version, steps, avoidRoles, avoid } = playbook;
+/** A playbook's step, without the roles that it may not call on, or keep quiet, in this turn. */
+function guidanceAt(playbook: Playbook, step: number, latitude: Persona[] | undefined): Guidance['playbook'] {
+  const { key, name, version, steps, avoid } = playbook;
   const [now, next] = [steps[step - 1], steps[step]];
-  const asks = { roles: now?.roles ?? [], tone: now?.tone ?? null, nextRoles: next?.roles ?? [] };
+  const isOpen = (role: string): boolean => latitude?.some((persona) => persona.role === role) ?? true;
+  const hasOthers = latitude?.some(({ role }) => !playbook.avoidRoles.includes(role)) ?? true;
+  const asks = { roles: now?.roles.filter(isOpen) ?? [], tone: now?.tone ?? null, nextRoles: next?.roles ?? [] };
+  const avoidRoles = playbook.avoidRoles.filter((role) => hasOthers || !isOpen(role));
   return { key, name, version, step, ...asks, avoidRoles, avoid };
 }
 
@@ -232,11 +129,14 @@ function withGuidance(input: RankedInput, person: GuidanceInput): RankedInput {
   // A learned playbook says what suits each turn of a conversation, so it always begins with the first.
   const followed = playbook?.key === portrait.playbook ? portrait.step : 0;
   const step = playbook?.origin === 'learned' ? portrait.turns : followed + 1;
+  const asked = playbook ? guidanceAt(playbook, step, latitudeOf(playbook, input, cheapChoices(input))) : null;
+  // A step that gave way to the subject waits for the next turn.
+  const gaveWay = asked?.roles.length === 0 && asked.tone !== null;
 
   return {
-    ...withBonus(input, ({ role }) => (playbook?.avoidRoles.includes(role) ? -AVOIDED_ROLE_PENALTY : 0)),
-    guidance: { archetype: matched, arm, playbook: playbook ? guidanceAt(playbook, step) : null },
-    portrait: playbook ? { ...portrait, playbook: playbook.key, step } : portrait,
+    ...withBonus(input, ({ role }) => (asked?.avoidRoles.includes(role) ? -AVOIDED_ROLE_PENALTY : 0)),
+    guidance: { archetype: matched, arm, playbook: asked },
+    portrait: playbook ? { ...portrait, playbook: playbook.key, step: step - Number(gaveWay) } : portrait,
   };
 }
 

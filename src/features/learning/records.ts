@@ -147,7 +147,8 @@ export async function revisePlaybook(
     const rewritten = !isDeepStrictEqual(Script.parse(from), Script.parse(content));
     // An admin's new script starts with a clean record.
     const record = by && { maturity: 'experimental' as const, uses: 0, successRate: null, demoted: false, trials: [] };
-    const changes = { ...PlaybookContent.parse(content), ...(rewritten && { ...record, updatedAt: now }) };
+    const pinnedAt = content.pinned && !from.pinned ? now : from.pinnedAt;
+    const changes = { ...PlaybookContent.parse(content), pinnedAt, ...(rewritten && { ...record, updatedAt: now }) };
     revised = await store.playbooks.patch({ id, version: from.version }, { ...changes, version: from.version + 1 });
   } else {
     const first = { id, space, cast, key, version: 1, createdAt: now, updatedAt: now };

@@ -98,7 +98,7 @@ export function recordOf(
   playbook: Playbook,
   { archetype, siblings }: { archetype: string | null; siblings: readonly string[] },
   { experiences, severalPeople, comparisons, now }: Evidence,
-): Omit<PlaybookRecord, 'trials'> {
+): Omit<PlaybookRecord, 'trials' | 'outweighsFit'> {
   const learned = playbook.origin === 'learned';
   const uses = experiences.filter(
     (one) => one.playbook === playbook.key && (learned || one.storedAt >= playbook.updatedAt),
@@ -177,10 +177,11 @@ async function updateRecords(core: Core, scope: Scope, cast: Cast, drafts: Draft
     const archetype = audienceOf(playbook);
     const siblings = playbooks.filter((other) => other.origin === 'learned' && audienceOf(other) === archetype);
     const record = recordOf(playbook, { archetype, siblings: siblings.map((other) => other.key) }, evidence);
-    const trials = playbook.origin === 'learned' ? (drafts.find((draft) => draft.key === key)?.trials ?? []) : [];
-    if (isDeepStrictEqual(playbook, { ...playbook, ...record, trials })) continue;
+    const draft = playbook.origin === 'learned' ? drafts.find((one) => one.key === key) : undefined;
+    const changes = { ...record, trials: draft?.trials ?? [], outweighsFit: draft?.outweighsFit ?? false };
+    if (isDeepStrictEqual(playbook, { ...playbook, ...changes })) continue;
     if (version === 0) await store.playbooks.insert(playbook);
-    await store.playbooks.update({ id, version }, { ...record, trials });
+    await store.playbooks.update({ id, version }, changes);
     if (record.maturity !== playbook.maturity || record.demoted !== playbook.demoted) {
       monitor.event('playbookJudged', { playbook: id, maturity: record.maturity, demoted: record.demoted });
     }

@@ -29,8 +29,11 @@ export const Archetype = Scoped.extend({
   /** Words and phrases that such a person would write, as an admin typed them. A starter's are in the cast. */
   cues: z.array(z.string()).default([]),
   origin: z.enum(['starter', 'learned', 'admin']),
-  /** A retired one is matched to nobody. A merged one's people are matched to `mergedInto`, a key. */
-  state: z.enum(['active', 'merged', 'retired']).default('active'),
+  /**
+   * A retired one is matched to nobody. A merged one's people are matched to `mergedInto`, a key. A lapsed one is no
+   * longer borne out, and is neither matched nor shown unless it is found again.
+   */
+  state: z.enum(['active', 'merged', 'retired', 'lapsed']).default('active'),
   mergedInto: z.string().nullable().default(null),
   /** Of the recent conversations: how many it was found in, from how many people, and how alike they were, 0 to 1. */
   evidence: z
@@ -72,6 +75,8 @@ export const PlaybookRecord = z.object({
   lastUsedAt: z.number().nullable().default(null),
   /** A starter's or an admin's playbook that did worse than the alternative, and is no longer used by default. */
   demoted: z.boolean().default(false),
+  /** Its speakers are known to do better, even on a subject that is someone else's. */
+  outweighsFit: z.boolean().default(false),
   /** What the bandit will try next. A trial draws one of these; null is ordinary routing. */
   trials: z.array(Script.pick({ steps: true, avoidRoles: true }).nullable()).default([]),
 });
@@ -84,6 +89,8 @@ export const Playbook = Scoped.extend({
   /** Counts changes. A starter that nobody has changed is at 0. */
   version: z.number(),
   createdAt: z.number(),
+  /** Of two that are pinned for the same people, the later is in force. */
+  pinnedAt: z.number().default(0),
   /** When the script last changed. An admin's or a starter's record counts from here. */
   updatedAt: z.number(),
 });
@@ -170,7 +177,9 @@ export const Experience = Scoped.extend({
     z.object({
       roles: z.array(z.string()),
       tone: z.enum(TONES),
-      by: z.enum(['playbook', 'routing', 'rule']),
+      by: z.enum(['playbook', 'routing', 'rule', 'person']),
+      /** The subject was plainly another persona's. */
+      misfit: z.boolean().optional(),
       verdict: z.enum(['good', 'neutral', 'bad']),
     }),
   ),

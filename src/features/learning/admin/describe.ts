@@ -1,7 +1,7 @@
 import type { Script } from '../../../domain/cast.js';
 import { dayOf } from '../../../domain/time.js';
 import { counted, percent } from '../../../text/format.js';
-import { isInForce } from '../guide.js';
+import { isEligible } from '../assignment.js';
 import { activeArchetype, listArchetypes, listPlaybooks } from '../records.js';
 import type { Archetype, Insight, Playbook } from '../schemas.js';
 import { collapseRepeats, describeStep, type KnowledgeScope, runsOf } from './input.js';
@@ -37,7 +37,7 @@ function statusOf(playbook: Playbook, archetypes: readonly Archetype[]): Status 
   if (playbook.pinned) return 'pinned';
   if (playbook.demoted) return 'demoted';
   if (playbook.canary) return 'canary';
-  return isInForce(playbook) ? 'in force' : 'on trial';
+  return isEligible(playbook) ? 'in force' : 'on trial';
 }
 
 function playbookRow(playbook: Playbook, archetypes: readonly Archetype[]): PlaybookRow {

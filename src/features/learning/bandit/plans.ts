@@ -2,7 +2,7 @@ import type { Cast, Script, Tone } from '../../../domain/cast.js';
 import type { Random } from '../../../ports/clock.js';
 import { add, best, groupBy, mean, memoize, sum } from '../math.js';
 import type { Archetype, Experience, Playbook } from '../schemas.js';
-import { effectsOf, effectsOfRole, GUIDED, type Preferences } from './preferences.js';
+import { effectsOf, effectsOfRole, GUIDED, MISFIT, type Preferences } from './preferences.js';
 import { type Features, predict, type Weights } from './regression.js';
 
 // Turns estimated preferences into a playbook's steps, and into the variations that trials try next.
@@ -171,6 +171,32 @@ export interface Draft {
   key: string;
   script: Script;
   trials: Playbook['trials'];
+  outweighsFit: boolean;
+}
+
+/** A plan was chosen as the best of many, and is looked at after every review, so its lead must be this many deviations. */
+const BEYOND_CHANCE = 3;
+/** In points of a rating. Until it has been tried, taking a subject from its persona is assumed to cost this much. */
+const COST_OF_MISFIT = 0.3;
+
+/** Whether a plan's speakers beat the average one beyond chance, and by more than it costs to ignore the subject. */
+function outweighsFit(
+  { expected, spread }: Preferences,
+  { archetype, category }: Audience,
+  steps: Plan['steps'],
+  roles: readonly string[],
+): boolean {
+  const contrast = new Map<string, number>();
+  for (const [turn, step] of steps.slice(0, USUAL_TURNS).entries()) {
+    for (const role of roles) {
+      const excess = Number(role === step.roles[0]) - 1 / roles.length;
+      for (const [effect, amount] of effectsOfRole(role, category, turn, USUAL_TURNS))
+        add(contrast, effect, excess * amount);
+    }
+  }
+  const weights = expected(archetype);
+  const gain = predict(weights, contrast);
+  return gain + Math.min(0, weights(MISFIT)) > COST_OF_MISFIT && gain > BEYOND_CHANCE * spread(archetype, contrast);
 }
 
 function keyFor({ archetype, category }: Audience): string {
@@ -223,6 +249,7 @@ export function draftPlaybooks(
       key,
       script: { name, archetype, category, stage: null, steps, avoidRoles, avoid },
       trials: trialsFrom(drawn, input),
+      outweighsFit: outweighsFit(preferences, { archetype, category }, steps, roles),
     };
   });
 }

@@ -73,15 +73,26 @@ function rewardsOf(experiences: readonly Experience[]): Reward[] {
   });
 }
 
-type AnsweredTurn = Pick<Experience['turns'][number], 'roles' | 'tone' | 'by'>;
+type AnsweredTurn = Pick<Experience['turns'][number], 'roles' | 'tone' | 'by' | 'misfit'>;
 
 /**
  * The regression's features are called effects, and an effect's name begins with its kind. `level` is an intercept. A
  * role has effects for its share of the turns: overall (`role`), in a category (`subject`), in the opening or later
  * (`phase`), and when a rule chose it (`ruled`). It also has one for each turn that it answers (`first`, `early`,
- * `late`).
+ * `late`). `misfit` is the share of turns that were taken from the persona whose subject it was.
  */
-const EFFECT_KINDS = ['level', 'ruled', 'role', 'subject', 'phase', 'first', 'early', 'late', 'tone'] as const;
+const EFFECT_KINDS = [
+  'level',
+  'misfit',
+  'ruled',
+  'role',
+  'subject',
+  'phase',
+  'first',
+  'early',
+  'late',
+  'tone',
+] as const;
 type EffectKind = (typeof EFFECT_KINDS)[number];
 
 /** Turns before `early` open a conversation, and those from `late` on are not told apart. */
@@ -90,6 +101,7 @@ const PHASES = { early: 3, late: 8 };
 const LEVEL = { guided: 0.2, rated: 0.3, category: 0.2 };
 /** The effect of overriding the bids at all, which is negative where they already choose well. */
 export const GUIDED: Features = new Map([['level guided', LEVEL.guided]]);
+export const MISFIT = 'misfit share';
 
 export function kindOf(effect: string): EffectKind {
   return effect.slice(0, effect.indexOf(' ')) as EffectKind;
@@ -108,9 +120,10 @@ export function effectsOfRole(role: string, category: string, turn: number, leng
 
 export function effectsOf(category: string, turns: readonly AnsweredTurn[]): Map<string, number> {
   const effects = new Map<string, number>();
-  for (const [turn, { roles, tone, by }] of turns.entries()) {
+  for (const [turn, { roles, tone, by, misfit }] of turns.entries()) {
     add(effects, `tone ${tone}`, 1 / turns.length);
     if (by === 'playbook') add(effects, 'level guided', LEVEL.guided / turns.length);
+    if (misfit && by !== 'rule') add(effects, MISFIT, 1 / turns.length);
     for (const role of roles) {
       // A rule reacts to the person's mood, so its speakers get a separate effect, and no credit for that mood.
       const own = by === 'rule' ? [[`ruled ${role}`, 1 / turns.length] as const] : undefined;
@@ -138,6 +151,7 @@ export type Sample = Reward & { features: Features };
 
 const BASE_PRIORS: Priors = {
   level: 1.5,
+  misfit: 1,
   ruled: 1,
   role: 0.4,
   subject: 0,
@@ -266,6 +280,8 @@ type WeightsByArchetype = (archetype: string | null) => Weights;
 
 export interface Preferences {
   expected: WeightsByArchetype;
+  /** How uncertain a sum of effects still is for an archetype, as a standard deviation. */
+  spread(archetype: string | null, effects: Features): number;
   /** A sample from the posterior. */
   draw(random: Random): WeightsByArchetype;
   /** The experiences since each archetype's preferences last changed, oldest first. */
@@ -346,6 +362,7 @@ export async function fitPreferences(experiences: readonly Experience[]): Promis
   const regression = fitAll([...groups.values()].flat(), hyperparameters);
   return {
     expected: weightsByArchetype(regression.mean()),
+    spread: (archetype, effects) => regression.spread(withOwnParts(effects, archetype)),
     draw: (random) => weightsByArchetype(regression.draw(random)),
     current,
   };

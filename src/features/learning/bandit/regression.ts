@@ -17,6 +17,8 @@ export interface Regression {
   /** The log likelihood of each observation, given those before it. */
   logLikelihoods: number[];
   mean(): Weights;
+  /** The posterior standard deviation of a weighted sum of features. */
+  spread(features: Features): number;
   /** A sample from the posterior. */
   draw(random: Random): Weights;
 }
@@ -78,6 +80,14 @@ export function regress(observations: readonly Observation[], priorSd: Weights):
       (error, i) => -(error ** 2) / 2 - Math.log(rows[i]?.[i] ?? 1),
     ),
     mean: () => solve(values, () => 0),
+    spread(features) {
+      const covariances = observations.map((one) =>
+        predict((feature) => (one.features.get(feature) ?? 0) * priorSd(feature) ** 2, features),
+      );
+      const prior = sum([...features].map(([feature, amount]) => (amount * priorSd(feature)) ** 2));
+      const explained = forwardSubstitute(rows, covariances);
+      return Math.sqrt(Math.max(0, prior - dot(explained, explained, explained.length)));
+    },
     // Matheron's rule: draw from the prior, then correct the draw by how far it misses what was seen.
     draw(random) {
       const prior: Weights = memoize((feature) => priorSd(feature) * normal(random));
