@@ -31,18 +31,28 @@ async function leave(): Promise<void> {
   dispatchEvent(new Event(SIGNED_OUT));
 }
 
-export function Shell({ session, route: [id, item] }: { session: SessionView; route: string[] }): JSX.Element {
+export function Shell({ session, route }: { session: SessionView; route: string[] }): JSX.Element {
+  const [id, item, linkedCast] = route;
   const pages = PAGES.filter((page) => page.id !== 'chat' || session.chat);
   const current = pages.find((page) => page.id === id) ?? PAGES[0];
-  const [cast, setCast] = useState(session.casts.find((id) => id === sessionStorage.cast) ?? session.cast);
+  const [chosen, setChosen] = useState(sessionStorage.cast);
+  const cast = [linkedCast, chosen].find((id) => session.casts.includes(id)) ?? session.cast;
   const main = useRef<HTMLElement>(null);
   const leaving = useAction();
 
-  useEffect(() => sessionStorage.setItem('cast', cast), [cast]);
+  useEffect(() => {
+    sessionStorage.setItem('cast', cast);
+    setChosen(cast);
+  }, [cast]);
+
+  function choose(other: string): void {
+    setChosen(other);
+    if (linkedCast) location.hash = `#/${current.id}`;
+  }
 
   // The keyboard and a screen reader go on from the new page, as they would after a page load.
   useEffect(() => {
-    document.title = [item, current.label, 'Coterie'].filter(Boolean).join(' · ');
+    document.title = `${current.label} · Coterie`;
     if (!main.current?.contains(document.activeElement)) main.current?.focus();
     main.current?.scrollTo(0, 0);
   }, [current, item]);
@@ -63,7 +73,7 @@ export function Shell({ session, route: [id, item] }: { session: SessionView; ro
           ))}
         </nav>
         {current.byCast && session.casts.length > 1 && (
-          <Select label="Cast" value={cast} options={session.casts} onChange={setCast} />
+          <Select label="Cast" value={cast} options={session.casts} onChange={choose} />
         )}
         <div class="who">
           <p>
@@ -82,7 +92,7 @@ export function Shell({ session, route: [id, item] }: { session: SessionView; ro
           </p>
         )}
         {leaving.outcome && <Outcome action={leaving} />}
-        <current.View key={cast} cast={cast} item={item} />
+        <current.View key={cast} cast={cast} item={item || undefined} />
       </main>
     </div>
   );

@@ -106,15 +106,20 @@ cast
   .argument('[dir]', 'a folder or a built-in cast (default: the casts that the settings name)')
   .action(async (dir) => (await import('./cast.js')).check(dir, loadSettings));
 
-program
-  .command('persona')
-  .description('work with personas')
+const persona = program.command('persona').description('work with personas');
+persona
   .command('import')
   .description('turn a character card into a persona file')
-  .argument('<file>', 'a V1, V2 or V3 card, as PNG, JSON or CHARX')
+  .argument('<file>', 'a character card or file, as PNG, JSON, YAML or CHARX')
   .requiredOption('--into <dir>', "the cast's folder")
   .option('--name <name>', "in place of the card's name")
   .action(async (file, options) => (await import('./cast.js')).importPersona(file, options));
+persona
+  .command('export')
+  .description('print a persona as a V2 character card')
+  .argument('<name>')
+  .option('--cast <cast>', "a built-in cast's name, or a folder", 'friends')
+  .action(async (name, options) => (await import('./cast.js')).exportPersona(name, options));
 
 addKnowledgeCommands(program);
 

@@ -53,6 +53,10 @@ export const Turn = z.object({
   readersVersion: z.number().default(0),
   /** Someone was chosen to speak. */
   answered: z.boolean(),
+  /** It spoke to or of the cast, so an admin may come looking for it. */
+  aboutCast: z.boolean().default(false),
+  /** Null in turns of release 0.1. */
+  cast: z.string().nullable().default(null),
   decision: Decision,
   /** What the turn leaves behind, so that finishing it twice is the same as finishing it once. Null once finished. */
   after: z

@@ -74,6 +74,11 @@ function isInConversation({ settings }: TurnContext, { speakers, source }: Decis
   return speakers.length > 0 || (settings.mode === 'dedicated' && source !== 'limit');
 }
 
+function isAboutCast(addressee: Addressee): boolean {
+  const { mentioned, excluded, unsure } = addressee.address;
+  return concernsCast(addressee) || mentioned.length + excluded.length + unsure.length > 0;
+}
+
 /** The turn that a decision makes, with the state that it will leave behind. */
 function turnFor(context: TurnContext, { ranked, decision }: Decided): PlannedTurn {
   const { channel, space, member, burst, said, lastConversation: last } = context;
@@ -93,6 +98,8 @@ function turnFor(context: TurnContext, { ranked, decision }: Decided): PlannedTu
     public: isOpenToRoles(channel.place),
     readersVersion: burst[0].readersVersion,
     answered: decision.speakers.length > 0,
+    aboutCast: isAboutCast(context.addressee),
+    cast: context.cast.id,
     decision,
     after: {
       ...after,

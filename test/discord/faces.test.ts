@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { avatarUrl } from '../../src/cast/avatars.js';
+import { startLive } from '../support/live.js';
 import { adapterFor, persona, placeIn, post, requestsTo, startFake } from './rig.js';
 
 function withAvatar(id, content) {
@@ -63,4 +64,17 @@ test('with a public address nothing is uploaded', async () => {
   const worker = adapterFor(fake, { personas: [kofi], publicUrl: 'https://bot.example.com' });
   expect(await faceOf(fake, worker, kofi)).toMatch('https://bot.example.com/avatars/kofi.png');
   expect(requestsTo(fake, /emojis/)).toEqual([]);
+});
+
+test('the whole bot, on default settings, uploads its cast’s faces and posts under them', async () => {
+  const live = await startLive('discord');
+  const { emojis, posts } = live.fake;
+  await expect
+    .poll(() => emojis.map(({ name }) => name.split('_')[0]).sort())
+    .toEqual(['aris', 'ben', 'kofi', 'lena', 'maya']);
+  await live.ask('Kofi, should I move?');
+  expect(posts[0].avatar_url).toBe(hosted(emojis.find(({ name }) => name.startsWith('kofi'))));
+  await live.restart();
+  await live.ask('Kofi, and when?');
+  expect(emojis).toHaveLength(5);
 });

@@ -42,6 +42,21 @@ export function Text(
   );
 }
 
+export function Moment({ label, value, onChange }: Labelled<string>): JSX.Element {
+  return (
+    <Field label={label}>
+      {(control) => (
+        <input
+          {...control}
+          type="datetime-local"
+          value={value}
+          onInput={(event) => onChange(event.currentTarget.value)}
+        />
+      )}
+    </Field>
+  );
+}
+
 type Choice<Value> = Value | { value: Value; label: string };
 
 export function Select<Value extends string>(

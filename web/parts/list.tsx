@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { hasEveryWord } from '../../src/text/match.js';
 import { number } from '../format.js';
 import { Empty } from './page.js';
 
@@ -31,16 +32,11 @@ interface ListProps<Item> {
   children(shown: Item[], found: Item[]): JSX.Element;
 }
 
-function folded(text: string): string {
-  return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
-}
-
 /** A whole list, with a search box, a page at a time. */
 export function List<Item>({ of, items, words, filters, children }: ListProps<Item>): JSX.Element {
   const [search, setSearch] = useState('');
   const [count, setCount] = useState(PAGE);
-  const terms = folded(search).split(/\s+/);
-  const found = items.filter((item) => terms.every((term) => folded(words(item)).includes(term)));
+  const found = items.filter((item) => hasEveryWord(words(item), search));
   return (
     <div class="stack">
       <div class="row filters">

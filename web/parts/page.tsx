@@ -88,3 +88,8 @@ export function Loaded<Data>({
     </>
   );
 }
+
+/** Sets what is between backticks as code. All of it stays text. */
+export function WithCode({ text }: { text: string }): JSX.Element {
+  return <>{text.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+}
