@@ -1,8 +1,8 @@
+import type { Answer } from '../src/domain/command.js';
 import { UsageError } from '../src/domain/errors.js';
 import type { Message } from '../src/domain/message.js';
 import type { Turn } from '../src/domain/turn.js';
-import { removeReply } from '../src/privacy/messages.js';
-import { enqueueChannel } from '../src/turn/queue.js';
+import { askAgain } from '../src/turn/retry.js';
 import { requireAllowance } from './ask.js';
 import { type Context, defineCommand } from './shared/command.js';
 import { isFirstDelivery, latestConversation } from './shared/conversation.js';
@@ -53,42 +53,28 @@ function sameAddressees({ cast }: Context, { decision }: Turn, question: Message
   return { request: { kind: 'ask', personas } };
 }
 
+/** Asks a turn's message again. Its replies stay until there are new ones. */
+export async function redo(context: Context, turn: Turn): Promise<Answer> {
+  const { core, place, actor, admin, at } = context;
+  if (turn.person !== actor.id && !admin) {
+    throw new UsageError('Only the person who was answered, or an admin, can redo that reply.');
+  }
+  const question = await questionOf(context, turn);
+  const addressed = sameAddressees(context, turn, question);
+  await requireAllowance(context, question.text);
+  if (!(await isFirstDelivery(context, 'retry'))) return { text: 'That has been asked again already.' };
+  await askAgain(core, place, question, { at, ...addressed });
+  return { text: 'Trying again.' };
+}
+
 export const retry = defineCommand({
   name: 'retry',
   description: 'Redo the last reply',
   details:
-    'It also asks again after the model has failed, or a limit has lifted. It is for the person who was answered, and admins.',
+    'The reply stays until there is a new one. It also asks again after the model has failed, or a limit has lifted. It is for the person who was answered, and admins.',
   access: 'anyone',
   works: 'listening',
   options: [],
   examples: [],
-  async run(context) {
-    const { core, place, actor, admin, at } = context;
-    const { messages } = core.store;
-    const turn = await turnToRedo(context);
-    if (turn.person !== actor.id && !admin) {
-      throw new UsageError('Only the person who was answered, or an admin, can redo that reply.');
-    }
-    const question = await questionOf(context, turn);
-    const addressed = sameAddressees(context, turn, question);
-    await requireAllowance(context, question.text);
-    if (!(await isFirstDelivery(context, 'retry'))) return { text: 'That has been asked again already.' };
-
-    let allGone = true;
-    for (const message of await messages.find({
-      channel: turn.channel,
-      conversation: turn.conversation,
-      turn: turn.number,
-    })) {
-      if (message.persona && !(await removeReply(core, place, message))) allGone = false;
-    }
-    // It gets the current time, or the conversation's timeout and the follow-up window would be measured from the old
-    // one.
-    const askedAgain = { at, storedAt: core.clock.now(), ...addressed };
-    await messages.patch({ id: question.id }, { state: 'pending', turn: 0, conversation: null, ...askedAgain });
-    await enqueueChannel(core, place);
-    return {
-      text: allGone ? 'Trying again.' : 'Trying again. The last reply stays visible, but the cast has forgotten it.',
-    };
-  },
+  run: async (context) => redo(context, await turnToRedo(context)),
 });

@@ -85,6 +85,11 @@ export const Message = z.object({
   /** When its author was last seen typing, while it awaited its turn. */
   typingAt: z.number().default(0),
   request: Request.nullable().default(null),
+  /** While it is being asked again: the replies that it has, and where it stood with them. */
+  retried: z
+    .object({ replies: z.array(z.string()), turn: z.number(), conversation: z.string().nullable(), at: z.number() })
+    .nullable()
+    .default(null),
 
   /** A reply's parts that are posted, by the platform's ids, and how many have been tried. */
   postIds: z.array(z.string()).default([]),

@@ -19,8 +19,9 @@ import { markErased } from './tombstones.js';
 const TYPO_LETTERS = 3;
 
 /** The replies of the turn that answered a person's message. */
-async function answersTo(store: Store, { persona, conversation, turn }: Message): Promise<Message[]> {
-  if (persona || !conversation) return [];
+export async function answersTo(store: Store, question: Message): Promise<Message[]> {
+  const { conversation, turn } = question.retried ?? question;
+  if (question.persona || !conversation) return [];
   return (await store.messages.find({ conversation, turn })).filter((message) => message.persona);
 }
 

@@ -3,10 +3,13 @@ import { stateSetBy } from '../core/tool.js';
 import type { Delivery, Lease } from '../core/turn.js';
 import type { Cast } from '../domain/cast.js';
 import type { ChannelState } from '../domain/channel.js';
+import { messageKey } from '../domain/place.js';
 import type { Turn } from '../domain/turn.js';
 import { replyKeys, timeInTurn } from '../domain/turn.js';
+import { eraseMessage } from '../privacy/echoes.js';
 import { eraseOptedOut } from '../privacy/eraser.js';
 import { countTurn } from '../store/activity.js';
+import { pendingMessages } from '../store/messages.js';
 import { changeMember, loadMember } from '../store/spaces.js';
 import { asksQuestion } from '../text/segments.js';
 import { unpost } from './send.js';
@@ -38,6 +41,22 @@ async function settleUnsent(core: Core, lease: Lease, turn: Turn): Promise<void>
     if (streaming) await unpost(core, lease.channel.place, postIds);
     await (postIds.length > 0 && !streaming ? messages.patch({ id }, { state: 'done' }) : messages.delete({ id }));
   }
+}
+
+/** A message that is deleted takes its answers with it, but until it is filed nothing leads from it to them. */
+async function eraseOrphans(core: Core, turn: Turn): Promise<void> {
+  const { store } = core;
+  const [left, pending, replies] = await Promise.all([
+    store.messages.count({ id: { in: turn.messages } }),
+    pendingMessages(store, turn.channel),
+    store.messages.find({ id: { in: replyKeys(turn) } }),
+  ]);
+  const reposted = pending.filter(
+    ({ reposts }) => reposts && turn.messages.includes(messageKey(turn.channel, reposts)),
+  );
+  if (left + reposted.length >= turn.messages.length || replies.length === 0) return;
+  for (const reply of replies) await eraseMessage(core, reply);
+  await store.database.scrub();
 }
 
 async function dropOldTalk({ store }: Core, { channel, number }: Turn): Promise<void> {
@@ -124,10 +143,11 @@ export async function commit(
   const { outcomes, effects, cast } = delivery;
   const at = timeInTurn(turn, clock.now());
   lease.assertHeld();
-  const filed = { state: 'done', turn: turn.number, conversation: turn.conversation } as const;
-  await store.messages.update({ id: { in: turn.messages }, state: 'pending' }, filed);
+  const filed = { state: 'done', turn: turn.number, conversation: turn.conversation, retried: null } as const;
+  const found = await store.messages.update({ id: { in: turn.messages }, state: 'pending' }, filed);
   if (outcomes.filter(({ result }) => result === 'posted').length < turn.decision.speakers.length)
     await settleUnsent(core, lease, turn);
+  if (found < turn.messages.length) await eraseOrphans(core, turn);
 
   // Read again, because `reset` and `forget` may have changed or erased it meanwhile.
   const kept = await store.turns.patch({ id: turn.id }, { outcomes });

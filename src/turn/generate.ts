@@ -144,8 +144,8 @@ function requestFor(
   return { purpose: 'reply', messages, maxTokens, model, temperature, tools, onText, signal: lease.signal };
 }
 
-function payerOf({ turn }: ReplyContext): Payer {
-  return { space: turn.space, person: turn.person, turn: turn.id };
+function payerOf({ turn, persona }: ReplyContext): Payer {
+  return { space: turn.space, person: turn.person, turn: turn.id, persona: persona.id };
 }
 
 function voicesOf({ cast, persona, said, room, decision }: ReplyContext): CleanOptions {

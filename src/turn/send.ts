@@ -63,11 +63,14 @@ function postOnce(context: TurnContext, reply: Message, post: Post, triedBefore:
   });
 }
 
-/** Takes posts of a reply out of the channel. Their links go first, or the platform's word of it would erase the reply's successor. */
-export async function unpost(core: Core, place: Place, postIds: string[]): Promise<void> {
-  if (postIds.length === 0) return;
+/**
+ * Takes posts of a reply out of the channel. False if any had to stay. Their links go first, or the platform's word of it
+ * would erase the reply's successor.
+ */
+export async function unpost(core: Core, place: Place, postIds: string[]): Promise<boolean> {
+  if (postIds.length === 0) return true;
   await core.store.posts.delete({ id: { in: postIds.map((id) => postKey(place, id)) } });
-  await takeDown(core, place, postIds);
+  return takeDown(core, place, postIds);
 }
 
 /** A saved reply on its way into the channel. */

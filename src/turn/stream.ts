@@ -63,11 +63,16 @@ export function owesAnswer({ speaker }: Reply): boolean {
   return speaker.part === 'asked' || speaker.part === 'lead';
 }
 
+async function lostMessage({ core, burst }: Delivering): Promise<boolean> {
+  return (await core.store.messages.count({ id: { in: burst.map(({ id }) => id) } })) < burst.length;
+}
+
 /** Why this speaker should not say `text` after all, or else how long they should hold it back. */
 export async function look(context: Delivering, reply: Reply, text = '', visible = false): Promise<Stop | number> {
   const { change, holdMs = 0 } = await changeSincePlan(context, text, visible);
   const first = context.posted.length === 0;
   if (first && (change === 'edited' || change === 'erased')) return 'overtaken';
+  if (change === 'edited' && (await lostMessage(context))) return 'stale';
   if (change === 'erased' || change === 'urgent' || (change !== 'none' && !owesAnswer(reply) && !visible))
     return 'stale';
   return first && !visible && context.waitForBursts ? holdMs : 0;
@@ -230,7 +235,9 @@ async function follow(stream: Stream, writing: Promise<Draft>): Promise<Draft | 
 async function finish(stream: Stream, draft: Draft): Promise<Stop | 'failed' | 'repeated' | undefined> {
   const { context } = stream;
   context.drafts.push(draft);
-  const text = draft.failure ? stream.text : leftToSay(stream, draft.text, true);
+  // Half a reply does not replace a whole one.
+  const begun = context.burst[0].retried ? '' : stream.text;
+  const text = draft.failure ? begun : leftToSay(stream, draft.text, true);
   if (!text) return draft.failure ? 'failed' : 'repeated';
   if (draft.failure) context.brokeOff = true;
   for (;;) {
@@ -264,7 +271,9 @@ export async function postReply(
   const { core, turn, burst, pace, posted } = context;
   const stream: Stream = { context, reply, moment: pace.momentOf(reply.speaker), text: '', changedAt: 0 };
   try {
-    const stop = await run(stream, write);
+    let stop = await run(stream, write);
+    // A post can wait seconds for the platform, and the message be deleted meanwhile.
+    if (!stop && (await lostMessage(context))) stop = posted.length === 0 ? 'overtaken' : 'stale';
     if (stop || !stream.sending) {
       await withdraw(stream);
       return stop ?? 'failed';

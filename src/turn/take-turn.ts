@@ -12,6 +12,7 @@ import { gather, generate } from './generate.js';
 import { readHistory } from './history.js';
 import { type Plan, plan, savePlan } from './plan.js';
 import { withQuietLine } from './quiet-line.js';
+import { settleRetry, withoutRetried } from './retry.js';
 import { draftAhead } from './second-opinion.js';
 
 /** When the channel next needs attention. Undefined if nothing there awaits a turn. */
@@ -41,7 +42,7 @@ export async function takeTurn(core: Core, lease: Lease, options: { waitForBurst
     if (inMs > 0) return { inMs };
   }
 
-  const history = once(() => inBackground(readHistory(context)));
+  const history = once(() => inBackground(readHistory(context).then((read) => withoutRetried(context, read))));
   const gathered = once(() => inBackground(gather(context, history())));
   // A message to a persona is nearly sure to be answered, so its prompt is gathered while the turn is being planned.
   if (context.addressee.kind === 'personas') void gathered();
@@ -61,6 +62,7 @@ export async function takeTurn(core: Core, lease: Lease, options: { waitForBurst
     await discard(core, lease, planned.turn);
     return AT_ONCE;
   }
+  await settleRetry(planned, delivery.outcomes);
   await commit(core, lease, planned.turn, { ...delivery, cast: context.cast });
   return context.queued.length > 0 ? AT_ONCE : undefined;
 }

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { PlatformError } from '../../src/domain/errors.js';
 import { MINUTE } from '../../src/domain/time.js';
-import { DM, setStage, virtualClock } from '../support/stage.js';
+import { DM, GENERAL, setStage, speakerOf, virtualClock } from '../support/stage.js';
 
 const texts = async (store) =>
   (await store.messages.find({}, { orderBy: ['turn', 'arrival'] })).map(({ text }) => text);
@@ -72,8 +72,48 @@ describe('retry', () => {
     await say('Kofi, should I move?');
     expect((await run('retry', { by: 'Eli' })).text).toContain('Only the person');
     expect(chat.posts).toHaveLength(1);
-    expect((await run('retry', { by: 'Admin' })).text).toContain('stays visible');
+    await run('retry', { by: 'Admin' });
+    expect(chat.notices.at(-1)!.text).toContain('stays visible');
     expect(chat.posts).toHaveLength(2);
+  });
+
+  it.each([0, 60])(
+    'keeps the reply while the model is down, %i minutes later, until there is a new one',
+    async (wait) => {
+      const clock = virtualClock();
+      const { run, say, model, chat, store, lastPrompt } = await setStage({ clock });
+      model.reply = () => 'Move to Zanzibar.';
+      await say('Kofi, should I move?');
+      clock.time += wait * MINUTE;
+      model.failNext({ status: 401 });
+      await run('retry');
+      expect(chat.removed).toEqual([]);
+      expect((await run('export')).files![0]!.content).toMatch(/move\?.*Zanzibar/s);
+      expect(await texts(store)).toEqual(['Kofi, should I move?', 'Move to Zanzibar.']);
+
+      model.reply = () => 'Zanzibar can wait.';
+      await run('retry');
+      expect(lastPrompt()).not.toContain('Zanzibar');
+      expect(chat.removed).toEqual(['p1']);
+      expect(await texts(store)).toEqual(['Kofi, should I move?', 'Zanzibar can wait.']);
+    },
+  );
+
+  it('keeps the reply of the one persona who fails', async () => {
+    const { run, say, model, store } = await setStage();
+    model.reply = (request) => (speakerOf(request) === 'Ben' ? 'Count the rent.' : 'Dream big.');
+    await say('Maya and Ben, a bakery?');
+    model.reply = (request) => (speakerOf(request) === 'Ben' ? '' : 'Bake tonight.');
+    await run('retry');
+    expect(await texts(store)).toEqual(['Maya and Ben, a bakery?', 'Bake tonight.', 'Count the rent.']);
+  });
+
+  it('erases the old reply with a question that is deleted meanwhile', async () => {
+    const { run, say, model, store, inbox } = await setStage();
+    await say('Kofi, should I move?', { id: 'question' });
+    model.reply = () => inbox.remove(GENERAL, 'question').then(() => 'Stay.');
+    await run('retry');
+    expect(await texts(store)).toEqual([]);
   });
 
   it('keeps the reply when it could not be redone', async () => {

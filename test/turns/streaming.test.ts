@@ -211,3 +211,38 @@ describe('a reply that is being written', () => {
     expect(promptText(stage.model.requests.at(-1))).not.toContain('zanzibar42');
   });
 });
+
+describe('a message that is deleted', () => {
+  test('while the model thinks gets no reply', async () => {
+    const stage = await streamingStage();
+    stage.model.reply = () => stage.inbox.remove(GENERAL, 'q').then(() => WHOLE);
+    expect(await stage.say('Kofi, how do I begin?', { id: 'q' })).toEqual([]);
+    expect(await stage.stored()).toEqual([]);
+  });
+
+  test('while its reply waits for the platform has that reply taken down', async () => {
+    const stage = await streamingStage();
+    const { post } = stage.chat.platform;
+    stage.chat.platform.post = (...args) => stage.inbox.remove(GENERAL, 'q').then(() => post(...args));
+    await stage.say('Kofi, how do I begin?', { id: 'q' });
+    expect([stage.screen(), await stage.stored()]).toEqual([[], []]);
+  });
+
+  test.each([[[]], [['in Zanzibar']]])(
+    'between two speakers stops the second, and neither is stored (with %j)',
+    async (more) => {
+      const stage = await streamingStage({}, { COTERIE_PACING: 'natural' });
+      stage.model.reply = async (request) => {
+        if (speakerOf(request) === 'Maya') return 'Dream big.';
+        await expect.poll(() => stage.events.some(({ name }) => name === 'replyPosted')).toBe(true);
+        await stage.inbox.remove(GENERAL, 'q');
+        return 'Save first.';
+      };
+      await stage.send('Maya and Ben, a bakery?', { id: 'q' });
+      for (const text of more) await stage.send(text);
+      await stage.answer();
+      expect([stage.screen(), await stage.stored()]).toEqual([['Dream big.'], []]);
+      expect((await stage.store.memories.find({})).map(({ text }) => text)).toEqual(more);
+    },
+  );
+});

@@ -66,7 +66,7 @@ function idsInView({ core, burst }: TurnContext, { messages }: History): Set<str
     room -= text.length;
     return room >= 0;
   });
-  return new Set([...burst, ...latest].map(({ id }) => id));
+  return new Set([...[...burst, ...latest].map(({ id }) => id), ...(burst[0].retried?.replies ?? [])]);
 }
 
 /** The gap is measured within what may be recalled too, or it would reveal a private visit. */
