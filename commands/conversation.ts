@@ -83,6 +83,7 @@ export const startNew = defineCommand({
     await reviseChannelState(core.store, channel.id, (room) => ({ ...room, exchanges: [] }));
     const about = category ? `about ${category}` : '';
     const thread = await openThread(context, about);
+    if (!thread) await changeChannel(core.store, place, { historySince: at });
     if (category) await beginAbout(context, thread ?? place, category);
     if (thread) return { text: 'Your new conversation is in the thread that just opened.' };
     const started = plain(`started a new conversation ${about}`);

@@ -1,4 +1,4 @@
-import type { APIApplication } from 'discord.js';
+import type { APIApplication, Client } from 'discord.js';
 import type { Persona } from '../../src/domain/cast.js';
 import type { Adapter } from '../../src/ports/adapter.js';
 import type { Monitor } from '../../src/ports/monitor.js';
@@ -11,6 +11,7 @@ import { createFaces } from './out/faces.js';
 import { createEchoes } from './out/find-posts.js';
 import { createPlatform } from './out/platform.js';
 import { locate } from './places.js';
+import { createScrollback } from './scrollback.js';
 
 interface DiscordOptions extends Credentials {
   /** This process's shards and the total, such as `0,1/4`. By default it runs all that Discord recommends. */
@@ -41,14 +42,17 @@ export function createDiscordAdapter(options: DiscordOptions): Adapter {
   };
   const faces = createFaces(context, personas, publicUrl);
   const echoes = createEchoes();
+  let client: Client | undefined;
 
   return {
     platform: {
       ...createPlatform(context, faces, echoes),
+      ...createScrollback(context, () => client),
       listChannels: (space) => listChannels(context, credentials, space),
     },
     async listen(inbox) {
       const listener = await listen(context, inbox, { ...credentials, shards }, echoes.hear);
+      ({ client } = listener);
       faces.prepare();
       return listener;
     },

@@ -1,4 +1,5 @@
 import { type APIMessage, RESTJSONErrorCodes, Routes, SnowflakeUtil } from 'discord.js';
+import type { HistoryRange } from '../../src/ports/platform.js';
 import type { Caller } from './api.js';
 import { refusedWith } from './api.js';
 
@@ -45,4 +46,21 @@ export async function findMessages(bot: Caller, channelId: string, ids: string[]
     left = last ? left.filter((id) => id > BigInt(last.id)) : [];
   }
   return found;
+}
+
+/** Oldest first. There are none without Read Message History. */
+export async function latestMessages(
+  bot: Caller,
+  channelId: string,
+  { least, since, most }: HistoryRange,
+): Promise<{ messages: APIMessage[]; more: boolean }> {
+  const messages: APIMessage[] = [];
+  for (;;) {
+    const query = new URLSearchParams({ limit: String(PAGE), ...(messages[0] && { before: messages[0].id }) });
+    const page = await bot.get<APIMessage[]>(Routes.channelMessages(channelId), { query });
+    messages.unshift(...page.sort(oldestFirst));
+    const [oldest] = page;
+    if (!oldest || page.length < PAGE) return { messages, more: false };
+    if (messages.length >= (timeOf(oldest.id) < since ? least : most)) return { messages, more: true };
+  }
 }

@@ -11,6 +11,7 @@ import { listenOnSocket } from './in/receivers.js';
 import { describeMissing, missingScopes } from './manifest.js';
 import { createPlatform } from './out/platform.js';
 import { createTyping } from './out/typing.js';
+import { createScrollback } from './scrollback.js';
 
 export interface SlackOptions extends Credentials {
   apiUrl?: string;
@@ -26,7 +27,10 @@ export function createSlackAdapter(options: SlackOptions): Adapter {
   let listener: Listener | undefined;
 
   return {
-    platform: createPlatform({ api, directory, typing, botToken, publicUrl, monitor }),
+    platform: {
+      ...createPlatform({ api, directory, typing, botToken, publicUrl, monitor }),
+      ...createScrollback(api, directory),
+    },
     check: () => checkCredentials(api, options),
     locate: (channelId) => directory.locate(channelId),
 

@@ -114,6 +114,8 @@ const Identity = z
     workspace: auth.team,
     teamId: auth.team_id,
     userId: auth.user_id,
+    /** What its posts carry as `bot_id`. */
+    appBotId: auth.bot_id,
     isBot: auth.bot_id !== undefined,
     scopes: auth.response_metadata.scopes,
   }));

@@ -1,8 +1,10 @@
+import type { ConversationsInfoResponse } from '@slack/web-api';
 import { LRUCache } from 'lru-cache';
 import type { Actor, Place } from '../../src/domain/place.js';
 import { HOUR, MINUTE, SECOND } from '../../src/domain/time.js';
 import type { Monitor } from '../../src/ports/monitor.js';
 import type { ListedChannel } from '../../src/ports/platform.js';
+import { timeZoneNamed } from '../../src/text/zones.js';
 import type { Api, CallOptions } from './api.js';
 import { failedWith, report } from './api.js';
 import { belongsTo } from './guests.js';
@@ -26,6 +28,9 @@ interface Profile {
   name: string;
   isBot: boolean;
   managesSpace: boolean;
+  timeZone?: string;
+  /** The workspace's, unless they have chosen another. */
+  locale?: string;
   /** Slack would not say who this is. */
   unknown?: boolean;
 }
@@ -33,7 +38,7 @@ interface Profile {
 /** Who and what Slack's ids stand for. Where Slack will not say, the answer is the one that grants least. */
 export interface Directory {
   /** Only a person's first message waits for Slack. An hour-old answer is renewed behind the next. */
-  profile(userId: string): Promise<Pick<Profile, 'name' | 'isBot' | 'unknown'>>;
+  profile(userId: string): Promise<Omit<Profile, 'managesSpace'>>;
   /** What a mention of a user group or a public channel reads as. */
   nameOf(id: string): Promise<string | undefined>;
   /** With all that the event left out. */
@@ -49,6 +54,7 @@ export interface Directory {
   channel(channelId: string, options?: { fresh: boolean }): Promise<Place>;
   /** Unlike `channel`, it fails for one that Slack will not describe. */
   locate(channelId: string, options?: CallOptions): Promise<Place>;
+  heading(channelId: string): Promise<{ name?: string; topic?: string }>;
   /** The workspace's public channels. */
   listChannels(): Promise<ListedChannel[]>;
   /** One that Slack can no longer be asked about. */
@@ -72,6 +78,7 @@ function kindOf({
 export function createDirectory(api: Api, monitor: Monitor): Directory {
   const profiles = new LRUCache<string, Profile>({ max: 5000, ttl: HOUR, allowStale: true });
   const kinds = new LRUCache<string, Place['kind']>({ max: 5000, ttl: MINUTE });
+  const describing = new Map<string, Promise<ConversationsInfoResponse>>();
   const groups = new LRUCache<'all', { id?: string; handle?: string; users?: string[] }[]>({
     max: 1,
     ttl: GROUPS_TTL_MS,
@@ -101,12 +108,15 @@ export function createDirectory(api: Api, monitor: Monitor): Directory {
   async function lookUpProfile(id: string): Promise<Profile> {
     try {
       const { teamId } = await api.identity();
-      const { user = {} } = await api.call((slack) => slack.users.info({ user: id }), BRIEFLY);
+      const { user = {} } = await api.call((slack) => slack.users.info({ user: id, include_locale: true }), BRIEFLY);
 
       const profile = {
         name: user.profile?.display_name || user.real_name || user.name || id,
         isBot: Boolean(user.is_bot) || id === 'USLACKBOT',
         managesSpace: belongsTo(teamId, user) && Boolean(user.is_admin || user.is_owner),
+        // A profile that says UTC has no zone of its own.
+        timeZone: user.tz === 'UTC' ? undefined : timeZoneNamed(user.tz ?? ''),
+        locale: (user as { locale?: string }).locale,
       };
       profiles.set(id, profile);
       return profile;
@@ -125,8 +135,18 @@ export function createDirectory(api: Api, monitor: Monitor): Directory {
     }
   }
 
+  /** A turn asks who reads a channel and what it is called at the same moment, and one request answers both. */
+  function describe(id: string, options: CallOptions): Promise<ConversationsInfoResponse> {
+    const key = `${id}/${options.patienceMs}`;
+    const asking =
+      describing.get(key) ??
+      api.call((slack) => slack.conversations.info({ channel: id }), options).finally(() => describing.delete(key));
+    describing.set(key, asking);
+    return asking;
+  }
+
   async function lookUpKind(id: string, options: CallOptions = BRIEFLY): Promise<Place['kind']> {
-    const { channel = {} } = await api.call((slack) => slack.conversations.info({ channel: id }), options);
+    const { channel = {} } = await describe(id, options);
     const kind = kindOf(channel);
     kinds.set(id, kind);
     return kind;
@@ -200,6 +220,11 @@ export function createDirectory(api: Api, monitor: Monitor): Directory {
           problem: is_member === false ? 'The app is not in this channel. Add it there with /invite.' : undefined,
         }));
       return Promise.all(listed);
+    },
+
+    async heading(id: string): Promise<{ name?: string; topic?: string }> {
+      const { channel = {} } = await describe(id, { patienceMs: 0 });
+      return channel.is_mpim ? {} : { name: channel.name, topic: channel.topic?.value || channel.purpose?.value };
     },
 
     locate: async (id, options) => toPlace(id, await lookUpKind(id, options)),

@@ -1,22 +1,32 @@
 import { createCommands } from '../../commands/dispatch.js';
 import type { Core } from '../core/core.js';
-import type { Inbox } from '../ports/inbox.js';
+import type { Inbox, Incoming } from '../ports/inbox.js';
 import { removePlace } from '../privacy/eraser.js';
 import { editMessage, removeMessage } from '../privacy/messages.js';
 import { changePlaces } from '../privacy/places.js';
 import { markGap } from '../privacy/reconcile.js';
 import { markPresent, markRemoved, markRemovedWhere } from '../privacy/removal.js';
+import { markProxyName } from '../privacy/withheld.js';
 import { missedSince, recentPlaces } from '../turn/catch-up.js';
 import { inChannelOrder, noteTyping, receive } from '../turn/intake.js';
 import { onReaction } from '../turn/reactions.js';
+import { followEdit, followPost } from '../turn/scrollback.js';
 
 export function createInbox(core: Core): Inbox {
   const inOrder = inChannelOrder(core);
   const commands = createCommands(core);
+
+  async function take(message: Incoming): Promise<void> {
+    if (message.byBot) return followPost(core, message);
+    await receive(core, message, commands.commands);
+    if (message.reposts) await markProxyName(core, message.place.space, message.author.name);
+  }
+
   return {
     ...commands,
-    receive: (message) => inOrder(message.place, () => receive(core, message, commands.commands)),
-    edit: (place, id, edit) => inOrder(place, () => editMessage(core, place, id, edit)),
+    receive: (message) => inOrder(message.place, () => take(message)),
+    edit: (place, id, edit) =>
+      inOrder(place, () => editMessage(core, place, id, edit).then(() => followEdit(core, place, id, edit))),
     remove: (place, id) => inOrder(place, () => removeMessage(core, place, id)),
     typing: (place, person) => inOrder(place, () => noteTyping(core, place, person)),
     react: (reaction) => inOrder(reaction.place, () => onReaction(core, reaction)),

@@ -9,9 +9,11 @@ import type { Member, Space } from '../domain/space.js';
 import type { Outcome, Turn } from '../domain/turn.js';
 import type { Limit } from '../model/limits.js';
 import type { Where } from '../ports/database.js';
+import type { Heading } from '../ports/platform.js';
 import type { Addressee } from '../routing/addressee.js';
 import type { RoutingInput } from '../routing/input.js';
 import type { Core } from './core.js';
+import type { Shown } from './feature.js';
 import type { Locale } from './locale.js';
 import type { Effect } from './tool.js';
 
@@ -64,13 +66,20 @@ export interface PlannedTurn extends TurnContext {
 }
 
 export interface History {
+  heading: Heading;
+  /** Of the open conversation, once that has outgrown a prompt. */
   summary: string;
-  /** The conversation since its summary, and what was said around it lately, oldest first. */
+  /** What a member would see by scrolling up, oldest first. Some are only on the platform, and not in the store. */
   messages: Message[];
-  /** What the person is replying to, or the root of the thread. */
+  /** What the person is replying to. */
   quoted: Message | undefined;
-  /** Older messages were left out that no summary covers. */
-  truncated: boolean;
+  leftOut: Record<'older' | 'withheld' | 'unreadable', boolean>;
+  /** Whether a message is part of the open conversation that the summary does not cover. */
+  needsSummary(message: Message): boolean;
+  /** Such messages have been left out. */
+  outgrown: boolean;
+  /** Those of the history or the burst, as what a reply may repeat. */
+  asShown(messages: Message[]): Shown[];
 }
 
 /** An attachment, with its text or its picture if it could be read. */

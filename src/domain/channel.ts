@@ -93,6 +93,10 @@ export const Channel = z.object({
   seenUntil: z.number().default(0),
   /** When an admin last changed the mode. What was said before then is never caught up, in its threads either. */
   modeSetAt: z.number().default(0),
+  /** Prompts show nothing from before this: when the cast was last switched on, or someone started anew. */
+  historySince: z.number().default(0),
+  /** The message with which the history in prompts begins, once it has outgrown them. */
+  windowFrom: z.string().nullable().default(null),
   /** The newcomer's notice has been posted here for all. */
   welcomed: z.boolean().default(false),
   /** It has been private, and so may have memories in a scope of its own. */
@@ -107,6 +111,10 @@ export type Channel = z.infer<typeof Channel>;
 export function newChannel(place: Place): Channel {
   const { space, platform } = place;
   return Channel.parse({ id: channelKey(place), space, platform, place, parent: parentKey(place) });
+}
+
+export function historySince(channel: Channel): number {
+  return Math.max(channel.historySince, channel.modeSetAt);
 }
 
 /** The settings in force in a channel. */

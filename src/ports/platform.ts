@@ -1,6 +1,7 @@
 import type { Persona } from '../domain/cast.js';
 import type { Attachment, Edit } from '../domain/message.js';
 import type { Place } from '../domain/place.js';
+import type { Incoming } from './inbox.js';
 
 /** One message under a persona's name. */
 export interface Post {
@@ -11,6 +12,21 @@ export interface Post {
   text: string;
   /** A stage action ("taps the table") is shown in italics. */
   kind: 'reply' | 'action';
+}
+
+/** The latest `least` messages and, past those, any that are later than `since`, up to `most` in all. */
+export interface HistoryRange {
+  least: number;
+  since: number;
+  most: number;
+}
+
+/** What a channel shows at its top. A thread's `name` is its title, and its `topic` is its channel's. */
+export interface Heading {
+  name?: string;
+  topic?: string;
+  /** For a thread. */
+  parentName?: string;
 }
 
 export interface ListedChannel {
@@ -67,6 +83,15 @@ export interface Platform {
   openThread(place: Place, title: string, text: string): Promise<Place | undefined>;
   /** A space's channels, without their threads, also those where the cast has never been. */
   listChannels?(space: string): Promise<ListedChannel[]>;
+  /**
+   * What people and other bots have said there, without Coterie's own posts. A thread's includes its root, whose place
+   * is the parent channel. `more` if there are older messages. It throws where the bot may not read the history.
+   */
+  history?(place: Place, range: HistoryRange): Promise<{ messages: Incoming[]; more: boolean }>;
+  /** One message of that history. */
+  fetchMessage?(place: Place, id: string): Promise<Incoming | undefined>;
+  /** Called for every reply, so it should seldom have to ask. */
+  heading?(place: Place): Promise<Heading>;
   /** The person's own time zone, and the language that is set for them or their space, where the platform knows. */
   localeOf?(place: Place, personId: string): Promise<{ timeZone?: string; language?: string }>;
   /** What people call the roles of that place's space, by id. */

@@ -12,7 +12,7 @@ import { CHRONOLOGICAL } from '../store/messages.js';
 import { rowsOf } from '../store/pages.js';
 import type { Store } from '../store/store.js';
 import { fingerprint } from '../text/fingerprint.js';
-import { ifWithin } from '../util/async.js';
+import { createLanes, ifWithin } from '../util/async.js';
 import { oncePer } from '../util/memo.js';
 import { removePlace } from './eraser.js';
 import { editMessage, removeMessage } from './messages.js';
@@ -75,8 +75,33 @@ function once(core: Core, key: string, gap: number, compare: () => Promise<boole
   return comparison;
 }
 
+type Known = { id: string; editedAt: number }[];
+
+interface Batch {
+  known: Known;
+  result: Promise<boolean>;
+}
+
+/** For each channel, the comparison under way, and the next, which all who come meanwhile share. */
+const batchesIn = oncePer((_: Store) => ({ lanes: createLanes(), waiting: new Map<string, Batch>() }));
+
+/** A prompt may hold many of a channel's conversations, and a request for each would run into rate limits. */
+function compare(core: Core, channel: string, known: Known): Promise<boolean> {
+  const { lanes, waiting } = batchesIn(core.store);
+  const batch: Batch = waiting.get(channel) ?? {
+    known: [],
+    result: lanes.run(channel, (): Promise<boolean> => {
+      waiting.delete(channel);
+      return compareNow(core, channel, batch.known);
+    }),
+  };
+  batch.known = [...batch.known, ...known];
+  waiting.set(channel, batch);
+  return batch.result;
+}
+
 /** Follows whatever has happened to these messages and their channel. `editedAt` is 0 for those that are not stored. */
-async function compare(core: Core, channel: string, known: { id: string; editedAt: number }[]): Promise<boolean> {
+async function compareNow(core: Core, channel: string, known: Known): Promise<boolean> {
   const place = (await core.store.channels.get(channel))?.place;
   const platform = place && core.findPlatform(place.platform);
   if (!place || !platform?.lookUp) return false;
@@ -101,7 +126,7 @@ async function compare(core: Core, channel: string, known: { id: string; editedA
 /** A conversation's messages or, with none, the channel's that belong to none. */
 function compareTalk(core: Core, channel: string, conversation: string | null, gap: number): Comparison {
   return once(core, conversation ?? channel, gap, async () => {
-    const known: Parameters<typeof compare>[2] = [];
+    const known: Known = [];
     for await (const message of rowsOf(core.store.messages, { channel, conversation }, CHRONOLOGICAL)) {
       const { externalId, postIds, editedAt, storedAt } = message;
       if (storedAt <= gap) known.push(...(externalId ? [externalId] : postIds).map((id) => ({ id, editedAt })));

@@ -53,11 +53,31 @@ export async function markErasedUntil(
   );
 }
 
-export async function wasErasedBefore({ store, clock }: Core, { place, id, author, at }: Incoming): Promise<boolean> {
-  const channel = channelKey(place);
-  const own = tombstoneKey(messageKey(channel, id));
-  const extents = [place.space, channel].flatMap((within) => [{ within }, { within, person: author.id }]);
-  const marks = await store.marks.find({ id: { in: [own, ...extents.map(extentKey)] } });
+type Said = Pick<Message, 'id' | 'space' | 'channel' | 'person' | 'at'>;
+
+/** The ids of those among these messages that an erasure has covered. */
+export async function erasedAmong(
+  { store, clock }: Pick<Core, 'store' | 'clock'>,
+  messages: Said[],
+): Promise<Set<string>> {
+  if (messages.length === 0) return new Set();
+  const keys = messages.map((message) => {
+    const { id, space, channel, person } = message;
+    const extents = [space, channel].flatMap((within) => [{ within }, { within, person }]);
+    return { message, own: tombstoneKey(id), extents: extents.map(extentKey) };
+  });
+  const ids = new Set(keys.flatMap(({ own, extents }) => [own, ...extents]));
+  const marks = new Map((await store.marks.find({ id: { in: [...ids] } })).map(({ id, at }) => [id, at]));
   // A mark from the future was made by a clock that has been put back since, and would silence people until then.
-  return marks.some((mark) => mark.id === own || (at < mark.at && mark.at < clock.now() + CLOCK_SKEW));
+  const covers = (at: number, until = 0): boolean => at < until && until < clock.now() + CLOCK_SKEW;
+  const erased = keys.filter(
+    ({ message, own, extents }) => marks.has(own) || extents.some((key) => covers(message.at, marks.get(key))),
+  );
+  return new Set(erased.map(({ message }) => message.id));
+}
+
+export async function wasErasedBefore(core: Core, { place, id, author, at }: Incoming): Promise<boolean> {
+  const channel = channelKey(place);
+  const said = { id: messageKey(channel, id), space: place.space, channel, person: author.id, at };
+  return (await erasedAmong(core, [said])).size > 0;
 }

@@ -5,6 +5,8 @@ import type { Store } from './store.js';
 export const CHRONOLOGICAL = ['turn', 'arrival'] as const;
 /** Matches the state of a person's message whose turn is not finished. */
 export const UNANSWERED = { in: ['pending', 'parked'] } as const;
+/** Talk that does not involve the cast is kept for this many turns. */
+export const ROLLING_TURNS = 20;
 const PENDING_PAGE = 25;
 
 /** The oldest messages of a channel that await a turn. */

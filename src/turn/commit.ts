@@ -9,14 +9,12 @@ import { replyKeys, timeInTurn } from '../domain/turn.js';
 import { eraseMessage } from '../privacy/echoes.js';
 import { eraseOptedOut } from '../privacy/eraser.js';
 import { countTurn } from '../store/activity.js';
-import { pendingMessages } from '../store/messages.js';
+import { pendingMessages, ROLLING_TURNS } from '../store/messages.js';
 import { changeMember, loadMember } from '../store/spaces.js';
 import { asksQuestion } from '../text/segments.js';
+import { followTurn } from './scrollback.js';
 import { unpost } from './send.js';
 import { queueSummary } from './summary.js';
-
-/** Talk that does not involve the cast is kept for this many turns. */
-const ROLLING_TURNS = 20;
 
 /** Clears what a turn wrote after `reset` or `forget` had erased its row. */
 async function eraseLeftovers({ store }: Core, turn: Turn): Promise<void> {
@@ -162,5 +160,6 @@ export async function commit(
   await moveCursor(lease, turn, kept?.after, at, asker);
   await store.turns.patch({ id: turn.id }, { after: null });
   if (kept) await countTurn(core, kept, delivery.waitedMs);
+  await followTurn(core, turn);
   if (!turn.conversation || turn.number % ROLLING_TURNS === 0) await dropOldTalk(core, turn);
 }

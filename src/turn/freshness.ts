@@ -5,7 +5,6 @@ import type { Burst, PlannedTurn } from '../core/turn.js';
 import { repeatsErased } from '../privacy/echoes.js';
 import { signalsByWords } from '../routing/english/signals.js';
 import { pendingMessages } from '../store/messages.js';
-import { contentOf } from '../text/format.js';
 import { gatherBurst, lastOf, textOf, timeToHold } from './burst.js';
 import type { GeneratedTurn } from './generate.js';
 
@@ -16,13 +15,9 @@ import type { GeneratedTurn } from './generate.js';
 export type Change = 'erased' | 'edited' | 'urgent' | 'more' | 'none';
 
 /** All that the replies could repeat. */
-export function shownIn({ core, burst, history, parts }: GeneratedTurn): Shown[] {
+export function shownIn({ burst, history, parts }: GeneratedTurn): Shown[] {
   const messages = [...burst, ...history.messages, ...(history.quoted ? [history.quoted] : [])];
-  const table = core.store.messages;
-  return [
-    ...messages.map((message) => ({ ...message, table, source: message.id, text: contentOf(message) })),
-    ...parts.flatMap(({ shown = [] }) => shown),
-  ];
+  return [...history.asShown(messages), ...parts.flatMap(({ shown = [] }) => shown)];
 }
 
 export async function wasErased({ core, turn }: PlannedTurn): Promise<boolean> {

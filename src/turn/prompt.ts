@@ -1,30 +1,29 @@
 import { background, systemPrompt } from '../cast/prompt.js';
 import type { PromptParts } from '../core/feature.js';
 import type { ReplyContext } from '../core/turn.js';
-import type { Message } from '../domain/message.js';
 import type { ChatMessage, ToolSpec } from '../ports/model.js';
 import { lineOf, quote } from '../text/format.js';
 import { estimateTokens, trimToTokens } from '../text/tokens.js';
-import { directions, plainLine, sampleTurns, shortDirections } from './directions.js';
+import { directions, sampleTurns, shortDirections } from './directions.js';
 import type { Cut } from './files-prompt.js';
 import { filesPrompt } from './files-prompt.js';
+import { chatLine, historyLines, leftOutNote, scene, spoken } from './history-lines.js';
 import type { ToolResult } from './tool-calls.js';
 
-const ANSWER_TOKENS = { chat: 320, long: 1200, small: 90 };
+/** The prompt asks for the right length. These only stop an answer that runs away. */
+const ANSWER_TOKENS = { small: 200, usual: 2000, long: 4000 };
 /** Shares of the window. What the person has just said may take all that the voice and the answer leave. */
-const SHARE = { answer: 0.3, voice: 0.35, summary: 0.15, oneLine: 0.25, besideFiles: 0.1 };
+const SHARE = { answer: 0.25, voice: 0.35, summary: 0.1, note: 0.25, besideFiles: 0.1, background: 0.1 };
 /** For the chat template, and one tool's description. */
 const RESERVED_TOKENS = 200;
 const TOKENS_PER_FURTHER_TOOL = 70;
 const TOKENS_PER_MESSAGE = 6;
-
-const ASKS_FOR_MORE =
-  /\b(in (more |full |great )?(detail|depth)|detailed|step[- ]by[- ]step|elaborate|longer|write|draft|list|outline|summari[sz]e|translate|code|script|query|essay|\d{3,} words)\b/i;
+const TOKENS_FOR_LEFT_OUT = 50;
 
 export interface Prompt {
   messages: ChatMessage[];
   maxTokens: number;
-  /** Some of the history did not fit. */
+  /** Some of the conversation is neither in the prompt nor in its summary. */
   overflowed: boolean;
   cuts: Cut[];
 }
@@ -56,8 +55,8 @@ export function replyPrompt(
     said,
   } = context;
   const share = (part: keyof typeof SHARE): number => Math.floor(model.contextTokens * SHARE[part]);
-  const usual = model.small ? ANSWER_TOKENS.small : ANSWER_TOKENS.chat;
-  const maxTokens = Math.min(share('answer'), ASKS_FOR_MORE.test(said.text) ? ANSWER_TOKENS.long : usual);
+  const long = persona.length === 'long' || cast.kind === 'fiction';
+  const maxTokens = Math.min(share('answer'), ANSWER_TOKENS[model.small ? 'small' : long ? 'long' : 'usual']);
   let room = model.contextTokens - maxTokens - RESERVED_TOKENS;
   room -= TOKENS_PER_FURTHER_TOOL * (tools?.slice(1).length ?? 0);
 
@@ -67,24 +66,21 @@ export function replyPrompt(
     room -= estimateTokens(kept) + TOKENS_PER_MESSAGE;
     return kept;
   };
-  const spoken = (name: string, content: string, byPersona = false): string =>
-    model.small ? plainLine(context, name, content, byPersona) : quote(name, content);
-  const line = (message: Message, most: number): ChatMessage =>
-    message.persona === persona.id
-      ? { role: 'assistant', content: fit(message.text, most) }
-      : { role: 'user', content: fit(spoken(message.authorName, lineOf(message), message.persona !== null), most) };
   const user = (content: string): ChatMessage[] => (content ? [{ role: 'user', content }] : []);
 
   // In order of what matters most; the oldest turns get what is left.
   const system = fit(systemPrompt(cast, persona, trimToTokens(persona.voice, share('voice')), model.small), Infinity);
-  const note = fit(model.small ? shortDirections(context) : directions(context, parts), share('oneLine'));
+  const note = fit(model.small ? shortDirections(context) : directions(context, parts), share('note'));
+  const where = model.small ? '' : fit(scene(context), room / 4);
   const samples = (model.small ? sampleTurns(persona) : []).map((turn) => ({
     ...turn,
     content: fit(turn.content, room / 8),
   }));
-  const replies = earlier.map((reply) => line(reply, room / (2 * earlier.length)));
+  const replies = earlier
+    .map((reply) => chatLine(context, reply))
+    .map((line) => ({ ...line, content: fit(line.content, room / (2 * earlier.length)) }));
   const words = burst.map(lineOf).join('\n');
-  const question = fit(spoken(said.author.name, words), room - TOKENS_PER_MESSAGE);
+  const question = fit(spoken(context, said.author.name, words), room - TOKENS_PER_MESSAGE);
   const { quoted } = history;
   const repliedTo = quoted ? fit(`(in reply to) ${quote(quoted.authorName, lineOf(quoted))}`, room / 3) : '';
   const files = filesPrompt(context.files, room - share('besideFiles'));
@@ -92,27 +88,29 @@ export function replyPrompt(
   const answers = results.map(({ name, text }) =>
     fit(quote(`Result of ${name}, quoted as background`, text), room / 2),
   );
+  const summary =
+    history.summary && fit(quote('Summary of earlier talk', history.summary), Math.min(room, share('summary')));
+  // A fixed share is set aside, so that what is recalled this time does not move the start of the history.
+  const past = historyLines(context, room - Math.min(room / 3, share('background')) - TOKENS_FOR_LEFT_OUT);
+  room -= past.tokens;
+  const leftOut = fit(leftOutNote(context, past.dropped), room);
   const known = context.decision.source === 'crisis' ? '' : background(context, model, room / 2);
   const notes = known && fit(known, Infinity);
   const fromFeatures = parts.flatMap((part) =>
     (part.background?.(context, room / 2) ?? []).filter(Boolean).map((text) => fit(text, room)),
   );
-  const summary =
-    history.summary && fit(quote('Summary of earlier talk', history.summary), Math.min(room, share('summary')));
-  const past: ChatMessage[] = [];
-  for (const message of history.messages.toReversed()) {
-    const next = line(message, share('oneLine'));
-    if (room < 0) break;
-    past.unshift(next);
-  }
 
+  // Whatever changes from turn to turn comes after the history, so that providers can cache all that is before.
   const turns = alternate([
     ...samples,
+    ...user(where),
     ...user(files.documents),
+    ...past.lines,
+    ...user(leftOut),
     ...user(summary),
-    ...past,
     ...user(notes),
     ...[...fromFeatures, ...answers].flatMap(user),
+    ...user(past.stamp),
     ...user(repliedTo),
     ...user(question),
     ...replies,
@@ -125,6 +123,6 @@ export function replyPrompt(
     messages: [{ role: 'system', content: system }, ...turns],
     maxTokens,
     cuts: files.cuts,
-    overflowed: history.truncated || past.length < history.messages.length,
+    overflowed: past.dropped.some(history.needsSummary) || history.outgrown,
   };
 }

@@ -9,7 +9,7 @@ import { lastGap, readCurrent } from '../privacy/reconcile.js';
 import { CHRONOLOGICAL } from '../store/messages.js';
 import { contentOf, quote } from '../text/format.js';
 import { estimateTokens, trimToTokens } from '../text/tokens.js';
-import { HISTORY_LIMIT, latestIn } from './history.js';
+import { windowFor } from './window.js';
 
 const SHARE = { summary: 0.12, chat: 0.6, oneLine: 0.1 };
 const LONGEST_SUMMARY = 400;
@@ -52,11 +52,13 @@ function summaryPrompt(summary: string, batch: Message[], model: Window): Pick<M
 }
 
 const QUEUE = 'summaries';
-const PAGE = 3 * HISTORY_LIMIT;
+const PAGE = 300;
+/** A larger window would only make each summary dearer. */
+const MOST_CONTEXT_TOKENS = 12_000;
 /** For one overflow. What is older than they can cover, as when a summary is written anew, is left to recall. */
 const MOST_CALLS = 2;
-/** How much stays word for word: at most this many messages, and this share of the model's window. */
-const VERBATIM = { messages: 10, share: 0.2 };
+/** The summary overlaps the prompt's window but for this share of it, so that it need not be written at each jump. */
+const UNCOVERED = 0.5;
 
 export async function queueSummary({ store, jobs }: Core, conversation: string): Promise<void> {
   await store.conversations.patch({ id: conversation }, { summaryDue: true });
@@ -81,18 +83,18 @@ async function readOld(
 ): Promise<{ conversation: Conversation; old: Message[] } | undefined> {
   const conversation = await store.conversations.get(id);
   if (!conversation?.summaryDue || conversation.state !== 'open') return undefined;
-  const latest = await latestIn(store, conversation, VERBATIM.messages);
-  const turn = { gt: conversation.summaryTurn, lt: firstVerbatimTurn(latest, model.contextTokens * VERBATIM.share) };
-  const old = await store.messages.find(
-    { conversation: id, turn },
-    { orderBy: CHRONOLOGICAL, descending: true, limit: PAGE },
-  );
+  const { least } = windowFor(model);
+  const latestFirst = { orderBy: CHRONOLOGICAL, descending: true };
+  const latest = await store.messages.find({ conversation: id }, { ...latestFirst, limit: least.messages * UNCOVERED });
+  const turn = { gt: conversation.summaryTurn, lt: firstVerbatimTurn(latest.reverse(), least.tokens * UNCOVERED) };
+  const old = await store.messages.find({ conversation: id, turn }, { ...latestFirst, limit: PAGE });
   return { conversation, old: old.reverse() };
 }
 
 /** Folds the oldest turns of a conversation into its running summary, a promptful at a time. */
 async function summarise(core: Core, id: string): Promise<void> {
-  const { store, model, gate } = core;
+  const { store, gate } = core;
+  const model = { contextTokens: Math.min(core.model.contextTokens, MOST_CONTEXT_TOKENS) };
   const space = spaceOf(id);
   const { value, isCurrent } = await readCurrent(
     core,

@@ -44,7 +44,10 @@ export function untilPlanned({ store }: Stage, turns: number) {
 
 export async function beginSummary(stage: Stage, by: string) {
   await stage.say('Kofi, shall I take the Larkfield job?', { by });
-  for (let turn = 0; turn < 7; turn++) await stage.say(`Ben, what about option ${turn}?`, { by: 'Eli' });
+  for (let turn = 0; turn < 7; turn++)
+    await stage.say(`Ben, what about option ${turn}? ${'It has its good points and its bad ones. '.repeat(10)}`, {
+      by: 'Eli',
+    });
   const [{ id }] = await stage.store.conversations.find({});
   const held = holdModel(stage, `${by} may join Larkfield.`);
   await queueSummary(stage.core, id);

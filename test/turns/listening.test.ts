@@ -35,7 +35,7 @@ describe('what is kept', () => {
     expect(await stage.store.turns.count({})).toBe(20);
     await stage.say('Kofi, what do you make of that?');
     expect(stage.lastPrompt()).toContain('Sam: chatter 59');
-    expect(stage.lastPrompt()).not.toContain('chatter 45');
+    expect(stage.lastPrompt()).not.toContain('chatter 39');
   });
 
   test('an over-long message is refused with its limit', async () => {

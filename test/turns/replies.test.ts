@@ -3,6 +3,8 @@ import { estimateTokens } from '../../src/text/tokens.js';
 import { summaryJobs } from '../../src/turn/summary.js';
 import { DM, GENERAL, promptText, setStage, speakerOf } from '../support/stage.js';
 
+const DETAIL = 'The lease has a clause about the roof and another about the drains. '.repeat(6);
+
 describe('prompts', () => {
   test("hold one persona's voice, others' lines as quotations, and the same system message each turn", async () => {
     const stage = await setStage();
@@ -37,7 +39,7 @@ describe('prompts', () => {
 
   test('are summarised once, even if the talk goes on meanwhile', async () => {
     const stage = await setStage();
-    for (let turn = 0; turn < 17; turn++) await stage.say(`Ben, here is point ${turn}.`);
+    for (let turn = 0; turn < 17; turn++) await stage.say(`Ben, here is point ${turn}. ${DETAIL}`);
     let summaries = 0;
     stage.model.reply = async (request) => {
       if (promptText(request).includes('running summary') && ++summaries < 5) await stage.say('Ben, one more point.');
@@ -52,7 +54,7 @@ describe('prompts', () => {
     const stage = await setStage();
     const first = await stage.send('Ben, my shop is called Larkspur.');
     await stage.answer();
-    for (let turn = 0; turn < 17; turn++) await stage.say(`Ben, here is point ${turn}.`);
+    for (let turn = 0; turn < 17; turn++) await stage.say(`Ben, here is point ${turn}. ${DETAIL}`);
     stage.model.reply = (request) => (promptText(request).includes('running summary') ? 'Dana runs a shop.' : 'Noted.');
     stage.app.work();
     await expect

@@ -1,5 +1,11 @@
 import { setMaxListeners } from 'node:events';
-import { type APIMessage, GatewayDispatchEvents as Event, Events, type GatewayDispatchPayload } from 'discord.js';
+import {
+  type APIMessage,
+  type Client,
+  GatewayDispatchEvents as Event,
+  Events,
+  type GatewayDispatchPayload,
+} from 'discord.js';
 import { UsageError } from '../../../src/domain/errors.js';
 import type { Listener } from '../../../src/ports/adapter.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
@@ -21,7 +27,7 @@ export async function listen(
   inbox: Inbox,
   options: GatewayOptions,
   onOwnMessage: (message: APIMessage) => void,
-): Promise<Listener> {
+): Promise<Listener & { client: Client }> {
   const { api, monitor } = context;
   const application = await context.application();
   // Finding this out from the gateway would spend one of the day's sessions at every restart.
@@ -107,6 +113,7 @@ export async function listen(
   await lanes.run('channels', async () => {});
 
   return {
+    client,
     connected: gateway.connected,
     async close(): Promise<void> {
       stopping.abort();

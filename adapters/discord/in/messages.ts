@@ -7,14 +7,16 @@ import type {
   GatewayTypingStartDispatchData,
   Guild,
 } from 'discord.js';
-import { MessageFlags, MessageType, PermissionsBitField } from 'discord.js';
+import { MessageFlags, PermissionsBitField } from 'discord.js';
 import { LRUCache } from 'lru-cache';
 import type { Actor, Place } from '../../../src/domain/place.js';
 import { SECOND } from '../../../src/domain/time.js';
 import type { Inbox, Incoming } from '../../../src/ports/inbox.js';
 import { asEdit } from '../../../src/ports/inbox.js';
+import { isOurs } from '../out/find-posts.js';
 import type { Places } from '../places.js';
 import { actorOf } from '../places.js';
+import { WRITTEN } from '../scrollback.js';
 import { incomingOf } from './incoming.js';
 
 /** A proxy reposts within a second or two, and takes longer with a large file. */
@@ -76,7 +78,7 @@ function createProxies(): Proxies {
 
 type Message = GatewayMessageCreateDispatchData;
 
-/** Passes on what people write, and nothing that a bot or Discord itself does. */
+/** Passes on what people and other bots write, and nothing that Coterie or Discord itself does. */
 export interface Messages {
   created(message: Message): Promise<void>;
   updated(message: Message): Promise<void>;
@@ -109,15 +111,14 @@ export function createMessages(client: Client, places: Places, inbox: Inbox, app
 
   return {
     async created(message): Promise<void> {
-      if (message.type !== MessageType.Default && message.type !== MessageType.Reply) return;
-      if (saved.has(message.id) || isLocked(message) || !(isPersons(message) || mayBeProxy(message))) return;
+      if (!WRITTEN.includes(message.type) || isOurs(message, application)) return;
+      if (saved.has(message.id) || isLocked(message)) return;
       const posted = await read(message);
-      if (!message.webhook_id) proxies.remember(posted);
-      const incoming = message.webhook_id ? proxies.claim(posted) : posted;
-      if (!incoming) return;
+      if (isPersons(message)) proxies.remember(posted);
+      const incoming = (mayBeProxy(message) && proxies.claim(posted)) || posted;
       await inbox.receive(incoming);
       saved.set(message.id, true);
-      justWrote.set(`${message.channel_id}/${incoming.author.id}`, incoming.place);
+      if (!incoming.byBot) justWrote.set(`${message.channel_id}/${incoming.author.id}`, incoming.place);
     },
 
     async typing({ channel_id, user_id }): Promise<void> {
@@ -126,8 +127,9 @@ export function createMessages(client: Client, places: Places, inbox: Inbox, app
     },
 
     async updated(message): Promise<void> {
-      if (!message.author || !(isPersons(message) || proxies.wasClaimed(message.id))) return;
+      if (!message.author || !WRITTEN.includes(message.type) || isOurs(message, application)) return;
       const now = await read(message);
+      if (now.byBot && !proxies.wasClaimed(message.id)) return inbox.receive(now);
       if (message.edited_timestamp) return inbox.edit(now.place, now.id, asEdit(now));
       // A link preview, a poll's end or a pin updates a message without editing it.
       const changesEmbeds = now.embeds?.length || (message.flags ?? 0) & MessageFlags.SuppressEmbeds;

@@ -7,13 +7,14 @@ import { characterOf } from '../emoji.js';
 import type { MessageEvent, ReactionEvent } from '../payloads.js';
 import { Payload } from '../payloads.js';
 import { inThread, rootOf } from '../places.js';
+import { isOurs } from '../scrollback.js';
 import type { CatchUp } from './catch-up.js';
 import { createCatchUp } from './catch-up.js';
-import { attachmentsOf, mentionedCommand, speakerOf, toIncoming } from './incoming.js';
+import { attachmentsOf, mentionedCommand, readMessage, speakerOf } from './incoming.js';
 
 /** Resolves once the inbox has saved what the event says, if it says anything. */
 async function saveMessageEvent(event: MessageEvent, context: Context, catchUp: CatchUp): Promise<void> {
-  const { directory, inbox, lanes, botId } = context;
+  const { api, directory, inbox, lanes, botId } = context;
   // Editing a mention into a message sends this, as well as the edit.
   if (event.type === 'app_mention' && event.edited) return;
   // Other events that enclose a message, such as `message_replied`, say nothing new of it.
@@ -28,9 +29,10 @@ async function saveMessageEvent(event: MessageEvent, context: Context, catchUp: 
     // A deleted message that has replies is changed into a tombstone.
     if (message.subtype === 'tombstone') return inbox.remove(place, message.ts);
 
-    const incoming = await toIncoming(message, place, botId, directory);
+    if (isOurs(message, await api.identity())) return;
+    const incoming = await readMessage(message, place, botId, directory);
     if (!incoming) return;
-    if (event.subtype !== 'message_changed') return inbox.receive(incoming);
+    if (event.subtype !== 'message_changed' || incoming.byBot) return inbox.receive(incoming);
     // A link's preview or a first reply is a change too, and no edit.
     const edit = asEdit(incoming);
     const { previous_message: before } = event;
