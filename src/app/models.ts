@@ -1,4 +1,5 @@
 import type { EndpointOptions } from '../infra/openai/endpoint.js';
+import type { AudioModels } from '../ports/audio.js';
 import type { Embedder, Model, Progress } from '../ports/model.js';
 import type { Settings } from './settings.js';
 
@@ -39,4 +40,25 @@ export async function createEmbedder(settings: Settings, progress: Progress): Pr
   }
   const { createEndpointEmbedder } = await import('../infra/openai/embedder.js');
   return createEndpointEmbedder({ ...endpointOptions(settings), model: settings.COTERIE_EMBEDDINGS });
+}
+
+/** The chat endpoint's key is never sent to another server. */
+function audioEndpoint(settings: Settings): EndpointOptions {
+  const { COTERIE_AUDIO_URL: baseUrl, COTERIE_AUDIO_KEY: key } = settings;
+  const chat = endpointOptions(settings);
+  if (!baseUrl && !key) return chat;
+  const isSame = !baseUrl || new URL(baseUrl).origin === new URL(chat.baseUrl ?? 'https://api.openai.com').origin;
+  return {
+    ...chat,
+    baseUrl: baseUrl ?? chat.baseUrl,
+    apiKey: key ?? (isSame ? chat.apiKey : undefined),
+    setBy: { url: 'COTERIE_AUDIO_URL', key: 'COTERIE_AUDIO_KEY' },
+  };
+}
+
+export async function createAudio(settings: Settings): Promise<AudioModels> {
+  const { COTERIE_TRANSCRIPTION_MODEL: transcriptionModel, COTERIE_SPEECH_MODEL: speechModel } = settings;
+  if (!transcriptionModel && !speechModel) return {};
+  const { createEndpointAudio } = await import('../infra/openai/audio.js');
+  return createEndpointAudio({ ...audioEndpoint(settings), transcriptionModel, speechModel });
 }

@@ -77,6 +77,10 @@ const Environment = z.object({
   COTERIE_PRICES: prices.optional(),
   COTERIE_MODEL_CONCURRENCY: wholeNumber(1, 1000).default(16),
   COTERIE_MODEL_TIMEOUT: wholeNumber(1, 3600).default(60),
+  COTERIE_TRANSCRIPTION_MODEL: z.string().optional(),
+  COTERIE_SPEECH_MODEL: z.string().optional(),
+  COTERIE_AUDIO_URL: webAddress('http://localhost:8000/v1').optional(),
+  COTERIE_AUDIO_KEY: z.string().optional(),
   COTERIE_BUILT_IN_MODEL: z.string().optional(),
   COTERIE_MODELS_DIR: folder.optional(),
 
@@ -163,6 +167,10 @@ function conflicts(settings: Settings): string[] {
     [
       !endpoint && !['local', 'off'].includes(settings.COTERIE_EMBEDDINGS),
       'COTERIE_EMBEDDINGS names a model but there is no endpoint. Set OPENAI_BASE_URL, or use "local" or "off".',
+    ],
+    [
+      !endpoint && !has('COTERIE_AUDIO_URL') && (has('COTERIE_TRANSCRIPTION_MODEL') || has('COTERIE_SPEECH_MODEL')),
+      'A model for transcription or speech is set but there is no endpoint. Set COTERIE_AUDIO_URL to a server that has it.',
     ],
     [
       !has('SLACK_BOT_TOKEN') && (has('SLACK_APP_TOKEN') || has('SLACK_SIGNING_SECRET')),

@@ -12,6 +12,7 @@ export const FILE_PROBLEMS = [
   'notImage',
   'tooManyPixels',
   'notTranscribed',
+  'noSpeech',
 ] as const;
 export type FileProblem = (typeof FILE_PROBLEMS)[number];
 

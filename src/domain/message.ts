@@ -110,6 +110,8 @@ export const PostLink = z.object({
   persona: z.string(),
   /** Null for a stage action. */
   message: z.string().nullable(),
+  /** The platform's id for its audio, where that is apart from the post. */
+  audio: z.string().optional(),
   storedAt: z.number(),
 });
 export type PostLink = z.infer<typeof PostLink>;

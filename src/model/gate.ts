@@ -1,4 +1,5 @@
 import { ModelError, messageOf } from '../domain/errors.js';
+import type { AudioModels, Speech, SpeechRequest, Transcription, TranscriptionRequest } from '../ports/audio.js';
 import type { Completion, Model, ModelRequest } from '../ports/model.js';
 import { claimOnce } from '../store/bookkeeping.js';
 import { loadSpace } from '../store/spaces.js';
@@ -9,6 +10,8 @@ import { type Charge, spendingOf } from './spending.js';
 import { ALL_SPACES, countTokens, nextReset, tokensOn, whenReset } from './usage.js';
 
 const ALERT_AT = 0.8;
+/** Set aside for a recording until its length is known: about a minute's worth. */
+const TRANSCRIPTION_TOKENS = 1000;
 
 /** Whom a call is made for, and so who pays. */
 export interface Payer {
@@ -19,15 +22,30 @@ export interface Payer {
   persona?: string;
 }
 
-/** The only way to the chat model. Each call waits for a slot, must fit the budgets, and is charged and logged. */
+/** The only way to the models. Each call waits for a slot, must fit the budgets, and is charged and logged. */
 export interface Gate {
   /** Throws a `ModelError`, whose fault is `limit` if a budget has no room. */
   ask(payer: Payer, request: ModelRequest): Promise<Completion>;
   /** For an answer that is only worth having soon. Undefined if the call is refused, fails or is late. */
   askWithin(ms: number, payer: Payer, request: ModelRequest): Promise<Completion | undefined>;
+  /** These two are there if their model is set, and fail as `ask` does. */
+  transcribe?(payer: Payer, request: TranscriptionRequest): Promise<Transcription>;
+  speak?(payer: Payer, request: SpeechRequest): Promise<Speech>;
   /** Waits until what has been spent is in the store. */
   flush(): Promise<void>;
 }
+
+type Purpose = ModelRequest['purpose'] | 'transcription' | 'speech';
+
+/** A call as the budgets see it. */
+interface Expense {
+  purpose: Purpose;
+  /** In tokens. */
+  most: number;
+  metered: boolean;
+}
+
+const AWAITED: Purpose[] = ['reply', 'route', 'transcription'];
 
 function promptTokens({ messages }: ModelRequest): number {
   return Math.ceil(messages.reduce((sum, { content }) => sum + content.length, 0) / 4);
@@ -38,34 +56,34 @@ function wasBilled(error: unknown): boolean {
   return !(error instanceof ModelError) || error.fault === 'timeout' || error.fault === 'empty';
 }
 
-export function createGate(parts: Services & { model: Model }, concurrency: number): Gate {
-  const { store, policy, clock, monitor, model } = parts;
+export function createGate(parts: Services & { model: Model; audio?: AudioModels }, concurrency: number): Gate {
+  const { store, policy, clock, monitor, model, audio: { transcribe, speak } = {} } = parts;
   const slots = createSlots(concurrency);
   /** What this process may be spending that the store does not show yet. */
   const reservations = new Set<{ accounts: string[]; tokens: number }>();
   const charges = new Set<Promise<void>>();
 
   /** Reserves room for a call, and returns what charges it. */
-  async function admit({ space, person, persona }: Payer, request: ModelRequest): Promise<(spent: Charge) => void> {
+  async function admit({ space, person, persona }: Payer, expense: Expense): Promise<(spent: Charge) => void> {
+    const { purpose, most } = expense;
     // A call that ends while the counts are being read may be in neither, so the earlier reservations count too.
     const earlier = [...reservations];
-    const allowances = await allowancesOf(parts, await loadSpace(store, space), person);
+    const allowances = await allowancesOf({ ...parts, model: expense }, await loadSpace(store, space), person);
     const underWay = [...new Set([...earlier, ...reservations])];
     const reserved = (account: string): number =>
       underWay.reduce((sum, { accounts, tokens }) => sum + (accounts.includes(account) ? tokens : 0), 0);
 
-    const most = promptTokens(request) + request.maxTokens;
     // Someone who is waiting gets what is left of a budget. Background work must fit in it whole.
-    const needed = request.purpose === 'reply' || request.purpose === 'route' ? 1 : most;
+    const needed = AWAITED.includes(purpose) ? 1 : most;
     const spent = allowances.find(({ account, used, cap }) => used + reserved(account) + needed > Math.ceil(cap));
     if (spent) throw new ModelError('limit', spent.reason);
 
-    const reservation = { accounts: accountsFor(model, space, person), tokens: most };
+    const reservation = { accounts: accountsFor(expense, space, person), tokens: most };
     reservations.add(reservation);
     return (spent) => {
       reservation.tokens = spent.tokens;
       // Nobody waits for the bookkeeping.
-      const charging = charge(reservation.accounts, spent.tokens, spendingOf(spent, request.purpose, persona))
+      const charging = charge(reservation.accounts, spent.tokens, spendingOf(spent, purpose, persona))
         .catch((error) => monitor.event('dependencyDown', { cause: messageOf(error) }))
         .finally(() => charges.delete(charging));
       charges.add(charging);
@@ -78,7 +96,7 @@ export function createGate(parts: Services & { model: Model }, concurrency: numb
     const now = clock.now();
     await countTokens(store, accounts, tokens, now, spending);
     const ceiling = policy.dailyTokens;
-    if (ceiling === null || !model.metered) return;
+    if (ceiling === null || !accounts.includes(ALL_SPACES)) return;
     const [used = 0] = await tokensOn(store, ALL_SPACES, [now]);
     if (used < ALERT_AT * ceiling || !(await claimOnce(parts, `nearly-spent/${ceiling}`, nextReset(now)))) return;
     monitor.alert(
@@ -96,7 +114,8 @@ export function createGate(parts: Services & { model: Model }, concurrency: numb
 
   async function call(payer: Payer, request: ModelRequest): Promise<Completion> {
     const about = { turn: payer.turn, purpose: request.purpose };
-    const settle = await admit(payer, request);
+    const most = promptTokens(request) + request.maxTokens;
+    const settle = await admit(payer, { purpose: request.purpose, most, metered: model.metered });
     const startedAt = performance.now();
     let spent: Charge = { tokens: 0 };
     let sent = false;
@@ -125,6 +144,35 @@ export function createGate(parts: Services & { model: Model }, concurrency: numb
     }
   }
 
+  /** Audio counts toward the ceiling even beside the built-in model. `call` returns what it spent, if it knows. */
+  function callAudio<Result extends object>(
+    payer: Payer,
+    { purpose, most, signal }: Omit<Expense, 'metered'> & { signal: AbortSignal },
+    call: () => Promise<Result & { tokens?: number }>,
+  ): Promise<Result> {
+    const about = { turn: payer.turn, purpose };
+    return slots.run(payer.space, signal, async () => {
+      const settle = await admit(payer, { purpose, most, metered: true });
+      const startedAt = performance.now();
+      let tokens = 0;
+      try {
+        const result = await call();
+        tokens = result.tokens ?? most;
+        monitor.event('modelCalled', { ...about, tokens, ms: Math.round(performance.now() - startedAt) });
+        return result;
+      } catch (error) {
+        if (wasBilled(error)) tokens = most;
+        if (error instanceof ModelError) {
+          monitor.event('modelFailed', { ...about, fault: error.fault });
+          monitor.alert(`${purpose}-${error.fault}`, error.message);
+        }
+        throw error;
+      } finally {
+        settle({ tokens });
+      }
+    });
+  }
+
   const ask: Gate['ask'] = (payer, request) => slots.run(payer.space, request.signal, () => call(payer, request));
 
   return {
@@ -139,6 +187,17 @@ export function createGate(parts: Services & { model: Model }, concurrency: numb
         throw error;
       }
     },
+    transcribe:
+      transcribe &&
+      ((payer, request) =>
+        callAudio(payer, { ...request, purpose: 'transcription', most: TRANSCRIPTION_TOKENS }, () =>
+          transcribe(request),
+        )),
+    // Providers charge about as much for a character of speech as for a token of a reply.
+    speak:
+      speak &&
+      ((payer, request) =>
+        callAudio(payer, { ...request, purpose: 'speech', most: request.text.length }, () => speak(request))),
     flush: async () => void (await Promise.all(charges)),
   };
 }

@@ -6,7 +6,7 @@ import { LIMITS } from '../domain/limits.js';
 import type { Edit, Message } from '../domain/message.js';
 import { typedIn, withTranscripts } from '../domain/message.js';
 import type { Place } from '../domain/place.js';
-import { channelKey, messageKey } from '../domain/place.js';
+import { channelKey, messageKey, postKey } from '../domain/place.js';
 import { discardSummaryOf } from '../store/conversations.js';
 import { messageAt } from '../store/messages.js';
 import type { Store } from '../store/store.js';
@@ -108,10 +108,16 @@ async function editDropped(eraser: Eraser, place: Place, source: string, text: s
   await store.database.scrub();
 }
 
+/** The platform's ids for these posts' audio, where that is apart from them. */
+export async function audioOf({ store }: Core, place: Place, postIds: readonly string[]): Promise<string[]> {
+  const links = await store.posts.find({ id: { in: postIds.map((id) => postKey(place, id)) } });
+  return links.flatMap(({ audio }) => audio ?? []);
+}
+
 /** False if any had to stay in the channel. */
 export async function takeDown(core: Core, place: Place, postIds: readonly string[]): Promise<boolean> {
   let allGone = true;
-  for (const postId of postIds) {
+  for (const postId of [...postIds, ...(await audioOf(core, place, postIds))]) {
     try {
       if (!(await core.platform(place.platform).removePost(place, postId))) allGone = false;
     } catch (error) {

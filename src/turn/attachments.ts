@@ -4,38 +4,48 @@ import { LRUCache } from 'lru-cache';
 import type { Core } from '../core/core.js';
 import type { Burst, History, OpenedFile, PlannedTurn } from '../core/turn.js';
 import { messageOf } from '../domain/errors.js';
-import { LIMITS } from '../domain/limits.js';
+import type { FileProblem } from '../domain/files.js';
 import type { Attachment, Message } from '../domain/message.js';
 import { MINUTE, SECOND } from '../domain/time.js';
 import type { Store } from '../store/store.js';
 import { FileError } from '../text/file-error.js';
 import { ifWithin } from '../util/async.js';
-import { oncePer } from '../util/memo.js';
+import { once, oncePer } from '../util/memo.js';
 import type { Reading } from './read-file.js';
-import { bytesOf, isUploaded, kindOf, readFile } from './read-file.js';
+import { bytesOf, isUploaded, kindOf, MOST_FILES, readFile } from './read-file.js';
+import { transcribe } from './voice.js';
 
 /** Counted in messages before the burst. */
 const REACH = { handed: 3, recent: 30 };
 /** A file from earlier talk may have nothing to do with the question, and in a crisis no file is worth a wait. */
 const PATIENCE = { handed: 2 * MINUTE, other: 3 * SECOND, crisis: SECOND };
 
+const PASSING: FileProblem[] = ['notDownloaded', 'notTranscribed'];
+
 /** So that a follow-up does not download and parse again. Only a message that is still in the history leads here. */
 const readingsIn = oncePer(
   (_: Store) => new LRUCache<string, Promise<Reading>>({ max: 100, ttl: 30 * MINUTE, ttlAutopurge: true }),
 );
 
-function readOnce(core: Core, { id, platform }: Message, file: Attachment, index: number): Promise<Reading> {
+function readOnce(context: PlannedTurn, { id, platform }: Message, file: Attachment, index: number): Promise<Reading> {
+  const { core } = context;
   const readings = readingsIn(core.store);
   const key = [id, index, file.name, file.size].join('/');
   const known = readings.get(key);
   if (known) return known;
-  const reading = bytesOf(core, platform, file)
-    .then((bytes) => readFile(bytes, file))
+  const opening =
+    kindOf(file) === 'recordings'
+      ? transcribe(context, file)
+      : bytesOf(core, platform, file).then((bytes) => readFile(bytes, file));
+  const reading = opening
     .catch((error: unknown): Reading => {
       if (error instanceof FileError) return { problem: error.problem };
       core.monitor.event('platformProblem', { platform, cause: messageOf(error) });
-      readings.delete(key);
       return { problem: 'notDownloaded' };
+    })
+    .then((result: Reading) => {
+      if (result.problem && PASSING.includes(result.problem)) readings.delete(key);
+      return result;
     });
   readings.set(key, reading);
   return reading;
@@ -72,7 +82,8 @@ async function withText({ store }: Core, message: Message, files: OpenedFile[]):
   const filled = (attachments: Attachment[]): Attachment[] =>
     attachments.map((attachment, at) => {
       const file = own.find(({ index, name }) => index === at && name === attachment.name);
-      return file ? { ...attachment, text: file.text, wholeLength: file.wholeLength } : attachment;
+      const url = isUploaded(attachment) ? '' : attachment.url;
+      return file ? { ...attachment, url, text: file.text, wholeLength: file.wholeLength } : attachment;
     });
   // Read again, since a file may have been removed while it was being opened.
   const stored = await store.messages.get(message.id);
@@ -85,8 +96,15 @@ export async function openAttachments(
   context: PlannedTurn,
   history: History,
 ): Promise<{ burst: Burst; history: History; files: OpenedFile[] }> {
-  const { core, burst, turn } = context;
-  const left = { documents: LIMITS.documents, images: LIMITS.images };
+  const { core, cast, burst, turn } = context;
+  const left = { ...MOST_FILES };
+  const speakers = cast.personas.filter(({ id }) => turn.decision.speakers.some(({ persona }) => persona === id));
+  const sees = once(async () => {
+    const abilities = speakers.map(({ model }) =>
+      core.model.abilities({ purpose: 'reply', model: model ?? undefined }),
+    );
+    return (await Promise.all(abilities)).some(({ takesImages }) => takesImages);
+  });
 
   async function open(
     message: Message,
@@ -96,14 +114,16 @@ export async function openAttachments(
   ): Promise<Reading> {
     const { text, wholeLength, problem } = file;
     if (problem) return { problem };
-    const kind = file.voice ? undefined : kindOf(file);
-    if (!kind || (kind === 'images' && (!core.model.takesImages || relevance === 'old'))) return {};
+    const kind = kindOf(file);
+    if (!kind || (kind === 'images' && (relevance === 'old' || !(await sees())))) return {};
+    // Transcribing is paid for, so a recording that the cast did not hear then is heard only if it is asked about.
+    if (kind === 'recordings' && text === undefined && (relevance !== 'handed' || !core.gate.transcribe)) return {};
     if (left[kind]-- <= 0) return burst.includes(message) ? { problem: 'tooMany' } : {};
     if (text !== undefined) return { text, wholeLength };
-    if (isUploaded(file)) return { image: file.url };
+    if (kind === 'images' && isUploaded(file)) return { image: file.url };
     const patience =
       turn.decision.source === 'crisis' ? PATIENCE.crisis : PATIENCE[relevance === 'handed' ? relevance : 'other'];
-    return (await ifWithin(patience, readOnce(core, message, file, index))) ?? {};
+    return (await ifWithin(patience, readOnce(context, message, file, index))) ?? {};
   }
 
   const opening = byRelevance(context, history).flatMap(([message, relevance]) =>

@@ -129,7 +129,7 @@ export async function receive(core: Core, incoming: Submitted, commands: Inbox['
   if (erased || settings.mode === 'off' || space.ignored.includes(author.id)) return;
   if (!(await servesPerson(core, place, author.id)) || (await turnAway(core, incoming, here, commands))) return;
 
-  const message = { ...incoming, attachments: [...attachments, ...(await keepUploads(uploads))] };
+  const message = { ...incoming, attachments: [...attachments, ...(await keepUploads(core, uploads))] };
   const readersVersion = await savePlace(store, place, stored ? channel : undefined);
   // The words live on in the repost, so what was written from them stays.
   const original = incoming.reposts && (await messageAt(store, place, incoming.reposts));

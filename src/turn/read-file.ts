@@ -16,9 +16,16 @@ const LARGEST_VOICE_UPLOAD = 4 * 1024 * 1024;
 const IN_PLACE = 'data:';
 
 export type Reading = Pick<OpenedFile, 'text' | 'wholeLength' | 'image' | 'problem'>;
-export type FileKind = 'documents' | 'images';
+export type FileKind = 'documents' | 'images' | 'recordings';
 
-export function kindOf(file: Labelled): FileKind | undefined {
+export const MOST_FILES: Record<FileKind, number> = {
+  documents: LIMITS.documents,
+  images: LIMITS.images,
+  recordings: 1,
+};
+
+export function kindOf(file: Labelled & Pick<Upload, 'voice'>): FileKind | undefined {
+  if (file.voice || /^audio\//i.test(file.mediaType ?? '')) return 'recordings';
   if (isText(file) || isPdf(file)) return 'documents';
   if (isImage(file)) return 'images';
   return MAY_BE_TEXT.test(file.mediaType ?? '') ? 'documents' : undefined;
@@ -46,15 +53,15 @@ export async function readFile(bytes: Uint8Array, file: Labelled): Promise<Readi
 }
 
 /**
- * No platform keeps a file that was uploaded to Coterie itself, so it is read at once. Its text, its resized image or
- * its recording is then kept with the message, and erased with it.
+ * No platform keeps a file that was uploaded to Coterie itself, so it is read at once. Its text or its resized image
+ * is then kept with the message, and erased with it. A recording is kept until it is transcribed.
  */
-export async function keepUploads(uploads: Upload[]): Promise<Attachment[]> {
-  const left = { documents: LIMITS.documents, images: LIMITS.images, recordings: 1 };
+export async function keepUploads({ gate }: Core, uploads: Upload[]): Promise<Attachment[]> {
+  const left = { ...MOST_FILES };
 
   async function keep({ data, ...file }: Upload): Promise<Partial<Attachment>> {
-    const kind = file.voice ? 'recordings' : kindOf(file);
-    if (!kind) return {};
+    const kind = kindOf(file);
+    if (!kind || (kind === 'recordings' && !gate.transcribe)) return {};
     if (left[kind]-- <= 0) throw new FileError('tooMany');
     if (data.length > LIMITS.fileBytes) throw new FileError('tooLarge');
     if (kind === 'recordings') {

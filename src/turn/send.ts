@@ -6,7 +6,7 @@ import type { Message, PostLink } from '../domain/message.js';
 import { channelKey, type Place, postKey } from '../domain/place.js';
 import { SECOND } from '../domain/time.js';
 import type { Post } from '../ports/platform.js';
-import { takeDown } from '../privacy/messages.js';
+import { audioOf, takeDown } from '../privacy/messages.js';
 import { splitMessage } from '../text/split.js';
 import type { Backoff } from '../util/async.js';
 import { retry } from '../util/async.js';
@@ -69,8 +69,9 @@ function postOnce(context: TurnContext, reply: Message, post: Post, triedBefore:
  */
 export async function unpost(core: Core, place: Place, postIds: string[]): Promise<boolean> {
   if (postIds.length === 0) return true;
+  const audio = await audioOf(core, place, postIds);
   await core.store.posts.delete({ id: { in: postIds.map((id) => postKey(place, id)) } });
-  return takeDown(core, place, postIds);
+  return takeDown(core, place, [...postIds, ...audio]);
 }
 
 /** A saved reply on its way into the channel. */

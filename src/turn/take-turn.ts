@@ -14,6 +14,7 @@ import { type Plan, plan, savePlan } from './plan.js';
 import { withQuietLine } from './quiet-line.js';
 import { settleRetry, withoutRetried } from './retry.js';
 import { draftAhead } from './second-opinion.js';
+import { hearVoiceMessages } from './voice.js';
 
 /** When the channel next needs attention. Undefined if nothing there awaits a turn. */
 export type Next = { inMs: number } | undefined;
@@ -37,7 +38,7 @@ export async function takeTurn(core: Core, lease: Lease, options: { waitForBurst
   // A message that has waited through an outage may have been deleted in it. If the platform will not say, it is answered.
   if (concernsCast(context.addressee) && (await reconcile(core, context.gap, context.burst, readAt))) return AT_ONCE;
   if (!unfinished) {
-    if (await absorbRepost(context)) return AT_ONCE;
+    if ((await absorbRepost(context)) || (await hearVoiceMessages(context))) return AT_ONCE;
     const inMs = options.waitForBursts ? timeToWait(context) : 0;
     if (inMs > 0) return { inMs };
   }

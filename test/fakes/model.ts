@@ -1,6 +1,6 @@
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
+import { buffer, json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 
@@ -42,6 +42,11 @@ export interface FakeModel {
   requests: ChatBody[];
   routerRequests: ChatBody[];
   embeddingRequests: { model: string; input: string[]; encoding_format?: string }[];
+  transcriptionRequests: { model: string; prompt: string; name: string }[];
+  speechRequests: { model: string; input: string; voice: string }[];
+  /** At first a recording's bytes are its words, and so are those of the speech. */
+  transcribe: (recording: string) => object | Promise<object>;
+  speak: (input: string) => string | Promise<string>;
   /** Of the latest request. */
   headers: IncomingHttpHeaders;
   /** Names, or whole entries of the listing. */
@@ -136,6 +141,13 @@ export function agreeWithRules({ messages }: ChatBody): string {
   return `{"speakers": ${guess}, "danger": false}`;
 }
 
+async function bodyOf(request: IncomingMessage): Promise<unknown> {
+  const type = request.headers['content-type'] ?? '';
+  if (!type.startsWith('multipart/')) return json(request);
+  const form = await new Response(await buffer(request), { headers: { 'content-type': type } }).formData();
+  return Object.fromEntries(form);
+}
+
 function send(response: ServerResponse, status: number, body: unknown): void {
   response.writeHead(status, { 'content-type': typeof body === 'string' ? 'text/html' : 'application/json' });
   response.end(typeof body === 'string' ? body : JSON.stringify(body));
@@ -151,7 +163,7 @@ export async function startFakeModel(
   const server = createServer(async (request, response) => {
     try {
       const route = `${request.method} ${request.url}`;
-      const body: any = request.method === 'POST' ? await json(request) : undefined;
+      const body: any = request.method === 'POST' ? await bodyOf(request) : undefined;
       fake.headers = request.headers;
       const routing = isRouterCall(body);
       if (route === 'POST /v1/chat/completions') (routing ? fake.routerRequests : fake.requests).push(body);
@@ -173,6 +185,15 @@ export async function startFakeModel(
       if (route === 'POST /v1/embeddings') {
         const data = [body.input].flat().map((text, index) => ({ index, embedding: wordVector(text) }));
         return send(response, 200, { object: 'list', model: body.model, data });
+      }
+      if (route === 'POST /v1/audio/transcriptions') {
+        fake.transcriptionRequests.push({ model: body.model, prompt: body.prompt, name: body.file.name });
+        return send(response, 200, await fake.transcribe(await body.file.text()));
+      }
+      if (route === 'POST /v1/audio/speech') {
+        fake.speechRequests.push(body);
+        const audio = await fake.speak(body.input);
+        return void response.writeHead(200, { 'content-type': 'audio/mpeg' }).end(audio);
       }
       if (route !== 'POST /v1/chat/completions') return send(response, 404, '404 page not found');
 
@@ -198,6 +219,10 @@ export async function startFakeModel(
     routerRequests: [],
     route: agreeWithRules,
     embeddingRequests: [],
+    transcriptionRequests: [],
+    speechRequests: [],
+    transcribe: (text) => ({ text }),
+    speak: (input) => input,
     headers: {},
     models: options.models ?? ['fake'],
     delayMs: options.delayMs ?? 0,

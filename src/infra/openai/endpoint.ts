@@ -35,7 +35,16 @@ export class Client extends OpenAI {
   }
 }
 
+/** The settings that an error tells the operator to check. */
+interface SetBy {
+  url: string;
+  key: string;
+}
+
+const USUAL: SetBy = { url: 'OPENAI_BASE_URL', key: 'OPENAI_API_KEY' };
+
 interface Context {
+  setBy?: SetBy;
   host: string;
   model: string;
   apiKey: string | undefined;
@@ -84,7 +93,7 @@ function rootCause(error: unknown): string {
   return messageOf(error) || 'no connection';
 }
 
-function explainStatus(error: APIError<number>, { host, model, apiKey }: Context): ModelError {
+function explainStatus(error: APIError<number>, { host, model, apiKey, setBy = USUAL }: Context): ModelError {
   const { status } = error;
   const details = `${error.code} ${error.type} ${error.message}`;
   const said = quote(error.message, apiKey);
@@ -94,7 +103,7 @@ function explainStatus(error: APIError<number>, { host, model, apiKey }: Context
   }
   if (status === 401 || BAD_KEY.test(details)) {
     const cause = apiKey ? 'refused the key' : 'needs a key';
-    return new ModelError('key', `${host} ${cause}. Set OPENAI_API_KEY to a current key from that provider.`);
+    return new ModelError('key', `${host} ${cause}. Set ${setBy.key} to a current key from that provider.`);
   }
   if (status === 429) {
     return new ModelError('rate', `${host} is limiting requests (${said}). Wait, or lower COTERIE_MODEL_CONCURRENCY.`);
@@ -105,7 +114,7 @@ function explainStatus(error: APIError<number>, { host, model, apiKey }: Context
   if (status === 404 || status === 405 || UNKNOWN_MODEL.test(details)) {
     return new ModelError(
       'model',
-      `${host} does not serve "${model}" (${said}). Check the model's name, and OPENAI_BASE_URL, which usually ends in /v1.`,
+      `${host} does not serve "${model}" (${said}). Check the model's name, and ${setBy.url}, which usually ends in /v1.`,
     );
   }
   if (status === 413 || TOO_LONG.test(details)) {
@@ -114,13 +123,13 @@ function explainStatus(error: APIError<number>, { host, model, apiKey }: Context
       `The prompt is too long for "${model}". Give it a larger window, or set COTERIE_CONTEXT_TOKENS to the one that it has.`,
     );
   }
-  const remedy = `Check that OPENAI_API_KEY may use "${model}", or choose another model.`;
+  const remedy = `Check that ${setBy.key} may use "${model}", or choose another model.`;
   return new ModelError('request', `${host} refused the request (${said}). ${remedy}`);
 }
 
 /** The original error is not kept as the cause, because it could carry the key into a log. */
 export function explain(error: unknown, context: Context): ModelError {
-  const { host, model, apiKey, timeoutMs } = context;
+  const { host, model, apiKey, timeoutMs, setBy = USUAL } = context;
   if (error instanceof ModelError) return error;
   if (error instanceof APIConnectionTimeoutError) {
     return new ModelError(
@@ -131,14 +140,14 @@ export function explain(error: unknown, context: Context): ModelError {
   if (apiKey && /[^ -~]/.test(apiKey)) {
     return new ModelError(
       'key',
-      'OPENAI_API_KEY holds a character that no key has, such as a curly quote. Copy it again.',
+      `${setBy.key} holds a character that no key has, such as a curly quote. Copy it again.`,
     );
   }
   if (error instanceof APIError && error.status) return explainStatus(error as APIError<number>, context);
   const cause = error instanceof SyntaxError ? 'its answer is not JSON' : quote(rootCause(error), apiKey);
   return new ModelError(
     'unreachable',
-    `${host} cannot be reached (${cause}). Check that it is running, and that OPENAI_BASE_URL is right.`,
+    `${host} cannot be reached (${cause}). Check that it is running, and that ${setBy.url} is right.`,
   );
 }
 
@@ -151,6 +160,7 @@ export interface EndpointOptions {
   baseUrl?: string;
   apiKey?: string;
   timeoutMs: number;
+  setBy?: SetBy;
 }
 
 export interface Endpoint {
@@ -203,6 +213,7 @@ export function createEndpoint({
   baseUrl = 'https://api.openai.com/v1',
   apiKey,
   timeoutMs,
+  setBy,
 }: EndpointOptions): Endpoint {
   const { host, protocol } = new URL(baseUrl);
   const client = new Client({
@@ -226,7 +237,7 @@ export function createEndpoint({
       }
     },
     async call(model, request, signal) {
-      const explained = (error: unknown): ModelError => explain(error, { host, model, apiKey, timeoutMs });
+      const explained = (error: unknown): ModelError => explain(error, { host, model, apiKey, timeoutMs, setBy });
       let paused = 0;
       const backoff: Backoff = (error, attempt) => {
         const pause = pauseAfter(error, attempt);

@@ -55,9 +55,9 @@ export function createChannels(world: World, gateway: Gateway, messages: Message
       botMessages.push({ ...body, id: message.id, channel_id: id, files, time: Date.now() });
       return message;
     },
-    'PATCH /channels/:id/messages/:m': ({ body }, _id, m) =>
+    'PATCH /channels/:id/messages/:m': ({ body, files }, _id, m) =>
       messages.get(m).author.id === users.bot.id
-        ? messages.editAsApp(messages.get(m), body)
+        ? messages.editAsApp(messages.get(m), body, files)
         : fail(403, 50005, 'Cannot edit a message authored by another user'),
     'GET /channels/:id/messages/:m': (_, id, m) => need(id, 'READ_MESSAGE_HISTORY') && messages.get(m),
 

@@ -138,9 +138,9 @@ export function createMessages(world: World, gateway: Gateway, origin: string) {
     attach,
     create,
     edit,
-    editAsApp(message: Json, body: Json) {
-      const edited = edit(message, body);
-      edits.push({ ...body, id: message.id, channel_id: message.channel_id, time: Date.now() });
+    editAsApp(message: Json, body: Json, files: Json[] = []) {
+      const edited = edit(message, body, files);
+      edits.push({ ...body, files, id: message.id, channel_id: message.channel_id, time: Date.now() });
       return edited;
     },
     remove,

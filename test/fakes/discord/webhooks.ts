@@ -94,7 +94,7 @@ export function createWebhooks(world: World, messages: Messages) {
     routes,
     execute,
     edit: (request: Request, id: string, token: string, m: string) =>
-      messages.editAsApp(postOf(request, id, token, m), request.body),
+      messages.editAsApp(postOf(request, id, token, m), request.body, request.files),
     controls: {
       webhooks,
       posts,

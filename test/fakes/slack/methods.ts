@@ -151,6 +151,13 @@ export function createMethods({ origin, workspace, timeline, log, scopes, histor
 
     'files.info': ({ file }) => ({ file: workspace.sharedFiles.get(file)?.info ?? fail('file_not_found') }),
 
+    'files.delete': ({ file }) => {
+      const at = log.files.findIndex(({ id }) => id === file);
+      if (at < 0) fail('file_not_found');
+      log.files.splice(at, 1);
+      return {};
+    },
+
     'files.getUploadURLExternal': ({ filename, length }) => {
       if (!filename || !(Number(length) > 0)) fail('invalid_arguments');
       const id = workspace.newId('F');
