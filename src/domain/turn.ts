@@ -17,7 +17,7 @@ const PromptSummary = z.object({
   images: z.number(),
   lore: z.boolean(),
   /** Quotations from features, such as memory's. */
-  recalled: z.number(),
+  recalled: z.boolean(),
   tools: z.array(z.string()),
 });
 export type PromptSummary = z.infer<typeof PromptSummary>;

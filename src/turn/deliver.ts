@@ -46,7 +46,7 @@ async function speakInOrder(context: Delivering): Promise<Outcome[] | Overtaken>
       context.core.monitor.event('replyDropped', { turn: context.turn.id, persona, cause: result });
     const draft = context.drafts.slice(draftsBefore).at(-1);
     const refusal = result === 'refused' ? context.refusal : undefined;
-    outcomes.push({ persona, name, result, fault: draft?.failure?.fault, refusal });
+    outcomes.push({ persona, name, result, fault: draft?.failure?.fault, refusal, prompt: draft?.contents });
   }
   return outcomes;
 }

@@ -37,6 +37,7 @@ export interface Draft extends Pick<Message, 'text' | 'prepared'> {
   overflowed: boolean;
   /** Nor did all of these files. */
   cuts?: Cut[];
+  contents?: Prompt['contents'];
 }
 
 /** A draft while the model writes it. Only `deliver` shows any of it. */
@@ -186,7 +187,14 @@ async function writeReply(context: ReplyContext, parts: PromptParts[]): Promise<
   const tools = grantedTools(context, parts);
   const specs = tools.length > 0 ? tools.map((tool) => specOf(tool, context)) : undefined;
   const prompt = replyPrompt(context, parts, { tools: specs });
-  const draft: Draft = { text: '', prepared: false, effects: [], overflowed: prompt.overflowed, cuts: prompt.cuts };
+  const draft: Draft = {
+    text: '',
+    prepared: false,
+    effects: [],
+    overflowed: prompt.overflowed,
+    cuts: prompt.cuts,
+    contents: prompt.contents,
+  };
   try {
     const first = await gate.ask(payerOf(context), requestFor(context, prompt, specs));
     const { results, effects } = await runTools(tools, first.toolCalls, context);

@@ -1,6 +1,7 @@
 import { background, systemPrompt } from '../cast/prompt.js';
 import type { PromptParts } from '../core/feature.js';
 import type { ReplyContext } from '../core/turn.js';
+import type { PromptSummary } from '../domain/turn.js';
 import type { ChatMessage, ToolSpec } from '../ports/model.js';
 import { lineOf, quote } from '../text/format.js';
 import { estimateTokens, trimToTokens } from '../text/tokens.js';
@@ -26,6 +27,7 @@ export interface Prompt {
   /** Some of the conversation is neither in the prompt nor in its summary. */
   overflowed: boolean;
   cuts: Cut[];
+  contents: PromptSummary;
 }
 
 /** Chat templates want `user` and `assistant` strictly in turn, beginning with `user`. */
@@ -123,6 +125,18 @@ export function replyPrompt(
     messages: [{ role: 'system', content: system }, ...turns],
     maxTokens,
     cuts: files.cuts,
+    contents: {
+      tokens: estimateTokens([system, ...turns.map(({ content }) => content)].join('\n')),
+      messages: history.messages.length - past.dropped.length,
+      leftOut: past.dropped.length,
+      summary: Boolean(summary),
+      repliedTo: Boolean(repliedTo),
+      files: context.files.filter(({ text }) => text).length,
+      images: files.images.length,
+      lore: Boolean(notes),
+      recalled: fromFeatures.length > 0,
+      tools: tools?.map(({ name }) => name) ?? [],
+    },
     overflowed: past.dropped.some(history.needsSummary) || history.outgrown,
   };
 }

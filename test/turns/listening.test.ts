@@ -38,6 +38,14 @@ describe('what is kept', () => {
     expect(stage.lastPrompt()).not.toContain('chatter 39');
   });
 
+  test('unanswered talk of the cast for longer, and within a bound', async () => {
+    const { say, store } = await setStage();
+    for (let line = 0; line < 230; line++) await say(`I liked Kofi's idea number ${line}`, { by: 'Sam' });
+    for (let line = 0; line < 30; line++) await say(`chatter ${line}`, { by: 'Sam' });
+    const kept = (await store.messages.find({}, { orderBy: ['turn'] })).map(({ text }) => text);
+    expect([kept.length, kept[0], kept[220]]).toEqual([240, "I liked Kofi's idea number 10", 'chatter 10']);
+  });
+
   test('an over-long message is refused with its limit', async () => {
     const stage = await setStage();
     expect(await stage.say(`Kofi, ${'x'.repeat(40_000)}`)).toEqual([]);
