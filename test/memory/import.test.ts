@@ -103,6 +103,12 @@ describe('a Discord export', () => {
     expect((await load(files)).said).toEqual(['2026-03-01T09:00 sam: m1', '2026-03-02T09:00 sam: m2']);
   });
 
+  test('keeps apart ids that are too long for a number', async () => {
+    const line = (n: number) => `{"ID": 123456789012345678${n}, "Timestamp": "2026-03-01 09:00:00", "Contents": "m${n}"}`;
+    for (const content of [`[${line(1)}, ${line(2)}]`, `${line(1)}\n${line(2)}`])
+      expect((await load({ 'messages.json': content })).said).toHaveLength(2);
+  });
+
   test('in another format is refused with the remedy', async () => {
     await expect(load({ 'a.csv': 'AuthorID,Author,Date,Content' })).rejects.toThrow('choose JSON');
   });

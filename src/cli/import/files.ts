@@ -37,9 +37,14 @@ export interface TranscriptRecord {
   read(): Record<string, unknown>;
 }
 
+/** Discord's data package gives its ids as numbers, with more digits than JavaScript keeps. */
+function withIdsAsText(json: string): string {
+  return json.replace(/("id"\s*:\s*)(\d{16,})(?=\s*[,}])/gi, '$1"$2"');
+}
+
 function parseJson(bytes: Buffer): unknown {
   try {
-    return isUtf8(bytes) ? JSON.parse(new TextDecoder().decode(bytes)) : undefined;
+    return isUtf8(bytes) ? JSON.parse(withIdsAsText(new TextDecoder().decode(bytes))) : undefined;
   } catch {
     return undefined;
   }
@@ -140,6 +145,6 @@ export async function* recordsOf(file: TranscriptFile): AsyncGenerator<Transcrip
       );
     }
     isFirst = false;
-    yield { number, read: () => parseObject(textOf(line)) };
+    yield { number, read: () => parseObject(withIdsAsText(textOf(line))) };
   }
 }
