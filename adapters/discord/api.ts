@@ -50,6 +50,11 @@ export function refusedWith(error: unknown, ...codes: (number | string)[]): erro
 const SPARE_PER_SECOND = 10;
 const FIRST_RETRY_MS = 200;
 
+/** discord.js's own transport is quicker, but cannot upload files once Slack's SDK has installed a newer undici. */
+const WITH_FILES: Partial<RESTOptions> = {
+  makeRequest: (url, init) => fetch(url, init as RequestInit) as ReturnType<RESTOptions['makeRequest']>,
+};
+
 type Call = <Result = unknown>(route: RouteLike, data?: RequestData) => Promise<Result>;
 
 /** Calls wait out rate limits and fail with a `PlatformError`. All but `post` are tried again after a 5xx. */
@@ -62,8 +67,10 @@ export interface Api {
   spare: Caller;
   /** For routes that hold a webhook's token. */
   webhooks: Caller;
-  /** For routes that hold an interaction's token. It alone can send files. */
+  /** For routes that hold an interaction's token. */
   interactions: Caller;
+  /** Only these and `interactions` can send files. */
+  uploads: Record<'bot' | 'webhooks', Caller>;
   close(): void;
 }
 
@@ -112,11 +119,8 @@ export function createApi(credentials: Credentials): Api {
     bot: caller(true, { globalRequestsPerSecond: 50 - SPARE_PER_SECOND }),
     spare: caller(true, { globalRequestsPerSecond: SPARE_PER_SECOND, rejectOnRateLimit: () => true }),
     webhooks: caller(false, {}),
-    interactions: caller(false, {
-      globalRequestsPerSecond: Number.POSITIVE_INFINITY,
-      // discord.js's own transport is quicker, but cannot upload files once Slack's SDK has installed a newer undici.
-      makeRequest: fetch as unknown as RESTOptions['makeRequest'],
-    }),
+    interactions: caller(false, { ...WITH_FILES, globalRequestsPerSecond: Number.POSITIVE_INFINITY }),
+    uploads: { bot: caller(true, WITH_FILES), webhooks: caller(false, WITH_FILES) },
     close(): void {
       for (const rest of clients) {
         rest.clearHashSweeper();

@@ -31,6 +31,7 @@ export function terminalPlatform(screen: Screen): Platform {
     // An earlier run's output cannot be searched, so an unfinished reply is printed again.
     findPosts: async () => [],
     removePost: async () => false,
+    attachAudio: async (_place, _postId, persona, speech) => void (await screen.audio(persona, speech)),
     showTyping: (_place, persona) => screen.typing(persona),
     showDraft: (_place, persona, text) => screen.draft(persona, text),
     react: async (_place, _messageId, emoji) => screen.reaction(emoji),

@@ -5,6 +5,7 @@ import colours from 'picocolors';
 import type { Persona } from '../../src/domain/cast.js';
 import type { TextFile } from '../../src/domain/command.js';
 import { messageOf } from '../../src/domain/errors.js';
+import type { Speech } from '../../src/ports/audio.js';
 import { blocksOf } from '../../src/text/segments.js';
 
 /** Where the terminal's side of a conversation goes. */
@@ -17,6 +18,8 @@ export interface Screen {
   /** Plain text, from Coterie itself. */
   notice(text: string): void;
   file(file: TextFile): Promise<void>;
+  /** A reply, said aloud. */
+  audio(persona: Persona, speech: Speech): Promise<void>;
   /** Returns the function that ends it. */
   typing(persona: Persona): () => void;
   /** A line of input that could not be used. */
@@ -41,6 +44,8 @@ export function jsonScreen(output: Writable): Screen {
     reaction: (emoji) => print({ type: 'notice', kind: 'reaction', text: emoji }),
     notice: (text) => print({ type: 'notice', text }),
     file: async ({ name, content }) => print({ type: 'file', name, content }),
+    audio: async ({ id, name }, { mediaType, data }) =>
+      print({ type: 'audio', persona: id, name, mediaType, data: Buffer.from(data).toString('base64') }),
     typing: () => () => {},
     error: (line, text) => print({ type: 'error', line, text }),
     done: () => print({ type: 'done' }),
@@ -84,7 +89,7 @@ function inColour({ colour }: Pick<Persona, 'colour'>, text: string): string {
 }
 
 /** Into the current folder, under a name that is free. */
-async function save({ name, content }: TextFile): Promise<string> {
+async function save(name: string, content: string | Uint8Array): Promise<string> {
   const { name: stem, ext } = parse(name);
   for (let copy = 1; ; copy++) {
     const path = resolve(copy === 1 ? name : `${stem}-${copy}${ext}`);
@@ -113,7 +118,8 @@ export function textScreen(page: Page): Screen {
     action: (persona, text) => page.print(colours.italic(inColour(persona, `${persona.name} ${text}`))),
     reaction: (emoji) => page.print(`  ${emoji}`),
     notice,
-    file: async (file) => notice(await save(file)),
+    file: async ({ name, content }) => notice(await save(name, content)),
+    audio: async ({ id }, { data, extension }) => notice(await save(`${id}.${extension}`, data)),
     typing(persona) {
       page.status(colours.dim(inColour(persona, `${persona.name} is typing…`)));
       return () => page.status(undefined);

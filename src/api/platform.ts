@@ -66,6 +66,10 @@ export function toCorePlatform(given: Api.Platform, publicUrl: string | undefine
       await attempt(() => given.removePost?.(toApiPlace(place), postId));
       return given.removePost !== undefined;
     },
+    attachAudio:
+      given.attachAudio &&
+      (async (place, postId, _persona, { data, mediaType }) =>
+        void (await attempt(() => given.attachAudio?.(toApiPlace(place), postId, { data, mediaType })))),
     showTyping(place, persona) {
       const show = (typing: boolean): void =>
         void attempt(() => given.showTyping?.(toApiPlace(place), toApiPersona(persona), typing)).catch(() => {});

@@ -61,6 +61,7 @@ export const Options = z.strictObject({
     showTyping: Callback.optional(),
     react: Callback.optional(),
     removePost: Callback.optional(),
+    attachAudio: Callback.optional(),
     maxPostLength: z.int().min(200).optional(),
     commandPrefix: z.string().max(32).optional(),
     privateNotices: z.boolean().optional(),

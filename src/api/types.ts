@@ -140,6 +140,8 @@ export interface Platform {
   react?(place: Place, messageId: string, emoji: string): unknown;
   /** Deletes a post after an ❌ or a `retry`. Without this, the post leaves the cast's memory and stays on show. */
   removePost?(place: Place, postId: string): unknown;
+  /** With `COTERIE_SPEECH_MODEL` set, gets a reply said aloud, soon after its last post. Without this, none is. */
+  attachAudio?(place: Place, postId: string, audio: { data: Uint8Array; mediaType: string }): unknown;
   /** A longer reply is split at sentence ends. In UTF-16 code units, and at least 200. Default: no limit. */
   maxPostLength?: number | undefined;
   /** What people type before a command, for the texts that mention one. Default: `/`. */

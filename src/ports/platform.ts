@@ -1,6 +1,7 @@
 import type { Persona } from '../domain/cast.js';
 import type { Attachment, Edit } from '../domain/message.js';
 import type { Place } from '../domain/place.js';
+import type { Speech } from './audio.js';
 import type { Incoming } from './inbox.js';
 
 /** One message under a persona's name. */
@@ -69,6 +70,8 @@ export interface Platform {
   };
   /** Where a reply so far can be shown without posting it. It goes with the post, or when the typing ends. */
   showDraft?(place: Place, persona: Persona, text: string): void;
+  /** Puts a reply's audio beside its post. Where it is not part of the post, this returns an id that `removePost` takes. */
+  attachAudio?(place: Place, postId: string, persona: Persona, speech: Speech): Promise<string | undefined>;
   /** False where the platform does not allow it. */
   removePost(place: Place, postId: string): Promise<boolean>;
   /** Shows that a reply to that message is being written, until the returned function is called. Never throws. */

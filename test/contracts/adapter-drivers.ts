@@ -36,6 +36,8 @@ export interface ServiceDriver extends Driver {
   remove(id: string): void;
   /** The bot's edits of its own posts. */
   edited(): { text: string; pings: boolean }[];
+  /** The files that everyone there can play. */
+  audio(): { name: string; text: string }[];
   thumbsUp(id: string): void;
   makePrivate(): void;
   deleteChannel(): void;
@@ -74,6 +76,7 @@ export async function discordDriver(): Promise<ServiceDriver> {
     edit: (id, text) => void discord.edit(id, text),
     remove: (id) => void discord.remove(id),
     edited: () => discord.edits.map(seen),
+    audio: () => discord.edits.flatMap(({ files }) => files),
     thumbsUp: (message) => void discord.react({ message, emoji: '👍🏽' }),
     makePrivate: () => discord.makePrivate(discord.channels.general),
     deleteChannel: () => discord.deleteChannel(discord.channels.general),
@@ -105,6 +108,7 @@ export async function slackDriver(mode: Mode): Promise<ServiceDriver> {
     edit: (ts, text) => void slack.edit({ channel, ts }, wire(text)),
     remove: (ts) => void slack.remove({ channel, ts }),
     edited: () => slack.edits.map(seen),
+    audio: () => slack.files as any[],
     thumbsUp: (ts) => void slack.react({ message: { channel, ts }, emoji: '+1::skin-tone-4' }),
     makePrivate: () => slack.makePrivate(channel),
     deleteChannel: () => slack.deleteChannel(channel),

@@ -209,3 +209,18 @@ describe.each(SERVICES)('a chat service: $name', ({ start }) => {
     await expect.poll(() => platform.findPosts(thread, post, 0)).toEqual([]);
   });
 });
+
+describe.each(SERVICES.slice(0, 2))('spoken replies on $name', ({ start }) => {
+  it.each([false, true])('go beside their post, and can be removed (in a DM: %s)', async (dm) => {
+    const driver = await start();
+    const { place } = await heard(driver, driver.say('Hello', { dm }));
+    const post = reply('Think big.');
+    const id = await driver.platform.post(place, post);
+    const speech = { data: Buffer.from('sound'), mediaType: 'audio/mpeg', extension: 'mp3' };
+    const apart = await driver.platform.attachAudio!(place, id, post.persona, speech);
+    expect(driver.audio()).toMatchObject([{ name: `${post.persona.id}.mp3`, text: 'sound' }]);
+    expect(await driver.platform.removePost(place, apart ?? id)).toBe(true);
+    await heard(driver, driver.say('Thanks', { dm }));
+    expect(driver.inbox.received).toHaveLength(2);
+  });
+});

@@ -20,6 +20,8 @@ export function recordingPlatform(now: () => number, traits: Partial<Platform> =
     edits: [] as { id: string; text: string; at: number }[],
     notices: [] as { place: Place; person: string; text: string }[],
     announcements: [] as { place: Place; text: string }[],
+    /** Each is a post of its own, as on Slack. */
+    audio: [] as { id: string; postId: string; persona: string; words: string }[],
     reactions: [] as { messageId: string; emoji: string }[],
     threads: [] as { place: Place; title: string; text: string }[],
     /** Who is shown as typing right now. */
@@ -58,6 +60,11 @@ export function recordingPlatform(now: () => number, traits: Partial<Platform> =
       reserve: () => true,
     },
     removePost: async (_place, id) => log.removed.push(id) > 0,
+    async attachAudio(_place, postId, persona, { data }) {
+      const id = `a${log.audio.length + 1}`;
+      log.audio.push({ id, postId, persona: persona.id, words: Buffer.from(data).toString() });
+      return id;
+    },
     showTyping(_place, { id }) {
       log.typing.add(id);
       return () => log.typing.delete(id);

@@ -104,7 +104,8 @@ describe('a Discord export', () => {
   });
 
   test('keeps apart ids that are too long for a number', async () => {
-    const line = (n: number) => `{"ID": 123456789012345678${n}, "Timestamp": "2026-03-01 09:00:00", "Contents": "m${n}"}`;
+    const line = (n: number) =>
+      `{"ID": 123456789012345678${n}, "Timestamp": "2026-03-01 09:00:00", "Contents": "m${n}"}`;
     for (const content of [`[${line(1)}, ${line(2)}]`, `${line(1)}\n${line(2)}`])
       expect((await load({ 'messages.json': content })).said).toHaveLength(2);
   });

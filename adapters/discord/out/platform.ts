@@ -100,6 +100,9 @@ export function createPlatform(context: Context, faces: Faces, echoes: Echoes): 
     },
     findPosts: createFindPosts(context, posts, echoes),
     removePost: posts.remove,
+    async attachAudio(place, postId, { id }, { data, mediaType, extension }): Promise<undefined> {
+      await posts.attach(place, postId, { name: `${id}.${extension}`, data, contentType: mediaType });
+    },
     showTyping(place, persona): () => void {
       posts.prepare(place, persona);
       return showTyping(place.id);

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { APIMessage } from 'discord.js';
+import type { APIMessage, RawFile } from 'discord.js';
 import { RESTJSONErrorCodes as Code, escapeMarkdown, Routes } from 'discord.js';
 import { LRUCache } from 'lru-cache';
 import type { Place } from '../../../src/domain/place.js';
@@ -70,6 +70,8 @@ export interface Posts {
   send(place: Place, post: Post, signal?: AbortSignal): Promise<string>;
   /** False if the post has been deleted. */
   edit(place: Place, postId: string, post: Post, signal?: AbortSignal): Promise<boolean>;
+  /** Adds a file to a post, in place of any that it has. */
+  attach(place: Place, postId: string, file: RawFile): Promise<void>;
   remove(place: Place, postId: string): Promise<boolean>;
   /** One of the webhook's posts, which it may read though the bot may not read the channel's history. */
   read(place: Place, postId: string): Promise<APIMessage | undefined>;
@@ -172,6 +174,18 @@ export function createPosts({ api, monitor }: Context, webhooks: Webhooks, faces
         () => true,
         (error) => (refusedWith(error, Code.UnknownMessage) ? false : Promise.reject(error)),
       );
+    },
+
+    async attach(place, postId, file): Promise<void> {
+      const query = new URLSearchParams(threadOf(place));
+      const upload = { body: { attachments: [{ id: 0, filename: file.name }], ...NO_PINGS }, files: [file] };
+      const attached = await withWebhook(place, ({ id, token }) =>
+        api.uploads.webhooks.patch(Routes.webhookMessage(id, token, postId), { ...upload, query }),
+      ).catch((error) => (refusedWith(error, Code.UnknownMessage) ? undefined : Promise.reject(error)));
+      if (attached) return;
+      await api.uploads.bot
+        .patch(Routes.channelMessage(place.id, postId), upload)
+        .catch((error) => refusedWith(error, Code.UnknownMessage) || Promise.reject(error));
     },
 
     async remove(place, postId): Promise<boolean> {

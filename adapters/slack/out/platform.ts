@@ -101,13 +101,26 @@ export function createPlatform({ api, directory, typing, botToken, publicUrl, mo
       }
     },
 
-    async removePost(place: Place, ts: string): Promise<boolean> {
+    // A file is shared as the app, in a message of its own, so its title says whose voice it is.
+    async attachAudio(place, _postId, { id, name }, { data, extension }): Promise<string | undefined> {
+      const { channel: channel_id, thread_ts } = addressOf(place);
+      const file = { filename: `${id}.${extension}`, title: name, file: Buffer.from(data) };
+      const upload = thread_ts ? { ...file, channel_id, thread_ts } : { ...file, channel_id };
+      const { files } = await api.call((slack) => slack.filesUploadV2(upload), { transfer: true });
+      return files[0]?.files?.[0]?.id;
+    },
+
+    async removePost(place: Place, id: string): Promise<boolean> {
       try {
-        await api.call((slack) => slack.chat.delete({ channel: addressOf(place).channel, ts }));
+        await api.call((slack) =>
+          id.startsWith('F')
+            ? slack.files.delete({ file: id })
+            : slack.chat.delete({ channel: addressOf(place).channel, ts: id }),
+        );
         return true;
       } catch (error) {
         if (!isRefusal(error)) throw error;
-        return failedWith(error, 'message_not_found');
+        return failedWith(error, 'message_not_found', 'file_not_found', 'file_deleted');
       }
     },
 
