@@ -16,6 +16,9 @@ import { followTurn } from './scrollback.js';
 import { unpost } from './send.js';
 import { queueSummary } from './summary.js';
 
+/** Unanswered talk to or of the cast is kept for a day, up to this many turns in a channel. */
+const UNANSWERED_TURNS = 200;
+
 /** Clears what a turn wrote after `reset` or `forget` had erased its row. */
 async function eraseLeftovers({ store }: Core, turn: Turn): Promise<void> {
   const { space, person, channel, storedAt } = turn;
@@ -57,10 +60,17 @@ async function eraseOrphans(core: Core, turn: Turn): Promise<void> {
   await store.database.scrub();
 }
 
-async function dropOldTalk({ store }: Core, { channel, number }: Turn): Promise<void> {
-  const old = { gt: 0, lte: number - ROLLING_TURNS };
-  await store.messages.delete({ channel, conversation: null, turn: old });
-  await store.turns.delete({ channel, conversation: null, number: old });
+async function dropOldTalk({ store }: Core, { channel, number, aboutCast }: Turn): Promise<void> {
+  const unanswered = { channel, conversation: null, number: { gt: 0, lte: number - ROLLING_TURNS } };
+  const kept = { ...unanswered, aboutCast: true };
+  const excess = aboutCast ? (await store.turns.count(kept)) - UNANSWERED_TURNS : 0;
+  const old = [
+    ...(await store.turns.find({ ...unanswered, aboutCast: false })),
+    ...(excess > 0 ? await store.turns.find(kept, { orderBy: ['number'], limit: excess }) : []),
+  ];
+  if (old.length === 0) return;
+  await store.messages.delete({ channel, conversation: null, turn: { in: old.map((turn) => turn.number) } });
+  await store.turns.delete({ id: { in: old.map(({ id }) => id) } });
 }
 
 /** The last persona whose reply holds a question. */

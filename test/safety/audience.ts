@@ -96,8 +96,8 @@ export function describeAudience(store: () => Env) {
 
       const [owner, manager] = [await dashboardOf(live, 'admin'), await dashboardOf(live, 'bob')];
       const names = async (read) => (await read('channels')).channels.map(({ name }) => name).sort();
-      expect(await names(owner)).toEqual(['general', 'random', 'staff']);
-      expect(await names(manager)).toEqual(['general', 'random']);
+      expect(await names(owner)).toEqual(['forum', 'general', 'lounge', 'random', 'staff']);
+      expect(await names(manager)).toEqual(['forum', 'general', 'lounge', 'random']);
       const decisions = JSON.stringify(await manager('decisions'));
       expect(decisions).toContain('secretmembers');
       expect(decisions).not.toContain('secretstaff');
