@@ -1,6 +1,7 @@
 import type { Persona } from '../domain/cast.js';
+import type { Button } from '../domain/command.js';
 import type { Attachment, Edit } from '../domain/message.js';
-import type { Place } from '../domain/place.js';
+import type { Person, Place } from '../domain/place.js';
 import type { Speech } from './audio.js';
 import type { Incoming } from './inbox.js';
 
@@ -13,6 +14,8 @@ export interface Post {
   text: string;
   /** A stage action ("taps the table") is shown in italics. */
   kind: 'reply' | 'action';
+  /** The one person whom it notifies, by a mention before its text. Only a reminder has one. */
+  ping?: Person;
 }
 
 /** The latest `least` messages and, past those, any that are later than `since`, up to `most` in all. */
@@ -81,7 +84,7 @@ export interface Platform {
   /** A line from Coterie itself for one person, in Markdown. */
   notify(place: Place, personId: string, text: string): Promise<void>;
   /** A line from Coterie itself for everyone there, in Markdown. Where people can delete it, this returns its id. */
-  announce(place: Place, text: string): Promise<string | undefined>;
+  announce(place: Place, text: string, buttons?: Button[]): Promise<string | undefined>;
   /** Opens a thread in a channel and says `text` in it. Undefined where there are no threads. */
   openThread(place: Place, title: string, text: string): Promise<Place | undefined>;
   /** A space's channels, without their threads, also those where the cast has never been. */

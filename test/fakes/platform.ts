@@ -1,5 +1,6 @@
+import type { Button } from '../../src/domain/command.js';
 import { PlatformError } from '../../src/domain/errors.js';
-import type { Place } from '../../src/domain/place.js';
+import type { Person, Place } from '../../src/domain/place.js';
 import type { Platform } from '../../src/ports/platform.js';
 
 export interface RecordedPost {
@@ -9,6 +10,7 @@ export interface RecordedPost {
   text: string;
   kind: 'reply' | 'action';
   at: number;
+  ping?: Person;
 }
 
 /** A platform that keeps what it is given, for tests of the core alone. */
@@ -19,9 +21,9 @@ export function recordingPlatform(now: () => number, traits: Partial<Platform> =
     /** A post's `text` changes with each. */
     edits: [] as { id: string; text: string; at: number }[],
     notices: [] as { place: Place; person: string; text: string }[],
-    announcements: [] as { place: Place; text: string }[],
     /** Each is a post of its own, as on Slack. */
     audio: [] as { id: string; postId: string; persona: string; words: string }[],
+    announcements: [] as { place: Place; text: string; buttons?: Button[] }[],
     reactions: [] as { messageId: string; emoji: string }[],
     threads: [] as { place: Place; title: string; text: string }[],
     /** Who is shown as typing right now. */
@@ -38,10 +40,10 @@ export function recordingPlatform(now: () => number, traits: Partial<Platform> =
     maxFileBytes: 10 * 1024 * 1024,
     privateNotices: false,
     inProcess: false,
-    async post(place, { persona, text, kind }) {
+    async post(place, { persona, text, kind, ping }) {
       const failure = log.failures.shift();
       const id = `p${log.posts.length + 1}`;
-      if (!failure || failure.landed) log.posts.push({ id, place, persona: persona.id, text, kind, at: now() });
+      if (!failure || failure.landed) log.posts.push({ id, place, persona: persona.id, text, kind, ping, at: now() });
       if (failure) throw failure.error;
       return id;
     },
@@ -71,7 +73,7 @@ export function recordingPlatform(now: () => number, traits: Partial<Platform> =
     },
     react: async (_place, messageId, emoji) => void log.reactions.push({ messageId, emoji }),
     notify: async (place, person, text) => void log.notices.push({ place, person, text }),
-    announce: async (place, text) => void log.announcements.push({ place, text }),
+    announce: async (place, text, buttons) => void log.announcements.push({ place, text, buttons }),
     async openThread(parent, title, text) {
       const place = { ...parent, id: `thread${log.threads.length + 1}`, thread: { parent: parent.id } };
       log.threads.push({ place, title, text });

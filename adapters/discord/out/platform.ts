@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type APIRole, ChannelType, RESTJSONErrorCodes as Code, Routes } from 'discord.js';
 import { LRUCache } from 'lru-cache';
+import type { Button } from '../../../src/domain/command.js';
 import { PlatformError } from '../../../src/domain/errors.js';
 import type { Attachment } from '../../../src/domain/message.js';
 import type { Place } from '../../../src/domain/place.js';
@@ -11,6 +12,7 @@ import { clip } from '../../../src/text/format.js';
 import { splitMessage } from '../../../src/text/split.js';
 import { atMostEvery } from '../../../src/util/async.js';
 import { type Context, DENIED, PLATFORM, platformError, Refusal, refusedWith, retried } from '../api.js';
+import { buttonRows } from '../commands/components.js';
 import { findMessages } from '../history.js';
 import { incomingOf } from '../in/incoming.js';
 import { serverOf } from '../places.js';
@@ -30,11 +32,13 @@ export function createPlatform(context: Context, faces: Faces, echoes: Echoes): 
   const posts = createPosts(context, createWebhooks(context), faces);
   const showTyping = createTyping(api.spare);
 
-  async function announce(place: Place, text: string): Promise<string | undefined> {
+  async function announce(place: Place, text: string, buttons?: Button[]): Promise<string | undefined> {
     const ids: string[] = [];
-    for (const content of splitMessage(text, MAX_CONTENT)) {
+    const parts = splitMessage(text, MAX_CONTENT);
+    for (const [index, content] of parts.entries()) {
+      const components = buttons && index === parts.length - 1 ? buttonRows({ text, buttons }, '') : undefined;
       const key = randomUUID();
-      ids.push(await retried(() => sendAsBot(api.bot, place.id, { content, key })));
+      ids.push(await retried(() => sendAsBot(api.bot, place.id, { content, components, key })));
     }
     return ids[0];
   }

@@ -18,6 +18,10 @@ export const MAX_CONTENT = 2000;
 /** Goes with everything that is sent or edited, so that no text can notify anyone. */
 export const NO_PINGS = { allowed_mentions: { parse: [] } };
 
+function pingsOf({ ping }: Pick<Post, 'ping'>): object {
+  return ping ? { allowed_mentions: { parse: [], users: [ping.id] } } : NO_PINGS;
+}
+
 const MAX_NAME = 80;
 
 /** Leaves room for the longest name with every character escaped, and the marks around it and the text. */
@@ -27,8 +31,9 @@ export const MAX_POST_LENGTH = MAX_CONTENT - 2 * MAX_NAME - 10;
 const OPENS_A_BLOCK = /^\s*(```|~~~|#|>|-#|[-*+] |\d+\. )/;
 
 /** A post as its webhook sends it. */
-export function contentOf({ text, kind }: Post): string {
-  return kind === 'action' ? `*${text.replaceAll('*', '').trim()}*` : withReadableTables(text, MAX_POST_LENGTH);
+export function contentOf({ text, kind, ping }: Post): string {
+  if (kind === 'action') return `*${text.replaceAll('*', '').trim()}*`;
+  return `${ping ? `<@${ping.id}> ` : ''}${withReadableTables(text, MAX_POST_LENGTH)}`;
 }
 
 /** A post as the bot itself sends it, with the persona's name in front. */
@@ -79,14 +84,20 @@ export interface Posts {
   prepare(place: Place, persona: Post['persona']): void;
 }
 
+interface BotMessage extends Pick<Post, 'key' | 'ping'> {
+  content: string;
+  components?: object[];
+  signal?: AbortSignal;
+}
+
 /** For a few minutes, Discord answers a repeated `key` with the first message and posts nothing. */
 export async function sendAsBot(
   bot: Caller,
   channelId: string,
-  { content, key, signal }: { content: string; key: string; signal?: AbortSignal },
+  { content, components, key, ping, signal }: BotMessage,
 ): Promise<string> {
   const nonce = createHash('sha256').update(key).digest('base64url').slice(0, MAX_NONCE);
-  const body = { content, nonce, enforce_nonce: true, ...NO_PINGS };
+  const body = { content, components, nonce, enforce_nonce: true, ...pingsOf({ ping }) };
   try {
     return (await bot.post<APIMessage>(Routes.channelMessages(channelId), { body, signal })).id;
   } catch (error) {
@@ -123,7 +134,7 @@ export function createPosts({ api, monitor }: Context, webhooks: Webhooks, faces
   async function sendAsPersona(place: Place, post: Post, signal?: AbortSignal): Promise<APIMessage | undefined> {
     const look = { username: post.persona.name, avatar_url: faces.urlOf(post.persona) };
     if (refusedLooks.has(JSON.stringify(look))) return undefined;
-    const body = { ...look, content: contentOf(post), ...NO_PINGS };
+    const body = { ...look, content: contentOf(post), ...pingsOf(post) };
     const query = new URLSearchParams({ wait: 'true', ...threadOf(place) });
     try {
       return await withWebhook(place, async ({ id, token }) => {
@@ -158,7 +169,7 @@ export function createPosts({ api, monitor }: Context, webhooks: Webhooks, faces
     async send(place, post, signal): Promise<string> {
       faces.prepare(post.persona);
       const sent = await sendAsPersona(place, post, signal);
-      return sent?.id ?? sendAsBot(api.bot, place.id, { content: signedContentOf(post), key: post.key, signal });
+      return sent?.id ?? sendAsBot(api.bot, place.id, { ...post, content: signedContentOf(post), signal });
     },
 
     async edit(place, postId, post, signal): Promise<boolean> {

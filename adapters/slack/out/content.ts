@@ -83,9 +83,17 @@ function toFallback(pieces: Piece[]): string {
     .replace(/@(?=here|channel|everyone)/gi, '@\u2060');
 }
 
-/** Markdown of at most `MAX_MESSAGE_LENGTH` as a message that renders, and pings nobody. */
-export function toContent(markdown: string): Content {
-  const pieces = read(markdown);
+function withMention(pieces: Piece[], user: string | undefined): Piece[] {
+  if (!user) return pieces;
+  const [first, ...rest] = pieces;
+  const mrkdwn = `<@${user}> ${first?.mrkdwn}`;
+  const fits = first && !first.code && mrkdwn.length <= MAX_SECTION_LENGTH;
+  return fits ? [{ mrkdwn }, ...rest] : [{ mrkdwn: `<@${user}>` }, ...pieces];
+}
+
+/** Markdown of at most `MAX_MESSAGE_LENGTH` as a message that renders, and pings nobody but the user `ping`. */
+export function toContent(markdown: string, ping?: string): Content {
+  const pieces = withMention(read(markdown), ping);
   const rich = joinProse(pieces);
   const shown = rich.length <= MAX_BLOCKS ? rich : joinProse(pieces.map(asProse));
   const blocks = shown.map(toBlock);
@@ -94,5 +102,5 @@ export function toContent(markdown: string): Content {
 
 /** Markdown of any length, as messages. */
 export function toContents(markdown: string): Content[] {
-  return splitMessage(markdown, MAX_MESSAGE_LENGTH).map(toContent);
+  return splitMessage(markdown, MAX_MESSAGE_LENGTH).map((part) => toContent(part));
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { avatarUrl } from '../../../src/cast/avatars.js';
+import type { Button } from '../../../src/domain/command.js';
 import { messageOf, PlatformError } from '../../../src/domain/errors.js';
 import type { Attachment, Edit } from '../../../src/domain/message.js';
 import type { Place } from '../../../src/domain/place.js';
@@ -10,6 +11,7 @@ import { atMostEvery, within } from '../../../src/util/async.js';
 import type { Api } from '../api.js';
 import { failedWith, isRefusal } from '../api.js';
 import { wordedFor } from '../commands/answers.js';
+import { buttonRow } from '../commands/controls.js';
 import type { Directory } from '../directory.js';
 import { nameOf } from '../emoji.js';
 import { createGuestCheck } from '../guests.js';
@@ -51,9 +53,12 @@ export function createPlatform({ api, directory, typing, botToken, publicUrl, mo
 
   const noticeIn = (place: Place, text: string): Content[] => toContents(wordedFor(place.thread?.root, text));
 
-  async function announce(place: Place, text: string): Promise<string | undefined> {
+  async function announce(place: Place, text: string, buttons?: Button[]): Promise<string | undefined> {
     const ids: string[] = [];
-    for (const content of noticeIn(place, text)) ids.push((await send({ ...addressOf(place), ...content })).ts);
+    const contents = noticeIn(place, text);
+    if (buttons)
+      contents.at(-1)?.blocks.push(buttonRow(buttons.map((button) => ({ ...button, root: place.thread?.root }))));
+    for (const content of contents) ids.push((await send({ ...addressOf(place), ...content })).ts);
     return ids[0];
   }
 
@@ -70,7 +75,7 @@ export function createPlatform({ api, directory, typing, botToken, publicUrl, mo
     async post(place: Place, post: Post, signal?: AbortSignal): Promise<string> {
       const message = {
         ...addressOf(place),
-        ...toContent(post.kind === 'action' ? `_${post.text.trim()}_` : post.text),
+        ...toContent(post.kind === 'action' ? `_${post.text.trim()}_` : post.text, post.ping?.id),
         username: post.persona.name,
         icon_url: avatarUrl(post.persona, publicUrl),
         metadata: { event_type: 'coterie_post', event_payload: { key: markOf(post) } },
