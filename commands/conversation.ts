@@ -1,5 +1,6 @@
 import { type Cast, STYLES, type Style } from '../src/domain/cast.js';
-import { initialState } from '../src/domain/conversation.js';
+import type { Answer } from '../src/domain/command.js';
+import { type Conversation, initialState } from '../src/domain/conversation.js';
 import { PlatformError, UsageError } from '../src/domain/errors.js';
 import { suggest } from '../src/domain/fields.js';
 import { toId } from '../src/domain/names.js';
@@ -114,6 +115,21 @@ export const reset = defineCommand({
   },
 });
 
+export async function exportOf(
+  context: Context,
+  conversation: Conversation | undefined,
+  format: (typeof EXPORT_FORMATS)[number],
+): Promise<Answer> {
+  const { core, channel, platform } = context;
+  const subject = { channel: channel.id, conversation, format, maxFileBytes: platform.maxFileBytes };
+  const { files, messages } = await exportConversation(core, subject);
+  if (messages === 0) return { text: 'There is no conversation here to export.' };
+  if (conversation) await core.store.conversations.patch({ id: conversation.id }, { exported: true });
+  if (conversation && !conversation.exported) await requestAnalysis(core.store, conversation.id);
+  const split = files.length > 1 ? `, in ${files.length} files` : '';
+  return { text: `Here is the conversation: ${counted(messages, 'message')}${split}.`, files };
+}
+
 export const exportChat = defineCommand({
   name: 'export',
   description: 'Get the whole conversation as a file',
@@ -129,17 +145,7 @@ export const exportChat = defineCommand({
     },
   ],
   examples: ['export', 'export json'],
-  async run(context, { format = 'md' }) {
-    const { core, channel, platform } = context;
-    const conversation = await lastNonEmptyConversation(context);
-    const subject = { channel: channel.id, conversation, format, maxFileBytes: platform.maxFileBytes };
-    const { files, messages } = await exportConversation(core, subject);
-    if (messages === 0) return { text: 'There is no conversation here to export.' };
-    if (conversation) await core.store.conversations.patch({ id: conversation.id }, { exported: true });
-    if (conversation && !conversation.exported) await requestAnalysis(core.store, conversation.id);
-    const split = files.length > 1 ? `, in ${files.length} files` : '';
-    return { text: `Here is the conversation: ${counted(messages, 'message')}${split}.`, files };
-  },
+  run: async (context, { format = 'md' }) => exportOf(context, await lastNonEmptyConversation(context), format),
 });
 
 const CHOICES = [...STYLES, 'none'] as const;

@@ -119,6 +119,20 @@ async function predictionRecord({ core, space }: Context): Promise<string | unde
   return `In this space, ${hit} of ${predicted} predictions came true (${percent(hit / predicted)}).`;
 }
 
+export function explainTurn(context: Context, turn: Turn): string {
+  const { cast, actor, settings } = context;
+  const { decision, outcomes } = turn;
+  const failures = outcomes.flatMap(({ persona, result }) =>
+    result === 'posted' ? [] : `The reply of ${namesOf(cast, [persona])} ${NOT_POSTED[result]}.`,
+  );
+  return paragraphs(
+    turn.person === actor.id ? forTheAuthor(cast, decision) : forABystander(cast, decision),
+    decision.reaction && `The cast reacted with ${decision.reaction} instead.`,
+    failures.join(' '),
+    decision.source === 'mode' && `The mode here is **${settings.mode}**.`,
+  );
+}
+
 export const why = defineCommand({
   name: 'why',
   description: 'Explain why the cast spoke, or why it did not',
@@ -128,7 +142,7 @@ export const why = defineCommand({
   options: [],
   examples: [],
   async run(context) {
-    const { cast, actor, settings } = context;
+    const { settings } = context;
     if (settings.mode === 'off') {
       return {
         text: `The cast is off in this channel, so it reads nothing. An admin can switch it on with ${typed(context, 'channel named')}.`,
@@ -141,19 +155,6 @@ export const why = defineCommand({
     ]);
     if (!turn) return { text: waiting ?? `There is no turn to explain here yet. The mode is **${settings.mode}**.` };
 
-    const { decision, outcomes } = turn;
-    const failures = outcomes.flatMap(({ persona, result }) =>
-      result === 'posted' ? [] : `The reply of ${namesOf(cast, [persona])} ${NOT_POSTED[result]}.`,
-    );
-    return {
-      text: paragraphs(
-        waiting,
-        turn.person === actor.id ? forTheAuthor(cast, decision) : forABystander(cast, decision),
-        decision.reaction && `The cast reacted with ${decision.reaction} instead.`,
-        failures.join(' '),
-        decision.source === 'mode' && `The mode here is **${settings.mode}**.`,
-        turn.answered && hitRate,
-      ),
-    };
+    return { text: paragraphs(waiting, explainTurn(context, turn), turn.answered && hitRate) };
   },
 });

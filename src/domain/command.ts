@@ -76,6 +76,8 @@ export interface Answer {
   /** At most five. */
   buttons?: Button[];
   form?: Form;
+  /** The command was mistyped or refused, or it broke down. */
+  failed?: boolean;
 }
 
 export interface Suggestion {
