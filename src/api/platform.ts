@@ -5,7 +5,7 @@ import type { Place } from '../domain/place.js';
 import { SECOND } from '../domain/time.js';
 import type { Platform } from '../ports/platform.js';
 import { within } from '../util/async.js';
-import { Id } from './schemas.js';
+import { checked, Heading, Id, PastMessages } from './schemas.js';
 import type * as Api from './types.js';
 
 /** Keys are joined with `/` and `:`. Unescaped, channel `b/c` of space `a` would be channel `c` of space `a/b`. */
@@ -80,6 +80,15 @@ export function toCorePlatform(given: Api.Platform, publicUrl: string | undefine
       void (await attempt(() => given.react?.(toApiPlace(place), messageId, emoji))),
     notify,
     announce: async (place, text) => void (await notify(place, null, text)),
+    history:
+      given.history &&
+      (async (place, { least, since, most }) => {
+        const limit = Number.isFinite(since) ? most : least;
+        const past = checked('history', PastMessages, await attempt(() => given.history?.(toApiPlace(place), limit)));
+        const messages = past.map((message) => ({ ...message, place, at: message.at.getTime() }));
+        return { messages, more: past.length >= limit };
+      }),
+    heading: given.heading && (async (place) => checked('heading', Heading, await attempt(() => given.heading?.(toApiPlace(place))))),
     openThread: async () => undefined,
     async download() {
       throw new PlatformError('refused', `Files cannot be attached on ${given.name}. Paste the text instead.`);

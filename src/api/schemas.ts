@@ -37,8 +37,15 @@ export const Message = z.object({
   replyTo: Id.optional(),
   mentionsBot: z.boolean().optional(),
   mentionsPeople: z.boolean().optional(),
+  byBot: z.boolean().optional(),
   attachments: z.array(Attachment).max(100).optional(),
 });
+
+export const PastMessages = z.array(
+  Message.pick({ id: true, author: true, text: true, replyTo: true, byBot: true }).extend({ at: z.date() }),
+);
+
+export const Heading = z.object({ name: Text.optional(), topic: Text.optional() });
 
 export const Reaction = z.object({
   place: Place,
@@ -62,6 +69,8 @@ export const Options = z.strictObject({
     react: Callback.optional(),
     removePost: Callback.optional(),
     attachAudio: Callback.optional(),
+    history: Callback.optional(),
+    heading: Callback.optional(),
     maxPostLength: z.int().min(200).optional(),
     commandPrefix: z.string().max(32).optional(),
     privateNotices: z.boolean().optional(),

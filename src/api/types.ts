@@ -36,7 +36,7 @@ export interface Attachment {
   voice?: boolean | undefined;
 }
 
-/** A person's message. Never pass on a bot's, least of all the cast's own. */
+/** A message in a channel. Never pass on the cast's own posts. */
 export interface Message {
   place: Place;
   /** Unique within the channel. A message that is delivered twice under one id is answered once. */
@@ -52,7 +52,20 @@ export interface Message {
   mentionsBot?: boolean | undefined;
   /** It mentions another person, and so is less likely to be meant for the cast. */
   mentionsPeople?: boolean | undefined;
+  /** Another bot posted it. It is never answered or stored. With `Platform.history`, the cast sees it. */
+  byBot?: boolean | undefined;
   attachments?: Attachment[] | undefined;
+}
+
+/** A message from further up a channel, under the id that `receive` had or would have had. */
+export interface PastMessage extends Pick<Message, 'id' | 'author' | 'text' | 'replyTo' | 'byBot'> {
+  at: Date;
+}
+
+/** What a channel shows at its top. */
+export interface Heading {
+  name?: string | undefined;
+  topic?: string | undefined;
 }
 
 /** Someone who acts, and whose rights therefore matter. */
@@ -142,6 +155,14 @@ export interface Platform {
   removePost?(place: Place, postId: string): unknown;
   /** With `COTERIE_SPEECH_MODEL` set, gets a reply said aloud, soon after its last post. Without this, none is. */
   attachAudio?(place: Place, postId: string, audio: { data: Uint8Array; mediaType: string }): unknown;
+  /**
+   * A channel's latest `limit` messages, or all if there are fewer, in any order. Leave out the cast's posts and notices.
+   * Give only what all its members can read. None is stored, and what was erased or opted out is never shown.
+   * Without this, the cast sees its own conversations and the last 20 messages around them.
+   */
+  history?(place: Place, limit: number): PastMessage[] | Promise<PastMessage[]>;
+  /** Called for each reply, which waits a second for it at most. */
+  heading?(place: Place): Heading | Promise<Heading>;
   /** A longer reply is split at sentence ends. In UTF-16 code units, and at least 200. Default: no limit. */
   maxPostLength?: number | undefined;
   /** What people type before a command, for the texts that mention one. Default: `/`. */

@@ -166,3 +166,25 @@ test('attachments are read when they come, in order, and one that cannot be gets
   expect(files[0]!.content).toMatch(/café;12.*data:image\/jpeg/s);
   await expect(say('Hi', { attachments: [{ name: 'a', data: 'text' as any }] })).rejects.toThrow('attachments.0.data');
 });
+
+test("a program's history reaches the prompt, but for what was erased, and a broken one loses no reply", async () => {
+  const [sam, at] = [{ id: 'u2', name: 'Sam' }, new Date(Date.now() - 60_000)];
+  const past = [
+    { id: 'h1', author: sam, text: 'I am buying a food truck', at },
+    { id: 'h2', author: { id: 'u3', name: 'Raj' }, text: 'Lunch is at noon', at },
+  ];
+  const history = ({ channel }) => (channel === place.channel ? past : [{ text: 'no id' }]);
+  const { coterie, say, model, posts, log } = await embed({ platform: { history, heading: () => ({ name: 'food' }) } });
+  await say('Ben, what do you think of what Sam said?');
+  expect(promptText(model.requests.at(-1))).toMatch(/#food.*Sam: I am buying a food truck/s);
+
+  await coterie.runCommand({ place, actor: sam, line: 'forget confirm' });
+  await say('Ben, you rolled 23', { author: { id: 'b1', name: 'Dice' }, byBot: true });
+  await say('Ben, does that hit?');
+  expect(promptText(model.requests.at(-1))).toMatch(/Lunch is at noon.*Dice \(bot\): Ben, you rolled 23/s);
+  expect(promptText(model.requests.at(-1))).not.toContain('truck');
+
+  await say('Ben, hello?', { place: { ...place, channel: 'other' } });
+  expect(posts).toHaveLength(3);
+  expect(JSON.stringify(log)).toContain('history.0.id');
+});

@@ -41,7 +41,8 @@ export function createChannels(world: World, gateway: Gateway, messages: Message
       if (!(limit >= 1 && limit <= 100)) invalid('limit', 'Between 1 and 100.');
       if (after && !/^\d+$/.test(after)) invalid('after', 'Not a snowflake.');
       if (!(world.permissionsOf(users.bot, need(id)) & PERMISSION.READ_MESSAGE_HISTORY)) return [];
-      const all = messages.history(id);
+      const before = query.get('before');
+      const all = messages.history(id).filter((message) => !before || BigInt(message.id) < BigInt(before));
       const page = after ? all.filter(({ id }) => BigInt(id) > BigInt(after)).slice(0, limit) : all.slice(-limit);
       return page.reverse().map((message) => ({ ...message, guild_id: undefined, member: undefined }));
     },

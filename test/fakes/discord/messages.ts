@@ -109,6 +109,7 @@ export function createMessages(world: World, gateway: Gateway, origin: string) {
     forward?: Which;
     dm?: boolean;
     type?: number;
+    embeds?: Json[];
     files?: Upload[];
   }
 
@@ -122,6 +123,7 @@ export function createMessages(world: World, gateway: Gateway, origin: string) {
       { content, message_reference: replyTo && { message_id: get(replyTo).id } },
       rest.files,
       {
+        ...(rest.embeds && { embeds: rest.embeds }),
         ...(rest.type !== undefined && { type: rest.type }),
         ...(forwarded && {
           message_reference: { type: 1, message_id: forwarded.id, channel_id: forwarded.channel_id },

@@ -33,9 +33,9 @@ export function createMethods({ origin, workspace, timeline, log, scopes, histor
     if (!scopes.includes(needed)) fail('missing_scope', { needed, provided: scopes.join(',') });
   }
 
-  function describe({ id, name, kind, is_member, is_ext_shared }: Channel): Json {
+  function describe({ id, name, topic, kind, is_member, is_ext_shared }: Channel): Json {
     const is_private = kind === 'group' || kind === 'mpim';
-    return { id, name, is_member, is_private, is_ext_shared, is_im: kind === 'im', is_mpim: kind === 'mpim' };
+    return { id, name, topic, is_member, is_private, is_ext_shared, is_im: kind === 'im', is_mpim: kind === 'mpim' };
   }
 
   function page(args: Json, select: (messages: Json[]) => Json[]): Json {

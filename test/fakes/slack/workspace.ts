@@ -9,6 +9,7 @@ export interface Channel {
   name: string;
   kind: 'channel' | 'group' | 'im' | 'mpim';
   is_member: boolean;
+  topic?: { value: string };
   /** Shared with another organisation, by Slack Connect. */
   is_ext_shared?: boolean;
   /** By default, the workspace's full members. */
