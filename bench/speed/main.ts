@@ -1,4 +1,5 @@
 // npm run bench -- [MEASURE...]
+
 import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import build from '../../test/support/build.js';
@@ -8,6 +9,7 @@ import { firstWords } from './first-words.js';
 import { knowledge } from './knowledge.js';
 import { latency } from './latency.js';
 import { memory } from './memory.js';
+import { prompts } from './prompts.js';
 import { routing } from './routing.js';
 import { scale } from './scale.js';
 import { workers } from './workers.js';
@@ -20,6 +22,7 @@ const QUICK = {
   workers,
   routing,
   knowledge,
+  prompts,
 };
 const MEASURES: Record<string, () => Promise<Figure[]>> = {
   ...QUICK,

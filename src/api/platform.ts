@@ -88,7 +88,9 @@ export function toCorePlatform(given: Api.Platform, publicUrl: string | undefine
         const messages = past.map((message) => ({ ...message, place, at: message.at.getTime() }));
         return { messages, more: past.length >= limit };
       }),
-    heading: given.heading && (async (place) => checked('heading', Heading, await attempt(() => given.heading?.(toApiPlace(place))))),
+    heading:
+      given.heading &&
+      (async (place) => checked('heading', Heading, await attempt(() => given.heading?.(toApiPlace(place))))),
     openThread: async () => undefined,
     async download() {
       throw new PlatformError('refused', `Files cannot be attached on ${given.name}. Paste the text instead.`);

@@ -33,7 +33,7 @@ function sections(settings: Settings, policy: Policy, database: Database): Recor
   return {
     'What is kept': [
       `Your messages to the cast, the text of files that you attach, your display name and id, the replies, why they were given, the cast's notes on you, and your ratings: for ${usual} days. A space's admins can choose another time, ${cap === null ? 'or keep them until you erase them' : `of at most ${cap} days`}.`,
-      'Other talk in a channel where the cast listens: for at most a day, as context.',
+      'Other talk in a channel where the cast listens: for at most a day, as context. To write a reply, the cast also reads further up the channel, and stores none of that.',
       'How well the cast knows you, and how gently it should speak to you: until you erase it.',
       'Counts of how much you have used the model, under a hash of your id: for 30 days.',
       `When a server or workspace removes the bot, all of its data is erased after ${ERASED_AFTER_DAYS} days.`,

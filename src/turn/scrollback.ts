@@ -170,7 +170,7 @@ function startReading(core: Core, { place }: Channel, copy: Copy, range: History
   }
   const reading: Reading = {
     range,
-    deadline: performance.now() + PATIENCE[Number.isFinite(range.since) ? 'farBack' : 'usual'],
+    deadline: performance.now() + PATIENCE[place.thread || Number.isFinite(range.since) ? 'farBack' : 'usual'],
     done: read().then((againAt) => {
       reading.againAt = againAt;
     }),

@@ -110,13 +110,14 @@ describe.each(SERVICES)('a chat service: $name', ({ start }) => {
     expect(listener.connected()).toBe(false);
   });
 
-  it('tells a DM from a public channel, and ignores other bots', async () => {
+  it("tells a DM from a public channel, and marks other bots' posts", async () => {
     const { driver, place, inbox } = await inConversation(start);
     driver.say('Thanks, Ben!', { bot: true });
     const direct = await heard(driver, driver.say('Between us', { dm: true }));
     await heard(driver, driver.say('Bye'));
     expect([place.kind, direct.place.kind]).toEqual(['public', 'dm']);
-    expect(inbox.received).toHaveLength(3);
+    expect(inbox.received).toHaveLength(4);
+    expect(inbox.received.filter(({ byBot }) => byBot)).toMatchObject([{ text: 'Thanks, Ben!' }]);
   });
 
   it('says when a channel is made private, and when it is deleted, though nobody writes there', async () => {

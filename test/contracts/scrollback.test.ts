@@ -10,7 +10,7 @@ describe.each(PLATFORMS)('on %s, a persona sees', (platform) => {
     const live = await setUpLive(platform, HOSTED);
     const { fake, send, ask } = live;
     if (onDiscord) fake.updateChannel(fake.channels.general, { topic: 'Street food' });
-    else fake.channelOf(fake.channels.general).topic = { value: 'Street food' };
+    else fake.setTopic(fake.channels.general, 'Street food');
     send('I am buying a food truck', { by: 'bob' });
     for (let n = 0; n < 120; n++) send(`line ${n}.`, { by: 'admin' });
     await live.start();

@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { PlatformError } from '../../src/domain/errors.js';
-import { DAY, MINUTE, SECOND } from '../../src/domain/time.js';
+import { DAY, HOUR, MINUTE, SECOND } from '../../src/domain/time.js';
 import type { Incoming } from '../../src/ports/inbox.js';
 import type { HistoryRange } from '../../src/ports/platform.js';
 import { estimateTokens } from '../../src/text/tokens.js';
+import { lookBack } from '../../src/turn/look-back.js';
 import { DM, GENERAL, promptText, setStage, virtualClock } from '../support/stage.js';
 
 const TUESDAY_NOON = Date.parse('2026-03-03T12:00:00Z');
@@ -63,6 +64,18 @@ describe('a prompt', () => {
     const pasted = await setRoom();
     await pasted.talk(Array.from({ length: 900 }, (_, n) => `const value${n} = compute(${n});`).join('\n'));
     expect(await pasted.ask('Ben, what about line 451?')).toContain('const value450 =');
+  });
+
+  test('reaches further when asked about a stretch of time, for that turn only', async () => {
+    const { earlier, ask, clock } = await setRoom();
+    earlier('before the hour.');
+    clock.time += HOUR;
+    for (let n = 1; n <= 300; n++) earlier(`line ${n}.`);
+    expect(await ask()).not.toContain('line 1.');
+    const prompt = await ask('Maya, tldr of the last hour?');
+    expect(prompt).toContain('line 1.');
+    expect(prompt).not.toContain('before the hour');
+    expect(await ask()).not.toContain('line 1.');
   });
 
   test("has yesterday's talk and replies, until someone starts anew", async () => {
@@ -205,4 +218,21 @@ test.each([
   expect(await room.store.messages.count({ persona: 'ben' })).toBe(1);
   await erase(room, id);
   expect(await room.ask()).not.toContain('secret4711');
+});
+
+test.each([
+  ['tldr of the last hour?', HOUR],
+  ['recap the past 3 hours', 3 * HOUR],
+  ['what did I miss in the last 45 min', 45 * MINUTE],
+  ['sum up the last 2h', 2 * HOUR],
+  ['what happened in the last few hours', 6 * HOUR],
+  ['catch me up on today', 12 * HOUR],
+  ['anything new since yesterday?', 36 * HOUR],
+  ['what did we decide on Sunday', 60 * HOUR],
+  ['what did Sam say this morning', DAY],
+  ['what should I eat today?', undefined],
+  ['I work 9 hours a day', undefined],
+  ['what do you think of what sam said', undefined],
+])('"%s" reaches back %s ms', (text, ms) => {
+  expect(lookBack(text, TUESDAY_NOON, 'UTC')).toBe(ms && TUESDAY_NOON - ms);
 });

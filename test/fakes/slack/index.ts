@@ -89,6 +89,8 @@ export async function startFakeSlack({
     },
     isStanding: (channel: string, ts: string): boolean =>
       workspace.channelOf(channel).messages.some((message) => message.ts === ts),
+    setTopic: (channelId: string, value: string) =>
+      void Object.assign(workspace.channelOf(channelId), { topic: { value } }),
     addGuest: workspace.addGuest,
     uninstall: () => timeline.emit('app_uninstalled', { type: 'app_uninstalled' }),
     ...log,
