@@ -1,6 +1,9 @@
+import { UsageError } from '../domain/errors.js';
 import type { EndpointOptions } from '../infra/openai/endpoint.js';
 import type { AudioModels } from '../ports/audio.js';
 import type { Embedder, Model, Progress } from '../ports/model.js';
+import { unsupportedMachine } from '../util/binaries.js';
+import { isInstalled } from '../util/package.js';
 import type { Settings } from './settings.js';
 
 function endpointOptions(settings: Settings): EndpointOptions {
@@ -32,7 +35,19 @@ export async function createModel(settings: Settings, progress: Progress): Promi
   });
 }
 
+/** What keeps local embeddings from running on this machine, if they are wanted. */
+export function whyNoEmbedder({ COTERIE_EMBEDDINGS }: Settings): string | undefined {
+  if (COTERIE_EMBEDDINGS !== 'local') return undefined;
+  const machine = unsupportedMachine('onnxruntime-node');
+  if (machine)
+    return `Local embeddings cannot run on ${machine}, for which onnxruntime-node has no binary. Set COTERIE_EMBEDDINGS to a model at your endpoint, or to off.`;
+  if (isInstalled('onnxruntime-node')) return undefined;
+  return 'Local embeddings need one more package: run "npm install onnxruntime-node", with -g if Coterie is global, or set COTERIE_EMBEDDINGS=off.';
+}
+
 export async function createEmbedder(settings: Settings, progress: Progress): Promise<Embedder | undefined> {
+  const obstacle = whyNoEmbedder(settings);
+  if (obstacle) throw new UsageError(obstacle);
   if (settings.COTERIE_EMBEDDINGS === 'off') return undefined;
   if (settings.COTERIE_EMBEDDINGS === 'local') {
     const { createLocalEmbedder } = await import('../infra/local-model/embedder.js');

@@ -9,12 +9,8 @@ import type { Monitor } from '../ports/monitor.js';
 import type { SignalReader } from '../routing/signals/reader.js';
 import { createSignalReader } from '../routing/signals/reader.js';
 import { dryRun } from '../turn/dry-run.js';
-import { isInstalled } from '../util/package.js';
-import { createEmbedder } from './models.js';
+import { createEmbedder, whyNoEmbedder } from './models.js';
 import type { Settings } from './settings.js';
-
-const NO_RUNTIME =
-  'Local embeddings need one more package: run "npm install onnxruntime-node", with -g if Coterie is global, or set COTERIE_EMBEDDINGS=off.';
 
 interface OpenSignals {
   reader: SignalReader;
@@ -24,9 +20,9 @@ interface OpenSignals {
 
 export async function openSignals(settings: Settings, monitor: Monitor, progress: Progress): Promise<OpenSignals> {
   // That cannot change while the process runs, so it is said once and not tried again.
-  const lacksRuntime = settings.COTERIE_EMBEDDINGS === 'local' && !isInstalled('onnxruntime-node');
-  if (lacksRuntime) monitor.event('wordsOnly', { cause: NO_RUNTIME });
-  const own = lacksRuntime ? undefined : await createEmbedder(settings, progress);
+  const cause = whyNoEmbedder(settings);
+  if (cause) monitor.event('wordsOnly', { cause });
+  const own = cause ? undefined : await createEmbedder(settings, progress);
   const embedder = own && shareEmbedder(own);
   const reader = createSignalReader({
     embedder,

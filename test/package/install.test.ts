@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { packagePath } from '../../src/util/package.js';
@@ -31,7 +32,7 @@ afterAll(() => rmSync(project, { recursive: true, force: true }));
 
 test('the package holds only what it needs, and brings no model runtime with it', () => {
   const files = readdirSync(installed, { recursive: true, encoding: 'utf8' }).filter((f) => !/^node_modules/.test(f));
-  const top = ['.env.example', 'LICENSE', 'README.md', 'assets', 'casts', 'dist', 'package.json'];
+  const top = ['.env.example', 'CHANGELOG.md', 'LICENSE', 'README.md', 'assets', 'casts', 'dist', 'package.json'];
   expect(files.filter((file) => !file.includes('/')).sort()).toEqual(top);
   expect(files.filter((file) => /\.(map|tsx?)$/.test(file)).sort()).toEqual([
     'dist/src/api/coterie.d.ts',
@@ -78,3 +79,20 @@ test('the example passes a strict type check, runs, and ends by itself', async (
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   expect(stdout).toMatch(/Kofi Mensah: What would you miss\?.*addressed/s);
 });
+
+test("a git URL installs globally, from this checkout's last commit", async () => {
+  const prefix = join(project, 'global');
+  const version = await promisify(execFile)('npm', ['--version']);
+  const flag = Number.parseInt(version.stdout, 10) >= 12 ? '--allow-git=all' : '--install-links';
+  await run('npm', [
+    'install',
+    '-g',
+    flag,
+    '--prefer-offline',
+    '--prefix',
+    prefix,
+    `git+${pathToFileURL(packagePath())}`,
+  ]);
+  const { stdout } = await (await setUpCli(join(prefix, 'bin/coterie'))).run(['chat'], ['Kofi, should I move?']);
+  expect(stdout).toContain('Kofi Mensah');
+}, 900_000);

@@ -1,9 +1,17 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { messageOf, UnavailableError, UsageError } from '../../domain/errors.js';
+import { unsupportedMachine } from '../../util/binaries.js';
 
 /** npm calls the binary for each kind of machine optional, so `--omit=optional` installs none. */
 export function checkBinary(): void {
+  const machine = unsupportedMachine('libsql');
+  if (machine) {
+    const ways = process.platform === 'win32' ? 'with the x64 build of Node, in WSL or in Docker' : 'in Docker';
+    throw new UsageError(
+      `The embedded store has no binary for ${machine}. Install and run Coterie ${ways}, or set MONGODB_URI and REDIS_URL.`,
+    );
+  }
   try {
     // Not `import`: on Node 20, its failure is also thrown where nothing can catch it.
     createRequire(import.meta.url)('libsql');
