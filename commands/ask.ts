@@ -48,6 +48,7 @@ export const ask = defineCommand({
   examples: ['ask kofi should I move?'],
   async run(context, args) {
     const { persona, text } = personaAndText(context.cast, args.persona, args.message);
+    if (!context.present.personas.includes(persona)) throw new UsageError(`${persona.name} is not in this channel.`);
     if (persona.muted) throw new UsageError(`An admin has muted ${persona.name}. Ask someone else.`);
     if (!text) throw new UsageError(`Add what you want to ask ${persona.name}.`);
     await askCast(context, `asked ${plain(persona.name)}`, text, {
@@ -67,7 +68,7 @@ export const roundtable = defineCommand({
   options: [{ name: 'topic', description: 'What they should debate', type: 'text', required: true }],
   examples: ['roundtable rent or buy?'],
   async run(context, { topic }) {
-    if (context.cast.personas.filter(({ muted }) => !muted).length < 2) {
+    if (context.present.personas.filter(({ muted }) => !muted).length < 2) {
       throw new UsageError('A roundtable needs at least two personas who are not muted.');
     }
     await askCast(context, 'called a roundtable', topic, { kind: 'roundtable' });

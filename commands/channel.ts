@@ -1,48 +1,49 @@
+import { presentIn } from '../src/cast/presence.js';
 import type { Cast } from '../src/domain/cast.js';
-import { type Channel, type ChannelSettings, FLAGS, Flag, MODES, type Mode, PACINGS } from '../src/domain/channel.js';
-import { UsageError } from '../src/domain/errors.js';
-import { suggest } from '../src/domain/fields.js';
-import { toId } from '../src/domain/names.js';
-import { changeChannel, loadChannel, reviseChannelState, threadsOf } from '../src/store/channels.js';
-import { lastConversation } from '../src/store/conversations.js';
+import {
+  type Channel,
+  type ChannelSettings,
+  FLAGS,
+  Flag,
+  MODES,
+  Mode,
+  PACINGS,
+  Pacing,
+} from '../src/domain/channel.js';
+import { DEFAULT } from '../src/features/casts/save.js';
+import { changeChannel, loadChannel, personasOf } from '../src/store/channels.js';
 import { listed, plain } from '../src/text/format.js';
-import { endConversation } from '../src/turn/conversation.js';
+import { endConversationsOfCast } from '../src/turn/conversation.js';
+import { requireCastId } from './shared/casts.js';
 import { type Context, defineCommand, type Option } from './shared/command.js';
 import { tellChannel } from './shared/conversation.js';
 import { bullets, paragraphs, typed } from './shared/format.js';
 
-const INHERITED = 'default';
-
 const CAST_OPTION = {
   name: 'cast',
-  description: `Which cast is here, or "${INHERITED}"`,
+  description: `Which cast is here, or "${DEFAULT}"`,
   type: 'word',
   byName: true,
-  suggest: (_: Cast, { core }: Context) =>
-    [...core.casts.all().map(({ id }) => id), INHERITED].map((id) => ({ label: id, value: id })),
+  suggest: (_: Cast, { core, space }: Context) =>
+    [...core.casts.idsIn(space), DEFAULT].map((id) => ({ label: id, value: id })),
 } as const satisfies Option;
 
-/** Accepts only a cast on offer, so nothing that an admin types is read as a path. Null means the default. */
-function requireCast({ core }: Context, typed: string): string | null {
-  const ids = core.casts.all().map(({ id }) => id);
-  const wanted = /[/\\]/.test(typed) ? typed : toId(typed);
-  if (ids.includes(wanted)) return wanted;
-  if (wanted === INHERITED) return null;
-  throw new UsageError(`There is no such cast here. ${suggest(wanted, [...ids, INHERITED])}`);
-}
-
-/**
- * Ends the conversation here and in the threads that follow this channel's cast, so that a new cast does not continue
- * it.
- */
-async function endConversationsOfCast({ core, channel }: Context): Promise<void> {
-  const { store } = core;
-  const threads = (await threadsOf(store, channel.id)).filter(({ cast }) => cast === null);
-  for (const { id } of [channel, ...threads]) {
-    const last = await lastConversation(store, id);
-    if (last) await endConversation(core, last);
-    await reviseChannelState(store, id, (room) => ({ ...room, exchanges: [], recentSpeakers: [] }));
+/** What the caller's options set. Another cast begins with all of its personas. */
+async function changesFrom(context: Context, args: Record<string, string | undefined>): Promise<Partial<Channel>> {
+  const { core, space, settings, at } = context;
+  const [mode, pacing] = [Mode.safeParse(args.mode).data, Pacing.safeParse(args.pacing).data];
+  const changes: Partial<Channel> = {};
+  if (mode) changes.mode = mode;
+  if (mode && mode !== settings.mode) changes.modeSetAt = at;
+  if (pacing) changes.pacing = pacing;
+  if (args.cast) {
+    const id = requireCastId(context, args.cast, DEFAULT);
+    changes.cast = id === DEFAULT && !core.casts.idsIn(space).includes(id) ? null : id;
   }
+  if (Flag.options.some((flag) => args[flag])) {
+    changes.flagsOff = Flag.options.filter((flag) => (args[flag] ? args[flag] === 'off' : !settings.flags[flag]));
+  }
+  return changes;
 }
 
 export const MODE_MEANING: Record<Mode, string> = {
@@ -68,6 +69,7 @@ function describe({ mode, pacing, flags }: ChannelSettings, cast: Cast): string 
   return bullets([
     `Mode: **${mode}**, so ${MODE_MEANING[mode]}`,
     `Cast: **${plain(cast.id)}**`,
+    `Personas: ${plain(cast.personas.map(({ name }) => name).join(', ')) || 'none yet'}`,
     `Pacing: **${pacing}**`,
     `On: ${switched(true)}`,
     `Off: ${switched(false)}`,
@@ -80,7 +82,7 @@ export const channel = defineCommand({
   details: paragraphs(
     bullets(MODES.map((mode) => `In \`${mode}\` mode ${MODE_MEANING[mode]}.`)),
     '`instant` pacing has no burst window, pauses, stage actions or chime-ins. A thread follows its channel in whatever has not been set for the thread.',
-    'A cast is a built-in one, or one that whoever runs this Coterie provides. Changing it ends the conversation.',
+    'A cast is a built-in one, one that whoever runs this Coterie provides, or one that this space has made. Changing it ends the conversation.',
   ),
   access: 'admin',
   options: [
@@ -97,24 +99,14 @@ export const channel = defineCommand({
     'channel chimes:off actions:off',
   ],
   async run(context, args) {
-    const { core, place, settings, at } = context;
-    const { mode, pacing } = args;
-    const changes: Partial<Channel> = {};
-    if (mode) changes.mode = mode;
-    if (mode && mode !== settings.mode) changes.modeSetAt = at;
-    if (pacing) changes.pacing = pacing;
-    if (args.cast) changes.cast = requireCast(context, args.cast);
-    if (Flag.options.some((flag) => args[flag])) {
-      changes.flagsOff = Flag.options.filter((flag) => (args[flag] ? args[flag] === 'off' : !settings.flags[flag]));
-    }
+    const { core, place, settings } = context;
+    const { mode } = args;
+    const changes = await changesFrom(context, args);
     if (Object.keys(changes).length === 0) {
       return {
         text: paragraphs(
-          describe(settings, context.cast),
-          `Casts on offer: ${core.casts
-            .all()
-            .map(({ id }) => plain(id))
-            .join(', ')}.`,
+          describe(settings, context.present),
+          `Casts on offer: ${plain(core.casts.idsIn(context.space).join(', '))}.`,
           `${typed(context, 'help channel')} explains each, and how to change it.`,
         ),
         buttons: MODES.filter((other) => other !== settings.mode).map((other) => ({
@@ -125,15 +117,20 @@ export const channel = defineCommand({
     }
 
     await changeChannel(core.store, place, changes);
-    const { settings: now, castName } = await loadChannel(core, place);
-    const cast = await core.casts.of(context.space, castName);
+    const { channel, parent, settings: now, castName } = await loadChannel(core, place);
+    const cast = presentIn(await core.casts.of(context.space, castName), personasOf(channel, parent));
     const castChanged = cast.id !== context.cast.id;
-    if (castChanged) await endConversationsOfCast(context);
+    if (castChanged) await endConversationsOfCast(core, channel.id);
     const here = listed(cast.personas.filter(({ muted }) => !muted).map(({ name }) => plain(name)));
-    const arrival = castChanged && `A new conversation begins, with ${here}. They are AI.`;
+    const arrival =
+      castChanged &&
+      (here
+        ? `A new conversation begins, with ${here}. They are AI.`
+        : `It has no personas yet. ${typed(context, 'persona add')} adds one.`);
     const actions = [
       now.mode !== settings.mode && `set this channel to **${now.mode}**, so ${MODE_MEANING[now.mode]}`,
       castChanged && `changed the cast to **${plain(cast.id)}**`,
+      !castChanged && cast !== context.present && `set who is here to ${here}`,
     ].filter(Boolean);
     if (actions.length > 0) await tellChannel(context, paragraphs(`${actions.join(', and ')}.`, arrival));
     const overridden =

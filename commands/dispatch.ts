@@ -1,3 +1,4 @@
+import { presentIn } from '../src/cast/presence.js';
 import type { Core } from '../src/core/core.js';
 import { localeOf } from '../src/core/locale.js';
 import type { Answer, CommandCall, CommandSpec, Suggestion } from '../src/domain/command.js';
@@ -5,7 +6,7 @@ import { messageOf, UnavailableError, UsageError } from '../src/domain/errors.js
 import { LIMITS } from '../src/domain/limits.js';
 import { foldName } from '../src/domain/names.js';
 import type { Inbox } from '../src/ports/inbox.js';
-import { loadChannel, serves } from '../src/store/channels.js';
+import { loadChannel, personasOf, serves } from '../src/store/channels.js';
 import { isAdmin, loadSpace } from '../src/store/spaces.js';
 import { plain } from '../src/text/format.js';
 import { servesPerson } from '../src/turn/intake.js';
@@ -30,12 +31,13 @@ export async function commandContext(
   core: Core,
   { id, place, actor, at, upload }: Omit<CommandCall, 'invocation'>,
 ): Promise<Context> {
-  const [space, { channel, settings, castName }] = await Promise.all([
+  const [space, { channel, parent, settings, castName }] = await Promise.all([
     loadSpace(core.store, place.space),
     loadChannel(core, place),
   ]);
   const [cast, locale] = await Promise.all([core.casts.of(space, castName), localeOf(core, space, place, actor.id)]);
-  const here = { platform: core.platform(place.platform), space, channel, settings, cast, ...locale };
+  const present = presentIn(cast, personasOf(channel, parent));
+  const here = { platform: core.platform(place.platform), space, channel, settings, cast, present, ...locale };
   return {
     id,
     place,

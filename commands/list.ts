@@ -1,5 +1,15 @@
 import { ask, roundtable } from './ask.js';
 import { budget } from './budget.js';
+import {
+  castHistory,
+  editCast,
+  exportCastFile,
+  importCastFile,
+  listCasts,
+  newCast,
+  removeCast,
+  undoCast,
+} from './casts.js';
 import { channel } from './channel.js';
 import { exportChat, reset, stage, startNew, style } from './conversation.js';
 import { cast, help } from './help.js';
@@ -9,12 +19,13 @@ import {
   addPersona,
   aliasPersona,
   editPersona,
-  importPersona,
   mutePersona,
+  removePersona,
   showPersona,
   undoPersona,
   unmutePersona,
 } from './persona.js';
+import { importPersona, personaPicture } from './persona-files.js';
 import {
   addPlaybook,
   canaryPlaybook,
@@ -52,6 +63,14 @@ export const COMMANDS: readonly Command[] = [
   privacy,
   forget,
   channel,
+  listCasts,
+  newCast,
+  editCast,
+  castHistory,
+  undoCast,
+  exportCastFile,
+  importCastFile,
+  removeCast,
   showPersona,
   addPersona,
   importPersona,
@@ -59,7 +78,9 @@ export const COMMANDS: readonly Command[] = [
   mutePersona,
   unmutePersona,
   aliasPersona,
+  personaPicture,
   undoPersona,
+  removePersona,
   listPlaybooks,
   showPlaybook,
   addPlaybook,

@@ -1,75 +1,27 @@
-import { randomUUID } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { type Card, type CardOptions, readCard } from '../src/cast/cards/read.js';
-import { checkCardSize, readCardFile } from '../src/cast/cards/unpack.js';
-import { findPersona } from '../src/cast/names.js';
-import { checkEdits, editsFor } from '../src/cast/personas.js';
-import type { Cast, Persona } from '../src/domain/cast.js';
+import { findPersona, handleOf } from '../src/cast/names.js';
+import type { Persona } from '../src/domain/cast.js';
 import { type Form, fitsEverywhere } from '../src/domain/command.js';
 import { UsageError } from '../src/domain/errors.js';
-import { shortId, toId } from '../src/domain/names.js';
+import { spokenNames, toId } from '../src/domain/names.js';
 import { EDITABLE_SCHEMAS, SETTING_OPTIONS } from '../src/domain/persona-settings.js';
-import type { PersonaEdit } from '../src/domain/space.js';
-import { loadCards, reviseSpace } from '../src/store/spaces.js';
+import {
+  addPersona as addToCast,
+  type Changes,
+  changePersona,
+  dropEdit,
+  editOf,
+  inFiles,
+  isOwnCast,
+  undoLastChange,
+} from '../src/features/casts/personas.js';
+import { patchCast } from '../src/features/casts/save.js';
 import { listed, plain } from '../src/text/format.js';
+import { aboutFace, aboutFaces } from './shared/casts.js';
 import type { Context } from './shared/command.js';
 import { defineCommand } from './shared/command.js';
-import { bullets, paragraphs, typed } from './shared/format.js';
-import { download, nameOf, PERSONA_OPTION, personaAndText, requirePersona } from './shared/options.js';
-
-export type Changes = Omit<PersonaEdit, 'id' | 'cast'>;
-
-/** The cast as its files have it. */
-function uneditedCast({ core, cast }: Context): Cast {
-  return core.casts.original(cast.id);
-}
-
-/** What this space has changed about a persona of the channel's cast. */
-function editOf({ cast, space }: Context, id: string): PersonaEdit | undefined {
-  return editsFor(cast, space).find((edit) => edit.id === id);
-}
-
-/** Only what differs from the persona's file is stored, so that later changes to the file still apply. */
-function difference(edit: PersonaEdit, original: Persona | undefined): PersonaEdit[] {
-  const { id, cast, ...changes } = edit;
-  const differs = ([key, value]: [string, unknown]): boolean =>
-    !isDeepStrictEqual(original?.[key as keyof Persona], value);
-  const fields = Object.entries(changes).filter(differs);
-  return fields.length > 0 ? [{ id, cast, ...Object.fromEntries(fields) }] : [];
-}
-
-/** Replaces this space's edit of one persona, if the cast is still a valid one afterwards. */
-async function updatePersonaEdit(context: Context, id: string, revise: (before: Changes) => Changes): Promise<void> {
-  const cast = uneditedCast(context);
-  const original = cast.personas.find((persona) => persona.id === id);
-  const { store } = context.core;
-  await reviseSpace(store, context.space.id, async (space) => {
-    const edits = space.personas;
-    const before = editOf({ ...context, space }, id);
-    const after = difference({ ...revise(before ?? {}), id, cast: cast.id }, original);
-    const personas = before ? edits.flatMap((edit) => (edit === before ? after : edit)) : [...edits, ...after];
-    const own = editsFor(cast, { ...space, personas });
-    checkEdits(cast, own, await loadCards(store, own));
-    return { personas };
-  });
-}
-
-export function changePersona(context: Context, id: string, changes: Changes): Promise<void> {
-  return updatePersonaEdit(context, id, (before) => ({ ...before, ...changes }));
-}
-
-/** Adds a persona to this space. `remedy` says what to do if the id is taken. */
-function createPersona(context: Context, id: string, fields: Changes, remedy: string): Promise<void> {
-  return updatePersonaEdit(context, id, (before) => {
-    if (before.name || uneditedCast(context).personas.some((persona) => persona.id === id)) {
-      throw new UsageError(`There is already a persona "${id}". ${remedy}`);
-    }
-    return fields;
-  });
-}
-
-const LONGEST_FIELD = 4000;
+import { bullets, LONGEST_FIELD, paragraphs, typed } from './shared/format.js';
+import { nameOf, PERSONA_OPTION, personaAndText, requirePersona } from './shared/options.js';
 
 /** What `persona add` and `persona edit` can set, beside the name. The voice and the avatar are listed after `topics`. */
 const FIELD_OPTIONS = [
@@ -106,7 +58,8 @@ const FILES = { 'built-in': 'the built-in file', folder: "the operator's cast fo
 
 function describeSource(context: Context, { id, source }: Persona): string {
   if (source !== 'space') return FILES[source];
-  const original = uneditedCast(context).personas.find((persona) => persona.id === id);
+  if (isOwnCast(context)) return "this space's own cast";
+  const original = inFiles(context, id);
   if (!original) return `this space's own persona${editOf(context, id)?.card ? ', from a character card' : ''}`;
   const fields = Object.keys(editOf(context, id) ?? {}).filter((key) => key !== 'id' && key !== 'cast');
   return `this space's edit (${fields.join(', ').replace('Url', '')}), over ${FILES[original.source]}`;
@@ -120,11 +73,12 @@ export const showPersona = defineCommand({
   examples: ['persona show kofi'],
   async run(context, args) {
     const persona = requirePersona(context.cast, args.persona);
-    const { id, name, role, brings, aliases, topics, talkativeness, safe, muted, voice } = persona;
+    const { id, name, role, brings, aliases, topics, talkativeness, length, safe, muted, voice } = persona;
+    const handle = handleOf(context.cast, persona);
     const toggle = muted ? 'unmute' : 'mute';
     const buttons = [
-      { label: 'Edit', line: `persona edit ${id}` },
-      { label: muted ? 'Unmute' : 'Mute', line: `persona ${toggle} ${id}` },
+      { label: 'Edit', line: `persona edit ${handle}` },
+      { label: muted ? 'Unmute' : 'Mute', line: `persona ${toggle} ${handle}` },
     ];
     return {
       text: paragraphs(
@@ -134,11 +88,14 @@ export const showPersona = defineCommand({
           `Role: ${plain(role)}`,
           `Brings: ${plain(brings) || 'not set'}`,
           `Aliases: ${plain(aliases.join(', ')) || 'none'}`,
+          `Answers to: ${plain(spokenNames(persona).join(', '))}`,
           `Topics: ${plain(topics.join(', ')) || 'none'}`,
           `Talkativeness: ${talkativeness}`,
+          `Length: ${length}`,
           `Safe for someone in distress: ${safe ? 'yes' : 'no'}`,
         ]),
         `> ${plain(voice.slice(0, LONGEST_VOICE_SHOWN))}${voice.length > LONGEST_VOICE_SHOWN ? '…' : ''}`,
+        aboutFaces(context, [persona]),
       ),
       buttons: buttons.filter(({ line }) => line.length <= 90),
     };
@@ -164,76 +121,8 @@ export const addPersona = defineCommand({
         form: { title: 'Add a persona', command: 'persona add', args: {}, fields: formFields(fields) },
       };
     }
-    await createPersona(context, shortId(name), fields, 'Edit that one, or choose another name.');
-    return { text: `${plain(name)} has joined the cast in this space.` };
-  },
-});
-
-const HOW_TO_SEND =
-  'The card is V1, V2 or V3, as PNG, JSON or CHARX. On Discord, attach it as `file`. On Slack, share it in a message that says `@Coterie /persona import`. In the terminal, give its path. In a browser, use the Personas page.';
-
-/** Adds a card's persona to the channel's cast in this space. A refusal is a `UsageError`, and leaves nothing behind. */
-export async function importCard(
-  context: Context,
-  bytes: Buffer,
-  options: CardOptions,
-): Promise<Card & { id: string }> {
-  const { store } = context.core;
-  const card = await readCard(bytes, options);
-  const { voice, lore, original, aliases } = card;
-  const picture = card.picture?.toString('base64') ?? null;
-  const row = { id: randomUUID(), space: context.space.id, voice, lore, original, picture };
-  const id = shortId(card.name);
-  await store.cards.insert(row);
-  try {
-    // A stranger's character does not answer people in distress until an admin says that it may.
-    const fields = { card: row.id, name: card.name, aliases, safe: false };
-    await createPersona(context, id, fields, `Import this one with ${options.howToRename}.`);
-  } catch (error) {
-    // After any other failure the edit may have been saved, and would need its card.
-    if (error instanceof UsageError) await store.cards.delete({ id: row.id });
-    throw error;
-  }
-  return { ...card, id };
-}
-
-async function bytesOf(context: Context, path: string | undefined): Promise<Buffer | undefined> {
-  const { platform, upload } = context;
-  if (!upload) return path && platform.readsLocalFiles ? readCardFile(path) : undefined;
-  checkCardSize(upload);
-  return download(context, upload);
-}
-
-function aboutPicture(context: Context, { id, picture, pictureLost }: Card & { id: string }): string | undefined {
-  const other = `${typed(context, `persona edit ${id} avatar:https://…`)} gives them one from the web.`;
-  if (pictureLost) return `The card's picture is damaged or too large to draw. ${other}`;
-  if (!picture || context.platform.showsCardPictures) return undefined;
-  if (context.platform.inProcess) return "The card's picture is kept, and cannot be shown here.";
-  return `The card's picture is kept, and cannot be shown here until whoever runs this Coterie sets \`COTERIE_PUBLIC_URL\`. ${other}`;
-}
-
-export const importPersona = defineCommand({
-  name: 'persona import',
-  description: 'Add a persona to this space from a character card',
-  details: HOW_TO_SEND,
-  access: 'admin',
-  options: [
-    { name: 'file', description: 'The card, as PNG, JSON or CHARX', type: 'file' },
-    { name: 'name', description: "In place of the card's name", type: 'text', byName: true },
-  ],
-  examples: ['persona import', 'persona import name:Wren Adair'],
-  async run(context, { file, name }) {
-    const bytes = await bytesOf(context, file);
-    if (!bytes) return { text: `No card came with that. ${HOW_TO_SEND}` };
-    const card = await importCard(context, bytes, { name, howToRename: 'the option name:Another Name' });
-    const lore = card.lore ? `, with ${card.lore.entries.length} of the lorebook's entries` : '';
-    return {
-      text: paragraphs(
-        `${plain(card.name)} has joined the cast in this space${lore}.`,
-        aboutPicture(context, card),
-        `Read their voice with ${typed(context, `persona show ${card.id}`)}. They do not speak unasked to someone in distress unless you set \`safe:yes\`.`,
-      ),
-    };
+    const id = await addToCast(context, { ...fields, name });
+    return { text: paragraphs(`${plain(name)} has joined the cast in this space.`, await aboutFace(context, id)) };
   },
 });
 
@@ -249,11 +138,11 @@ export const editPersona = defineCommand({
     const persona = requirePersona(context.cast, who);
     const changes = readFields(given);
     if (Object.keys(changes).length === 0) {
-      const args = { persona: persona.id };
+      const args = { persona: handleOf(context.cast, persona) };
       const form: Form = { title: 'Edit a persona', command: 'persona edit', args, fields: formFields(persona) };
       const names = ['name', ...FIELD_OPTIONS.map(({ name }) => name)].join(', ');
       return {
-        text: `To change ${plain(persona.name)}, name a field: ${typed(context, `persona edit ${persona.id} brings:a calm second look`)}. The fields are ${names}.`,
+        text: `To change ${plain(persona.name)}, name a field: ${typed(context, `persona edit ${args.persona} brings:a calm second look`)}. The fields are ${names}.`,
         form: fitsEverywhere(form) ? form : undefined,
       };
     }
@@ -308,25 +197,52 @@ export const aliasPersona = defineCommand({
   },
 });
 
+const UNDONE = {
+  undone: 'is as before the last change.',
+  removed: 'has left the cast.',
+  unchanged: 'is the same in every version that is kept.',
+};
+
 export const undoPersona = defineCommand({
   name: 'persona undo',
   description: "Drop this space's changes to a persona, or remove one that it added",
+  details: "In a cast of the space's own, it undoes the last change to that persona.",
   access: 'admin',
   options: [PERSONA_OPTION],
   examples: ['persona undo kofi'],
   async run(context, { persona }) {
-    const { cast, core } = context;
+    const { cast } = context;
+    if (isOwnCast(context)) {
+      const found = requirePersona(cast, persona);
+      return { text: `${plain(found.name)} ${UNDONE[await undoLastChange(context, found)]}` };
+    }
     // An edit can outlive its persona's file, and must still be removable.
     const orphan = !findPersona(cast, persona) && editOf(context, toId(persona));
     const { id } = orphan || requirePersona(cast, persona);
     const name = plain(nameOf(cast, id));
     const edit = editOf(context, id);
     if (!edit) return { text: `This space has not changed ${name}.` };
-    await updatePersonaEdit(context, id, () => ({}));
-    if (edit.card) await core.store.cards.delete({ id: edit.card });
-    const original = uneditedCast(context).personas.find((candidate) => candidate.id === id);
+    await dropEdit(context, edit);
+    const original = inFiles(context, id);
     return {
       text: original ? `${plain(original.name)} is as in the cast's files again.` : `${name} has left the cast.`,
     };
+  },
+});
+
+export const removePersona = defineCommand({
+  name: 'persona remove',
+  description: "Take a persona out of this space's own cast, or one that it added",
+  access: 'admin',
+  options: [PERSONA_OPTION],
+  examples: ['persona remove noor'],
+  async run(context, { persona }) {
+    const { id, name } = requirePersona(context.cast, persona);
+    const added = !inFiles(context, id) && editOf(context, id);
+    if (isOwnCast(context)) await patchCast(context, context.cast, { personas: { [id]: null } });
+    else if (added) await dropEdit(context, added);
+    else
+      throw new UsageError(`${name} is in the cast's files. Mute them, leave them out of a channel, or copy the cast.`);
+    return { text: `${plain(name)} has left the cast.` };
   },
 });

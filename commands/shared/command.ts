@@ -12,6 +12,8 @@ export interface Context extends Locale, Omit<CommandCall, 'invocation'>, Pick<L
   platform: Platform;
   space: Space;
   cast: Cast;
+  /** The same, with only the personas who are in this channel. */
+  present: Cast;
   /** Whether the caller is an admin at this moment. */
   admin: boolean;
   commands: readonly Command[];

@@ -1,5 +1,8 @@
 import type { Command, Context, Option } from './command.js';
 
+/** The most that a field of a form holds on every platform. */
+export const LONGEST_FIELD = 4000;
+
 /** A command as it is typed on this platform, as inline code. */
 export function typed({ platform }: Pick<Context, 'platform'>, line: string): string {
   return `\`${platform.commandPrefix}${line}\``;

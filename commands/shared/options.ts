@@ -1,6 +1,7 @@
-import { findPersona } from '../../src/cast/names.js';
+import { readFile, stat } from 'node:fs/promises';
+import { findPersona, handleOf } from '../../src/cast/names.js';
 import type { Cast, Persona } from '../../src/domain/cast.js';
-import { PlatformError, UsageError } from '../../src/domain/errors.js';
+import { messageOf, PlatformError, UsageError } from '../../src/domain/errors.js';
 import { suggest } from '../../src/domain/fields.js';
 import { SECOND } from '../../src/domain/time.js';
 import { plain } from '../../src/text/format.js';
@@ -14,13 +15,15 @@ export const PERSONA_OPTION = {
   description: 'Their name',
   type: 'word',
   required: true,
-  suggest: (cast: Cast) => cast.personas.map(({ id, name, role }) => ({ label: `${name} (${role})`, value: id })),
+  suggest: (cast: Cast) =>
+    cast.personas.map((persona) => ({ label: `${persona.name} (${persona.role})`, value: handleOf(cast, persona) })),
 } as const satisfies Option;
 
 export function requirePersona(cast: Cast, typed: string): Persona {
   const persona = findPersona(cast, typed) ?? findPersona(cast, typed.replace(/[,:]$/, ''));
   if (persona) return persona;
   const ids = cast.personas.map(({ id }) => id);
+  if (ids.length === 0) throw new UsageError('This cast has no personas yet. An admin can add one with "persona add".');
   const shown = typed.slice(0, 80);
   throw new UsageError(`Nobody in the cast is called "${shown}". ${suggest(shown.toLowerCase(), ids)}`);
 }
@@ -84,4 +87,29 @@ export async function download({ core, platform }: Context, upload: NonNullable<
     core.monitor.event('platformProblem', { platform: platform.name, cause: error.message });
     throw new UsageError('That file could not be fetched. Upload it again.');
   }
+}
+
+export function howToSend(command: string): string {
+  return `On Discord, attach it as \`file\`. On Slack, share it in a message that says \`@Coterie /${command}\`. In the terminal, give its path. In a browser, use the dashboard.`;
+}
+
+/** The file that came with a command or, at a terminal, the one at `path`. `checkSize` throws before it is read. */
+export async function fileGiven(
+  context: Context,
+  path: string | undefined,
+  checkSize: (file: { name: string; size: number }) => void,
+): Promise<Buffer | undefined> {
+  const { platform, upload } = context;
+  if (upload) {
+    checkSize(upload);
+    return download(context, upload);
+  }
+  if (!path || !platform.readsLocalFiles) return undefined;
+  const unreadable = (error: unknown): never => {
+    throw new UsageError(`${path} cannot be read (${messageOf(error)}). Check the path and its permissions.`);
+  };
+  const found = await stat(path).catch(unreadable);
+  if (!found.isFile()) throw new UsageError(`${path} is not a file.`);
+  checkSize({ name: path, size: found.size });
+  return readFile(path).catch(unreadable);
 }

@@ -89,7 +89,7 @@ export async function createApp(parts: AppParts): Promise<App> {
     embedder: signals.embedder,
     features: FEATURES,
     tools: TOOLS,
-    casts: createCasts(parts.registry, backend.store),
+    casts: createCasts(parts.registry, store, [settings.COTERIE_MODEL ?? [], settings.COTERIE_MODELS ?? []].flat()),
 
     findPlatform: (name) => platforms.find((candidate) => candidate.name === name),
     platform(name) {

@@ -8,6 +8,7 @@ import type { Listener } from '../ports/adapter.js';
 import type { Progress } from '../ports/model.js';
 import type { Platform } from '../ports/platform.js';
 import { markGap } from '../privacy/reconcile.js';
+import { servedPicture } from '../store/casts.js';
 import { markListening } from '../turn/catch-up.js';
 import { createAdapters, hasPlatform } from './adapters.js';
 import { alertSinks } from './alerts.js';
@@ -111,7 +112,7 @@ export async function serve(settings: Settings, serving: Serving): Promise<Bot> 
       metrics: () => monitor.metrics({ store, jobs, queues: app.jobKinds.map(({ queue }) => queue) }),
       privacyPage: privacyPage(settings, core.policy, store.database),
       avatarFile: (personaId, version) => avatarFile(registry.all(), personaId, version),
-      cardPicture: async (id) => (await store.cards.get(id))?.picture,
+      cardPicture: (id) => servedPicture(store, id),
       middleware,
     });
     // With PORT=0, the address is known only now.

@@ -68,6 +68,7 @@ const Environment = z.object({
   OPENAI_API_KEY: z.string().optional(),
   COTERIE_MODEL: z.string().optional(),
   COTERIE_ROUTER_MODEL: z.string().optional(),
+  COTERIE_MODELS: list.optional(),
   COTERIE_EMBEDDINGS: z
     .string()
     .transform((value) => (/^(local|off)$/i.test(value) ? value.toLowerCase() : value))

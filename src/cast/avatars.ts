@@ -14,7 +14,7 @@ export function avatarUrl(persona: Persona, publicUrl: string | undefined): stri
   if (avatar && 'url' in avatar) return avatar.url;
   if (avatar && publicUrl) {
     const served = `${publicUrl.replace(/\/$/, '')}/avatars`;
-    if ('card' in avatar) return `${served}/cards/${avatar.card}.png`;
+    if ('picture' in avatar) return `${served}/cards/${avatar.picture}.png`;
     return `${served}/${encodeURIComponent(id)}${extname(avatar.file).toLowerCase()}?v=${versionOf(avatar.file)}`;
   }
   // The id is hashed because it may be a name that the operator would not share with a third party.

@@ -67,7 +67,7 @@ export function mergeCastFiles(
   defaults: CastFile,
   own: CastFile[],
   problems: Problems,
-): Omit<Cast, 'id' | 'personas' | 'welcome' | 'reference' | 'starters'> {
+): Omit<Cast, 'id' | 'personas' | 'welcome' | 'reference' | 'starters' | 'texts'> {
   const files = [defaults, ...own].map(({ values }) => values);
   const last = <Value>(pick: (values: CastFile['values']) => Value | undefined): Value | undefined =>
     files.map(pick).findLast((value) => value !== undefined && value !== '');

@@ -56,8 +56,15 @@ export function unfenced(text: string): string {
   return text.replace(/^(\s*)```\w*(\r?\n.*\n)```\s*$/s, '$1$2');
 }
 
+export interface ImageOrigin {
+  /** The file that names the image, the cast's folder, and the line for an error. */
+  file: string;
+  folder: string;
+  where: string;
+}
+
 /** The image that a file names, beside that file or from the top of the cast's folder. It will be made public. */
-export async function findImage(typed: string, from: { file: string; folder: string; where: string }): Promise<string> {
+export async function findImage(typed: string, from: ImageOrigin): Promise<string> {
   const fault = (cause: string): UsageError => new UsageError(`${from.where}: the avatar "${typed}" ${cause}`);
   const outside = fault("is outside the cast's folder. Copy it into the folder, or give a web address.");
   const paths = [dirname(from.file), from.folder].map((base) => resolve(base, typed.replaceAll('\\', '/')));

@@ -1,5 +1,5 @@
-import { basename, extname, relative, resolve } from 'node:path';
-import type { Cast, Passage, Persona } from '../domain/cast.js';
+import { basename, dirname, extname, relative, resolve } from 'node:path';
+import type { Cast, Persona } from '../domain/cast.js';
 import { UsageError } from '../domain/errors.js';
 import { suggest } from '../domain/fields.js';
 import { LIMITS } from '../domain/limits.js';
@@ -8,25 +8,26 @@ import { packagePath } from '../util/package.js';
 import type { CastFile } from './cast-file.js';
 import { mergeCastFiles, parseCastFile } from './cast-file.js';
 import type { Problems } from './files.js';
-import { filesIn, findImage, gatherProblems, IMAGE, isFolder, readText } from './files.js';
+import { filesIn, gatherProblems, IMAGE, isFolder, readText } from './files.js';
 import { findPersona } from './names.js';
 import type { PersonaFile } from './personas.js';
 import { castFault, personaFrom, readPersonaFile, tooManyPersonas } from './personas.js';
 import type { PlaybooksFile } from './playbooks.js';
 import { parsePlaybooks, startersFrom } from './playbooks.js';
 import { indexReference, passagesOf } from './retrieval.js';
+import { type Avatar, type CastFiles, type CastSource, DISK, inMemory } from './source.js';
 
 /** What one folder holds, before it is merged with the cast that it extends. A file with a mistake in it is left out. */
 interface CastFolder {
   source: Persona['source'];
   settings: CastFile | undefined;
-  playbooks: PlaybooksFile | undefined;
+  playbooks: (PlaybooksFile & { text: string }) | undefined;
   welcome: string | undefined;
   personas: PersonaFile[];
   /** The images in `avatars/`, by the id in their names. */
-  avatars: Map<string, string>;
+  avatars: Map<string, Avatar>;
   /** The notes in `reference/`, by file name. */
-  reference: Map<string, Passage[]>;
+  reference: Map<string, { name: string; text: string }>;
 }
 
 /** Any Markdown file, other than those that folders usually have for another purpose. */
@@ -38,40 +39,45 @@ const REFERENCE_FILE = /^(?!_).+\.(?:md|markdown|txt)$/i;
 
 const idOf = (file: string): string => toId(basename(file, extname(file)));
 
-export async function subfolder(folder: string, name: string): Promise<string | undefined> {
-  return (await filesIn(folder, new RegExp(`^${name}$`, 'i')))[0];
+export async function subfolder(folder: string, name: string, files = DISK): Promise<string | undefined> {
+  return (await files.filesIn(folder, new RegExp(`^${name}$`, 'i')))[0];
 }
 
-export async function personaFilesIn(folder: string): Promise<string[]> {
-  const below = await subfolder(folder, 'personas');
-  return [...(await filesIn(folder, PERSONA_FILE)), ...(await filesIn(below, PERSONA_FILE))];
+export async function personaFilesIn(folder: string, files = DISK): Promise<string[]> {
+  const below = await subfolder(folder, 'personas', files);
+  return [...(await files.filesIn(folder, PERSONA_FILE)), ...(await files.filesIn(below, PERSONA_FILE))];
 }
 
-async function readFolder(folder: string, source: Persona['source'], problems: Problems): Promise<CastFolder> {
+async function readFolder(
+  folder: string,
+  source: Persona['source'],
+  problems: Problems,
+  files = DISK,
+): Promise<CastFolder> {
   async function read<Value>(name: RegExp, parse: (file: string, text: string) => Value): Promise<Value | undefined> {
-    const [file] = await filesIn(folder, name);
-    return file === undefined ? undefined : problems.attempt(async () => parse(file, await readText(file)));
+    const [file] = await files.filesIn(folder, name);
+    return file === undefined ? undefined : problems.attempt(async () => parse(file, await files.readText(file)));
   }
   return {
     source,
     settings: await read(SETTINGS_FILE, parseCastFile),
-    playbooks: await read(PLAYBOOKS_FILE, parsePlaybooks),
+    playbooks: await read(PLAYBOOKS_FILE, (file, text) => ({ ...parsePlaybooks(file, text), text })),
     welcome: await read(WELCOME_FILE, (_file, text) => text.trim()),
-    personas: await readPersonas(folder, problems),
-    avatars: await findAvatars(folder, problems),
-    reference: await readReference(folder, problems),
+    personas: await readPersonas(files, folder, problems),
+    avatars: await findAvatars(files, folder, problems),
+    reference: await readReference(files, folder, problems),
   };
 }
 
-async function readPersonas(folder: string, problems: Problems): Promise<PersonaFile[]> {
-  const files = await personaFilesIn(folder);
+async function readPersonas(source: CastSource, folder: string, problems: Problems): Promise<PersonaFile[]> {
+  const files = await personaFilesIn(folder, source);
   const tooMany = tooManyPersonas(files.length);
-  if (tooMany) throw new UsageError(`${folder}: ${tooMany}`);
+  if (tooMany) throw new UsageError(`${folder || 'This cast'}: ${tooMany}`);
 
   const personas: PersonaFile[] = [];
   const fileOf = new Map<string, string>();
   for (const file of files) {
-    const persona = await problems.attempt(() => readPersonaFile(file, folder));
+    const persona = await problems.attempt(() => readPersonaFile(source, file, folder));
     if (!persona) continue;
     const duplicate = fileOf.get(persona.id);
     if (duplicate) problems.add(`${duplicate} and ${file} are both the persona "${persona.id}". Rename one.`);
@@ -81,20 +87,20 @@ async function readPersonas(folder: string, problems: Problems): Promise<Persona
   return personas;
 }
 
-async function findAvatars(folder: string, problems: Problems): Promise<Map<string, string>> {
-  const avatars = new Map<string, string>();
-  for (const file of await filesIn(await subfolder(folder, 'avatars'), IMAGE)) {
-    const image = await problems.attempt(() => findImage(basename(file), { file, folder, where: folder }));
+async function findAvatars(files: CastSource, folder: string, problems: Problems): Promise<CastFolder['avatars']> {
+  const avatars = new Map<string, Avatar>();
+  for (const file of await files.filesIn(await subfolder(folder, 'avatars', files), IMAGE)) {
+    const image = await problems.attempt(() => files.findAvatar(basename(file), { file, folder, where: folder }));
     if (image) avatars.set(idOf(file), image);
   }
   return avatars;
 }
 
-async function readReference(folder: string, problems: Problems): Promise<Map<string, Passage[]>> {
-  const notes = new Map<string, Passage[]>();
+async function readReference(files: CastSource, folder: string, problems: Problems): Promise<CastFolder['reference']> {
+  const notes: CastFolder['reference'] = new Map();
   let bytes = 0;
-  for (const file of await filesIn(await subfolder(folder, 'reference'), REFERENCE_FILE)) {
-    const text = (await problems.attempt(() => readText(file))) ?? '';
+  for (const file of await files.filesIn(await subfolder(folder, 'reference', files), REFERENCE_FILE)) {
+    const text = (await problems.attempt(() => files.readText(file))) ?? '';
     bytes += Buffer.byteLength(text);
     if (bytes > LIMITS.referenceBytes) {
       problems.add(
@@ -102,7 +108,7 @@ async function readReference(folder: string, problems: Problems): Promise<Map<st
       );
       break;
     }
-    notes.set(basename(file).toLowerCase(), passagesOf(file, text));
+    notes.set(basename(file).toLowerCase(), { name: basename(file), text });
   }
   return notes;
 }
@@ -134,6 +140,16 @@ export async function loadCast(nameOrFolder: string): Promise<Cast> {
   return assemble(path, base ? [base, folder] : [folder], problems);
 }
 
+/** Loads the files of a space's own cast, by the same rules. It may be empty, and it extends nothing. */
+export async function loadCastFiles(id: string, files: CastFiles): Promise<Cast> {
+  const problems = gatherProblems();
+  const folder = await readFolder('', 'space', problems, inMemory(files));
+  if (folder.settings?.values.extends) {
+    problems.add(`${folder.settings.where('extends')}: a space's own cast cannot extend another. Copy that one.`);
+  }
+  return assemble(id, [folder], problems);
+}
+
 /** The built-in cast that a folder extends, unless the folder is a cast of its own. */
 async function baseOf(path: string, folder: CastFolder, problems: Problems): Promise<CastFolder | undefined> {
   const { settings, personas } = folder;
@@ -153,8 +169,11 @@ async function baseOf(path: string, folder: CastFolder, problems: Problems): Pro
   );
 }
 
+const isOwn = (folders: CastFolder[]): boolean => folders[0]?.source === 'space';
+
 function wholeCastFault(path: string, personas: Persona[], folders: CastFolder[]): string | undefined {
   if (personas.length === 0) {
+    if (isOwn(folders)) return undefined;
     return `${path} has no personas. Add a persona file, or "extends: ${DEFAULT_CAST}" to its cast.yaml.`;
   }
   const fault = castFault(personas);
@@ -175,7 +194,8 @@ async function assemble(path: string, folders: CastFolder[], problems: Problems)
   const own = folders.flatMap((folder) => folder.settings ?? []);
   const settings = mergeCastFiles(parseCastFile(defaults, await readText(defaults)), own, problems);
   const playbooks = folders.findLast((folder) => folder.playbooks)?.playbooks;
-  const inherited = playbooks !== folders.at(-1)?.playbooks;
+  // A space removes a persona without first editing the playbooks that name its role.
+  const inherited = playbooks !== folders.at(-1)?.playbooks || isOwn(folders);
   const { starters, faults } = playbooks
     ? startersFrom(playbooks, { ...settings, personas }, inherited)
     : { starters: { archetypes: [], playbooks: [] }, faults: [] };
@@ -184,7 +204,8 @@ async function assemble(path: string, folders: CastFolder[], problems: Problems)
   if (problems.any()) throw problems.error();
 
   const welcome = folders.findLast((folder) => folder.welcome)?.welcome;
-  const reference = [...new Map(folders.flatMap((folder) => [...folder.reference])).values()].flat();
+  const notes = [...new Map(folders.flatMap((folder) => [...folder.reference])).values()];
+  const reference = notes.flatMap(({ name, text }) => passagesOf(name, text));
   // Done now, so that no reply waits for it.
   indexReference(reference);
   return {
@@ -192,6 +213,7 @@ async function assemble(path: string, folders: CastFolder[], problems: Problems)
     personas,
     reference,
     starters,
+    texts: { welcome: welcome ?? '', playbooks: playbooks?.text ?? '', reference: notes },
     ...settings,
     welcome: welcome ?? (await readText(packagePath('casts', '_defaults', 'welcome.md'))).trim(),
   };
@@ -213,10 +235,10 @@ async function mergePersonas(folders: CastFolder[], problems: Problems): Promise
     for (const file of files) {
       await problems.attempt(() => personas.set(file.id, personaFrom(file, source, personas.get(file.id))));
     }
-    for (const [id, image] of avatars) {
+    for (const [id, avatar] of avatars) {
       const persona = personas.get(id);
       const namesAnother = files.some((file) => file.id === id && file.fields.avatar);
-      if (persona && !namesAnother) personas.set(id, { ...persona, avatar: { file: image }, source });
+      if (persona && !namesAnother) personas.set(id, { ...persona, avatar, source });
     }
   }
   return [...personas.values()];
@@ -226,21 +248,24 @@ async function mergePersonas(folders: CastFolder[], problems: Problems): Promise
 const CAST_TEXT_FILE = /^(?!_|(?:readme|licen[cs]e|changelog|contributing|notes)\.).+\.(?:md|markdown|txt|ya?ml)$/i;
 
 const READ_IN: Record<string, RegExp[]> = {
-  '': [PERSONA_FILE, SETTINGS_FILE, PLAYBOOKS_FILE, WELCOME_FILE],
+  '.': [PERSONA_FILE, SETTINGS_FILE, PLAYBOOKS_FILE, WELCOME_FILE],
   personas: [PERSONA_FILE],
   reference: [REFERENCE_FILE],
 };
+
+/** Whether the loader reads the text file at that path in a cast's folder. */
+export function isRead(path: string): boolean {
+  const folder = dirname(path).toLowerCase();
+  return Object.hasOwn(READ_IN, folder) && (READ_IN[folder] ?? []).some((name) => name.test(basename(path)));
+}
 
 /** The files in a cast's folder, and one level down, that look like part of it but are not read, by their name or place. */
 export async function ignoredFiles(folder: string): Promise<string[]> {
   const ignored: string[] = [];
   for (const place of [folder, ...(await filesIn(folder, /^[^_]/))]) {
     if (!(await isFolder(place))) continue;
-    const read = READ_IN[relative(folder, place).toLowerCase()] ?? [];
-    const skipped = (await filesIn(place, CAST_TEXT_FILE)).filter(
-      (file) => !read.some((name) => name.test(basename(file))),
-    );
-    ignored.push(...skipped.map((file) => relative(folder, file)));
+    const paths = (await filesIn(place, CAST_TEXT_FILE)).map((file) => relative(folder, file));
+    ignored.push(...paths.filter((path) => !isRead(path)));
   }
   return ignored;
 }

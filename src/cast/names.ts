@@ -1,11 +1,17 @@
 import type { Cast, Persona } from '../domain/cast.js';
-import { foldName, namesOf } from '../domain/names.js';
+import { foldName, namesOf, spokenNames } from '../domain/names.js';
 import { oncePer } from '../util/memo.js';
 
-/** The persona that someone means by an id, a name, a first name or an alias, in any case. */
+/** The persona that someone means by a name, a first name, an alias or else an id, in any case. */
 export function findPersona(cast: Pick<Cast, 'personas'>, typed: string): Persona | undefined {
   const wanted = foldName(typed);
-  return cast.personas.find((persona) => namesOf(persona).some((name) => foldName(name) === wanted));
+  const called = cast.personas.find((persona) => spokenNames(persona).some((name) => foldName(name) === wanted));
+  return called ?? cast.personas.find(({ id }) => id === wanted);
+}
+
+/** What names a persona in a command: the id, unless they have been renamed and another now answers to it. */
+export function handleOf(cast: Pick<Cast, 'personas'>, persona: Persona): string {
+  return findPersona(cast, persona.id) === persona ? persona.id : persona.name;
 }
 
 const namePattern = oncePer((cast: Cast) => {

@@ -5,10 +5,11 @@ import type { Cast, Persona, StoredCard } from '../domain/cast.js';
 import { UsageError } from '../domain/errors.js';
 import { Id, ImageUrl, Prose, section } from '../domain/fields.js';
 import { LIMITS } from '../domain/limits.js';
-import { foldName, namesOf, toId } from '../domain/names.js';
+import { foldName, shortId, spokenNames, toId } from '../domain/names.js';
 import { EDITABLE_SCHEMAS, SETTING_DEFAULTS, SETTING_SCHEMAS } from '../domain/persona-settings.js';
 import type { PersonaEdit, Space } from '../domain/space.js';
-import { findImage, readText, unfenced } from './files.js';
+import { type ImageOrigin, unfenced } from './files.js';
+import type { Avatar, CastSource } from './source.js';
 import type { Parsed } from './yaml.js';
 import { parseYaml } from './yaml.js';
 
@@ -50,7 +51,7 @@ export function castFault(personas: readonly Persona[]): CastFault | null {
 
   const owners = new Map<string, Persona>();
   for (const persona of personas) {
-    for (const name of namesOf(persona)) {
+    for (const name of spokenNames(persona)) {
       const owner = owners.get(foldName(name)) ?? persona;
       owners.set(foldName(name), owner);
       if (owner === persona) continue;
@@ -75,13 +76,13 @@ export interface PersonaFile {
   where: Parsed<unknown>['where'];
 }
 
-export async function readPersonaFile(file: string, folder: string): Promise<PersonaFile> {
-  const { frontMatter, body } = splitFrontMatter(file, unfenced(await readText(file)));
+export async function readPersonaFile(files: CastSource, file: string, folder: string): Promise<PersonaFile> {
+  const { frontMatter, body } = splitFrontMatter(file, unfenced(await files.readText(file)));
   const { values, where } = parseYaml(file, frontMatter, FrontMatter);
   const { id: ownId, avatar: image, ...fields } = values;
   const id = ownId || toId(basename(file, extname(file)));
   if (!id) throw new UsageError(`${file} needs a letter or a digit in its name, which is the persona's id. Rename it.`);
-  const avatar = image ? await avatarOf(image, { file, folder, where: where('avatar') }) : undefined;
+  const avatar = image ? await avatarOf(files, image, { file, folder, where: where('avatar') }) : undefined;
   return { id, fields: { ...fields, avatar, voice: body.trim() || undefined }, where };
 }
 
@@ -120,8 +121,8 @@ function splitFrontMatter(file: string, text: string): { frontMatter: string; bo
   };
 }
 
-async function avatarOf(typed: string, from: Parameters<typeof findImage>[1]): Promise<Persona['avatar']> {
-  if (!typed.includes('://')) return { file: await findImage(typed, from) };
+async function avatarOf(files: CastSource, typed: string, from: ImageOrigin): Promise<Avatar> {
+  if (!typed.includes('://')) return files.findAvatar(typed, from);
   const url = ImageUrl.safeParse(typed);
   if (url.success) return { url: url.data };
   throw new UsageError(`${from.where}: "avatar" ${url.error.issues[0]?.message}`);
@@ -148,12 +149,17 @@ export function editsFor(cast: Cast, space: Space): PersonaEdit[] {
  * The cast as one space has edited it. Never throws: the cast's files may have changed since an edit was saved,
  * so an edit that is not valid, or is for a persona who has gone, is passed over.
  */
-export function applyEdits(cast: Cast, edits: readonly Edit[], cards: readonly StoredCard[] = []): Cast {
+export function applyEdits(
+  cast: Cast,
+  edits: readonly Edit[],
+  cards: readonly StoredCard[] = [],
+  pictures: ReadonlyMap<string, Avatar> = new Map(),
+): Cast {
   if (edits.length === 0) return cast;
   const personas = new Map(cast.personas.map((persona) => [persona.id, persona]));
   for (const edit of edits) {
     const persona = withEdit(personaFromCard(edit, cards) ?? personas.get(edit.id), edit);
-    if (persona) personas.set(edit.id, persona);
+    if (persona) personas.set(edit.id, overlay(persona, { avatar: pictures.get(edit.picture ?? '') }));
   }
   return { ...cast, personas: [...personas.values()] };
 }
@@ -168,11 +174,19 @@ export function checkEdits(cast: Cast, edits: readonly Edit[], cards: readonly S
   if (fault) throw new UsageError(`That cannot be saved: ${fault.text}`);
 }
 
+/** An id for a new persona that none of these has. */
+export function freeId(name: string, personas: readonly { id: string }[]): string {
+  const wanted = shortId(name);
+  let id = wanted;
+  for (let number = 2; personas.some((persona) => persona.id === id); number++) id = `${wanted}-${number}`;
+  return id;
+}
+
 function personaFromCard({ id, name, card: cardId }: Edit, cards: readonly StoredCard[]): Persona | undefined {
   const card = cards.find((candidate) => candidate.id === cardId);
   if (!card || !name) return undefined;
   const { voice, lore, picture } = card;
-  const avatar = picture ? { card: card.id, png: Buffer.from(picture, 'base64') } : null;
+  const avatar = picture ? { picture: card.id, png: Buffer.from(picture, 'base64') } : null;
   return { ...newPersona({ id, name, voice, source: 'space' }), imported: true, lore, avatar };
 }
 

@@ -63,12 +63,12 @@ export async function withKnowledge(
   work: (scope: EditScope) => Promise<Report>,
 ): Promise<void> {
   const registry = await loadCastRegistry(settings);
-  const offered = registry.all().map(({ id }) => id);
-  if (castId !== undefined && !offered.includes(castId)) {
-    throw new UsageError(`There is no cast "${castId}". ${suggest(castId, offered)}`);
-  }
   await withSpace(settings, space, async (store) => {
-    const cast = await createCasts(registry, store).of(await loadSpace(store, space), castId ?? null);
+    const [casts, row] = [createCasts(registry, store), await loadSpace(store, space)];
+    if (castId !== undefined && !casts.idsIn(row).includes(castId)) {
+      throw new UsageError(`There is no cast "${castId}". ${suggest(castId, casts.idsIn(row))}`);
+    }
+    const cast = await casts.of(row, castId ?? null);
     const { data, lines } = await work({ core: { store, clock: systemClock }, space, cast, by: OPERATOR });
     console.log(json ? JSON.stringify(data) : withoutControls(lines.join('\n')));
   });

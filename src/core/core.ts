@@ -1,4 +1,5 @@
 import type { Cast, ToolName } from '../domain/cast.js';
+import type { Channel } from '../domain/channel.js';
 import type { Space } from '../domain/space.js';
 import type { SharedEmbedder } from '../model/embedder.js';
 import type { Gate } from '../model/gate.js';
@@ -14,10 +15,17 @@ import type { Tool } from './tool.js';
 /** The casts on offer. An id that is null, or no longer on offer, stands for the default, which comes first. */
 export interface Casts {
   all(): readonly Cast[];
-  /** As its files have it. */
+  /** One of the operator's, as its files have it. */
   original(id: string | null): Cast;
-  /** As that space has edited it. */
+  /** The operator's, and then the space's own. */
+  idsIn(space: Space): string[];
+  idOf(space: Space, id: string | null): string;
+  /** The space's own cast of that name, or else the operator's with the space's edits. */
   of(space: Space, id: string | null): Promise<Cast>;
+  /** As a turn has it: only those who are in the channel, and always someone who can answer a crisis. */
+  forTurn(space: Space, channel: Channel, parent: Channel | undefined): Promise<Cast>;
+  /** The models that an admin may give that persona. */
+  modelsFor(cast: string, persona: string): string[];
 }
 
 /** What turns, commands and features work with. `src/app` puts it together. */

@@ -94,6 +94,8 @@ export interface Feature {
 
   /** Erases what it keeps of that. Returning a count above 0 has retention scrub the files. */
   erase?(eraser: Eraser, erasure: Erasure): Promise<number>;
+  /** A space has deleted a cast of its own. */
+  eraseCast?(eraser: Eraser, which: { space: string; cast: string }): Promise<void>;
   /** Erases what it drew from one message. */
   eraseMessage?(eraser: Eraser, message: Message): Promise<void>;
   /** The message has its new text. */

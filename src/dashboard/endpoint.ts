@@ -75,7 +75,7 @@ export function upload<Output>(
 
 /** The cast with this space's edits. An unknown name is refused, or a change would go to the default cast. */
 export async function castOf({ core, space }: Session, { cast }: CastInput): Promise<Cast> {
-  if (core.casts.original(cast).id !== cast) throw new HttpError(404, 'That cast is not on offer. Reload the page.');
+  if (core.casts.idOf(space, cast) !== cast) throw new HttpError(404, 'That cast is not on offer. Reload the page.');
   return core.casts.of(space, cast);
 }
 

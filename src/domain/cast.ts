@@ -61,8 +61,8 @@ export type ToolName = (typeof TOOL_NAMES)[number];
 /** Its settings, such as `name`, `role` and `topics`, are declared in persona-settings.ts. */
 export interface Persona extends Omit<PersonaSettings, 'avatar'> {
   id: string;
-  /** A public image, an image file by its absolute path, a stored card's PNG, or none. */
-  avatar: { url: string } | { file: string } | { card: string; png: Uint8Array } | null;
+  /** A public image, an image file by its absolute path, a PNG in the store, or none. */
+  avatar: { url: string } | { file: string } | { picture: string; png: Uint8Array } | null;
   /** Who they are and how they talk. `{{user}}` in it stands for whoever is being answered. */
   voice: string;
   /** Which version is in force: the built-in file, the operator's folder, or the space's own edit. */
@@ -140,6 +140,8 @@ export interface Cast {
   lore: Lore | null;
   reference: Passage[];
   starters: Starters;
+  /** As their files have them, for editing and copying. Empty where there is no file. */
+  texts: { welcome: string; playbooks: string; reference: { name: string; text: string }[] };
 }
 
 /** The first role leads, and any others add to that. */

@@ -6,7 +6,12 @@ const LONGEST_ID = 20;
 /** Words that stand before a name without being one, so that "Dr Ito" and "Dr Ruiz" can share a cast. */
 const TITLE = /^(?:the|an?|dr|doctor|prof|professor|mr|mrs|ms|mx|miss|sir|lady|lord|captain|coach|aunt|uncle)\.?$/i;
 
-/** Everything that a persona answers to. */
+/** What a persona answers to in a message. */
+export function spokenNames({ name, aliases }: Pick<Persona, 'name' | 'aliases'>): string[] {
+  return [...new Set([name, firstName(name), ...aliases])];
+}
+
+/** Those, and the id, which a command takes too. */
 export function namesOf({ id, name, aliases }: Pick<Persona, 'id' | 'name' | 'aliases'>): string[] {
   return [name, firstName(name), id, ...aliases];
 }

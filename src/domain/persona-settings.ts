@@ -35,6 +35,11 @@ function editable<Value>(
   return { schema, default: fallback, stored, option };
 }
 
+/** Null leaves it to the operator's settings. */
+function orDefault<Value>(schema: z.ZodType<Value>): z.ZodType<Value | null> {
+  return z.preprocess((value) => (/^\s*default\s*$/i.test(String(value)) ? null : value), schema.nullable());
+}
+
 const Name = Line.pipe(
   z.string().superRefine((name, context) => {
     const fault = nameFault(name);
@@ -116,8 +121,14 @@ const SETTINGS = {
   examples: fileOnly(Examples, []),
   /** Short exchanges in their voice, which a small model is shown. */
   samples: fileOnly(Samples, []),
-  model: fileOnly<string | null>(Line, null),
-  temperature: fileOnly<number | null>(numberBetween(0, 2), null),
+  model: editable(orDefault(Line), null, z.string().nullable(), {
+    description: 'One of the models on offer, or "default"',
+    type: 'word',
+  }),
+  temperature: editable(orDefault(numberBetween(0, 2)), null, z.number().nullable(), {
+    description: 'How freely they write, from 0 to 2, or "default"',
+    type: 'word',
+  }),
   /** A muted persona says nothing, even when addressed. */
   muted: editable(YesOrNo, false, z.boolean()),
   /** The voice is a stranger's text, from a character card, so prompts show it as a quotation. */

@@ -16,6 +16,8 @@ export const PersonaEdit = z.object({
   role,
   brings,
   avatarUrl: z.string().optional(),
+  /** The id of an uploaded `Picture`. */
+  picture: z.string().optional(),
   ...otherSettings,
   voice: z.string().optional(),
   muted,
@@ -41,6 +43,8 @@ export const Space = z.object({
   timeZone: z.string().nullable().default(null),
   language: z.string().nullable().default(null),
   personas: z.array(PersonaEdit).default([]),
+  /** Its own casts, each with the id of the `CastVersion` in force. */
+  casts: z.array(z.object({ id: z.string(), version: z.string() })).default([]),
 });
 export type Space = z.infer<typeof Space>;
 

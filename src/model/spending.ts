@@ -35,6 +35,7 @@ const PURPOSES: Record<string, string> = {
   summary: 'summaries',
   notes: 'notes',
   analysis: 'analysis',
+  draft: 'cast drafts',
 } satisfies Record<ModelRequest['purpose'], string>;
 
 /** What to add to a day's row. */

@@ -28,8 +28,8 @@ export interface ToolSpec {
 }
 
 export interface ModelRequest {
-  /** `reply` goes to the main model; the others go to the router model. */
-  purpose: 'reply' | 'route' | 'summary' | 'notes' | 'analysis';
+  /** `reply` and `draft` go to the main model; the others go to the router model. */
+  purpose: 'reply' | 'draft' | 'route' | 'summary' | 'notes' | 'analysis';
   /** One system message, then `user` and `assistant` in turn, beginning and ending with `user`, then any tool calls and their results. */
   messages: ChatMessage[];
   /** The length of the visible answer. */

@@ -39,6 +39,11 @@ export function castNameOf(channel: Channel, parent?: Channel): string | null {
   return channel.cast ?? parent?.cast ?? null;
 }
 
+/** The ids of those of its cast whom a channel has chosen. Null or empty stands for all. */
+export function personasOf(channel: Channel & { personas?: string[] }, parent?: typeof channel): string[] | null {
+  return channel.personas ?? (channel.cast === null ? (parent?.personas ?? null) : null);
+}
+
 export async function loadParent(store: Store, place: Place): Promise<Channel | undefined> {
   const key = parentKey(place);
   return key ? store.channels.get(key) : undefined;

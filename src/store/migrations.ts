@@ -91,6 +91,11 @@ const FORMAT_1: Indexes = {
 };
 
 const FORMAT_2: Indexes = {
+  castVersions: [
+    ['space', 'cast', 'number'],
+    ['space', 'person'],
+  ],
+  pictures: [['space', 'cast']],
   citations: [['source'], ['sourceConversation'], ['conversation'], ['space', 'storedAt']],
 };
 

@@ -5,6 +5,7 @@ import { Channel } from '../domain/channel.js';
 import { Conversation } from '../domain/conversation.js';
 import { CoterieError } from '../domain/errors.js';
 import { Citation, Message, PostLink } from '../domain/message.js';
+import { CastVersion, Picture } from '../domain/own-cast.js';
 import type { Policy } from '../domain/policy.js';
 import { Member, Space } from '../domain/space.js';
 import { Turn } from '../domain/turn.js';
@@ -16,6 +17,8 @@ import { migrate } from './migrations.js';
 const ROWS = {
   spaces: Space,
   cards: StoredCard,
+  castVersions: CastVersion,
+  pictures: Picture,
   members: Member,
   channels: Channel,
   conversations: Conversation,

@@ -10,7 +10,7 @@ import { turnKey } from '../domain/turn.js';
 import { lastGap } from '../privacy/reconcile.js';
 import { findAddressee } from '../routing/addressee.js';
 import type { RoutedMessage, RoutingInput } from '../routing/input.js';
-import { castNameOf, loadParent, settingsOf } from '../store/channels.js';
+import { loadParent, settingsOf } from '../store/channels.js';
 import { lastConversation, openAt } from '../store/conversations.js';
 import { pendingMessages } from '../store/messages.js';
 import { loadMember, loadSpace } from '../store/spaces.js';
@@ -53,7 +53,7 @@ export async function loadContext(core: Core, lease: Lease): Promise<{ context?:
   ]);
   const settings = settingsOf(policy, channel, parent);
   const burst: Burst = planned[0] ? [first, ...planned.slice(1)] : gatherBurst(first, pending, settings);
-  const cast = await core.casts.of(space, castNameOf(channel, parent));
+  const cast = await core.casts.forTurn(space, channel, parent);
   const input: RoutingInput = {
     cast,
     settings,

@@ -7,6 +7,8 @@ import type { Place } from '../domain/place.js';
 import { channelKey } from '../domain/place.js';
 import { eraseOptedOut } from '../privacy/eraser.js';
 import { countConversation } from '../store/activity.js';
+import { reviseChannelState, threadsOf } from '../store/channels.js';
+import { lastConversation } from '../store/conversations.js';
 
 /** The id and the number that a channel's next conversation will have. */
 export function conversationAfter(
@@ -47,4 +49,15 @@ export async function endConversation(core: Eraser, conversation: Conversation):
     { id: conversation.id, state: 'open' },
     { state: 'ended', summaryDue: false, notesDue: true, learningDue: randomUUID() },
   );
+}
+
+/** Ends the conversation in a channel and in the threads that follow its cast, so that another cast does not continue it. */
+export async function endConversationsOfCast(core: Eraser, channel: string): Promise<void> {
+  const { store } = core;
+  const threads = (await threadsOf(store, channel)).filter(({ cast }) => cast === null).map(({ id }) => id);
+  for (const id of [channel, ...threads]) {
+    const last = await lastConversation(store, id);
+    if (last) await endConversation(core, last);
+    await reviseChannelState(store, id, (room) => ({ ...room, exchanges: [], recentSpeakers: [] }));
+  }
 }

@@ -6,6 +6,7 @@ import { LIMITS } from '../domain/limits.js';
 import type { Place } from '../domain/place.js';
 import { HOUR } from '../domain/time.js';
 import type { Limit } from '../model/limits.js';
+import { concernsCast } from '../routing/addressee.js';
 import { listNames } from '../routing/input.js';
 import { claimOnce } from '../store/bookkeeping.js';
 import { changeMember } from '../store/spaces.js';
@@ -53,6 +54,12 @@ export async function mutedNotice(context: PlannedTurn): Promise<string | undefi
     turn: { decision },
   } = context;
   const { addressed } = decision;
+  if (cast.personas.every(({ muted }) => muted) && decision.speakers.length === 0 && concernsCast(context.addressee)) {
+    const isNews = await isNewsHere(context, `empty/${cast.id}`, core.clock.now() + HOUR);
+    return isNews
+      ? 'There are no personas here who can answer. An admin can add one, or choose another cast.'
+      : undefined;
+  }
   const muted = cast.personas.filter(({ id, muted }) => muted && addressed.includes(id));
   if (decision.source !== 'address' || decision.speakers.length > 0 || muted.length === 0) return undefined;
   const isNews = await isNewsHere(context, `muted/${addressed}`, core.clock.now() + HOUR);

@@ -42,11 +42,11 @@ export const channels = endpoint(z.object({}), async (session): Promise<Channels
   const stored = new Map(rows.map((row) => [row.id, row]));
   const views = channels.map(({ place, ...listed }): ChannelView => {
     const channel = stored.get(channelKey(place)) ?? newChannel(place);
-    const cast = core.casts.original(channel.cast).id;
+    const cast = core.casts.idOf(session.space, channel.cast);
     return { id: place.id, ...listed, cast, lastAt: channel.seenUntil, ...settingsOf(core.policy, channel) };
   });
   views.sort((a, b) => b.lastAt - a.lastAt || a.name.localeCompare(b.name));
-  const casts = core.casts.all().map(({ id }) => id);
+  const casts = core.casts.idsIn(session.space);
   return { channels: views, problem, casts, modes: MODE_MEANING, pacings: PACINGS, flags: FLAGS };
 });
 

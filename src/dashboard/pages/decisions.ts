@@ -86,7 +86,7 @@ async function viewsOf(session: Session, turns: Turn[]): Promise<DecisionView[]>
         channel.place.kind === 'dm'
           ? 'Direct message'
           : (names.get(channel.place.thread?.parent ?? channel.place.id) ?? 'deleted channel'),
-      cast: core.casts.original(castNameOf(channel, parent)).id,
+      cast: core.casts.idOf(space, castNameOf(channel, parent)),
     };
     return [{ id, at, ...where, private: !open, said: open ? saidIn(turn, messages) : null, decision, outcomes }];
   });

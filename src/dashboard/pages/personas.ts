@@ -1,16 +1,12 @@
 import { z } from 'zod';
-import {
-  importCard as addCard,
-  addPersona,
-  changePersona as amendPersona,
-  readFields,
-  undoPersona,
-} from '../../../commands/persona.js';
+import { addPersona, readFields, undoPersona } from '../../../commands/persona.js';
+import { importCard as addCard } from '../../../commands/persona-files.js';
 import type { Context } from '../../../commands/shared/command.js';
 import { requirePersona } from '../../../commands/shared/options.js';
 import type { Persona } from '../../domain/cast.js';
 import { UsageError } from '../../domain/errors.js';
 import { LIMITS } from '../../domain/limits.js';
+import { changePersona as amendPersona } from '../../features/casts/personas.js';
 import { CastInput, castContext, castOf, endpoint, type Face, faceOf, runCommand, upload } from '../endpoint.js';
 
 type Traits = Pick<Persona, 'aliases' | 'brings' | 'topics' | 'talkativeness' | 'safe' | 'voice'>;
@@ -58,7 +54,6 @@ export const changePersona = endpoint(Change, async (session, input) => {
 });
 
 export const importCard = upload(LIMITS.imageBytes, async (session, input) => {
-  const options = { name: input.name || undefined, howToRename: 'a name in the field "Name"' };
-  await addCard(await castContext(session, input), input.file, options);
+  await addCard(await castContext(session, input), input.file, input.name || undefined, 'a name in the field "Name"');
   return {};
 });

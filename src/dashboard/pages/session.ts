@@ -19,7 +19,7 @@ export const currentSession = endpoint(
     person: session.actor.id,
     name: session.actor.name,
     space: session.space.id,
-    casts: session.core.casts.all().map(({ id }) => id),
+    casts: session.core.casts.idsIn(session.space),
     cast: session.core.casts.original(null).id,
     chat: mayChat(session),
     simulated: (await session.core.store.marks.get('simulated')) !== undefined,

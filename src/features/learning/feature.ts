@@ -64,6 +64,14 @@ async function eraseKnowledge(store: Store, space: string): Promise<void> {
   await knowledgeChanged(store, space);
 }
 
+async function eraseCast({ store }: Eraser, which: { space: string; cast: string }): Promise<void> {
+  for (const playbook of await store.playbooks.distinct('id', which)) await store.playbookVersions.delete({ playbook });
+  const { reviews, experiences, insights, playbooks, archetypes, knowledgeEdits } = store;
+  for (const table of [reviews, experiences, insights, playbooks, archetypes, knowledgeEdits])
+    await table.delete(which);
+  await knowledgeChanged(store, which.space);
+}
+
 async function erase({ store }: Eraser, { cause, space, where }: Erasure): Promise<number> {
   // Ratings and experiences each belong to a conversation.
   if (where.conversation === null) return 0;
@@ -106,6 +114,7 @@ export const learning: Feature = {
   afterTurn: countPrediction,
   onReaction: rateReply,
   erase,
+  eraseCast,
   personalData,
   jobs: (core) => learnerOf(core).jobKinds,
   hourly: (core) => pruneKnowledge(core).then(() => 0),

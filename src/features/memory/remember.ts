@@ -6,7 +6,7 @@ import type { Place } from '../../domain/place.js';
 import type { Turn } from '../../domain/turn.js';
 import { replyKeys } from '../../domain/turn.js';
 import { loadChannel } from '../../store/channels.js';
-import { loadMember } from '../../store/spaces.js';
+import { loadMember, loadSpace } from '../../store/spaces.js';
 import { contentOf } from '../../text/format.js';
 import { gistOf } from './embedding.js';
 import { eraseMemoryOf, eraseNotesFrom } from './erase.js';
@@ -62,7 +62,9 @@ export async function remember(core: Core, { turn, place, effects, ...finished }
     store.messages.find({ id: { in: ids }, state: 'done' }, { orderBy: ['arrival'] }),
     loadMember(store, space, person),
   ]);
-  const cast = finished.cast ?? core.casts.original((await loadChannel(core, place)).castName);
+  const cast =
+    finished.cast ??
+    (await core.casts.of(await loadSpace(core.store, place.space), (await loadChannel(core, place)).castName));
   // A reply has the readers of the earliest message that it answers.
   const readersVersion = Math.min(
     ...messages.filter(({ persona }) => !persona).map((message) => message.readersVersion),

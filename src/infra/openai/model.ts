@@ -56,7 +56,7 @@ export function createEndpointModel(options: EndpointModelOptions): Model {
   const router = profileOf(options.routerModel);
 
   async function profileFor({ model, purpose }: Pick<ModelRequest, 'purpose' | 'model'>): Promise<Profile> {
-    const profile = model ? profileOf(model) : purpose === 'reply' ? main : router;
+    const profile = model ? profileOf(model) : purpose === 'reply' || purpose === 'draft' ? main : router;
     await profile.ready();
     return profile;
   }

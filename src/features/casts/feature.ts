@@ -1,0 +1,22 @@
+import type { Eraser, Erasure, Feature } from '../../core/feature.js';
+import type { Member } from '../../domain/space.js';
+import type { Store } from '../../store/store.js';
+import { isoTime } from '../../text/dates.js';
+
+async function erase({ store }: Eraser, { cause, space, where }: Erasure): Promise<number> {
+  if (cause === 'space') return (await store.castVersions.delete({ space })) + (await store.pictures.delete({ space }));
+  // An admin's changes to the space's casts stay, without their name.
+  if (cause === 'forget')
+    await store.castVersions.update({ space, person: where.person }, { person: null, personName: null });
+  return 0;
+}
+
+async function* personalData(store: Store, whose: Pick<Member, 'space' | 'person'>): AsyncGenerator<object> {
+  for (const id of await store.castVersions.distinct('id', whose)) {
+    const version = await store.castVersions.get(id);
+    if (version) yield { kind: 'cast edit', at: isoTime(version.storedAt), cast: version.cast, change: version.change };
+  }
+}
+
+/** Admins make casts that belong to their space. */
+export const ownCasts: Feature = { erase, personalData };
