@@ -21,6 +21,7 @@ export async function createModel(settings: Settings, progress: Progress): Promi
     return createBuiltInModel({
       name: settings.COTERIE_BUILT_IN_MODEL,
       directory: settings.COTERIE_MODELS_DIR,
+      contextTokens: settings.COTERIE_CONTEXT_TOKENS,
       progress,
     });
   }

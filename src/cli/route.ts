@@ -1,5 +1,6 @@
 import { terminalPerson } from '../../adapters/terminal/platform.js';
 import { jsonScreen, textScreen } from '../../adapters/terminal/screens.js';
+import { createModel } from '../app/models.js';
 import { hasEndpoint, type Settings } from '../app/settings.js';
 import { openSignals } from '../app/signals.js';
 import { loadCast } from '../cast/load.js';
@@ -34,11 +35,19 @@ function asText({ speakers, source, tone, stage, reason, needsModel }: Decision)
   return `${who} (${source}, ${tone}, ${stage}): ${reason}${needsModel ? ' That is a guess: the router model would be asked.' : ''}`;
 }
 
+async function canRoute(settings: Settings): Promise<boolean> {
+  if (hasEndpoint(settings)) return true;
+  const builtIn = await createModel(settings, () => {});
+  await builtIn.close();
+  return !builtIn.small;
+}
+
 export async function route(
   settings: Settings,
   { json = false, mode = 'dedicated' }: { json?: boolean; mode?: Mode },
 ): Promise<void> {
   const cast = await loadCast(settings.COTERIE_CAST);
+  const hasRouter = await canRoute(settings);
   const monitor = createMonitor({ level: settings.COTERIE_LOG_LEVEL ?? 'warn', format: 'plain' });
   const { reader: signals, close } = await openSignals(settings, monitor, progressBar());
   // A chime-in is a matter of chance, so it is left out, and the same input always gives the same output.
@@ -55,7 +64,7 @@ export async function route(
           cast,
           settings: channelSettings,
           signals,
-          hasRouter: hasEndpoint(settings),
+          hasRouter,
           random: Math.random,
         });
       if (channel !== undefined) channels.set(channel, run);

@@ -11,6 +11,12 @@ export function modelFolder(directory: string | undefined, name: string): string
   return resolve(directory ?? join(userCache, 'coterie', 'models'), name);
 }
 
+export function cannotSave(error: unknown): CoterieError {
+  return new CoterieError(
+    `The model cannot be saved (${messageOf(error)}). Set COTERIE_MODELS_DIR to a folder that is writable and has room.`,
+  );
+}
+
 /**
  * A file appears whole or not at all. So a run that is cut off leaves only good files, which the next one keeps,
  * and two processes at once only do the same work twice.
@@ -25,8 +31,6 @@ export async function ensureFile(path: string, make: () => Promise<Uint8Array>):
     await rename(partial, path);
   } catch (error) {
     await rm(partial, { force: true }).catch(() => {});
-    throw new CoterieError(
-      `The model cannot be saved (${messageOf(error)}). Set COTERIE_MODELS_DIR to a folder that is writable and has room.`,
-    );
+    throw cannotSave(error);
   }
 }

@@ -1,79 +1,88 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { ModelError, messageOf, UsageError } from '../../domain/errors.js';
-import type { Completion, Model, ModelRequest, Progress } from '../../ports/model.js';
-import { modelFolder } from './cache.js';
-import type { ChatRequest } from './chat.js';
-import { CONTEXT_TOKENS, GRAPH_FILE } from './llama-config.js';
+import { ModelError, messageOf } from '../../domain/errors.js';
+import type { Abilities, Completion, Model, ModelRequest, Progress } from '../../ports/model.js';
+import type { Check } from '../../ports/monitor.js';
+import type { Loaded } from './chat.js';
+import type { ChatCall, ChatOptions, ChatReply, Found } from './chat-process.js';
+import { choose, SMALL_WINDOW } from './choice.js';
 import { createModelProcess } from './model-process.js';
-
-/** The first is the default. See docs/models.md for why. */
-const FAMILY = [
-  { size: '1.7B', download: '3.4 GB', bits: 4 },
-  { size: '360M', download: '0.7 GB', bits: 8 },
-  { size: '135M', download: '0.3 GB', bits: 8 },
-] as const;
 
 const REMEDY = 'To use another model, run "coterie init".';
 
-function choose(name: string = FAMILY[0].size): (typeof FAMILY)[number] {
-  const wanted = name.toUpperCase().replace(/^(HUGGINGFACETB\/)?SMOLLM2-|-INSTRUCT$/g, '');
-  const found = FAMILY.find(({ size }) => size === wanted);
-  if (!found) {
-    const sizes = FAMILY.map(({ size }) => size).join(', ');
-    throw new UsageError(`COTERIE_BUILT_IN_MODEL must be one of ${sizes}. ${REMEDY}`);
-  }
-  return found;
+interface BuiltInOptions {
+  name?: string;
+  directory?: string;
+  contextTokens?: number;
+  progress: Progress;
 }
 
-export function createBuiltInModel(options: { name?: string; directory?: string; progress: Progress }): Model {
-  const { size, download, bits } = choose(options.name);
-  const name = `SmolLM2-${size}-Instruct`;
-  const label = `${name} (built in)`;
-  // The suffix is the version of the converted format.
-  const folder = modelFolder(options.directory, `HuggingFaceTB/${name}-q${bits}-v1`);
-  const child = createModelProcess<ChatRequest | 'prepare', Completion | undefined>(
-    'chat-process.js',
-    [`HuggingFaceTB/${name}`, folder, String(bits)],
-    options.progress,
-  );
+export async function createBuiltInModel({ name, directory, contextTokens, progress }: BuiltInOptions): Promise<Model> {
+  const choice = choose(name, directory);
+  const label = `${choice.name} (built in)`;
+  const options = JSON.stringify({ choice, contextTokens } satisfies ChatOptions);
+  const child = createModelProcess<ChatCall, ChatReply>('chat-process.js', [options], progress);
+  /** A model that has not been seen is taken to be small, which trusts it with least. */
+  let loaded: Loaded = { contextTokens: Math.min(SMALL_WINDOW, contextTokens ?? Infinity), small: true, device: '' };
 
-  async function call(request: ChatRequest | 'prepare', signal?: AbortSignal): Promise<Completion | undefined> {
+  async function call(request: ChatCall, watching?: Pick<ModelRequest, 'signal' | 'onText'>): Promise<ChatReply> {
     try {
-      return await child.call(request, signal);
+      return await child.call(request, watching);
     } catch (error) {
-      signal?.throwIfAborted();
+      watching?.signal?.throwIfAborted();
       throw new ModelError('unreachable', `The built-in model cannot run. ${messageOf(error)} ${REMEDY}`);
     }
   }
 
-  async function complete({ messages, maxTokens, temperature, json, signal }: ModelRequest): Promise<Completion> {
-    const completion = await call({ messages, maxTokens, temperature, json }, signal);
-    if (!completion?.text) throw new ModelError('empty', `The built-in model gave no answer. ${REMEDY}`);
-    return completion;
+  async function load(signal?: AbortSignal): Promise<void> {
+    if (!loaded.device) loaded = (await call('load', { signal })) as Loaded;
   }
 
-  const abilities = { contextTokens: CONTEXT_TOKENS, takesImages: false, takesTools: false };
+  async function abilities(): Promise<Abilities> {
+    // One of the family is known to be small, and is not downloaded until it has to write.
+    if (!choice.repack) await load().catch(() => {});
+    return { contextTokens: loaded.contextTokens, takesImages: false, takesTools: !loaded.small };
+  }
+
+  async function complete(request: ModelRequest): Promise<Completion> {
+    const { messages, maxTokens, temperature, json, toolChoice, signal, onText } = request;
+    await load(signal);
+    const tools = loaded.small || toolChoice ? undefined : request.tools;
+    const completion = (await call(
+      { messages, maxTokens, temperature, json, tools },
+      { signal, onText },
+    )) as Completion;
+    if (completion.text || completion.toolCalls.length > 0) return completion;
+    throw new ModelError('empty', `The built-in model gave no answer. ${REMEDY}`);
+  }
+
+  async function check(): Promise<Omit<Check, 'name'>> {
+    try {
+      if (!(await call('find'))) return { status: 'warn', detail: `${label} is downloaded on first use. ${REMEDY}` };
+      await complete({ purpose: 'reply', messages: [{ role: 'user', content: 'Say hello.' }], maxTokens: 8 });
+    } catch (error) {
+      return { status: 'fail', detail: messageOf(error) };
+    }
+    const facts = `${label} answers, on the ${loaded.device}. Window: ${loaded.contextTokens.toLocaleString('en')} tokens. Images: no.`;
+    return { status: 'ok', detail: loaded.small ? `${facts} It is small. ${REMEDY}` : facts };
+  }
+
+  if (!choice.repack) loaded = { ...loaded, ...((await call('find').catch(() => null)) as Found) };
   return {
     label,
-    ...abilities,
-    abilities: async () => abilities,
-    small: true,
-    metered: false,
-    prepare: async () => void (await call('prepare')),
-    complete,
-    async check() {
-      if (!existsSync(join(folder, GRAPH_FILE))) {
-        const detail = `${label} is fetched from huggingface.co on first use (${download}). ${REMEDY}`;
-        return [{ name: 'Model', status: 'warn', detail }];
-      }
-      try {
-        await complete({ purpose: 'reply', messages: [{ role: 'user', content: 'Say hello.' }], maxTokens: 4 });
-        return [{ name: 'Model', status: 'ok', detail: `${label} answers. It is small. ${REMEDY}` }];
-      } catch (error) {
-        return [{ name: 'Model', status: 'fail', detail: messageOf(error) }];
-      }
+    get contextTokens() {
+      return loaded.contextTokens;
     },
+    get takesTools() {
+      return !loaded.small;
+    },
+    get small() {
+      return loaded.small;
+    },
+    takesImages: false,
+    metered: false,
+    abilities,
+    prepare: () => load(),
+    complete,
+    check: async () => [{ name: 'Model', ...(await check()) }],
     close: child.close,
   };
 }

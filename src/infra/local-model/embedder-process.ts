@@ -5,7 +5,7 @@ import { serve } from './serve.js';
 
 const [model = '', folder = ''] = process.argv.slice(2);
 
-serve<string[], Float32Array[]>(async (progress) => {
+serve<string[], Float32Array[]>('onnxruntime-node', async (progress) => {
   // Before the download, so that a missing package is reported at once.
   const { loadEncoder } = await import('./encoder.js');
   for (const file of ['tokenizer.json', 'tokenizer_config.json']) {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CoterieError, messageOf } from '../../domain/errors.js';
 
-const STALL_MS = 30_000;
+export const STALL_MS = 30_000;
 const RETRY_PAUSES_MS = [200, 2000, 10_000];
 
 interface DownloadOptions {

@@ -1,20 +1,28 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { CoterieError } from '../../domain/errors.js';
-import type { Progress } from '../../ports/model.js';
+import type { ModelRequest, Progress } from '../../ports/model.js';
 import { packagePath } from '../../util/package.js';
 
 export type ToChild<Request> = { id: number; request: Request } | { id: number; abort: true };
 export type FromChild<Reply> =
-  { id: number; reply: Reply } | { id: number; error: string } | { progress: Parameters<Progress> };
+  | { id: number; reply: Reply }
+  | { id: number; text: string }
+  | { id: number; error: string }
+  | { progress: Parameters<Progress> };
+
+interface Call<Reply> extends Pick<ModelRequest, 'onText'> {
+  resolve(reply: Reply): void;
+  reject(error: unknown): void;
+}
 
 interface ModelProcess<Request, Reply> {
   /** Starts the process if it is not running. Aborting rejects at once, with the signal's reason. */
-  call(request: Request, signal?: AbortSignal): Promise<Reply>;
+  call(request: Request, options?: Pick<ModelRequest, 'signal' | 'onText'>): Promise<Reply>;
   close(): Promise<void>;
 }
 
 /**
- * A process, not a worker thread: onnxruntime aborts the whole program if it exits while a thread is in the middle of
+ * A process, not a worker thread: native code aborts the whole program if it exits while a thread is in the middle of
  * inference, and a model that runs out of memory should not take the bot with it. `serve.ts` is the other end.
  */
 export function createModelProcess<Request, Reply>(
@@ -22,7 +30,7 @@ export function createModelProcess<Request, Reply>(
   args: string[],
   progress: Progress,
 ): ModelProcess<Request, Reply> {
-  const waiting = new Map<number, { resolve: (reply: Reply) => void; reject: (error: unknown) => void }>();
+  const waiting = new Map<number, Call<Reply>>();
   let child: ChildProcess | undefined;
   let lastId = 0;
   let closed = false;
@@ -33,6 +41,7 @@ export function createModelProcess<Request, Reply>(
 
   function receive(message: FromChild<Reply>): void {
     if ('progress' in message) progress(...message.progress);
+    else if ('text' in message) waiting.get(message.id)?.onText?.(message.text);
     else if ('error' in message) waiting.get(message.id)?.reject(new CoterieError(message.error));
     else waiting.get(message.id)?.resolve(message.reply);
   }
@@ -58,7 +67,7 @@ export function createModelProcess<Request, Reply>(
   }
 
   return {
-    async call(request, signal) {
+    async call(request, { signal, onText } = {}) {
       signal?.throwIfAborted();
       if (closed) throw new CoterieError('The model has been closed.');
       const id = ++lastId;
@@ -69,7 +78,7 @@ export function createModelProcess<Request, Reply>(
       signal?.addEventListener('abort', abort);
       try {
         return await new Promise<Reply>((resolve, reject) => {
-          waiting.set(id, { resolve, reject });
+          waiting.set(id, { resolve, reject, onText });
           child ??= start();
           child.send({ id, request } satisfies ToChild<Request>);
           keepAliveWhileBusy();

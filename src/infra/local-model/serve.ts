@@ -2,19 +2,29 @@ import { messageOf } from '../../domain/errors.js';
 import type { Progress } from '../../ports/model.js';
 import type { FromChild, ToChild } from './model-process.js';
 
-type Handler<Request, Reply> = (request: Request, signal: AbortSignal) => Promise<Reply>;
+type Handler<Request, Reply> = (
+  request: Request,
+  signal: AbortSignal,
+  onText: (textSoFar: string) => void,
+) => Promise<Reply>;
 
 const PROGRESS_EVERY_MS = 100;
 
-function explain(error: unknown): string {
+function explain(error: unknown, runtime: string): string {
   const missing = error instanceof Error && 'code' in error && String(error.code).endsWith('MODULE_NOT_FOUND');
   return missing
-    ? 'The package that runs models on this machine is not installed. Run "npm install onnxruntime-node" where Coterie is installed, with -g if it is global.'
+    ? `The package that runs it is not installed. Run "npm install ${runtime}" where Coterie is installed, with -g if it is global.`
     : messageOf(error);
 }
 
-/** The child's end of `model-process.ts`. `load` runs at the first request, and again at the next if it failed. */
-export function serve<Request, Reply>(load: (progress: Progress) => Promise<Handler<Request, Reply>>): void {
+/**
+ * The child's end of `model-process.ts`. `load` runs at the first request, and again at the next if it failed.
+ * `runtime` is the optional package that it needs.
+ */
+export function serve<Request, Reply>(
+  runtime: string,
+  load: (progress: Progress) => Promise<Handler<Request, Reply>>,
+): void {
   const running = new Map<number, AbortController>();
   let loading: Promise<Handler<Request, Reply>> | undefined;
   let reportedAt = 0;
@@ -37,9 +47,9 @@ export function serve<Request, Reply>(load: (progress: Progress) => Promise<Hand
         throw error;
       });
       const handle = await loading;
-      send({ id, reply: await handle(message.request, controller.signal) });
+      send({ id, reply: await handle(message.request, controller.signal, (text) => send({ id, text })) });
     } catch (error) {
-      send({ id, error: explain(error) });
+      send({ id, error: explain(error, runtime) });
     } finally {
       running.delete(id);
     }

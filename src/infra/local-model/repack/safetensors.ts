@@ -12,7 +12,14 @@ interface RemoteTensor {
   name: string;
   shape: number[];
   bytes: number;
-  read(onBytes: (received: number) => void): Promise<Uint16Array>;
+  read(onBytes: (received: number) => void): Promise<Float32Array>;
+}
+
+/** A bfloat16 is the upper half of a float32. */
+function widen(weights: Uint16Array): Float32Array {
+  const wide = new Uint32Array(weights.length);
+  for (let index = 0; index < weights.length; index++) wide[index] = (weights[index] as number) << 16;
+  return new Float32Array(wide.buffer);
 }
 
 /** A safetensors file is the length of a JSON header, the header, then the data. So each tensor can be fetched alone. */
@@ -26,7 +33,7 @@ export async function listTensors(model: string): Promise<RemoteTensor[]> {
     async read(onBytes) {
       const range: [number, number] = [dataStart + offsets[0], dataStart + offsets[1]];
       const data = await downloadPatiently(model, FILE, { range, onBytes });
-      return new Uint16Array(data.buffer, data.byteOffset, data.length / 2);
+      return widen(new Uint16Array(data.buffer, data.byteOffset, data.length / 2));
     },
   }));
 }
