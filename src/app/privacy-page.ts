@@ -14,14 +14,22 @@ function escaped(text: string): string {
 }
 
 /** The address of a server on the operator's own network is nobody else's business. */
-function modelProvider(settings: Settings): string | undefined {
-  if (!hasEndpoint(settings)) return undefined;
-  const { protocol, hostname } = new URL(settings.OPENAI_BASE_URL ?? 'https://api.openai.com');
+function providerAt(url = 'https://api.openai.com'): string {
+  const { protocol, hostname } = new URL(url);
   return protocol === 'https:' ? hostname : 'a server that the operator has chosen';
 }
 
+function audioRecipients(settings: Settings): string[] {
+  const provider = providerAt(settings.COTERIE_AUDIO_URL ?? settings.OPENAI_BASE_URL);
+  return [
+    settings.COTERIE_TRANSCRIPTION_MODEL &&
+      `Voice messages in a channel where the cast listens are sent to ${provider}, to be turned into text.`,
+    settings.COTERIE_SPEECH_MODEL && `A reply that is said aloud is sent to ${provider}, to be turned into speech.`,
+  ].flatMap((line) => line || []);
+}
+
 function sections(settings: Settings, policy: Policy, database: Database): Record<string, string[]> {
-  const provider = modelProvider(settings);
+  const provider = hasEndpoint(settings) && providerAt(settings.OPENAI_BASE_URL);
   const cap = policy.maxRetentionDays;
   const usual = retentionOf(policy, Space.parse({ id: '' }));
   const embedsThere = !['local', 'off'].includes(settings.COTERIE_EMBEDDINGS);
@@ -32,7 +40,7 @@ function sections(settings: Settings, policy: Policy, database: Database): Recor
   }[`${database.encrypted}`];
   return {
     'What is kept': [
-      `Your messages to the cast, the text of files that you attach, your display name and id, the replies, why they were given, the cast's notes on you, and your ratings: for ${usual} days. A space's admins can choose another time, ${cap === null ? 'or keep them until you erase them' : `of at most ${cap} days`}.`,
+      `Your messages to the cast, the text of your files and voice messages, images that you upload to Coterie itself, your display name and id, the replies, why they were given, the cast's notes on you, and your ratings: for ${usual} days. A space's admins can choose another time, ${cap === null ? 'or keep them until you erase them' : `of at most ${cap} days`}.`,
       'Other talk in a channel where the cast listens: for at most a day, as context. To write a reply, the cast also reads further up the channel, and stores none of that.',
       'How well the cast knows you, and how gently it should speak to you: until you erase it.',
       'Counts of how much you have used the model, under a hash of your id: for 30 days.',
@@ -47,8 +55,9 @@ function sections(settings: Settings, policy: Policy, database: Database): Recor
     ],
     'Who receives it': [
       provider
-        ? `To write replies, summaries and notes${embedsThere ? ', and to search memory' : ''}, messages and display names are sent to the model "${settings.COTERIE_MODEL}" at ${provider}, whose own terms then apply.`
-        : "The model runs on the operator's own machine, so no message is sent to a model provider.",
+        ? `To write replies, summaries and notes${embedsThere ? ', and to search memory' : ''}, messages, their files and display names are sent to the model "${settings.COTERIE_MODEL}" at ${provider}, whose own terms then apply.`
+        : "The model runs on the operator's own machine, so no typed message is sent to a model provider.",
+      ...audioRecipients(settings),
       `The operator can read the database. ${encryption}`,
       "A space's admins can see what was said to the cast in the shared channels that they can read, and how it was read, without its author's name.",
     ],

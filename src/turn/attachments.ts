@@ -27,16 +27,17 @@ const readingsIn = oncePer(
   (_: Store) => new LRUCache<string, Promise<Reading>>({ max: 100, ttl: 30 * MINUTE, ttlAutopurge: true }),
 );
 
-function readOnce(context: PlannedTurn, { id, platform }: Message, file: Attachment, index: number): Promise<Reading> {
+function readOnce(context: PlannedTurn, message: Message, file: Attachment, index: number): Promise<Reading> {
   const { core } = context;
+  const { id, platform } = message;
   const readings = readingsIn(core.store);
   const key = [id, index, file.name, file.size].join('/');
   const known = readings.get(key);
   if (known) return known;
   const opening =
     kindOf(file) === 'recordings'
-      ? transcribe(context, file)
-      : bytesOf(core, platform, file).then((bytes) => readFile(bytes, file));
+      ? transcribe(context, message, file)
+      : bytesOf(context, message, file).then((bytes) => readFile(bytes, file));
   const reading = opening
     .catch((error: unknown): Reading => {
       if (error instanceof FileError) return { problem: error.problem };

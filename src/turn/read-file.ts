@@ -1,13 +1,14 @@
 // From an attached file's bytes to what a model can take.
 
 import type { Core } from '../core/core.js';
-import type { OpenedFile } from '../core/turn.js';
+import type { OpenedFile, TurnContext } from '../core/turn.js';
 import type { Labelled, Upload } from '../domain/files.js';
 import { LIMITS } from '../domain/limits.js';
-import type { Attachment } from '../domain/message.js';
+import type { Attachment, Message } from '../domain/message.js';
 import { isPdf, isText, readDocument } from '../text/documents.js';
 import { FileError } from '../text/file-error.js';
 import { isImage, readImage } from '../text/images.js';
+import { fetchMessage } from './scrollback.js';
 
 /** Source code often comes with no type, or as mere bytes. */
 const MAY_BE_TEXT = /^$|^application\/(octet-stream|x-(?!.*(zip|compressed|tar|rar|msdo)))/i;
@@ -37,10 +38,19 @@ export function isUploaded({ url }: Attachment): boolean {
 }
 
 /** Past its limit, a file is refused before it is fetched. */
-export async function bytesOf(core: Core, platform: string, file: Attachment): Promise<Uint8Array> {
+export async function bytesOf(context: TurnContext, { externalId }: Message, file: Attachment): Promise<Uint8Array> {
   if (file.size > LIMITS.fileBytes) throw new FileError('tooLarge');
   if (isUploaded(file)) return Buffer.from(file.url.slice(file.url.indexOf(',') + 1), 'base64');
-  return core.platform(platform).download(file);
+  const platform = context.core.platform(context.channel.platform);
+  try {
+    return await platform.download(file);
+  } catch (error) {
+    // Discord's addresses expire after a day, and the message then comes with new ones.
+    const now = externalId ? await fetchMessage(context, externalId) : undefined;
+    const renewed = now?.attachments.find(({ name, size }) => name === file.name && size === file.size);
+    if (!renewed || renewed.url === file.url) throw error;
+    return platform.download(renewed);
+  }
 }
 
 /** Of a long text, only as much is kept as a prompt can hold. */

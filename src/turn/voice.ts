@@ -17,11 +17,15 @@ import { bytesOf, isUploaded } from './read-file.js';
 const PATIENCE = { forCast: 2 * MINUTE, other: 20 * SECOND };
 
 /** The words of a recording, at the cost of whoever's turn it is. It throws only if the turn is over. */
-export async function transcribe(context: TurnContext, file: Attachment): Promise<Pick<Reading, 'text' | 'problem'>> {
+export async function transcribe(
+  context: TurnContext,
+  message: Message,
+  file: Attachment,
+): Promise<Pick<Reading, 'text' | 'problem'>> {
   const { core, lease, channel, cast, member, addressee } = context;
   const deadline = AbortSignal.timeout(concernsCast(addressee) ? PATIENCE.forCast : PATIENCE.other);
   try {
-    const recording = { name: file.name, mediaType: file.mediaType, data: await bytesOf(core, channel.platform, file) };
+    const recording = { name: file.name, mediaType: file.mediaType, data: await bytesOf(context, message, file) };
     const heard = await core.gate.transcribe?.(
       { space: channel.space, person: member.person },
       { recording, names: cast.personas.map(({ name }) => name), signal: AbortSignal.any([lease.signal, deadline]) },
@@ -48,9 +52,10 @@ function listens({ addressee, member }: TurnContext): boolean {
   return concernsCast(addressee) || (addressee.kind === 'nobody' && !member.optedOut);
 }
 
-async function hear(context: TurnContext, { id }: Message, file: Attachment): Promise<void> {
+async function hear(context: TurnContext, message: Message, file: Attachment): Promise<void> {
+  const { id } = message;
   const { messages } = context.core.store;
-  const { text: transcript, problem } = await transcribe(context, file);
+  const { text: transcript, problem } = await transcribe(context, message, file);
   // Read again, since it may have been edited or erased meanwhile.
   const stored = await messages.get(id);
   if (!stored) return;

@@ -91,6 +91,24 @@ describe('images', () => {
     }
   });
 
+  test('whose address has expired are fetched by a new one', async () => {
+    const file = { name: 'shot.png', size: 1, url: 'expired' };
+    const fetchMessage = async (place: any, id: string) => {
+      return { place, id, author: { id: 'sam', name: 'Sam' }, text: '', at: 0, attachments: [{ ...file, url: 'new' }] };
+    };
+    const stage = await setStage({ env: LARGE, platform: { fetchMessage } });
+    stage.chat.files.set('new', await imageOf(4, 4));
+    await stage.say('Ben, look', { attachments: [file] });
+    expect(imagesShown(stage)).toHaveLength(1);
+  });
+
+  test('that the model refuses do not cost the reply', async () => {
+    const stage = await setStage({ env: LARGE });
+    stage.model.failNext({ status: 400, body: { error: { message: 'Could not process image' } } });
+    expect(await stage.say('Ben, look', attach(stage, 'shop.png', await imageOf(4, 4)))).toHaveLength(1);
+    expect(imagesShown(stage)).toEqual([]);
+  });
+
   test('that cannot be seen are said to be so', async () => {
     const blind = await setStage({ env: { COTERIE_VISION: 'off' } });
     await blind.say('Ben, look', attach(blind, 'shop.png', await imageOf(4, 4), 'image/png'));
