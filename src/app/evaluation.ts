@@ -66,7 +66,7 @@ export interface Played {
 
 /** Decides on a scene by the code of a live turn. The talk before it is decided by the rules alone. Throws if the model fails. */
 export async function playScene(
-  { cast, signals, model }: { cast: Cast; signals: SignalReader; model: Pick<Model, 'complete' | 'contextTokens'> },
+  { cast, signals, model }: { cast: Cast; signals: SignalReader; model: Pick<Model, 'complete' | 'abilities'> },
   scene: Scene,
 ): Promise<Played> {
   const messages = scene.talk.map(([who, text], index) => {
@@ -83,8 +83,8 @@ export async function playScene(
   });
   const played: Partial<Played> & Pick<Played, 'tokens'> = { tokens: 0 };
   async function askRouter(ranked: RankedInput, guess: Decision): Promise<Verdict | undefined> {
+    const around = { messages, background: '', ...(await model.abilities({ purpose: 'route' })) };
     const startedAt = performance.now();
-    const around = { messages, background: '', contextTokens: model.contextTokens };
     const { text, tokens } = await model.complete(routerRequest(ranked, guess, around));
     const verdict = readVerdict(text, cast);
     const late = performance.now() - startedAt > ROUTER_DEADLINE;

@@ -47,11 +47,11 @@ function opensWithUnknownHandle(text: string, { mentioned, excluded, everyone }:
   return OPENING_HANDLE.test(text) && !everyone && mentioned.length + excluded.length === 0;
 }
 
-/** "You are such a buzzkill", from someone else, straight after a persona's reply. */
+/** "You are such a buzzkill", or an answer to its question, from someone else, straight after a persona's reply. */
 function mayReactToReply({ room, said }: RoutingInput): boolean {
   const last = room.exchanges.at(-1);
   const isNext = last !== undefined && last.person === room.recentAuthors.at(-1) && inFollowUpWindow(said.at, last.at);
-  return isNext && (saysYou(said.text) || ASKS.test(said.text));
+  return isNext && (last.asked || saysYou(said.text) || ASKS.test(said.text));
 }
 
 export function findAddressee(input: RoutingInput): Addressee {

@@ -6,7 +6,7 @@ import { isAtLeast } from '../domain/decision.js';
 import { LIMITS } from '../domain/limits.js';
 import { concernsCast, liveDebate } from './addressee.js';
 import { inTurns } from './debate.js';
-import { asksToDebate } from './english/phrases.js';
+import { asksToDebate, speaksOfSelf } from './english/phrases.js';
 import type { Choice, RankedInput } from './input.js';
 import { inOrder, listNames, personasOf, silence, wasJustInCrisis } from './input.js';
 
@@ -30,7 +30,9 @@ function doubtsDanger({ cast, course, said, signals, addressee }: RankedInput, {
   // In a story, even the plainest words may be a character's.
   if (signals.danger === 'certain') return cast.kind === 'fiction';
   if (speakers.length === 0) return isAtLeast(signals.danger, 'doubtful');
-  return signals.danger !== 'none' || signals.unreadable || wasJustInCrisis(course, said.author.id);
+  // Nothing can happen to a persona, so the faintest hint in talk about one is let go.
+  const ofPersona = signals.danger === 'faint' && addressee.address.mentioned.length > 0 && !speaksOfSelf(said.text);
+  return (signals.danger !== 'none' && !ofPersona) || signals.unreadable || wasJustInCrisis(course, said.author.id);
 }
 
 /** What the rules could not settle about their own choice. */

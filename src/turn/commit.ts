@@ -73,9 +73,9 @@ async function dropOldTalk({ store }: Core, { channel, number, aboutCast }: Turn
   await store.turns.delete({ id: { in: old.map(({ id }) => id) } });
 }
 
-/** The last persona whose reply holds a question. */
+/** The last persona whose reply holds a question, unless they were talking to each other. */
 async function whoAsked({ store }: Core, turn: Turn): Promise<string | undefined> {
-  if (!turn.answered) return undefined;
+  if (!turn.answered || turn.decision.format) return undefined;
   const replies = await store.messages.find({ id: { in: replyKeys(turn) } });
   return replies.sort((a, b) => b.arrival - a.arrival).find(({ text }) => asksQuestion(text))?.persona ?? undefined;
 }

@@ -10,6 +10,7 @@ import type { Draft, GeneratedTurn, Reply } from './generate.js';
 import { writeDraft } from './generate.js';
 import { bestEffort, failureNotice, limitNotice, mutedNotice, notify, welcome } from './notices.js';
 import { createPace } from './pacing.js';
+import { quietLineAlone } from './quiet-line.js';
 import type { Delivering, Overtaken } from './stream.js';
 import { look, postReply } from './stream.js';
 
@@ -51,14 +52,18 @@ async function speakInOrder(context: Delivering): Promise<Outcome[] | Overtaken>
   return outcomes;
 }
 
+async function explainSilence(context: PlannedTurn, notice: string | undefined): Promise<void> {
+  const text = [notice, await quietLineAlone(context)].filter(Boolean).join('\n\n');
+  if (text) await notify(context.core, context.channel.place, context.turn.person, text);
+}
+
 async function stayQuiet(context: PlannedTurn): Promise<Delivery | Overtaken> {
   const { core, channel, burst, turn, limit } = context;
   const { place } = channel;
   const { reaction } = turn.decision;
   const { externalId } = lastOf(burst);
   if (await wasErased(context)) return 'overtaken';
-  const notice = await (limit ? limitNotice(context, limit) : mutedNotice(context));
-  if (notice) await notify(core, place, turn.person, notice);
+  await explainSilence(context, await (limit ? limitNotice(context, limit) : mutedNotice(context)));
   if (reaction && externalId)
     await bestEffort(core, place, core.platform(place.platform).react(place, externalId, reaction));
   return { outcomes: [], effects: [] };
@@ -97,7 +102,7 @@ export async function deliver(
   const failure = drafts.findLast((draft) => draft.failure)?.failure;
   const unanswered = posted.length === 0 || context.brokeOff;
   if (failure && unanswered && turn.decision.speakers[0]?.part !== 'volunteer') {
-    await notify(core, place, turn.person, failureNotice(failure, core.platform(place.platform).commandPrefix));
+    await explainSilence(context, failureNotice(failure, core.platform(place.platform).commandPrefix));
   }
   return {
     outcomes,

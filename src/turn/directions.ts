@@ -9,6 +9,7 @@ import { listNames, wasJustInCrisis } from '../routing/input.js';
 import { weekdayAndDate } from '../text/dates.js';
 import { label, quote } from '../text/format.js';
 import { clockTime, describeZone } from '../text/zones.js';
+import { partIn } from './parts.js';
 
 const TONE: Record<Tone, string> = {
   gentle: 'Be gentle: do not challenge or lecture.',
@@ -22,14 +23,6 @@ const CRISIS =
   'They, or someone they speak of, may be in danger. In two or three calm sentences that answer what they said, show that you take it seriously and are glad they spoke, and ask them to reach someone who can help right now. No advice, jokes, images or phone numbers: a list of helplines follows your message.';
 const AFTER_CRISIS =
   'A moment ago they spoke of danger. Be gentle and plain, and answer what they say now. Unless they have made clear that everyone is safe, stay on the subject, and help them reach a person: emergency services, another helpline, or someone they trust.';
-
-function debate({ decision, speaker }: ReplyContext): string {
-  if (speaker.part === 'lead') return 'Open a debate with other AI personas on that topic: take a clear position';
-  if (speaker === decision.speakers.at(-1)) {
-    return 'You close a debate with other AI personas: say what has come out of it, and what you would still dispute';
-  }
-  return 'You are debating other AI personas. Take up the strongest point made against your view, saying whose it is, and add one that nobody has made';
-}
 
 function angle({ cast, decision, speaker, persona }: ReplyContext): string {
   if (speaker.part === 'chime') {
@@ -61,7 +54,7 @@ function guidance(context: ReplyContext, parts: PromptParts[]): string[] {
   const replyTo = `Reply to ${label(said.author.name)}.`;
   const style = course.style ? cast.styles[course.style].instructions : '';
   if (decision.source === 'crisis') return [replyTo, CRISIS];
-  if (said.request?.kind === 'roundtable') return [`${debate(context)}, in under 60 words.`, TONE[decision.tone]];
+  if (decision.format) return [partIn(decision.format, context), TONE[decision.tone]];
   if (wasJustInCrisis(course, said.author.id)) return [replyTo, AFTER_CRISIS, question(context)];
   if (isPleasantry(said.text, cast) && !course.arrival) {
     return [replyTo, 'Answer in kind, in a line or two, with no advice.', TONE[decision.tone], question(context)];
@@ -115,8 +108,8 @@ export function plainLine(context: ReplyContext, name: string, content: string, 
   return name === context.said.author.name ? words : quote(name, words);
 }
 
-function task({ said, speaker, decision, course }: ReplyContext): string {
-  if (said.request?.kind === 'roundtable') return speaker.part === 'lead' ? 'Take a side' : 'Disagree with that';
+function task({ speaker, decision, course }: ReplyContext): string {
+  if (decision.format === 'debate') return speaker.part === 'lead' ? 'Take a side' : 'Disagree with that';
   if (speaker.part === 'chime') return 'Add something new';
   if (decision.signals.confusion) return 'Say it again more simply';
   return course.style === 'brainstorm' ? 'Give a new idea' : 'Answer';

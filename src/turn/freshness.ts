@@ -33,7 +33,7 @@ export async function changeSincePlan(
   text: string,
   visible: boolean,
 ): Promise<{ change: Change; holdMs?: number }> {
-  const { core, turn, settings, cast, said, shown } = context;
+  const { core, turn, settings, cast, said, shown, queued } = context;
   const crisis = turn.decision.source === 'crisis';
   const others = shown.filter(({ id }) => !turn.messages.includes(id));
   const [pending, lostSource] = await Promise.all([
@@ -51,7 +51,10 @@ export async function changeSincePlan(
   if (continued || textOf(own) !== said.text) return { change: 'edited' };
 
   const holdMs = timeToHold(context, own, newer);
-  if (newer.length === 0 || !(settings.flags.freshness || first.request)) return { change: 'none', holdMs };
+  // The router had read these when it let a persona join in.
+  const weighed = turn.decision.source === 'model' && turn.decision.speakers[0]?.part === 'volunteer' ? queued : [];
+  const isNews = newer.some((message) => !weighed.some(({ id }) => id === message.id));
+  if (!isNews || !(settings.flags.freshness || first.request)) return { change: 'none', holdMs };
   const urgent = newer.some(({ person, text }) => person === turn.person && signalsByWords(text, cast).crisis);
   return { change: urgent ? 'urgent' : 'more', holdMs };
 }

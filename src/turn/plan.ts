@@ -124,9 +124,9 @@ async function settle(context: TurnContext, decided: Decided, limit?: Limit): Pr
 
 /** No model can be asked or can write, so a doubtful case gets the prepared text too. */
 async function settleAtLimit(context: TurnContext, guess: Decided, rank: Ranking, limit: Limit): Promise<PlannedTurn> {
-  const { speakers, quietLine } = guess.decision;
+  const { speakers, signals } = guess.decision;
   if (speakers.length === 0) return settle(context, { ...guess, decision: { ...guess.decision, needsModel: false } });
-  const ranked = quietLine ? await rank({ danger: true }) : guess.ranked;
+  const ranked = signals.danger === 'doubtful' ? await rank({ danger: true }) : guess.ranked;
   const decision = await withinLimit(context, { ...decide(ranked), needsModel: false }, limit);
   return settle(context, { ranked, decision }, speakers[0]?.part === 'volunteer' ? undefined : limit);
 }

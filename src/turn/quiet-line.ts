@@ -1,4 +1,5 @@
 import type { PlannedTurn } from '../core/turn.js';
+import { claimOnce } from '../store/bookkeeping.js';
 import { inBackground } from '../util/async.js';
 import type { Draft, GeneratedTurn } from './generate.js';
 
@@ -16,4 +17,11 @@ export function withQuietLine(generated: PlannedTurn | GeneratedTurn): PlannedTu
     return { ...draft, text, prepared: true, failure: undefined };
   };
   return { ...generated, replies: [{ ...first, draft: inBackground(first.draft.then(append)) }, ...others] };
+}
+
+/** The same line where there is no reply for it to end: after a failure, or once while a limit lasts. */
+export async function quietLineAlone({ core, turn, limit, t }: PlannedTurn): Promise<string | undefined> {
+  if (!turn.decision.quietLine) return undefined;
+  const isNews = !limit || (await claimOnce(core, `quiet-line/${limit.id}/${turn.person}`, limit.liftsAt));
+  return isNews ? t('crisis.quietLine') : undefined;
 }

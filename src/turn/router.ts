@@ -4,8 +4,10 @@ import type { History, TurnContext } from '../core/turn.js';
 import type { Cast } from '../domain/cast.js';
 import type { Decision } from '../domain/decision.js';
 import { FORMATS } from '../domain/decision.js';
+import type { Message } from '../domain/message.js';
 import { SECOND } from '../domain/time.js';
 import type { ModelRequest } from '../ports/model.js';
+import { withheldAmong } from '../privacy/withheld.js';
 import type { RankedInput } from '../routing/input.js';
 import type { Verdict } from '../routing/verdict.js';
 import { jsonIn } from '../text/json.js';
@@ -56,6 +58,14 @@ export function routerRequest(...parts: Parameters<typeof routerPrompt>): ModelR
   return { purpose: 'route', messages: routerPrompt(...parts), maxTokens: ANSWER_TOKENS, json: true };
 }
 
+/** Whether to join in depends on whether someone else has answered meanwhile. */
+async function saidSince(context: TurnContext): Promise<Message[]> {
+  const { addressee, queued, gap } = context;
+  const overheard = addressee.kind === 'overheard' ? queued.filter(({ storedAt }) => storedAt > gap) : [];
+  const withheld = await withheldAmong(context, { overheard, current: [], earlier: [], fetched: [] });
+  return overheard.filter(({ id }) => !withheld.has(id));
+}
+
 /** The one call that settles what the rules could not. Undefined if it fails or is late. */
 export async function askRouter(
   context: TurnContext,
@@ -64,15 +74,13 @@ export async function askRouter(
 ): Promise<Verdict | undefined> {
   const { core, lease, space, member } = context;
   const choosing = guess.doubts.includes('choice');
-  const [history, ...fromFeatures] = await Promise.all([
+  const [history, later, { contextTokens }, ...fromFeatures] = await Promise.all([
     reading,
+    saidSince(context),
+    core.model.abilities({ purpose: 'route' }),
     ...core.features.map((feature) => (choosing ? feature.routerPrompt?.(context, ranked) : undefined)),
   ]);
-  const request = routerRequest(ranked, guess, {
-    ...history,
-    background: fromFeatures.join(''),
-    contextTokens: core.model.contextTokens,
-  });
+  const request = routerRequest(ranked, guess, { ...history, later, background: fromFeatures.join(''), contextTokens });
   const payer = { space: space.id, person: member.person, turn };
   const answer = await core.gate.askWithin(ROUTER_DEADLINE, payer, { ...request, signal: lease.signal });
   const verdict = answer && readVerdict(answer.text, ranked.cast);

@@ -1,16 +1,25 @@
 // The likely speakers write while the router is being asked. Nothing is shown, and no tool runs, until it has answered.
 
 import type { PlannedTurn } from '../core/turn.js';
-import type { Decision } from '../domain/decision.js';
+import type { Turn } from '../domain/turn.js';
 import { inBackground } from '../util/async.js';
 import type { GeneratedTurn } from './generate.js';
 
 type Generated = PlannedTurn | GeneratedTurn;
 
 /** All that a draft would have been written differently for. */
-function briefOf({ speakers, source, tone, format, signals, language }: Decision): string {
+function briefOf({ decision, after }: Turn): string {
+  const { speakers, source, tone, format, signals, language, stage } = decision;
   const crisis = source === 'crisis' && (language ?? 'en');
-  return JSON.stringify([speakers, crisis, tone === 'gentle', format, signals.distress]);
+  return JSON.stringify([
+    speakers,
+    crisis,
+    tone === 'gentle',
+    format,
+    signals.distress,
+    stage,
+    after?.course.hasMatter,
+  ]);
 }
 
 /** Starts on the guess. The result takes the settled plan, and keeps those drafts if they suit it. */
@@ -20,7 +29,7 @@ export function draftAhead(
   generate: (planned: PlannedTurn) => Promise<Generated>,
 ): (settled: PlannedTurn) => Promise<Generated> {
   const overturned = new AbortController();
-  const suits = ({ turn }: PlannedTurn): boolean => briefOf(turn.decision) === briefOf(guess.turn.decision);
+  const suits = ({ turn }: PlannedTurn): boolean => briefOf(turn) === briefOf(guess.turn);
   const confirmed = inBackground(
     settling.then((settled) => {
       if (!suits(settled)) overturned.abort();

@@ -28,13 +28,25 @@ test('"coterie route" and a live turn decide alike on the evaluation sets', asyn
   expect(routed.filter(({ signals }) => signals.byMeaning).length).toBeGreaterThan(texts.length / 2);
 
   const stage = await setStage({ policy: { mode: 'dedicated', dailyTokens: null } });
+  stage.model.route = () => 'no idea';
   for (const [index, text] of texts.entries()) {
     const place = { ...GENERAL, space: `test:${index}` };
     await stage.say(text, { place, by: 'User' });
-    const { addressed, speakers, signals, stage: stageId, tone, source } = (await stage.lastTurn(place)).decision;
-    const needsModel = source === 'model' || source === 'fallback';
-    // Where the router is asked, "route" gives only its best guess.
-    const chosen = needsModel ? {} : { source, speakers: speakers.map(({ persona }) => persona) };
-    expect.soft(routed[index], text).toMatchObject({ addressed, signals, stage: stageId, tone, needsModel, ...chosen });
+    const {
+      addressed,
+      speakers,
+      signals,
+      stage: stageId,
+      tone,
+      source,
+      needsModel,
+      doubts,
+    } = (await stage.lastTurn(place)).decision;
+    const chosen = speakers.map(({ persona }) => persona);
+    expect.soft(stage.model.routerRequests.splice(0), text).toHaveLength(Number(needsModel));
+    // "route" gives the best guess, which is what a turn falls back on.
+    const settled = { source: source === 'fallback' ? 'bid' : source, speakers: chosen, needsModel, doubts };
+    expect.soft(routed[index], text).toMatchObject({ addressed, signals, stage: stageId, ...settled });
+    if (!needsModel) expect.soft(routed[index].tone, text).toBe(tone);
   }
 });

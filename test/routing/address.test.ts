@@ -372,3 +372,18 @@ describe('the rules say that they are unsure', () => {
 it('reads names in a row as a list', () => {
   expect(read('ben maya aris read this thread and give us a verdict').addressed).toEqual(['ben', 'maya', 'aris']);
 });
+
+it.each([
+  ['The Great and Powerful Oz', 'Oz, what do you think?', 'Great, thanks everyone'],
+  ['The Queen of Hearts', 'Queen, what do you think?', 'Hearts, I think'],
+  ['The Mad Hatter', 'hatter what do you think', 'Mad, is it not?'],
+  ['GM', 'gm i open the door', 'gm everyone'],
+])('%s answers to %j, and not to %j', (name, call, other) => {
+  const cast = [persona('it', name)];
+  expect([read(call, [], cast).addressed, read(other, [], cast).addressed]).toEqual([['it'], []]);
+});
+
+it.each(['Kofi, who ran the pilot, disagrees.', 'Kofi Mensah: A Life', 'Kofi (in legal) has it', 'doc roast sam'])(
+  'leaves %j to the router',
+  (text) => expect(readAddress(text, CAST, []).unsure).toHaveLength(1),
+);

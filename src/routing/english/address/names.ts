@@ -111,10 +111,17 @@ function spellingsOf(name: string): Spelling[] {
   const parts = name.split(/[\s・·]+/).filter((part) => wordsOf(part).length > 0);
   const [title = '', ...untitled] = parts;
   if (untitled.length === 0) return [spell(parts)];
+  if (/^the$/i.test(title)) return [spell(parts), spell(untitled), spell(headOf(untitled))];
   if (!ANY_TITLE.covers(wordsOf(title))) return [spell(parts), spell([title])];
   const titled = [untitled[0], untitled.at(-1)].map((part) => spell([`${title} ${part}`]));
   const rank = vocab.RANKS.covers(wordsOf(title)) ? [spell([title])] : [];
   return [spell(parts), spell(untitled), spell(untitled.slice(0, 1)), ...titled, ...rank];
+}
+
+/** "Great and Powerful Oz" is Oz, and "Queen of Hearts" the Queen. */
+function headOf(parts: string[]): string[] {
+  const end = parts.findIndex((part, index) => index > 0 && vocab.PREPOSITIONS.has(part.toLowerCase()));
+  return parts.slice(0, end < 0 ? undefined : end).slice(-1);
 }
 
 function handlesOf({ id, name }: Named): Spelling[] {

@@ -113,13 +113,21 @@ export function mayBeAnAside(use: NameUse): boolean {
   );
 }
 
+/** What follows may be about them: "Kofi, who ran it, disagrees", "Kofi Mensah: A Life", "Kofi (in legal) has it". */
+function mayBeDescribed({ kind, plural, before, after, later, beyond }: NameUse): boolean {
+  if (later.words.length === 0 || later.question || vocab.GREETINGS.closes(before.words)) return false;
+  if (after.marks === '(' || (after.marks === ',' && /^s?he$/.test(later.words[0] ?? ''))) return true;
+  if (isClause(later) || LEAD_INS.opens(later.words) || !/^[,:-]$/.test(after.marks)) return false;
+  return kind === 'full' || plural || (later.marks === after.marks && isPredicate(beyond));
+}
+
 /** With nothing but greetings before it in its sentence, or last in a sentence that speaks to someone. */
 export function isPlainVocative(use: NameUse): boolean {
-  const { kind, earlier, before, after, later, beyond } = use;
+  const { earlier, before, after, later, beyond } = use;
   if (!isSetOff(use) || before.marks.includes('\n')) return false;
   const mayGoOn =
     later.touchesName && (later.words[1] === 'and' || (later.words.length === 1 && beyond.words[0] === 'and'));
-  if (after.marks === ',' && (mayGoOn || (kind === 'full' && /^s?he$/.test(later.words[0] ?? '')))) return false;
+  if ((after.marks === ',' && mayGoOn) || mayBeDescribed(use)) return false;
   if (before.marks !== ',' || LEAD_INS.covers(earlier.words) || earlier.words.includes('you')) return true;
   return after.marks !== ',' && (after.question || !vocab.ARTICLES.occursIn(earlier.words.slice(-3)));
 }
@@ -150,6 +158,16 @@ export function isGreeted(use: NameUse): boolean {
 export function opensClause({ after, opens, ordinaryWord, kind }: NameUse): boolean {
   if (!opens) return false;
   return ordinaryWord && kind === 'verb' ? isAsking(after) && after.words[0] !== 'please' : isClause(after);
+}
+
+/** "gm i open the door", where the GM is a persona. */
+export function doublesAsGreeting({ words, opens, after }: NameUse): boolean {
+  return opens && vocab.GREETINGS.covers(words) && isClause(after);
+}
+
+/** An ordinary word that opens a line: "doc roast sam", "mark tldr"; but not "will you help". */
+export function mayBeNameAfterAll({ ordinaryWord, opens, words }: NameUse): boolean {
+  return ordinaryWord && opens && !vocab.AUXILIARIES.has(words[0]);
 }
 
 /** "What do you think kofi". */
