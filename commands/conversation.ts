@@ -1,8 +1,8 @@
-import { type Cast, STYLES, type Style } from '../src/domain/cast.js';
+import { inEnglish, noSuch } from '../src/text/messages.js';
+import { type Cast, STYLES } from '../src/domain/cast.js';
 import type { Answer } from '../src/domain/command.js';
 import { type Conversation, initialState } from '../src/domain/conversation.js';
 import { PlatformError, UsageError } from '../src/domain/errors.js';
-import { suggest } from '../src/domain/fields.js';
 import { toId } from '../src/domain/names.js';
 import { channelKey, type Place } from '../src/domain/place.js';
 import { EXPORT_FORMATS, exportConversation } from '../src/export/export.js';
@@ -11,7 +11,7 @@ import { changeStage, stageOf } from '../src/features/stages/feature.js';
 import { resetChannel } from '../src/privacy/eraser.js';
 import { changeChannel, reviseChannelState } from '../src/store/channels.js';
 import { lastConversation, openAt, setConversationState } from '../src/store/conversations.js';
-import { counted, plain } from '../src/text/format.js';
+import { plain } from '../src/text/format.js';
 import { beginConversation, endConversation } from '../src/turn/conversation.js';
 import { type Context, defineCommand } from './shared/command.js';
 import {
@@ -31,17 +31,18 @@ import { bullets, paragraphs, typed } from './shared/format.js';
 function requireCategory({ categories }: Cast, typed: string): string {
   const ids = categories.map(({ id }) => id);
   const found = ids.find((id) => toId(id) === toId(typed));
-  if (!found) throw new UsageError(`There is no such category. ${suggest(typed.toLowerCase(), ids)}`);
+  if (!found) throw noSuch('new.noCategory', typed, ids);
   return found;
 }
 
 /** Undefined where a thread is not wanted or cannot be had; the conversation then stays in the channel. */
-async function openThread(context: Context, about: string): Promise<Place | undefined> {
-  const { core, platform, place, actor, at } = context;
+async function openThread(context: Context, category: string | undefined): Promise<Place | undefined> {
+  const { core, platform, place, actor, at, t } = context;
   if (isPrivateChat(context) || place.thread) return undefined;
-  const opening = `${plain(actor.name)} started a new conversation${plain(about) && ` ${plain(about)}`}. In this thread the cast answers without being named.`;
+  const about = { category: category ?? 'none' };
+  const opening = t('new.threadOpening', { name: plain(actor.name), ...about });
   try {
-    const thread = await platform.openThread(place, `${actor.name}'s conversation ${about}`.trim(), opening);
+    const thread = await platform.openThread(place, t('new.threadTitle', { name: actor.name, ...about }), opening);
     if (thread) await changeChannel(core.store, thread, { mode: 'dedicated', modeSetAt: at });
     return thread;
   } catch (error) {
@@ -59,59 +60,57 @@ async function beginAbout({ core, cast, at }: Context, place: Place, category: s
 
 export const startNew = defineCommand({
   name: 'new',
-  description: 'End this conversation and start another',
+  description: inEnglish('command.new'),
   details:
-    'In a shared channel it opens a thread, where the cast answers without being named. While a conversation is open there, only those who took part and admins can end it.',
+    inEnglish('command.new.details'),
   access: 'anyone',
   works: 'listening',
   options: [
     {
       name: 'category',
-      description: 'What the next one is about',
+      description: inEnglish('command.new.category'),
       type: 'word',
       suggest: ({ categories }: Cast) => categories.map(({ id }) => ({ label: id, value: id })),
     },
   ],
   examples: ['new', 'new career'],
   async run(context, args) {
-    const { core, cast, channel, place, at } = context;
+    const { core, cast, channel, place, actor, at, t } = context;
     const category = args.category && requireCategory(cast, args.category);
     const last = await lastConversation(core.store, channel.id);
     await requireParticipant(context, openAt(last, at));
-    if (!(await isFirstDelivery(context, 'new'))) return { text: 'That conversation has been started already.' };
+    if (!(await isFirstDelivery(context, 'new'))) return { text: t('new.already') };
 
     if (last) await endConversation(core, last);
     await reviseChannelState(core.store, channel.id, (room) => ({ ...room, exchanges: [] }));
-    const about = category ? `about ${category}` : '';
-    const thread = await openThread(context, about);
+    const thread = await openThread(context, category);
     if (!thread) await changeChannel(core.store, place, { historySince: at });
     if (category) await beginAbout(context, thread ?? place, category);
-    if (thread) return { text: 'Your new conversation is in the thread that just opened.' };
-    const started = plain(`started a new conversation ${about}`);
-    await tellChannel(context, `${started}.`);
-    return { text: `You ${started}.` };
+    if (thread) return { text: t('new.inThread') };
+    const about = { category: category ?? 'none' };
+    await tellChannel(context, t('new.announcement', { name: plain(actor.name), ...about }));
+    return { text: t('new.done', about) };
   },
 });
 
 export const reset = defineCommand({
   name: 'reset',
-  description: 'Erase this conversation and start afresh',
+  description: inEnglish('command.reset'),
   details:
-    'None of it reaches a later prompt or export. With none open, it erases the last one. In a shared channel it is for those who took part, and admins.',
+    inEnglish('command.reset.details'),
   access: 'anyone',
   options: [],
   examples: [],
   async run(context) {
+    const { actor, t } = context;
     const latest = await latestConversation(context);
     await requireParticipant(context, latest);
-    if (!(await isFirstDelivery(context, 'reset'))) return { text: 'That reset has been done already.' };
+    if (!(await isFirstDelivery(context, 'reset'))) return { text: t('reset.already') };
     const messages = latest ? await context.core.store.messages.count({ conversation: latest.id }) : 0;
     await resetChannel(context.core, context.place, context.cast, context.at);
-    await tellChannel(context, 'reset the conversation. The cast remembers none of it.');
-    const which = openAt(latest, context.at) ? 'This conversation' : 'The last conversation, which had ended,';
-    const erased =
-      messages > 0 ? `${which} is erased: ${counted(messages, 'message')}.` : 'There was no conversation to erase.';
-    return { text: `${erased} The cast starts afresh, and earlier conversations are kept.` };
+    await tellChannel(context, t('reset.announcement', { name: plain(actor.name) }));
+    const which = openAt(latest, context.at) ? 'reset.erased' : 'reset.erasedLast';
+    return { text: `${messages > 0 ? t(which, { count: messages }) : t('reset.nothing')} ${t('reset.afresh')}` };
   },
 });
 
@@ -120,25 +119,24 @@ export async function exportOf(
   conversation: Conversation | undefined,
   format: (typeof EXPORT_FORMATS)[number],
 ): Promise<Answer> {
-  const { core, channel, platform } = context;
+  const { core, channel, platform, t } = context;
   const subject = { channel: channel.id, conversation, format, maxFileBytes: platform.maxFileBytes };
   const { files, messages } = await exportConversation(core, subject);
-  if (messages === 0) return { text: 'There is no conversation here to export.' };
+  if (messages === 0) return { text: t('export.nothing') };
   if (conversation) await core.store.conversations.patch({ id: conversation.id }, { exported: true });
   if (conversation && !conversation.exported) await requestAnalysis(core.store, conversation.id);
-  const split = files.length > 1 ? `, in ${files.length} files` : '';
-  return { text: `Here is the conversation: ${counted(messages, 'message')}${split}.`, files };
+  return { text: t('export.done', { count: messages, files: files.length }), files };
 }
 
 export const exportChat = defineCommand({
   name: 'export',
-  description: 'Get the whole conversation as a file',
-  details: 'With none open, it gives the last one. A conversation too large for one file comes in several.',
+  description: inEnglish('command.export'),
+  details: inEnglish('command.export.details'),
   access: 'anyone',
   options: [
     {
       name: 'format',
-      description: 'Markdown, unless you choose JSON',
+      description: inEnglish('command.export.format'),
       type: 'word',
       choices: EXPORT_FORMATS,
       synonyms: { markdown: 'md' },
@@ -150,27 +148,21 @@ export const exportChat = defineCommand({
 
 const CHOICES = [...STYLES, 'none'] as const;
 
-const MEANING: Record<Style | 'none', string> = {
-  brainstorm: 'many ideas, none judged yet',
-  'guided-discovery': 'questions that help you work it out yourself',
-  'deep-dive': 'one point, in detail',
-  none: 'whatever suits the moment',
-};
-
 export const style = defineCommand({
   name: 'style',
-  description: 'See or change how the cast talks in this conversation',
+  description: inEnglish('command.style'),
   access: 'anyone',
   works: 'listening',
-  options: [{ name: 'style', description: 'The style to use', type: 'word', choices: CHOICES }],
+  options: [{ name: 'style', description: inEnglish('command.style.style'), type: 'word', choices: CHOICES }],
   examples: ['style', 'style brainstorm'],
   async run(context, { style }) {
+    const { t } = context;
     if (!style) {
       const current = (await openConversation(context))?.course.style;
       return {
         text: paragraphs(
-          current ? `The style is **${current}**.` : 'No style is set.',
-          bullets(CHOICES.map((choice) => `${typed(context, `style ${choice}`)} ${MEANING[choice]}`)),
+          current ? t('style.current', { style: current }) : t('style.unset'),
+          bullets(CHOICES.map((choice) => `${typed(context, `style ${choice}`)} ${t(`style.meaning.${choice}`)}`)),
         ),
         buttons: CHOICES.map((choice) => ({ label: choice, line: `style ${choice}` })),
       };
@@ -180,7 +172,7 @@ export const style = defineCommand({
       ...conversation.course,
       style: style === 'none' ? null : style,
     });
-    return { text: `The style is now **${style}**: ${MEANING[style]}.` };
+    return { text: t('style.done', { style, meaning: t(`style.meaning.${style}`) }) };
   },
 });
 
@@ -188,37 +180,37 @@ const LONGEST_CONTEXT = 1000;
 
 export const stage = defineCommand({
   name: 'stage',
-  description: 'See or change the stage of this conversation',
+  description: inEnglish('command.stage'),
   access: 'anyone',
   works: 'listening',
   options: [
     {
       name: 'to',
-      description: 'The stage to move to',
+      description: inEnglish('command.stage.to'),
       type: 'word',
       suggest: ({ stages }: Cast) => stages.map(({ id }) => ({ label: id, value: id })),
     },
-    { name: 'context', description: 'What the next speaker should keep in mind', type: 'text' },
+    { name: 'context', description: inEnglish('command.stage.context'), type: 'text' },
   ],
   examples: ['stage', 'stage guidance', 'stage action I have chosen the night course'],
   async run(context, { to, context: carried }) {
-    const { core, cast, settings } = context;
-    if (!settings.flags.stages) throw new UsageError('An admin has switched stages off in this channel.');
+    const { core, cast, settings, t } = context;
+    if (!settings.flags.stages) throw new UsageError(t('stage.off'));
     const course = (await openConversation(context))?.course ?? initialState(cast);
     if (!to) {
       return {
         text: paragraphs(
-          `The stage is **${plain(stageOf(cast, course).id)}**.`,
+          t('stage.current', { stage: plain(stageOf(cast, course).id) }),
           bullets(cast.stages.map(({ id, instructions }) => `${typed(context, `stage ${id}`)} ${plain(instructions)}`)),
         ),
       };
     }
     if (carried && carried.length > LONGEST_CONTEXT) {
-      throw new UsageError(`The context is over the limit of ${LONGEST_CONTEXT} characters. Shorten it.`);
+      throw new UsageError(t('stage.tooLong', { most: LONGEST_CONTEXT }));
     }
     // Checked first, so that an unknown stage does not start a conversation.
     const next = changeStage({ cast, course }, to, { carried: carried || undefined });
     await setConversationState(core, await upcomingConversation(context), next);
-    return { text: `The stage is now **${plain(next.stage)}**.` };
+    return { text: t('stage.done', { stage: plain(next.stage) }) };
   },
 });

@@ -1,3 +1,4 @@
+import { inEnglish, translated } from '../src/text/messages.js';
 import type { Cast, Persona } from '../src/domain/cast.js';
 import { plain } from '../src/text/format.js';
 import { type Command, type Context, defineCommand } from './shared/command.js';
@@ -5,35 +6,38 @@ import { bullets, describeOption, paragraphs, typed, usageOf } from './shared/fo
 import { findCommand, groupOf } from './shared/parse.js';
 
 function summary(context: Context, commands: readonly Command[]): string {
-  return bullets(commands.map((command) => `${typed(context, usageOf(command))} ${command.description}`));
+  return bullets(commands.map((command) => `${typed(context, usageOf(command))} ${translated(context.t, command.description)}`));
 }
 
 function overview(context: Context): string {
-  const { commands, cast, admin } = context;
+  const { commands, cast, admin, t } = context;
   const open = (access: Command['access']): Command[] => commands.filter((command) => command.access === access);
-  const someone = cast.personas.find(({ muted }) => !muted)?.name ?? 'a persona';
+  const someone = cast.personas.find(({ muted }) => !muted);
   return paragraphs(
-    `To talk to the cast, say a name: "${plain(someone)}, what do you think?"`,
+    someone && t('help.howToTalk', { name: plain(someone.name) }),
     summary(context, open('anyone')),
-    admin && `**For admins**\n${summary(context, open('admin'))}`,
-    `For more about one: ${typed(context, 'help export')}`,
+    admin && `**${t('help.forAdmins')}**\n${summary(context, open('admin'))}`,
+    t('help.more', { command: typed(context, 'help export') }),
   );
 }
 
 function about(context: Context, command: Command): string {
+  const { t } = context;
+  const { access, description, details, options, examples } = command;
+  const adminsOnly = access === 'admin' ? ` (${t('help.adminsOnly')})` : '';
   return paragraphs(
-    `${typed(context, usageOf(command))} ${command.description}${command.access === 'admin' ? ' (admins only)' : ''}`,
-    command.details,
-    bullets(command.options.map(describeOption)),
-    command.examples.length > 0 && `For example: ${command.examples.map((line) => typed(context, line)).join(', ')}`,
+    `${typed(context, usageOf(command))} ${translated(t, description)}${adminsOnly}`,
+    details && translated(t, details),
+    bullets(options.map((option) => describeOption({ ...option, description: translated(t, option.description) }))),
+    examples.length > 0 && t('help.examples', { examples: examples.map((line) => typed(context, line)).join(', ') }),
   );
 }
 
 export const help = defineCommand({
   name: 'help',
-  description: 'List the commands, or explain one',
+  description: inEnglish('command.help'),
   access: 'anyone',
-  options: [{ name: 'command', description: 'The command to explain', type: 'word' }],
+  options: [{ name: 'command', description: inEnglish('command.help.command'), type: 'word' }],
   examples: ['help', 'help export'],
   async run(context, { command }) {
     if (!command) return { text: overview(context) };
@@ -43,9 +47,9 @@ export const help = defineCommand({
   },
 });
 
-function introduce({ name, role, brings, aliases, muted }: Persona): string {
-  const also = aliases.length > 0 ? ` (also ${aliases.map(plain).join(', ')})` : '';
-  return `**${plain(name)}**${also}, ${plain(role)}${brings && `: ${plain(brings)}`}${muted ? ' (muted)' : ''}`;
+function introduce({ t }: Context, { name, role, brings, aliases, muted }: Persona): string {
+  const also = aliases.length > 0 ? ` (${t('cast.also', { aliases: aliases.map(plain).join(', ') })})` : '';
+  return `**${plain(name)}**${also}, ${plain(role)}${brings && `: ${plain(brings)}`}${muted ? ` (${t('cast.muted')})` : ''}`;
 }
 
 /** As many buttons as fit in one row. */
@@ -62,24 +66,24 @@ function castsToOffer({ core, admin, channel, place, cast }: Context): Cast[] {
 
 export const cast = defineCommand({
   name: 'cast',
-  description: 'Show who is here',
+  description: inEnglish('command.cast'),
   access: 'anyone',
   options: [],
   examples: [],
   async run(context) {
     const { purpose, personas } = context.cast;
-    const how = `They are AI. Say a name to talk to one, or use ${typed(context, 'ask')}.`;
+    const how = context.t('cast.how', { ask: typed(context, 'ask') });
     const others = castsToOffer(context);
     const offer = others.length > 0 && bullets(others.map(({ id, purpose }) => `**${plain(id)}**: ${plain(purpose)}`));
     return {
       text: paragraphs(
         plain(purpose),
-        bullets(personas.map(introduce)),
+        bullets(personas.map((persona) => introduce(context, persona))),
         how,
         offer &&
-          `Nobody has chosen a cast for this channel yet. ${typed(context, 'channel cast NAME')} takes another:\n${offer}`,
+          `${context.t('cast.offer', { command: typed(context, 'channel cast NAME') })}\n${offer}`,
       ),
-      buttons: others.map(({ id }) => ({ label: `Use ${id}`, line: `channel cast ${id}` })),
+      buttons: others.map(({ id }) => ({ label: context.t('cast.useButton', { id }), line: `channel cast ${id}` })),
     };
   },
 });

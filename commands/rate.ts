@@ -1,3 +1,4 @@
+import { inEnglish } from '../src/text/messages.js';
 import { UsageError } from '../src/domain/errors.js';
 import { requestAnalysis } from '../src/features/learning/records.js';
 import { loadMember } from '../src/store/spaces.js';
@@ -6,14 +7,14 @@ import { lastNonEmptyConversation } from './shared/conversation.js';
 
 export const rate = defineCommand({
   name: 'rate',
-  description: 'Rate this conversation',
-  details: 'With none open, it rates the last one. To rate one reply, react to it with 👍 or 👎.',
+  description: inEnglish('command.rate'),
+  details: inEnglish('command.rate.details'),
   access: 'anyone',
   works: 'listening',
   options: [
     {
       name: 'score',
-      description: 'From 1, no use, to 5, very helpful',
+      description: inEnglish('command.rate.score'),
       type: 'integer',
       min: 1,
       max: 5,
@@ -22,11 +23,11 @@ export const rate = defineCommand({
   ],
   examples: ['rate 4'],
   async run(context, { score }) {
-    const { core, space, actor } = context;
+    const { core, space, actor, t } = context;
     const conversation = await lastNonEmptyConversation(context);
-    if (!conversation) throw new UsageError('There is no conversation here to rate.');
+    if (!conversation) throw new UsageError(t('rate.nothing'));
     const { optedOut } = await loadMember(core.store, space.id, actor.id);
-    if (optedOut) throw new UsageError('You have opted out, so your ratings are not kept.');
+    if (optedOut) throw new UsageError(t('rate.optedOut'));
     await core.store.feedback.put({
       id: `${conversation.id}/${actor.id}`,
       space: space.id,
@@ -37,6 +38,6 @@ export const rate = defineCommand({
       storedAt: core.clock.now(),
     });
     await requestAnalysis(core.store, conversation.id);
-    return { text: `Thank you. You rated this conversation ${score} out of 5.` };
+    return { text: t('rate.done', { score }) };
   },
 });

@@ -1,6 +1,6 @@
-import type { Cast } from '../src/domain/cast.js';
-import type { Decision, Move, Prediction, Source } from '../src/domain/decision.js';
-import type { Outcome, Turn } from '../src/domain/turn.js';
+import { inEnglish } from '../src/text/messages.js';
+import type { Decision, Prediction } from '../src/domain/decision.js';
+import type { Turn } from '../src/domain/turn.js';
 import { loadTransitions } from '../src/features/learning/records.js';
 import { lastConversation } from '../src/store/conversations.js';
 import { listed, percent, plain } from '../src/text/format.js';
@@ -8,77 +8,55 @@ import { type Context, defineCommand } from './shared/command.js';
 import { bullets, paragraphs, typed } from './shared/format.js';
 import { nameOf } from './shared/options.js';
 
-const SETTLED_BY: Record<Source, string> = {
-  crisis: 'the crisis rule',
-  address: 'who was addressed',
-  'follow-up': 'who had just answered',
-  command: 'a command',
-  rule: "one of the cast's rules",
-  playbook: 'a playbook',
-  bid: "the personas' bids",
-  model: 'the router model',
-  fallback: 'the fallback',
-  mode: "the channel's mode",
-  withdrawn: 'the message being taken back',
-  limit: 'a limit',
-};
-
-const MOVE: Record<Move, string> = {
-  question: 'a question',
-  story: 'more of the story',
-  pushback: 'pushback',
-  commitment: 'a commitment',
-  confusion: 'confusion',
-};
-
-const NOT_POSTED: Record<Exclude<Outcome['result'], 'posted'>, string> = {
-  repeated: 'was dropped, because it repeated another',
-  stale: 'was dropped, because a newer message had overtaken it',
-  failed: 'could not be written, because the model failed',
-  refused: 'could not be posted, because the platform refused it',
-};
-
-function namesOf(cast: Cast, ids: readonly string[]): string {
-  return listed([...new Set(ids)].map((id) => plain(nameOf(cast, id))));
+function namesOf({ cast, language }: Context, ids: readonly string[]): string {
+  return listed([...new Set(ids)].map((id) => plain(nameOf(cast, id))), language);
 }
 
-function predictionLines(cast: Cast, prediction: Prediction): string[] {
-  const { move, probability, responders, alternatives, momentum, outcome, risks } = prediction;
-  const best = responders.length > 0 ? `, best answered by ${namesOf(cast, responders)}` : '';
-  const others = alternatives.map((other) => `${MOVE[other.move]} (${percent(other.probability)}) if ${other.trigger}`);
+function predictionLines(context: Context, prediction: Prediction): string[] {
+  const { t, language } = context;
+  const { responders, alternatives, momentum, outcome } = prediction;
+  const odds = ({ move, probability }: Pick<Prediction, 'move' | 'probability'>): string => `${t(`why.move.${move}`)} (${percent(probability)})`;
+  const others = alternatives.map((other) => t('why.if', { move: odds(other), trigger: t(`why.trigger.${other.move}`) }));
+  const risks = listed(prediction.risks.map((risk) => t('why.risk', { risk })), language);
   return [
-    `Expected next: ${MOVE[move]} (${percent(probability)})${best}`,
-    ...(others.length > 0 ? [`Otherwise: ${others.join('; ')}`] : []),
-    `Momentum: ${momentum}. Likely outcome: ${outcome}${risks.length > 0 ? `. Risks: ${listed(risks)}` : ''}`,
+    t('why.expected', { move: odds(prediction), names: namesOf(context, responders) || 'none' }),
+    ...(others.length > 0 ? [t('why.otherwise', { others: others.join('; ') })] : []),
+    t('why.outlook', { momentum, outcome, risks: risks || 'none' }),
   ];
 }
 
-function playbookLines(guidance: Decision['guidance']): string[] {
-  if (!guidance?.playbook) return [];
+function guidanceLines({ t, language }: Context, guidance: Decision['guidance']): string[] {
+  const insights = (guidance?.insights ?? []).map(({ key, text }) => t('why.insight', { key, text: plain(text) }));
+  if (!guidance?.playbook) return insights;
   const { name, version, step, roles, avoidRoles } = guidance.playbook;
-  const where = roles.length > 0 ? `step ${step}` : 'past its last step';
-  const avoiding = avoidRoles.length > 0 ? `, avoiding the ${plain(listed(avoidRoles))}` : '';
-  const trial = guidance.arm === 'trial' ? '. This is a **trial**, to see whether it helps' : '';
-  return [`Playbook: ${plain(name)} (version ${version}), ${where}${avoiding}${trial}`];
+  const playbook = t('why.playbook', {
+    name: plain(name),
+    version,
+    step: roles.length > 0 ? step : 'none',
+    avoided: plain(listed(avoidRoles, language)) || 'none',
+    trial: guidance.arm === 'trial',
+  });
+  return [playbook, ...insights];
 }
 
-function insightLines(guidance: Decision['guidance']): string[] {
-  return (guidance?.insights ?? []).map(({ key, text }) => `Insight \`${key}\`: ${plain(text)}`);
+/** A decision's own reason is stored in English. Other languages are told who answered, and what settled it. */
+function reasonOf(context: Context, { reason, speakers }: Decision): string {
+  if (context.language === 'en') return plain(reason);
+  const names = namesOf(context, speakers.map(({ persona }) => persona));
+  return names ? context.t('why.wentTo', { names }) : context.t('why.wentToNobody');
 }
 
-function forTheAuthor(
-  cast: Cast,
-  { guidance, reason, source, speakers, tone, stage, bids, prediction }: Decision,
-): string {
-  const scores = bids.map(({ persona, score }) => `${namesOf(cast, [persona])} ${score.toFixed(2)}`);
+function forTheAuthor(context: Context, decision: Decision): string {
+  const { t } = context;
+  const { guidance, source, speakers, tone, stage, bids, prediction } = decision;
+  const scores = bids.map(({ persona, score }) => `${namesOf(context, [persona])} ${score.toFixed(2)}`);
   return paragraphs(
-    plain(reason),
+    reasonOf(context, decision),
     bullets([
-      `Settled by: ${SETTLED_BY[source]}`,
-      ...(speakers.length > 0 ? [`Tone: ${tone}`, `Stage: ${plain(stage)}`] : []),
-      ...(speakers.length > 0 ? [...playbookLines(guidance), ...insightLines(guidance)] : []),
-      ...(scores.length > 0 ? [`Bids: ${scores.join(', ')}`] : []),
-      ...(prediction ? predictionLines(cast, prediction) : []),
+      t('why.settledBy', { source: t(`why.source.${source}`) }),
+      ...(speakers.length > 0 ? [t('why.tone', { tone }), t('why.stage', { stage: plain(stage) }), ...guidanceLines(context, guidance)] : []),
+      ...(scores.length > 0 ? [t('why.bids', { bids: scores.join(', ') })] : []),
+      ...(prediction ? predictionLines(context, prediction) : []),
     ]),
   );
 }
@@ -87,13 +65,14 @@ function forTheAuthor(
  * Says nothing of how the message was read. If that were hidden only for distress and crisis, the hiding would reveal
  * them, so every answered turn is described in the same words.
  */
-function forABystander(cast: Cast, { reason, speakers, addressed, stage }: Decision): string {
-  if (speakers.length === 0) return plain(reason);
-  const chosen = speakers.map(({ persona }) => persona);
+function forABystander(context: Context, decision: Decision): string {
+  const { t } = context;
+  const { speakers, addressed, stage } = decision;
+  if (speakers.length === 0) return reasonOf(context, decision);
   return paragraphs(
-    `The last message was someone else's, and it went to ${namesOf(cast, chosen)}.`,
-    bullets([`Spoken to by name: ${namesOf(cast, addressed) || 'nobody'}`, `Stage: ${plain(stage)}`]),
-    'Here, how a message was read is shown only to the person who wrote it.',
+    t('why.someoneElses', { names: namesOf(context, speakers.map(({ persona }) => persona)) }),
+    bullets([t('why.named', { names: namesOf(context, addressed) || 'none' }), t('why.stage', { stage: plain(stage) })]),
+    t('why.private'),
   );
 }
 
@@ -106,46 +85,46 @@ async function lastTurn({ core, channel }: Context): Promise<Turn | undefined> {
   return conversation?.state === 'reset' && turn?.conversation ? undefined : turn;
 }
 
-async function backlog({ core, channel }: Context): Promise<string | undefined> {
+async function backlog({ core, channel, t }: Context): Promise<string | undefined> {
   const has = async (state: 'pending' | 'parked'): Promise<boolean> =>
     (await core.store.messages.count({ channel: channel.id, state }, 1)) > 0;
-  if (await has('pending')) return 'A message here is still waiting for its turn to finish.';
-  return (await has('parked')) ? 'A message here was set aside, because its turn kept failing.' : undefined;
+  if (await has('pending')) return t('why.pending');
+  return (await has('parked')) ? t('why.parked') : undefined;
 }
 
-async function predictionRecord({ core, space }: Context): Promise<string | undefined> {
+async function predictionRecord({ core, space, t }: Context): Promise<string | undefined> {
   const { predicted = 0, hit = 0 } = await loadTransitions(core.store, space.id);
   if (predicted === 0) return undefined;
-  return `In this space, ${hit} of ${predicted} predictions came true (${percent(hit / predicted)}).`;
+  return t('why.hits', { hit, predicted, share: percent(hit / predicted) });
 }
 
 export function explainTurn(context: Context, turn: Turn): string {
-  const { cast, actor, settings } = context;
+  const { actor, settings, t } = context;
   const { decision, outcomes } = turn;
   const failures = outcomes.flatMap(({ persona, result }) =>
-    result === 'posted' ? [] : `The reply of ${namesOf(cast, [persona])} ${NOT_POSTED[result]}.`,
+    result === 'posted' ? [] : t(`why.dropped.${result}`, { name: namesOf(context, [persona]) }),
   );
   return paragraphs(
-    turn.person === actor.id ? forTheAuthor(cast, decision) : forABystander(cast, decision),
-    decision.reaction && `The cast reacted with ${decision.reaction} instead.`,
+    turn.person === actor.id ? forTheAuthor(context, decision) : forABystander(context, decision),
+    decision.reaction && t('why.reacted', { emoji: decision.reaction }),
     failures.join(' '),
-    decision.source === 'mode' && `The mode here is **${settings.mode}**.`,
+    decision.source === 'mode' && t('why.mode', { mode: settings.mode }),
   );
 }
 
 export const why = defineCommand({
   name: 'why',
-  description: 'Explain why the cast spoke, or why it did not',
+  description: inEnglish('command.why'),
   details:
-    'How a message was read, and what is expected next, are shown only to the person who wrote it. For shared channels, admins also see them in the dashboard.',
+    inEnglish('command.why.details'),
   access: 'anyone',
   options: [],
   examples: [],
   async run(context) {
-    const { settings } = context;
+    const { settings, t } = context;
     if (settings.mode === 'off') {
       return {
-        text: `The cast is off in this channel, so it reads nothing. An admin can switch it on with ${typed(context, 'channel named')}.`,
+        text: t('why.off', { command: typed(context, 'channel named') }),
       };
     }
     const [turn, waiting, hitRate] = await Promise.all([
@@ -153,7 +132,7 @@ export const why = defineCommand({
       backlog(context),
       predictionRecord(context),
     ]);
-    if (!turn) return { text: waiting ?? `There is no turn to explain here yet. The mode is **${settings.mode}**.` };
+    if (!turn) return { text: waiting ?? t('why.nothing', { mode: settings.mode }) };
 
     return { text: paragraphs(waiting, explainTurn(context, turn), turn.answered && hitRate) };
   },

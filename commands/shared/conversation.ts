@@ -3,7 +3,6 @@ import { PlatformError, UsageError } from '../../src/domain/errors.js';
 import { HOUR } from '../../src/domain/time.js';
 import { claimOnce } from '../../src/store/bookkeeping.js';
 import { lastConversation, openAt } from '../../src/store/conversations.js';
-import { plain } from '../../src/text/format.js';
 import { beginConversation } from '../../src/turn/conversation.js';
 import { bestEffort } from '../../src/turn/notices.js';
 import type { Context } from './command.js';
@@ -45,13 +44,13 @@ export async function isFirstDelivery({ core, platform, channel, id }: Context, 
 }
 
 /** Tells the others in the channel what the caller did, in Markdown, and returns the post's id. A failure is a warning. */
-export async function tellChannel(context: Context, action: string): Promise<string | undefined> {
-  const { core, platform, place, actor, warnings } = context;
+export async function tellChannel(context: Context, text: string): Promise<string | undefined> {
+  const { core, platform, place, warnings, t } = context;
   if (isPrivateChat(context) || !(await isFirstDelivery(context, 'announce'))) return undefined;
-  const announcing = platform.announce(place, `${plain(actor.name)} ${action}`);
+  const announcing = platform.announce(place, text);
   await bestEffort(core, place, announcing);
   return announcing.catch((error) => {
-    if (error instanceof PlatformError) warnings.push(`Coterie could not post here. ${error.message}`);
+    if (error instanceof PlatformError) warnings.push(t('failure.cannotPost', { cause: error.message }));
     return undefined;
   });
 }
@@ -65,6 +64,6 @@ export async function requireParticipant(context: Context, conversation: Convers
     core.store.messages.count({ conversation: conversation.id, person: actor.id }, 1),
   ]);
   if (anyones > 0 && theirs === 0) {
-    throw new UsageError('Only those who took part in this conversation, and admins, can do that.');
+    throw new UsageError(context.t('refusal.notParticipant'));
   }
 }

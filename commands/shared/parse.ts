@@ -1,8 +1,6 @@
-import { z } from 'zod';
 import type { Invocation } from '../../src/domain/command.js';
-import { UsageError } from '../../src/domain/errors.js';
-import { oneOf, suggest } from '../../src/domain/fields.js';
-import { toId } from '../../src/domain/names.js';
+import { noSuch, WordedError } from '../../src/text/messages.js';
+import { oneLine, toId } from '../../src/domain/names.js';
 import type { Args, Command, Option } from './command.js';
 
 // From a typed line to a command and its checked arguments.
@@ -14,6 +12,7 @@ const LABEL = /^([a-z][a-z_-]{0,31})(\s?[:=]|(?=\s|$))/i;
 const LABEL_IN_TEXT = /(?<=\s)([a-z][a-z_-]{0,31})[:=](?=\S)/gi;
 /** The most extra words that are joined to an unquoted value. More would be no name, and slow to read. */
 const MOST_JOINED = 20;
+const LONGEST_QUOTED = 40;
 
 interface Taken {
   value: string;
@@ -81,14 +80,14 @@ export function readOptions(options: readonly Option[], line: string): Record<st
     const option = label?.option ?? nextInOrder(open, word.value);
     if (!option) {
       if ((last?.type !== 'word' && last?.type !== 'file') || ++joined > MOST_JOINED) {
-        throw new UsageError(`"${word.value.slice(0, 40)}" is not an option here.`);
+        throw new WordedError((t) => t('usage.notAnOption', { typed: word.value.slice(0, LONGEST_QUOTED) }));
       }
       // Words with nowhere else to go belong to the last value: `style deep dive`.
       args[last.name] += ` ${word.value}`;
       rest = word.rest;
       continue;
     }
-    if (label?.rest === '') throw new UsageError(`The option "${option.name}" needs a value.`);
+    if (label?.rest === '') throw new WordedError((t) => t('usage.needsValue', { option: option.name }));
     const mayFollow = label ? open.filter((other) => other !== option) : [];
     const taken = option.type === 'text' ? takeText(label?.rest ?? rest, mayFollow) : word;
     args[option.name] = taken.value;
@@ -97,8 +96,6 @@ export function readOptions(options: readonly Option[], line: string): Record<st
   }
   return args;
 }
-
-const LONGEST_QUOTED = 40;
 
 export function groupOf({ name }: Command): string {
   return name.split(' ')[0] ?? name;
@@ -112,15 +109,13 @@ export function findCommand(commands: readonly Command[], line: string): { comma
   if (single) return { command: single, rest: first.rest };
 
   const members = commands.filter((command) => groupOf(command) === group);
-  if (members.length === 0) {
-    throw new UsageError(`There is no command "${group}". ${suggest(group, [...new Set(commands.map(groupOf))])}`);
-  }
+  if (members.length === 0) throw noSuch('usage.noCommand', group, [...new Set(commands.map(groupOf))]);
   const second = takeWord(first.rest);
   const word = second.value.toLowerCase().slice(0, LONGEST_QUOTED);
   const command = members.find(({ name }) => name === `${group} ${word}`);
   if (command) return { command, rest: second.rest };
   const words = members.map(({ name }) => name.slice(group.length + 1));
-  throw new UsageError(`"${group}" needs to be told what to do. ${suggest(word, words)}`);
+  throw noSuch('usage.noSubcommand', word, words, { group });
 }
 
 export function lineOf(invocation: Invocation): string {
@@ -129,60 +124,51 @@ export function lineOf(invocation: Invocation): string {
 
 const LONGEST_WORD = 2048;
 
-function mention(pattern: RegExp, error: string): z.ZodType<string> {
-  return z
-    .string()
-    .transform((typed) => pattern.exec(typed)?.[1] ?? typed)
-    .pipe(z.string().regex(/^[^<>`\p{Cc}]{1,100}$/u, error));
+const MENTIONS = { person: /^<@!?(\w+)(?:\|[^>]*)?>$/, role: /^<(?:@&|!subteam\^)(\w+)(?:\|[^>]*)?>$/ };
+
+function readMention(option: string, kind: keyof typeof MENTIONS, typed: string): string {
+  const id = MENTIONS[kind].exec(typed)?.[1] ?? typed;
+  if (/^[^<>`\p{Cc}]{1,100}$/u.test(id)) return id;
+  throw new WordedError((t) => t(kind === 'person' ? 'usage.notAPerson' : 'usage.notARole', { option }));
 }
 
-function integer({ min = 0, max = Number.MAX_SAFE_INTEGER }: Option): z.ZodType<number> {
-  const error = `must be a whole number from ${min} to ${max}.`;
-  return z
-    .string()
-    .regex(/^\d+%?$/, error)
-    .transform((typed) => Number.parseInt(typed, 10))
-    .pipe(z.number(error).min(min, error).max(max, error));
+function readInteger({ name, min = 0, max = Number.MAX_SAFE_INTEGER }: Option, typed: string): number {
+  const value = Number.parseInt(typed, 10);
+  if (/^\d+%?$/.test(typed) && value >= min && value <= max) return value;
+  throw new WordedError((t) => t('usage.notANumber', { option: name, min, max }));
 }
 
-/** Each error message completes a sentence that begins with the option's name. */
-function schemaOf(option: Option): z.ZodType<string | number> {
-  const word = z.string().max(LONGEST_WORD, `is longer than ${LONGEST_WORD} characters.`);
-  const synonyms = new Map(Object.entries(option.synonyms ?? {}));
-  const meant = (typed: string): unknown => synonyms.get(typed.toLowerCase()) ?? typed.slice(0, 60);
-  if (option.choices) return word.transform(meant).pipe(oneOf(option.choices));
-  switch (option.type) {
-    case 'integer':
-      return integer(option);
-    case 'person':
-      return mention(/^<@!?(\w+)(?:\|[^>]*)?>$/, 'must be a mention of a person, or their id.');
-    case 'role':
-      return mention(/^<(?:@&|!subteam\^)(\w+)(?:\|[^>]*)?>$/, 'must be a mention of a role, or its id.');
-    case 'word':
-    case 'file':
-      return word;
-    case 'text':
-      return z.string();
-  }
+function readChoice({ name, choices = [], synonyms = {} }: Option, typed: string): string {
+  const meant = new Map(Object.entries(synonyms)).get(typed.toLowerCase()) ?? oneLine(typed.slice(0, 60));
+  const choice = choices.find((candidate) => toId(candidate) === toId(meant));
+  if (choice === undefined) throw noSuch('usage.notAChoice', meant, choices, { option: name });
+  return choice;
+}
+
+function readValue(option: Option, typed: string): string | number {
+  const { name, type, choices } = option;
+  if (choices) return readChoice(option, typed);
+  if (type === 'integer') return readInteger(option, typed);
+  if (type === 'person' || type === 'role') return readMention(name, type, typed);
+  if (type === 'text' || typed.length <= LONGEST_WORD) return typed;
+  throw new WordedError((t) => t('usage.tooLong', { option: name, most: LONGEST_WORD }));
 }
 
 function checkOption(option: Option, given: string | undefined): string | number | undefined {
   const typed = given?.trim();
   if (!typed) {
-    if (option.required) throw new UsageError(`The option "${option.name}" is missing.`);
+    if (option.required) throw new WordedError((t) => t('usage.missing', { option: option.name }));
     // Text that was emptied in a form is a value too.
     return option.type === 'text' ? typed : undefined;
   }
-  const { data, error } = schemaOf(option).safeParse(typed);
-  if (error) throw new UsageError(`The option "${option.name}" ${error.issues[0]?.message}`);
-  return data;
+  return readValue(option, typed);
 }
 
 /** Checks arguments against their options, whether they were typed, picked from a menu or sent by a form. */
 export function checkArguments(options: readonly Option[], given: Record<string, string>): Args<readonly Option[]> {
   const names = options.map(({ name }) => name);
   const unknown = Object.keys(given).find((name) => !names.includes(name));
-  if (unknown) throw new UsageError(`"${unknown}" is not an option here. ${suggest(unknown, names)}`);
+  if (unknown) throw noSuch('usage.notAnOption', unknown, names);
   const values = options.map((option) => [option.name, checkOption(option, given[option.name])]);
   return Object.fromEntries(values);
 }

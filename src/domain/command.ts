@@ -73,6 +73,8 @@ export interface Answer {
   text: string;
   /** Each within the platform's `maxFileBytes`. */
   files?: TextFile[];
+  /** With files: the language for what a platform says of them. */
+  language?: string;
   /** At most five. */
   buttons?: Button[];
   form?: Form;

@@ -4,7 +4,7 @@ import type { Completion, Model, ModelRequest } from '../ports/model.js';
 import { claimOnce } from '../store/bookkeeping.js';
 import { loadSpace } from '../store/spaces.js';
 import type { Services } from '../store/store.js';
-import { accountsFor, allowancesOf } from './limits.js';
+import { accountsFor, allowancesOf, LimitError } from './limits.js';
 import { createSlots } from './slots.js';
 import { type Charge, spendingOf } from './spending.js';
 import { ALL_SPACES, countTokens, nextReset, tokensOn, whenReset } from './usage.js';
@@ -76,7 +76,7 @@ export function createGate(parts: Services & { model: Model; audio?: AudioModels
     // Someone who is waiting gets what is left of a budget. Background work must fit in it whole.
     const needed = AWAITED.includes(purpose) ? 1 : most;
     const spent = allowances.find(({ account, used, cap }) => used + reserved(account) + needed > Math.ceil(cap));
-    if (spent) throw new ModelError('limit', spent.reason);
+    if (spent) throw new LimitError(spent.reason);
 
     const reservation = { accounts: accountsFor(expense, space, person), tokens: most };
     reservations.add(reservation);

@@ -1,11 +1,14 @@
+import { ModelError } from '../domain/errors.js';
+import { inEnglish } from '../text/messages.js';
+import type { Wording } from '../text/messages.js';
 import { digest, LOCAL_SPACE, personKey } from '../domain/place.js';
 import type { Space } from '../domain/space.js';
-import { DAY, MINUTE } from '../domain/time.js';
+import { DAY, HOUR, MINUTE } from '../domain/time.js';
 import type { Model } from '../ports/model.js';
 import type { Monitor } from '../ports/monitor.js';
 import { claimOnce, countsOf } from '../store/bookkeeping.js';
 import type { Services } from '../store/store.js';
-import { ALL_SPACES, accountOf, nextReset, tokensKey, turnsInLastMinute, whenReset } from './usage.js';
+import { ALL_SPACES, accountOf, nextReset, tokensKey, turnsInLastMinute } from './usage.js';
 
 /** The most of the ceiling that one space may use, if another has used any today or yesterday. */
 const SPACE_SHARE = 0.75;
@@ -20,8 +23,15 @@ export interface Limit {
   /** Tells it from other limits, so that people hear of each once. */
   id: string;
   /** For the person who is refused. */
-  reason: string;
+  reason: Wording;
   liftsAt: number;
+}
+
+/** The model was not asked. */
+export class LimitError extends ModelError {
+  constructor(readonly reason: Wording) {
+    super('limit', reason(inEnglish));
+  }
 }
 
 /** A daily allowance of tokens, and how much of it is used. */
@@ -32,13 +42,6 @@ interface Allowance extends Limit {
 }
 
 type Accountant = Omit<Services, 'monitor'> & { model: Pick<Model, 'metered'> };
-
-const SPENT: Record<Exclude<Limit['kind'], 'rate'>, string> = {
-  ceiling: "The operator's daily token budget is spent, so the cast is resting.",
-  budget: 'The daily token budget here is spent, so the cast is resting.',
-  'space-share': "This space has used its share of the operator's daily token budget, so the cast is resting.",
-  'person-share': "You have used your share of the operator's daily token budget, so the cast cannot answer you.",
-};
 
 /** The accounts that a call is charged to. The terminal and the web chat are the operator's, and have no share. */
 export function accountsFor(model: Pick<Model, 'metered'>, space: string, person: string): string[] {
@@ -59,10 +62,11 @@ export async function allowancesOf(core: Accountant, space: Space, person: strin
   );
   const counts = await countsOf(store, ids);
   const used = (account: string, at = now): number => counts[ids.indexOf(tokensKey(account, at))]?.tokens ?? 0;
-  const allowance = (kind: keyof typeof SPENT, account: string, cap: number): Allowance => ({
+  const hoursLeft = (nextReset(now) - now) / HOUR;
+  const allowance = (kind: Exclude<Limit['kind'], 'rate'>, account: string, cap: number): Allowance => ({
     kind,
     id: `${account}/${cap}`,
-    reason: `${SPENT[kind]} It resets ${whenReset(now)}.`,
+    reason: (t) => `${t(`limit.${kind}`)} ${t('limit.resets', { hours: hoursLeft < 1 ? 0 : Math.round(hoursLeft) })}`,
     liftsAt: nextReset(now),
     account,
     cap,
@@ -89,7 +93,7 @@ async function rateLimit(
   return {
     kind: 'rate',
     id: `rate/${digest(personKey(space.id, person))}`,
-    reason: `The cast answers each person at most ${allowed} times a minute. Try again in a minute.`,
+    reason: (t) => t('limit.rate', { allowed }),
     liftsAt: now + MINUTE,
   };
 }

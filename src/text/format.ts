@@ -6,8 +6,8 @@ import { graphemeStart } from './segments.js';
 const AND = new Intl.ListFormat('en');
 
 /** `a, b, and c` */
-export function listed(items: readonly string[]): string {
-  return AND.format(items);
+export function listed(items: readonly string[], language = 'en'): string {
+  return (language === 'en' ? AND : new Intl.ListFormat(language)).format(items);
 }
 
 /** `1 use`, `1,200 uses` */

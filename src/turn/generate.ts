@@ -1,3 +1,4 @@
+import { crisisTexts } from './crisis.js';
 import type { PromptParts } from '../core/feature.js';
 import type { Effect } from '../core/tool.js';
 import { stateSetBy } from '../core/tool.js';
@@ -168,17 +169,15 @@ function wordsIn(context: ReplyContext, { text, cutOff }: Completion): string {
 
 /** The help resources never depend on the model, and neither does the reply as a whole. */
 async function writeForCrisis(context: ReplyContext): Promise<Draft> {
-  const { core, cast, space, limit } = context;
+  const { core, limit } = context;
   const prompt = replyPrompt(context, []);
   const completion =
     core.model.small || limit
       ? undefined
       : await core.gate.askWithin(CRISIS_DEADLINE, payerOf(context), requestFor(context, prompt));
   const words = completion && wordsIn(context, completion);
-  const resources = space.resources ?? cast.crisis.resources;
-  const text = words
-    ? `${words}\n\n${resources}`
-    : `${cast.crisis.reply}\n\n${resources}\n\n_This is a prepared message._`;
+  const { resources, prepared } = await crisisTexts(context);
+  const text = words ? `${words}\n\n${resources}` : prepared;
   return { text, prepared: !words, effects: [], overflowed: prompt.overflowed };
 }
 

@@ -1,3 +1,4 @@
+import { localeOf } from '../core/locale.js';
 import type { Core } from '../core/core.js';
 import { messageOf, PlatformError, UnavailableError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
@@ -18,7 +19,7 @@ import { messageAt } from '../store/messages.js';
 import { loadSpace } from '../store/spaces.js';
 import type { Backoff } from '../util/async.js';
 import { createLanes, retry } from '../util/async.js';
-import { notify, TOO_LONG } from './notices.js';
+import { notify } from './notices.js';
 import { enqueueChannel } from './queue.js';
 import { keepUploads } from './read-file.js';
 
@@ -64,12 +65,13 @@ async function turnAway(
   const command = strayCommand(incoming, here, commands);
   if (!command && text.length <= LIMITS.messageCharacters) return false;
 
-  const { commandPrefix } = core.platform(place.platform);
-  const notice = command
-    ? `That arrived as a message and not as a command, so nothing was done. Begin with \`${commandPrefix}${command}\`, and pick it from the list if one opens.`
-    : TOO_LONG;
   const isNews = await claimOnce(core, `turned-away/${messageKey(here.channel.id, id)}`, core.clock.now() + DAY);
-  if (isNews) await notify(core, place, author.id, notice);
+  if (!isNews) return true;
+  const { t } = await localeOf(core, await loadSpace(core.store, place.space), place, author.id);
+  const notice = command
+    ? t('usage.notACommand', { command: `\`${core.platform(place.platform).commandPrefix}${command}\`` })
+    : t('limit.messageLength', { most: LIMITS.messageCharacters });
+  await notify(core, place, author.id, notice);
   return true;
 }
 

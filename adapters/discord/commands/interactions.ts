@@ -1,3 +1,4 @@
+import { translator } from '../../../src/text/messages.js';
 import type { APIInteraction, APIUser, RawFile } from 'discord.js';
 import {
   ApplicationCommandOptionType,
@@ -157,9 +158,9 @@ export function createInteractions(
     return inbox.commands.some((spec) => spec.opensForm && line.startsWith(`${spec.name} `));
   }
 
-  function apology(error: unknown): Answer {
+  function apology({ guild_locale }: APIInteraction, error: unknown): Answer {
     reportProblem(monitor, 'a command', error);
-    return { text: `That did not work. ${messageOf(error)} Please try again.` };
+    return { text: translator(guild_locale ?? 'en')('failure.platform', { cause: messageOf(error) }) };
   }
 
   async function run(interaction: APIInteraction, invocation: Invocation): Promise<void> {
@@ -167,7 +168,7 @@ export function createInteractions(
     const start = (): Promise<Answer> =>
       callOf(interaction, invocation)
         .then((call) => inbox.run(call))
-        .catch(apology);
+        .catch((error) => apology(interaction, error));
 
     // Discord does not let one form lead straight to another.
     const early = interaction.type !== InteractionType.ModalSubmit && opensForm(invocation) ? start() : undefined;
@@ -177,7 +178,7 @@ export function createInteractions(
     await respond.defer();
     const answer = await (early ?? start());
     if (answer.form) heldForms.set(interaction.id, answer.form);
-    await respond.answer(answer).catch((error) => respond.answer(apology(error)));
+    await respond.answer(answer).catch((error) => respond.answer(apology(interaction, error)));
   }
 
   async function openHeldForm(interaction: APIInteraction, key: string): Promise<void> {

@@ -1,7 +1,9 @@
+import { translated, translator } from '../../../src/text/messages.js';
 import { isDeepStrictEqual } from 'node:util';
 import {
   ApplicationIntegrationType,
   InteractionContextType,
+  Locale,
   ApplicationCommandOptionType as OptionType,
   Routes,
 } from 'discord.js';
@@ -29,6 +31,7 @@ const OPTION_TYPES: Record<OptionSpec['type'], OptionType> = {
 const Definition = z.object({
   name: z.string(),
   description: z.string(),
+  description_localizations: z.record(z.string(), z.string()).nullish().transform((texts) => texts ?? {}),
   type: z.number().default(1),
   required: z.boolean().default(false),
   autocomplete: z.boolean().default(false),
@@ -41,11 +44,20 @@ const Definition = z.object({
 });
 type Definition = z.input<typeof Definition>;
 
+/** Discord shows each person the description in the language of their own client. */
+function described(english: string): Pick<Definition, 'description' | 'description_localizations'> {
+  const texts = Object.values(Locale)
+    .map((locale) => [locale, translated(translator(locale), english)] as const)
+    .filter(([, text]) => text !== english)
+    .map(([locale, text]) => [locale, clip(text, MAX_DESCRIPTION)]);
+  return { description: clip(english, MAX_DESCRIPTION), ...(texts.length > 0 && { description_localizations: Object.fromEntries(texts) }) };
+}
+
 function optionOf({ name, description, type, required, choices, min, max, suggests }: OptionSpec): Definition {
   const integer = type === 'integer';
   return {
     name,
-    description: clip(description, MAX_DESCRIPTION),
+    ...described(description),
     type: OPTION_TYPES[type],
     required,
     choices: choices?.map((choice) => ({ name: choice, value: integer ? Number(choice) : choice })),
@@ -56,7 +68,7 @@ function optionOf({ name, description, type, required, choices, min, max, sugges
 
 function commandOf(name: string, { description, options }: CommandSpec): Definition {
   const requiredFirst = options.toSorted((a, b) => Number(b.required ?? false) - Number(a.required ?? false));
-  return { name, description: clip(description, MAX_DESCRIPTION), options: requiredFirst.map(optionOf) };
+  return { name, ...described(description), options: requiredFirst.map(optionOf) };
 }
 
 /** None is hidden from those without Manage Server, because a space can name admins of its own. */
@@ -88,7 +100,8 @@ export async function registerCommands(context: Context, specs: readonly Command
   async function update(): Promise<void> {
     const route = Routes.applicationCommands((await application()).id);
     const wanted = definitionsOf(specs);
-    if (isDeepStrictEqual(comparable(await api.bot.get(route)), comparable(wanted))) return;
+    const query = new URLSearchParams({ with_localizations: 'true' });
+    if (isDeepStrictEqual(comparable(await api.bot.get(route, { query })), comparable(wanted))) return;
     const reach = {
       contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],
       integration_types: [ApplicationIntegrationType.GuildInstall],

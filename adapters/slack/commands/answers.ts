@@ -1,3 +1,4 @@
+import type { Translate } from '../../../src/text/messages.js';
 import type { Form, TextFile } from '../../../src/domain/command.js';
 import { messageOf } from '../../../src/domain/errors.js';
 import { failedWith, report } from '../api.js';
@@ -53,17 +54,17 @@ export async function show(context: Context, caller: Caller, text: string, butto
 }
 
 /** A file cannot be ephemeral, so it goes by DM. Returns a line that says how that went. */
-export async function sendFiles({ api, monitor }: Context, user: string, files: TextFile[]): Promise<string> {
+export async function sendFiles({ api, monitor }: Context, user: string, files: TextFile[], t: Translate): Promise<string> {
   try {
     const { channel } = await api.call((slack) => slack.conversations.open({ users: user }));
     for (const { name, content } of files) {
       const upload = { channel_id: channel?.id ?? user, filename: name, title: name, file: Buffer.from(content) };
       await api.call((slack) => slack.filesUploadV2(upload), { transfer: true });
     }
-    return `The ${files.length === 1 ? 'file is' : 'files are'} in your direct messages with Coterie.`;
+    return t('export.inDms', { count: files.length });
   } catch (error) {
     report(monitor, 'sending a file', error);
-    return `The file could not be sent. ${messageOf(error)}`;
+    return t('failure.fileNotSent', { cause: messageOf(error) });
   }
 }
 

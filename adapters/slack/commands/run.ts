@@ -1,3 +1,4 @@
+import { translator } from '../../../src/text/messages.js';
 import { LRUCache } from 'lru-cache';
 import type { Answer, Form, Invocation } from '../../../src/domain/command.js';
 import type { Attachment } from '../../../src/domain/message.js';
@@ -33,7 +34,7 @@ export function createCommands(context: Context): Commands {
       forms.set(id, form);
       buttons.unshift({ label: form.title, form: id });
     }
-    if (files.length > 0) lines.push(await sendFiles(context, caller.user, files));
+    if (files.length > 0) lines.push(await sendFiles(context, caller.user, files, translator(answer.language ?? 'en')));
     await show(context, caller, lines.join('\n\n'), buttons);
   }
 

@@ -1,10 +1,9 @@
+import { noSuch } from '../../text/messages.js';
 import type { Eraser, Feature } from '../../core/feature.js';
 import type { ReplyContext } from '../../core/turn.js';
 import type { Cast, Stage, StageCue, ToolName } from '../../domain/cast.js';
 import type { ConversationState } from '../../domain/conversation.js';
 import type { Signals } from '../../domain/decision.js';
-import { UsageError } from '../../domain/errors.js';
-import { suggest } from '../../domain/fields.js';
 import type { Message } from '../../domain/message.js';
 import { rolePreference, withBonus } from '../../routing/bids.js';
 import { speaksOfSelf } from '../../routing/english/phrases.js';
@@ -31,7 +30,7 @@ export function changeStage(
 ): ConversationState {
   const stage = cast.stages.find(({ id }) => id.toLowerCase() === next.trim().toLowerCase());
   const ids = cast.stages.map(({ id }) => id);
-  if (!stage) throw new UsageError(`There is no such stage. ${suggest(next.toLowerCase(), ids)}`);
+  if (!stage) throw noSuch('stage.noSuch', next, ids);
   const arrival = { line: context.line ?? stage.transition, carried: context.carried ?? null };
   return { ...course, stage: stage.id, stageTurns: 0, arrival, hasMatter: true };
 }

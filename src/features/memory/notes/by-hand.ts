@@ -1,5 +1,5 @@
 import type { Core } from '../../../core/core.js';
-import { UsageError } from '../../../domain/errors.js';
+import { WordedError } from '../../../text/messages.js';
 import { channelKey, type Place } from '../../../domain/place.js';
 import { audienceOf, recallable } from '../../../privacy/audience.js';
 import { savePlace } from '../../../privacy/places.js';
@@ -21,9 +21,9 @@ export async function addNote(
 ): Promise<void> {
   const { store, clock } = core;
   const { space } = place;
-  if (!text.trim() || text.length > LONGEST_NOTE) throw new UsageError(`A note takes 1 to ${LONGEST_NOTE} characters.`);
+  if (!text.trim() || text.length > LONGEST_NOTE) throw new WordedError((t) => t('memory.length', { most: LONGEST_NOTE }));
   if ((await loadMember(store, space, person)).optedOut) {
-    throw new UsageError('Nothing is noted about someone who has opted out. The privacy command opts in again.');
+    throw new WordedError((t) => t('memory.optedOut'));
   }
   const readersVersion = await savePlace(store, place, undefined);
   const topic = statedIn({ text, persona: null }).find((stated) => stated.kind === kind)?.topic;
