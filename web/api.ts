@@ -68,6 +68,10 @@ export function upload<Name extends keyof Uploads>(
   return call(withQuery(name, input), file);
 }
 
+export function eventsAddress(): string {
+  return `api/${withQuery('chat/events', shown)}`;
+}
+
 export function signIn(token: string): Promise<unknown> {
   return call('sign-in', json({ token }));
 }

@@ -6,16 +6,17 @@ import type { Answer } from '../../src/domain/command.js';
 import { messageOf, UsageError } from '../../src/domain/errors.js';
 import type { Upload } from '../../src/domain/files.js';
 import { LIMITS } from '../../src/domain/limits.js';
-import type { Message } from '../../src/domain/message.js';
 import type { Actor, Place } from '../../src/domain/place.js';
 import { channelKey } from '../../src/domain/place.js';
-import { DAY } from '../../src/domain/time.js';
+import { DAY, HOUR } from '../../src/domain/time.js';
 import type { Inbox } from '../../src/ports/inbox.js';
-import { CHRONOLOGICAL, messageAt, pendingMessages } from '../../src/store/messages.js';
+import { messageAt } from '../../src/store/messages.js';
+import { clip } from '../../src/text/format.js';
 import { takePendingTurns } from '../../src/turn/worker.js';
 import { createLanes } from '../../src/util/async.js';
-import type { ChatEvent, Feed, Line } from './platform.js';
-import { WEB, webPlace } from './platform.js';
+import type { ChatEvent, Feed } from './platform.js';
+import { NOTICE, WEB, webPlace } from './platform.js';
+import { readTimeline, type Timeline } from './timeline.js';
 
 /** What was typed or pressed, or a form that was filled in. The page chooses the id, so sending twice says it once. */
 export const Submission = z.union([
@@ -48,25 +49,22 @@ export async function submit(
   return null;
 }
 
-const HISTORY = 100;
+const LONGEST_ECHO = 200;
 const STUCK = 'That could not be answered just now. Your message is kept, and is answered when you write or reload.';
 
 export interface WebChat {
   /** Holds a file in memory for a message that is still being written, and returns the id by which that names it. */
   attach(actor: Actor, file: Upload): string;
   submit(actor: Actor, submission: Submission): Promise<Answer | null>;
-  /** Oldest first. */
-  history(actor: Actor): Promise<Line[]>;
+  /** The latest `count` messages, with the notices among them. */
+  history(actor: Actor, count: number): Promise<Timeline>;
+  /** Does something to the chat that is not typed, and has its pages show the result. */
+  change<Result>(actor: Actor, work: () => Promise<Result>): Promise<Result>;
+  react(actor: Actor, postId: string, emoji: string, removed?: boolean): Promise<void>;
   /** Also answers whatever an earlier run left unanswered. Returns the function that unsubscribes. */
   follow(actor: Actor, onEvent: (event: ChatEvent) => void): () => void;
   /** Stops the turns in progress, which the next run finishes. */
   close(): Promise<void>;
-}
-
-function lineOf({ externalId, postIds, persona, authorName: name, text, attachments, storedAt: at }: Message): Line[] {
-  const id = externalId ?? postIds[0];
-  const files = attachments.map((file) => file.name);
-  return id ? [{ id, kind: persona ? 'reply' : 'said', at, persona, name, text, files }] : [];
 }
 
 /** The web's turns are taken in the process that serves the page, and not queued. */
@@ -80,10 +78,50 @@ export function createWebChat(core: Core, inbox: Inbox, feed: Feed): WebChat {
     ttlAutopurge: true,
   });
 
-  async function submitWithFiles(actor: Actor, submission: Submission): Promise<Answer | null> {
-    const keys = ('text' in submission && !submission.text.startsWith('/') ? (submission.files ?? []) : []).map(
-      (id) => `${actor.id}/${id}`,
-    );
+  // A response can be lost, and the command be sent again. Only the last is kept, since the next may erase what it holds.
+  const lastCommand = new LRUCache<string, { id: string; answer: Promise<Answer | null> }>({
+    max: 100,
+    ttl: HOUR,
+    ttlAutopurge: true,
+  });
+
+  /** A command's answer may quote or export anything, so it goes before whatever could erase something. */
+  function dropAnswer(actor: Actor): void {
+    const notes = feed.notes(webPlace(actor.id));
+    for (const note of notes) if (note.line.command) notes.delete(note);
+    lastCommand.delete(actor.id);
+  }
+
+  async function runCommand(actor: Actor, submission: Submission): Promise<Answer | null> {
+    const place = webPlace(actor.id);
+    const waiting = (): Promise<number> => core.store.messages.count({ channel: channelKey(place), state: 'pending' });
+    const before = await waiting();
+    const result = await submit(inbox, actor, submission, core.clock.now());
+    if (result?.failed) lastCommand.delete(actor.id);
+    // One that asks the cast something is answered by the cast.
+    else if (result && (await waiting()) <= before) {
+      const command = 'text' in submission ? clip(submission.text, LONGEST_ECHO) : `/${submission.command}`;
+      const { text, buttons } = result;
+      feed.send(place, {
+        type: 'line',
+        line: { ...NOTICE, id: submission.id, at: Date.now(), text, buttons, command },
+      });
+    }
+    return result;
+  }
+
+  function runOnce(actor: Actor, submission: Submission): Promise<Answer | null> {
+    const last = lastCommand.get(actor.id);
+    if (last?.id === submission.id) return last.answer;
+    dropAnswer(actor);
+    const answer = runCommand(actor, submission);
+    lastCommand.set(actor.id, { id: submission.id, answer });
+    answer.catch(() => lastCommand.delete(actor.id));
+    return answer;
+  }
+
+  async function sendMessage(actor: Actor, submission: Extract<Submission, { text: string }>): Promise<Answer | null> {
+    const keys = (submission.files ?? []).map((id) => `${actor.id}/${id}`);
     const uploads = keys.flatMap((key) => held.get(key) ?? []);
     if (uploads.length < keys.length) {
       if (await messageAt(core.store, webPlace(actor.id), submission.id)) return null;
@@ -109,28 +147,33 @@ export function createWebChat(core: Core, inbox: Inbox, feed: Feed): WebChat {
     void answering.run(place.id, () => takeTurns(place));
   }
 
+  async function showing<Result>(actor: Actor, work: Promise<Result>): Promise<Result> {
+    const place = webPlace(actor.id);
+    try {
+      return await work;
+    } finally {
+      feed.send(place, { type: 'changed' });
+      answer(place);
+    }
+  }
+
   return {
     attach(actor, file) {
       const id = randomUUID();
       held.set(`${actor.id}/${id}`, file);
       return id;
     },
-    async submit(actor, submission) {
-      const result = await submitWithFiles(actor, submission);
-      const place = webPlace(actor.id);
-      feed.send(place, { type: 'changed' });
-      answer(place);
-      return result;
+    submit(actor, submission) {
+      const isMessage = 'text' in submission && !submission.text.startsWith('/');
+      return showing(actor, isMessage ? sendMessage(actor, submission) : runOnce(actor, submission));
     },
-    async history(actor) {
-      const channel = channelKey(webPlace(actor.id));
-      // Pending ones are read first, so that a message whose turn ends meanwhile is found twice and not missed.
-      const pending = await pendingMessages(core.store, channel);
-      const latest = { orderBy: CHRONOLOGICAL, descending: true, limit: HISTORY };
-      const done = await core.store.messages.find({ channel, state: 'done' }, latest);
-      const lines = new Map([...pending, ...done].flatMap(lineOf).map((line) => [line.id, line]));
-      return [...lines.values()].sort((a, b) => a.at - b.at);
+    history: (actor, count) => readTimeline(core, actor, feed.notes(webPlace(actor.id)), count),
+    change(actor, work) {
+      dropAnswer(actor);
+      return showing(actor, work());
     },
+    react: (actor, messageId, emoji, removed) =>
+      showing(actor, inbox.react({ place: webPlace(actor.id), actor, messageId, emoji, removed })),
     follow(actor, onEvent) {
       const place = webPlace(actor.id);
       answer(place);

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Button } from '../../src/domain/command.js';
 import { PlatformError } from '../../src/domain/errors.js';
 import type { Place } from '../../src/domain/place.js';
 import { channelKey, LOCAL_SPACE } from '../../src/domain/place.js';
@@ -12,39 +13,71 @@ export interface Line {
   persona: string | null;
   name: string;
   text: string;
+  conversation?: string | null;
   /** The names of the files that came with it. */
   files?: string[];
+  /** The command that it came by, or answers. */
+  command?: string;
+  buttons?: Button[];
+  status?: 'waiting' | 'unanswered';
+  rating?: 'up' | 'down';
 }
+
+/** `text` is their reply so far. */
+export type Typing = { type: 'typing'; persona: string; on: boolean; text?: string };
 
 export type ChatEvent =
   | { type: 'line'; line: Line }
-  /** `text` is their reply so far. */
-  | { type: 'typing'; persona: string; on: boolean; text?: string }
+  | Typing
   /** The history or the stage may be different now. */
   | { type: 'changed' };
 
-/** Carries a channel's events to the pages that have it open. Replies are also in the store, for those that do not. */
-export interface Feed {
-  send(place: Place, event: ChatEvent): void;
-  /** Returns the function that unsubscribes. */
-  follow(place: Place, onEvent: (event: ChatEvent) => void): () => void;
+/** A notice or a stage action. It is not stored, and is shown for as long as the message that it follows. */
+export interface Note {
+  line: Line;
+  follows?: string;
 }
 
+/** Carries a channel's events to the pages that have it open, and keeps what the store does not for those that open it later. */
+export interface Feed {
+  send(place: Place, event: ChatEvent): void;
+  /** Begins with whoever is typing. Returns the function that unsubscribes. */
+  follow(place: Place, onEvent: (event: ChatEvent) => void): () => void;
+  /** Oldest first. The caller may change them. */
+  notes(place: Place): Set<Note>;
+}
+
+const MOST_NOTES = 50;
+
 export function createFeed(): Feed {
-  const pages = new Set<{ channel: string; onEvent: (event: ChatEvent) => void }>();
+  type Chat = { pages: Set<(event: ChatEvent) => void>; typing: Map<string, Typing>; notes: Set<Note> };
+  const chats = new Map<string, Chat>();
+  function chatAt(place: Place): Chat {
+    const chat = chats.get(channelKey(place)) ?? { pages: new Set(), typing: new Map(), notes: new Set() };
+    chats.set(channelKey(place), chat);
+    return chat;
+  }
+
   return {
     send(place, event) {
-      for (const page of pages) if (page.channel === channelKey(place)) page.onEvent(event);
+      const { pages, typing, notes } = chatAt(place);
+      if (event.type === 'typing') event.on ? typing.set(event.persona, event) : typing.delete(event.persona);
+      if (event.type === 'line' && event.line.kind !== 'reply') notes.add({ line: event.line });
+      for (const note of [...notes].slice(0, -MOST_NOTES)) notes.delete(note);
+      for (const page of pages) page(event);
     },
     follow(place, onEvent) {
-      const page = { channel: channelKey(place), onEvent };
-      pages.add(page);
-      return () => pages.delete(page);
+      const { pages, typing } = chatAt(place);
+      for (const event of typing.values()) onEvent(event);
+      pages.add(onEvent);
+      return () => pages.delete(onEvent);
     },
+    notes: (place) => chatAt(place).notes,
   };
 }
 
 export const WEB = 'web';
+export const NOTICE = { kind: 'notice', persona: null, name: 'Coterie' } as const;
 
 /** Each person has a channel of their own. */
 export function webPlace(person: string): Place {
@@ -58,8 +91,8 @@ export function webPlatform(feed: Feed): Platform {
     return id;
   }
 
-  async function announce(place: Place, text: string): Promise<undefined> {
-    show(place, { kind: 'notice', persona: null, name: 'Coterie', text });
+  async function announce(place: Place, text: string, buttons?: Button[]): Promise<undefined> {
+    show(place, { ...NOTICE, text, buttons });
   }
 
   return {
@@ -89,7 +122,7 @@ export function webPlatform(feed: Feed): Platform {
     announce,
     openThread: async () => undefined,
     async download() {
-      throw new PlatformError('refused', 'The web chat has no attachments. Paste the text instead.');
+      throw new PlatformError('refused', 'That file is no longer held. Attach it again.');
     },
   };
 }

@@ -66,7 +66,7 @@ program
   .command('dashboard')
   .description('print a single-use link that signs in to the dashboard of a running Coterie')
   .option('--space <space>', 'local, discord:SERVER_ID or slack:WORKSPACE_ID', 'local')
-  .addOption(name('the name that your changes are recorded under'))
+  .addOption(name('the name that your changes are recorded under; in local, by default the last one used'))
   .action(async (options) => (await import('./web.js')).dashboard(loadSettings(), options));
 
 program

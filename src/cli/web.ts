@@ -8,7 +8,7 @@ import { UsageError } from '../domain/errors.js';
 import { type Actor, LOCAL_SPACE } from '../domain/place.js';
 import { systemClock } from '../ports/clock.js';
 import { servesSpace } from '../store/channels.js';
-import { issueLink, LINK_MINUTES } from '../store/dashboard-tokens.js';
+import { issueLink, LINK_MINUTES, lastOperatorName, rememberOperator } from '../store/dashboard-tokens.js';
 import { progressBar, SMALL_MODEL_WARNING } from './shared/output.js';
 import { withSpace } from './shared/space.js';
 import { runUntilStopped } from './start.js';
@@ -22,12 +22,17 @@ function operator(name: string): Actor {
 
 export async function dashboard(settings: Settings, options: { space: string; name?: string }): Promise<void> {
   const { space, name } = options;
-  const actor = space === LOCAL_SPACE ? operator(name ?? 'User') : { ...operator(name ?? 'Operator'), id: 'operator' };
   await withSpace(settings, space, async (store) => {
     if (!servesSpace(policyOf(settings), space)) {
       throw new UsageError(`${space} is not served. Check COTERIE_SPACES and COTERIE_DMS.`);
     }
-    console.log(await issueLink({ store, clock: systemClock }, dashboardUrl(settings), space, actor));
+    const keeper = { store, clock: systemClock };
+    const actor =
+      space === LOCAL_SPACE
+        ? operator(name ?? (await lastOperatorName(keeper)) ?? 'User')
+        : { ...operator(name ?? 'Operator'), id: 'operator' };
+    if (space === LOCAL_SPACE) await rememberOperator(keeper, actor);
+    console.log(await issueLink(keeper, dashboardUrl(settings), space, actor));
     console.error(`It works once, within ${LINK_MINUTES} minutes, while "coterie start" or "coterie web" is running.`);
   });
 }
@@ -43,6 +48,7 @@ export async function web(settings: Settings, options: { name: string; open: boo
   const actor = operator(options.name);
   const bot = await startWebOnly(settings, progressBar());
   const { core } = bot.app;
+  await rememberOperator(core, actor);
   if (core.model.small) console.error(SMALL_MODEL_WARNING);
   const link = await issueLink(
     core,

@@ -1,5 +1,6 @@
 import { changeChannels, channels } from './pages/channels.js';
 import { attach, chat, say } from './pages/chat.js';
+import * as chatControls from './pages/chat-controls.js';
 import { decisions } from './pages/decisions.js';
 import { changeKnowledge, knowledge } from './pages/knowledge.js';
 import { overview } from './pages/overview.js';
@@ -19,11 +20,20 @@ export const READS = {
   channels,
   decisions,
   chat,
+  ...chatControls.READS,
   ...playbooks.READS,
 };
 
 /** `POST /api/<name>`, with the input as JSON. */
-export const WRITES = { preview, changeKnowledge, changePersona, changeChannels, say, ...playbooks.WRITES };
+export const WRITES = {
+  preview,
+  changeKnowledge,
+  changePersona,
+  changeChannels,
+  say,
+  ...chatControls.WRITES,
+  ...playbooks.WRITES,
+};
 
 /** `POST /api/<name>?<input>`, with a file as the body. */
 export const UPLOADS = { attach, importCard, ...playbooks.UPLOADS };

@@ -151,7 +151,8 @@ export function createSessions(services: Services, dashboardUrl: URL): Sessions 
 
       // Tabs share a cookie, so a page that shows one space or person must not go on to act for another.
       const changed = (header: string, now: string): boolean => {
-        const shown = request.get(header);
+        // An event stream cannot be asked for with headers.
+        const shown = request.get(header) ?? request.query[header];
         return Boolean(shown) && shown !== encodeURIComponent(now);
       };
       if (changed('coterie-space', space.id)) {

@@ -29,7 +29,8 @@ export type Failure = z.infer<typeof Failure>;
 /** A sign-in link to the dashboard, or the session that it was exchanged for. Its id is a hash of its token. */
 export const DashboardToken = z.object({
   id: z.string(),
-  kind: z.enum(['link', 'session']),
+  /** `operator` signs nobody in. It says whom the command line last gave a link to the web chat. */
+  kind: z.enum(['link', 'session', 'operator']),
   space: z.string(),
   person: z.string(),
   /** Their name and rights when they asked for the link. */

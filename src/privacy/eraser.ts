@@ -125,6 +125,12 @@ export async function resetChannel(eraser: Eraser, place: Place, cast: Cast, at:
   await store.database.scrub();
 }
 
+/** Like `/reset`, for a conversation that is not its channel's latest. */
+export async function eraseEarlierConversation(eraser: Eraser, conversation: string): Promise<void> {
+  await eraseConversation(eraser, 'reset', conversation);
+  await eraser.store.database.scrub();
+}
+
 /** `/privacy opt-out`: what is remembered of a person, and what the cast has repeated of it to others. */
 export async function optOut(eraser: Eraser, whose: Whose): Promise<void> {
   const { store } = eraser;

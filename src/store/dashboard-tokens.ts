@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { DashboardToken } from '../domain/bookkeeping.js';
-import type { Actor } from '../domain/place.js';
-import { CLOCK_SKEW, HOUR, MINUTE, timeLeft } from '../domain/time.js';
+import { type Actor, LOCAL_SPACE } from '../domain/place.js';
+import { CLOCK_SKEW, DAY, HOUR, MINUTE, timeLeft } from '../domain/time.js';
 import type { Services } from './store.js';
 
 type Keeper = Pick<Services, 'store' | 'clock'>;
@@ -10,7 +10,8 @@ export const LINK_MINUTES = 10;
 /** A platform does not tell us when someone stops managing a space, so this is also how long that goes unnoticed. */
 export const SESSION_HOURS = 8;
 
-const LIFETIME = { link: LINK_MINUTES * MINUTE, session: SESSION_HOURS * HOUR };
+const LIFETIME = { link: LINK_MINUTES * MINUTE, session: SESSION_HOURS * HOUR, operator: 365 * DAY };
+const OPERATOR = 'operator';
 
 /** Only the hash is stored, so a copy of the database signs nobody in. */
 function idOf(token: string): string {
@@ -55,4 +56,15 @@ export function findSession(keeper: Keeper, token: string): Promise<DashboardTok
 
 export async function endSession({ store }: Keeper, token: string): Promise<void> {
   await store.passes.delete({ id: idOf(token), kind: 'session' });
+}
+
+/** Each name has a web chat of its own, so a later link must be for the same one. */
+export async function rememberOperator({ store, clock }: Keeper, { id: person, name }: Actor): Promise<void> {
+  const rights = { managesSpace: false, roles: [], readsAll: false };
+  const expiresAt = clock.now() + LIFETIME.operator;
+  await store.passes.put({ id: OPERATOR, kind: OPERATOR, space: LOCAL_SPACE, person, name, ...rights, expiresAt });
+}
+
+export async function lastOperatorName({ store }: Pick<Keeper, 'store'>): Promise<string | undefined> {
+  return (await store.passes.get(OPERATOR))?.name;
 }

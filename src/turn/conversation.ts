@@ -61,3 +61,16 @@ export async function endConversationsOfCast(core: Eraser, channel: string): Pro
     await reviseChannelState(store, id, (room) => ({ ...room, exchanges: [], recentSpeakers: [] }));
   }
 }
+
+/** Ends a channel's latest conversation, and makes this one the latest, so that the next message goes on with it. */
+export async function reopenConversation(core: Core, { id, channel, number }: Conversation, at: number): Promise<void> {
+  const { store, clock } = core;
+  const last = await lastConversation(store, channel);
+  if (last && last.id !== id) {
+    await endConversation(core, last);
+    await reviseChannelState(store, channel, (room) => ({ ...room, exchanges: [] }));
+  }
+  const place = last?.id === id ? number : conversationAfter(channel, last).number;
+  const times = { lastAt: at, storedAt: clock.now() };
+  await store.conversations.patch({ id }, { state: 'open', number: place, learningDue: null, ...times });
+}

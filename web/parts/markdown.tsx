@@ -1,3 +1,4 @@
+import { decodeHTMLStrict } from 'entities';
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import type { ComponentChildren, JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
@@ -8,22 +9,53 @@ function all(tokens: Token[]): ComponentChildren {
   return tokens.map((token) => one(token as MarkedToken));
 }
 
+function item({ task, checked, tokens }: Tokens.ListItem, index: number): JSX.Element {
+  return (
+    <li key={index} class={task ? 'task' : undefined}>
+      {task && <input type="checkbox" checked={checked} disabled aria-label="Done" />}
+      {all(tokens)}
+    </li>
+  );
+}
+
 function list({ ordered, start, items }: Tokens.List): JSX.Element {
-  const entries = items.map((item, index) => <li key={index}>{all(item.tokens)}</li>);
-  return ordered ? <ol start={start || 1}>{entries}</ol> : <ul>{entries}</ul>;
+  return ordered ? <ol start={start === '' ? 1 : start}>{items.map(item)}</ol> : <ul>{items.map(item)}</ul>;
+}
+
+function row(cells: Tokens.TableCell[], index: number): JSX.Element {
+  return (
+    <tr key={index}>
+      {cells.map(({ header, align, tokens }, column) => {
+        const Cell = header ? 'th' : 'td';
+        return (
+          <Cell key={column} data-align={align}>
+            {all(tokens)}
+          </Cell>
+        );
+      })}
+    </tr>
+  );
 }
 
 function table({ header, rows }: Tokens.Table): JSX.Element {
   return (
-    <table>
-      {[header, ...rows].map((cells, row) => (
-        <tr key={row}>
-          {cells.map(({ tokens }, column) =>
-            row ? <td key={column}>{all(tokens)}</td> : <th key={column}>{all(tokens)}</th>,
-          )}
-        </tr>
-      ))}
-    </table>
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <div class="table" tabIndex={0}>
+      <table>
+        <thead>{row(header, 0)}</thead>
+        <tbody>{rows.map(row)}</tbody>
+      </table>
+    </div>
+  );
+}
+
+function link({ href, raw, tokens }: Tokens.Link): ComponentChildren {
+  const address = decodeHTMLStrict(href);
+  if (!WEB_ADDRESS.test(address)) return raw;
+  return (
+    <a href={address} title={address} target="_blank" rel="noopener noreferrer">
+      {all(tokens)}
+    </a>
   );
 }
 
@@ -51,14 +83,9 @@ function one(token: MarkedToken): ComponentChildren {
     case 'del':
       return <del>{all(token.tokens)}</del>;
     case 'link':
-      if (!WEB_ADDRESS.test(token.href)) return token.raw;
-      return (
-        <a href={token.href} title={token.href} target="_blank" rel="noopener noreferrer">
-          {all(token.tokens)}
-        </a>
-      );
+      return link(token);
     case 'text':
-      return token.tokens ? all(token.tokens) : token.raw;
+      return token.tokens ? all(token.tokens) : decodeHTMLStrict(token.raw);
     case 'escape':
       return token.text;
     case 'br':

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Submission, type WebChat } from '../../../adapters/web/chat.js';
-import { type Line, webPlace } from '../../../adapters/web/platform.js';
+import { webPlace } from '../../../adapters/web/platform.js';
+import type { Timeline } from '../../../adapters/web/timeline.js';
 import { COMMANDS } from '../../../commands/list.js';
 import { usageOf } from '../../../commands/shared/format.js';
 import { LIMITS } from '../../domain/limits.js';
@@ -13,13 +14,12 @@ import { endpoint, type Face, facesOf, HttpError, type Session } from '../endpoi
 /** A file is imported on the dashboard's own pages. */
 const OFFERED = COMMANDS.filter(({ options }) => !options.some(({ type }) => type === 'file'));
 
-export interface ChatView {
+export interface ChatView extends Timeline {
   purpose: string;
   faces: Face[];
   /** Empty where stages are switched off. */
   stages: string[];
   stage: string;
-  lines: Line[];
   readAt: number;
   commands: { name: string; usage: string; description: string }[];
   smallModel: boolean;
@@ -35,10 +35,12 @@ export function chatOf(session: Session): WebChat {
   throw new HttpError(403, 'The web chat is for whoever runs this Coterie. Talk to the cast in your own space.');
 }
 
-export const chat = endpoint(z.object({}), async (session): Promise<ChatView> => {
+const Shown = z.object({ count: z.coerce.number<number>().int().positive().default(100) });
+
+export const chat = endpoint(Shown, async (session, { count }): Promise<ChatView> => {
   const { core, actor, space } = session;
   const readAt = core.clock.now();
-  const lines = await chatOf(session).history(actor);
+  const timeline = await chatOf(session).history(actor, count);
   const { channel, settings, castName } = await loadChannel(core, webPlace(actor.id));
   const cast = await core.casts.of(space, castName);
   const open = openAt(await lastConversation(core.store, channel.id), core.clock.now());
@@ -47,7 +49,7 @@ export const chat = endpoint(z.object({}), async (session): Promise<ChatView> =>
     faces: facesOf(cast),
     stages: settings.flags.stages ? cast.stages.map(({ id }) => id) : [],
     stage: open?.course.stage ?? cast.stages[0].id,
-    lines,
+    ...timeline,
     readAt,
     commands: OFFERED.map((command) => ({
       name: command.name,
@@ -62,7 +64,7 @@ export const say = endpoint(Submission, async (session, submission) => {
   const chat = chatOf(session);
   // Refused here, so that the page keeps the text for the person to shorten.
   if ('text' in submission && submission.text.length > LIMITS.messageCharacters) throw new HttpError(413, TOO_LONG);
-  return { answer: await chat.submit(session.actor, submission), at: session.core.clock.now() };
+  return { answer: await chat.submit(session.actor, submission) };
 });
 
 const Attached = z.object({

@@ -1,25 +1,36 @@
-import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import type { JSX, RefObject } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
 import type { ChatView } from '../../../src/dashboard/pages/chat.js';
 import { Icon } from '../../parts/icon.js';
-import { AttachButton, type Attached } from './files.js';
+import { AttachButton } from './files.js';
+import type { Draft } from './use-draft.js';
 
 interface ComposerProps {
-  text: string;
+  draft: Draft;
+  box: RefObject<HTMLTextAreaElement | null>;
   commands: ChatView['commands'];
-  attached: Attached;
-  onChange(text: string): void;
   onSend(): void;
 }
 
-export function Composer({ text, commands, attached, onChange, onSend }: ComposerProps): JSX.Element {
-  const box = useRef<HTMLTextAreaElement>(null);
-  const offered = text ? commands.filter(({ name }) => `/${name} `.startsWith(text.toLowerCase())) : [];
+const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
-  // A name or a command that was picked elsewhere on the page is there to be typed after.
-  useEffect(() => {
-    if (text) box.current?.focus();
-  }, [text]);
+export function Composer({ draft: { text, setText, attached }, box, commands, onSend }: ComposerProps): JSX.Element {
+  // What the keys have done to the menu holds until the text changes.
+  const [menu, setMenu] = useState<{ text: string; at?: number; closed?: boolean }>();
+  const { at, closed } = menu?.text === text ? menu : { at: undefined, closed: false };
+  const typed = text.toLowerCase();
+  const offered = text && !closed ? commands.filter(({ name }) => `/${name}`.startsWith(typed)) : [];
+  // Enter sends a command that has been typed in full.
+  const isWhole = offered.some(({ name }) => `/${name} `.startsWith(`${typed.trimEnd()} `));
+  const active = offered[at ?? (isWhole ? -1 : 0)];
+  const activeId = active && `command-${offered.indexOf(active)}`;
+
+  useEffect(() => document.getElementById(activeId ?? '')?.scrollIntoView({ block: 'nearest' }), [activeId]);
+
+  function pick(name: string): void {
+    setText(`/${name} `);
+    box.current?.focus();
+  }
 
   function send(event: Event): void {
     event.preventDefault();
@@ -34,7 +45,17 @@ export function Composer({ text, commands, attached, onChange, onSend }: Compose
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Enter' && !event.shiftKey && !event.isComposing) send(event);
+    const { key, shiftKey, isComposing } = event;
+    if (shiftKey || isComposing) return;
+    const step = offered.length > 0 && STEPS[key];
+    if (step) {
+      const from = active ? offered.indexOf(active) : Math.min(0, -step);
+      setMenu({ text, at: (from + step + offered.length) % offered.length });
+    } else if (active && (key === 'Enter' || key === 'Tab')) pick(active.name);
+    else if (key === 'Enter') send(event);
+    else if (key === 'Escape') setMenu({ text, closed: true });
+    else return;
+    event.preventDefault();
   }
 
   return (
@@ -43,26 +64,36 @@ export function Composer({ text, commands, attached, onChange, onSend }: Compose
       <textarea
         ref={box}
         aria-label="Message"
-        placeholder="Write a message, or / for commands"
+        aria-autocomplete="list"
+        aria-controls={offered.length > 0 ? 'commands' : undefined}
+        aria-activedescendant={activeId}
+        placeholder="Message, or / for commands"
         rows={1}
         dir="auto"
         value={text}
-        onInput={(event) => onChange(event.currentTarget.value)}
+        onInput={(event) => setText(event.currentTarget.value)}
         onKeyDown={onKeyDown}
         onPaste={(event) => take(event, event.clipboardData)}
         onDrop={(event) => take(event, event.dataTransfer)}
       />
       {offered.length > 0 && (
-        <ul class="offered" aria-label="Commands">
-          {offered.map(({ name, usage, description }) => (
-            <li key={name}>
-              <button type="button" class="quiet" onClick={() => onChange(`/${name} `)}>
-                <code>/{usage}</code>
-                <small>{description}</small>
-              </button>
-            </li>
+        <div id="commands" class="offered" role="listbox" aria-label="Commands" tabIndex={0} onKeyDown={onKeyDown}>
+          {offered.map((command, index) => (
+            <button
+              key={command.name}
+              id={`command-${index}`}
+              type="button"
+              role="option"
+              class="quiet"
+              tabIndex={-1}
+              aria-selected={command === active}
+              onClick={() => pick(command.name)}
+            >
+              <code>/{command.usage}</code>
+              <small>{command.description}</small>
+            </button>
           ))}
-        </ul>
+        </div>
       )}
       <button type="submit" class="primary square" aria-label="Send">
         <Icon name="up" />

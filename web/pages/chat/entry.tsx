@@ -5,26 +5,30 @@ import { time } from '../../format.js';
 import { Avatar, findFace } from '../../parts/avatar.js';
 import { Icon } from '../../parts/icon.js';
 import { Markdown } from '../../parts/markdown.js';
+import { ReplyControls, Unanswered } from './controls.js';
 import type { Entry } from './use-chat.js';
 
 interface EntryProps {
   entry: Entry;
   faces: Face[];
   onCommand(line: string): void;
+  /** Something is about to happen at the end of the chat. */
+  onLeave(): void;
 }
 
-function Notice({ entry: { text, answer }, onCommand }: EntryProps): JSX.Element {
+function Notice({ entry: { text, command, downloads, buttons }, onCommand }: EntryProps): JSX.Element {
   return (
     <div class="notice">
+      {command && <code>{command}</code>}
       <Markdown text={text} />
       <div class="row">
-        {answer?.files?.map((file) => (
+        {downloads?.map((file) => (
           <button key={file.name} type="button" onClick={() => download(file)}>
             <Icon name="download" />
             {file.name}
           </button>
         ))}
-        {answer?.buttons?.map(({ label, line, danger }) => (
+        {buttons?.map(({ label, line, danger }) => (
           <button key={line} type="button" class={danger ? 'danger' : ''} onClick={() => onCommand(line)}>
             {label}
           </button>
@@ -35,7 +39,8 @@ function Notice({ entry: { text, answer }, onCommand }: EntryProps): JSX.Element
 }
 
 export function ChatEntry(props: EntryProps): JSX.Element {
-  const { kind, persona, name, text, at, files = [] } = props.entry;
+  const { entry, onLeave } = props;
+  const { id, kind, persona, name, text, at, command, status, files = [] } = entry;
   const face = findFace(props.faces, persona ?? '', name);
   if (kind === 'notice') return <Notice {...props} />;
   if (kind === 'action') {
@@ -47,16 +52,20 @@ export function ChatEntry(props: EntryProps): JSX.Element {
   }
   if (kind === 'said') {
     return (
-      <p class="said" dir="auto">
-        <span class="unseen">You: </span>
-        {files.map((file) => (
-          <small key={file} class="file">
-            <Icon name="attach" />
-            <bdi>{file}</bdi>
-          </small>
-        ))}
-        {text}
-      </p>
+      <>
+        <p class="said" dir="auto">
+          <span class="unseen">You: </span>
+          {files.map((file) => (
+            <small key={file} class="file">
+              <Icon name="attach" />
+              <bdi>{file}</bdi>
+            </small>
+          ))}
+          {command && <strong>{command} </strong>}
+          {text}
+        </p>
+        {status === 'unanswered' && <Unanswered id={id} onLeave={onLeave} />}
+      </>
     );
   }
   return (
@@ -68,6 +77,7 @@ export function ChatEntry(props: EntryProps): JSX.Element {
           <small>{[face.role, time(at)].filter(Boolean).join(' · ')}</small>
         </p>
         <Markdown text={text} />
+        <ReplyControls reply={entry} onLeave={onLeave} />
       </div>
     </div>
   );

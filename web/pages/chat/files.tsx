@@ -13,8 +13,11 @@ export interface Attached {
   remove(ids: string[]): void;
 }
 
-export function useAttached(onFailure: (cause: string) => void): Attached {
-  const [files, setFiles] = useState<Attached['files']>([]);
+export function useAttached(
+  files: Attached['files'],
+  setFiles: (change: (before: Attached['files']) => Attached['files']) => void,
+  onFailure: (cause: string) => void,
+): Attached {
   const [underWay, setUnderWay] = useState(0);
 
   async function send(file: File): Promise<void> {
