@@ -1,6 +1,11 @@
 import type { Suggestion } from '../src/domain/command.js';
 import { UsageError } from '../src/domain/errors.js';
-import { archetypeRows, describeArchetype, describeInsight } from '../src/features/learning/admin/describe.js';
+import {
+  archetypeRows,
+  describeArchetype,
+  describeInsight,
+  loadRepertoire,
+} from '../src/features/learning/admin/describe.js';
 import type { EditScope } from '../src/features/learning/admin/input.js';
 import {
   listInsights,
@@ -12,6 +17,7 @@ import {
   rewordInsight,
   setInsightRetired,
 } from '../src/features/learning/admin/knowledge.js';
+import { whatWasLearned } from '../src/features/learning/admin/learned.js';
 import { describeStats, STATS_DAYS, spaceStats } from '../src/features/learning/admin/stats.js';
 import { plain } from '../src/text/format.js';
 import { type Context, defineCommand, type Option } from './shared/command.js';
@@ -79,8 +85,15 @@ export const archetypes = defineCommand({
         id: row.id,
         text: `${row.name}: ${describeArchetype(row)}`,
       }));
-      const none = 'There are no archetypes yet. One is found once three conversations are written alike.';
-      return { text: paragraphs(learningOffNote(context), listRows(rows) || none) };
+      const none =
+        'There are no archetypes yet. One is found when some people keep writing in a way that others do not.';
+      return {
+        text: paragraphs(
+          learningOffNote(context),
+          rows[0] && 'An archetype is a way of writing that some people share. A playbook can be meant for one.',
+          listRows(rows) || none,
+        ),
+      };
     }
     if (!id) throw new UsageError(`Say which archetype to ${action}.`);
     if (action === 'retire') {
@@ -89,8 +102,10 @@ export const archetypes = defineCommand({
     if (action === 'restore') return { text: `${plain((await restoreArchetype(scope, id)).name)} is active.` };
     if (!to) throw new UsageError(action === 'rename' ? 'Give the new name too.' : 'Say what to merge it into.');
     if (action === 'rename') return { text: `Renamed it to ${plain((await renameArchetype(scope, id, to)).name)}.` };
-    const { key, mergedInto } = await mergeArchetype(scope, id, to);
-    return { text: `The people and playbooks of \`${key}\` now go to \`${mergedInto}\`.` };
+    const { key, name } = await mergeArchetype(scope, id, to);
+    const into = (await archetypeRows(scope)).find((row) => row.id === key)?.mergedIntoName ?? to;
+    const text = `The people, conversations and written playbooks of the ${name} now go to the ${into}. What was learned for them is learned again there.`;
+    return { text: plain(text) };
   },
 });
 
@@ -102,7 +117,8 @@ const suggestInsights = suggestFrom(async (scope) => {
 export const insights = defineCommand({
   name: 'insights',
   description: 'List the lessons drawn from conversations, or reword, merge or retire one',
-  details: 'Only those with a confidence over 0.7 are used. `retired` lists those that `restore` can bring back.',
+  details:
+    'One is listed once several people’s conversations support it, and used at a confidence over 0.7. `retired` lists those that `restore` can bring back.',
   access: 'admin',
   options: [
     {
@@ -117,27 +133,30 @@ export const insights = defineCommand({
   examples: ['insights', 'insights retire 5f2c91ab'],
   async run(context, { action = 'list', id, to }) {
     const scope = scopeOf(context);
+    const { archetypes: known } = await loadRepertoire(scope);
     if (action === 'list' || action === 'retired') {
       const found = await listInsights(scope, action === 'retired');
-      const rows = found.map((insight) => ({ id: insight.key, text: describeInsight(insight) }));
+      const rows = found.map((insight) => ({ id: insight.key, text: describeInsight(insight, known) }));
       const none =
-        action === 'list' ? 'There are no insights yet. They come as conversations end.' : 'None is retired.';
+        action === 'list'
+          ? "There are no insights yet. One appears once several people's conversations support it."
+          : 'None is retired.';
       return { text: paragraphs(learningOffNote(context), listRows(rows) || none) };
     }
     if (!id) throw new UsageError(`Say which insight to ${action}.`);
     if (action === 'retire' || action === 'restore') {
-      const { key, retired } = await setInsightRetired(scope, id, action === 'retire');
-      return { text: `\`${key}\` is ${retired ? 'retired' : 'restored'}.` };
+      const { text, retired } = await setInsightRetired(scope, id, action === 'retire');
+      return { text: `${retired ? 'Retired' : 'Restored'}: ${plain(text)}` };
     }
     if (!to) throw new UsageError(action === 'reword' ? 'Give the new words too.' : 'Say what to merge it into.');
     const insight = await (action === 'reword' ? rewordInsight : mergeInsight)(scope, id, to);
-    return { text: paragraphs('Saved.', listRows([{ id: insight.key, text: describeInsight(insight) }])) };
+    return { text: paragraphs('Saved.', listRows([{ id: insight.key, text: describeInsight(insight, known) }])) };
   },
 });
 
 export const stats = defineCommand({
   name: 'stats',
-  description: 'Show how conversations have gone, and whether playbooks help',
+  description: 'Show what was learned, how conversations have gone, and whether playbooks help',
   access: 'admin',
   options: [
     {
@@ -150,8 +169,10 @@ export const stats = defineCommand({
   ],
   examples: ['stats', 'stats 7'],
   async run(context, { days }) {
-    const { headline, lines } = describeStats(await spaceStats(scopeOf(context), days));
+    const scope = scopeOf(context);
+    const parts = [await whatWasLearned(scope), describeStats(await spaceStats(scope, days))];
+    const told = parts.flatMap(({ headline, lines }) => [headline, bullets(lines.map(plain))]);
     const spending = await describeSpending(context, days);
-    return { text: paragraphs(learningOffNote(context), headline, bullets(lines.map(plain)), bullets(spending)) };
+    return { text: paragraphs(learningOffNote(context), ...told, bullets(spending)) };
   },
 });

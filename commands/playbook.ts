@@ -8,15 +8,14 @@ import {
   describeCanary,
   describeDifference,
   describeImport,
-  describeOrder,
   describeSaved,
-  describeStatus,
   describeVersion,
   type PlaybookRow,
   playbookLines,
   playbookRows,
   requireRow,
 } from '../src/features/learning/admin/describe.js';
+import { importPlaybooks } from '../src/features/learning/admin/import.js';
 import { describeStep, readSteps } from '../src/features/learning/admin/input.js';
 import {
   createPlaybook,
@@ -27,8 +26,9 @@ import {
   savePlaybook,
   setCanary,
   TOGGLES,
+  versionsOf,
 } from '../src/features/learning/admin/playbooks.js';
-import { exportPlaybooks, importPlaybooks, readBounded } from '../src/features/learning/admin/yaml.js';
+import { exportPlaybooks, readBounded } from '../src/features/learning/admin/yaml.js';
 import { plain } from '../src/text/format.js';
 import { learningOffNote, listRows, scopeOf, suggestFrom } from './learning.js';
 import { type Args, type Command, type Context, defineCommand } from './shared/command.js';
@@ -45,7 +45,7 @@ const PLAYBOOK_OPTION = {
   description: 'The playbook, by its id or name',
   type: 'word',
   required: true,
-  suggest: suggestFrom(playbookRows),
+  suggest: suggestFrom((scope) => playbookRows(scope)),
 } as const;
 
 const SCRIPT_OPTIONS = [
@@ -136,14 +136,17 @@ export const listPlaybooks = defineCommand({
   options: [],
   examples: [],
   async run(context) {
-    const rows = (await playbookRows(scopeOf(context))).map((row) => ({
-      id: row.id,
-      text: `${row.name}: ${describeOrder(row)} (${describeStatus(row)})`,
-    }));
+    const all = await playbookRows(scopeOf(context), { guesses: true });
+    const rows = all
+      .filter(({ guess }) => !guess)
+      .map(({ id, name, summary, use, needs }) => ({ id, text: `${name}. ${summary} ${use} ${needs}` }));
+    const trying =
+      all.length > rows.length &&
+      'Learning also tries guesses where they cost little. One is listed once there is evidence for it.';
     const next = rows[0]
       ? `To see one: ${typed(context, `playbook show ${rows[0].id}`)}`
       : `There are no playbooks yet. To write one: ${typed(context, 'playbook add')}`;
-    return { text: paragraphs(learningOffNote(context), listRows(rows), next) };
+    return { text: paragraphs(learningOffNote(context), listRows(rows), trying, next) };
   },
 });
 
@@ -217,8 +220,10 @@ export const addPlaybook = defineCommand({
         form: { title: 'Add a playbook', command: 'playbook add', args: {}, fields: formFields(BLANK) },
       };
     }
-    const { key } = await createPlaybook(scopeOf(context), { ...BLANK, ...fields }, shareOf(canary));
-    return { text: `Added \`${key}\`. To see it: ${typed(context, `playbook show ${key}`)}` };
+    const scope = scopeOf(context);
+    const { key } = await createPlaybook(scope, { ...BLANK, ...fields }, shareOf(canary));
+    const { use } = await requireRow(scope, key);
+    return { text: `Added \`${key}\`. ${plain(use)} To see it: ${typed(context, `playbook show ${key}`)}` };
   },
 });
 
@@ -233,7 +238,7 @@ export const editPlaybook = defineCommand({
     NAME_OPTION,
     ...SCRIPT_OPTIONS,
     CANARY_OPTION,
-    { name: 'from', description: 'Save only if it is still at this version', type: 'integer', byName: true },
+    { name: 'from', description: 'The version that you began from', type: 'integer', byName: true },
   ],
   examples: [
     'playbook edit anxious-planner',
@@ -252,13 +257,11 @@ export const editPlaybook = defineCommand({
         form: fitsEverywhere(form) ? form : undefined,
       };
     }
-    const script = { ...Script.parse(playbook), ...fields };
-    const saved = await savePlaybook(scope, key, {
-      script,
-      version: from ?? playbook.version,
-      share: shareOf(canary),
-    });
-    const text = plain(describeSaved(saved, 'Saved.'));
+    const version = from ?? playbook.version;
+    const began = (await versionsOf(scope, playbook)).find((kept) => kept.version === version)?.content;
+    const script = { ...Script.parse(began ?? playbook), ...fields };
+    const saved = await savePlaybook(scope, key, { script, version, share: shareOf(canary) });
+    const text = plain(await describeSaved(scope, saved, 'Saved.'));
     if (saved.result !== 'conflict') return { text };
 
     // The form has closed, so this is the only copy of what they wrote.
@@ -273,8 +276,8 @@ export const editPlaybook = defineCommand({
   },
 });
 
-function savedAnswer(saved: Saved, done: string): Answer {
-  return { text: plain(describeSaved(saved, done)) };
+async function savedAnswer(context: Context, saved: Saved, done: string): Promise<Answer> {
+  return { text: plain(await describeSaved(scopeOf(context), saved, done)) };
 }
 
 export const playbookToggles: Command[] = Object.entries(TOGGLES).map(([name, { description, done, apply }]) =>
@@ -284,14 +287,14 @@ export const playbookToggles: Command[] = Object.entries(TOGGLES).map(([name, { 
     access: 'admin',
     options: [PLAYBOOK_OPTION],
     examples: [`playbook ${name} anxious-planner`],
-    run: async (context, { id }) => savedAnswer(await apply(scopeOf(context), id), done),
+    run: async (context, { id }) => savedAnswer(context, await apply(scopeOf(context), id), done),
   }),
 );
 
 export const canaryPlaybook = defineCommand({
   name: 'playbook canary',
   description: "Give a playbook's latest steps to only some conversations",
-  details: 'The rest get the steps that it had before, or do without it if it is new. 100 ends the canary.',
+  details: 'The rest get the steps that it had before, or do without it if it is new or on trial. 100 ends the canary.',
   access: 'admin',
   options: [
     PLAYBOOK_OPTION,
@@ -300,18 +303,19 @@ export const canaryPlaybook = defineCommand({
   examples: ['playbook canary anxious-planner 20'],
   async run(context, { id, percent }) {
     const saved = await setCanary(scopeOf(context), id, percent / 100);
-    return savedAnswer(saved, describeCanary(saved.playbook));
+    return savedAnswer(context, saved, describeCanary(saved.playbook));
   },
 });
 
 export const rollBackPlaybook = defineCommand({
   name: 'playbook rollback',
   description: 'Bring back an earlier version of a playbook',
-  details: 'It comes back as a new version, so nothing is lost.',
+  details: 'Its name, steps and record come back as a new version. Pinned and disabled stay as they are.',
   access: 'admin',
   options: [PLAYBOOK_OPTION, { name: 'version', description: 'The one before, unless you say', type: 'integer' }],
   examples: ['playbook rollback anxious-planner', 'playbook rollback anxious-planner 0'],
-  run: async (context, { id, version }) => savedAnswer(await rollBack(scopeOf(context), id, version), 'Rolled back.'),
+  run: async (context, { id, version }) =>
+    savedAnswer(context, await rollBack(scopeOf(context), id, version), 'Rolled back.'),
 });
 
 export const exportPlaybook = defineCommand({
@@ -343,16 +347,21 @@ async function fileOf(
 
 export const importPlaybook = defineCommand({
   name: 'playbook import',
-  description: 'Add and replace playbooks from a YAML file',
+  description: 'Add playbooks from a YAML file, and apply what you edited in it',
   details: `${HOW_TO_SEND} A file with a mistake changes nothing.`,
   access: 'admin',
-  options: [{ name: 'file', description: 'A file like the one that export gives', type: 'file' }],
-  examples: ['playbook import'],
-  async run(context, { file: path }) {
+  options: [
+    { name: 'file', description: 'A file like the one that export gives', type: 'file' },
+    { name: 'preview', description: 'Only show what would change', type: 'word', choices: ['yes', 'no'], byName: true },
+  ],
+  examples: ['playbook import', 'playbook import preview:yes'],
+  async run(context, { file: path, preview }) {
     const file = await fileOf(context, path);
     if (!file) return { text: `No file came with that. ${HOW_TO_SEND}` };
     try {
-      return { text: plain(describeImport(await importPlaybooks(scopeOf(context), file.name, file.bytes))) };
+      const imported = await importPlaybooks(scopeOf(context), file.name, file.bytes, { preview: preview === 'yes' });
+      const { headline, lines } = describeImport(imported);
+      return { text: paragraphs(headline, bullets(lines.map(plain))) };
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       return { text: paragraphs('Nothing was imported.', bullets(error.message.split('\n').map(plain))) };

@@ -37,6 +37,7 @@ export const rate = defineCommand({
       rating: score,
       storedAt: core.clock.now(),
     });
+    await core.store.impressions.update({ conversation: conversation.id, person: actor.id }, { rating: score });
     await requestAnalysis(core.store, conversation.id);
     return { text: t('rate.done', { score }) };
   },

@@ -4,6 +4,7 @@ import type { Turn } from '../src/domain/turn.js';
 import { loadTransitions } from '../src/features/learning/records.js';
 import { lastConversation } from '../src/store/conversations.js';
 import { listed, percent, plain } from '../src/text/format.js';
+import { preferenceLines } from './preferences.js';
 import { type Context, defineCommand } from './shared/command.js';
 import { bullets, paragraphs, typed } from './shared/format.js';
 import { nameOf } from './shared/options.js';
@@ -26,13 +27,14 @@ function predictionLines(context: Context, prediction: Prediction): string[] {
 }
 
 function guidanceLines({ t, language }: Context, guidance: Decision['guidance']): string[] {
-  const insights = (guidance?.insights ?? []).map(({ key, text }) => t('why.insight', { key, text: plain(text) }));
+  const insights = (guidance?.insights ?? []).map(({ text }) => t('why.insight', { text: plain(text) }));
   if (!guidance?.playbook) return insights;
-  const { name, version, step, roles, avoidRoles } = guidance.playbook;
+  const { name, version, step, roles, tone, avoidRoles } = guidance.playbook;
   const playbook = t('why.playbook', {
     name: plain(name),
     version,
-    step: roles.length > 0 ? step : 'none',
+    step: tone ? step : 'none',
+    gaveWay: Boolean(tone) && roles.length === 0,
     avoided: plain(listed(avoidRoles, language)) || 'none',
     trial: guidance.arm === 'trial',
   });
@@ -54,7 +56,7 @@ function forTheAuthor(context: Context, decision: Decision): string {
     reasonOf(context, decision),
     bullets([
       t('why.settledBy', { source: t(`why.source.${source}`) }),
-      ...(speakers.length > 0 ? [t('why.tone', { tone }), t('why.stage', { stage: plain(stage) }), ...guidanceLines(context, guidance)] : []),
+      ...(speakers.length > 0 ? [t('why.tone', { tone }), t('why.stage', { stage: plain(stage) }), ...preferenceLines(context, decision), ...guidanceLines(context, guidance)] : []),
       ...(scores.length > 0 ? [t('why.bids', { bids: scores.join(', ') })] : []),
       ...(prediction ? predictionLines(context, prediction) : []),
     ]),

@@ -8,7 +8,8 @@ export const FORMAT_VERSION = 1;
 
 const Step = section({ roles: listOf(Id), tone: oneOf(TONES) });
 
-export const ARCHETYPE_KEYS = { name: Line, signs: listOf(Line), cues: listOf(Line) };
+/** `exported` means something only to an import. A cast's file may have it, so that an export can be copied there. */
+export const ARCHETYPE_KEYS = { name: Line, signs: listOf(Line), cues: listOf(Line), exported: Line };
 
 export const PLAYBOOK_KEYS = {
   name: Line,
@@ -18,6 +19,7 @@ export const PLAYBOOK_KEYS = {
   steps: z.array(Step, 'must be a list, with a dash before each step.'),
   'avoid-roles': listOf(Id),
   avoid: listOf(Line),
+  exported: Line,
 };
 const Playbook = section(PLAYBOOK_KEYS);
 

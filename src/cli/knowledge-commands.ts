@@ -29,16 +29,18 @@ function add(parent: Command, usage: string, description: string, work: Work): C
 }
 
 function addPlaybooks(group: Command): void {
-  add(group, 'list', 'list the playbooks, and how each has done', (run, scope) => run.showPlaybooks(scope));
+  add(group, 'list', 'list the playbooks, and how each has done', (run, scope, command) =>
+    run.showPlaybooks(scope, command.opts().guesses),
+  ).option('--guesses', 'also those that learning is trying, with no evidence yet');
   add(group, 'show <id>', "show a playbook's steps and record", (run, scope, { processedArgs: [id] }) =>
     run.showPlaybook(scope, id),
   );
   add(group, 'export [id]', 'print the playbooks, or one, as YAML', (run, scope, { processedArgs: [id] }) =>
     run.exportYaml(scope, id),
   );
-  add(group, 'import [file]', 'add and replace playbooks from YAML', (run, scope, { processedArgs: [file] }) =>
-    run.importYaml(scope, file),
-  );
+  add(group, 'import [file]', 'add playbooks from YAML, and apply its edits', (run, scope, command) =>
+    run.importYaml(scope, command.processedArgs[0], command.opts().dryRun),
+  ).option('--dry-run', 'only show what would change');
   add(group, 'history <id>', 'show who changed what', (run, scope, { processedArgs: [id] }) =>
     run.showHistory(scope, id),
   );
@@ -78,10 +80,10 @@ export function addKnowledgeCommands(program: Command): void {
   addPlaybooks(program.command('playbooks').description("inspect, tune and move a space's playbooks"));
   addArchetypes(program.command('archetypes').description('inspect the ways of writing that a space recognises'));
   const insights = program.command('insights').description('inspect the lessons drawn from conversations');
-  add(insights, 'list', 'list the hundred strongest', (run, scope, command) =>
+  add(insights, 'list', 'list those that several people’s conversations support', (run, scope, command) =>
     run.showInsights(scope, command.opts().retired),
   ).option('--retired', 'those that are no longer used');
-  add(program, 'stats', 'show how conversations have gone, and whether playbooks help', (run, scope, command) =>
+  add(program, 'stats', 'show what was learned, and whether playbooks help', (run, scope, command) =>
     run.showStats(scope, command.opts().days),
   ).option('--days <days>', 'how far back to look (default: 30)', wholeNumber(1, 365));
 }

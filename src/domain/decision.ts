@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { TONES } from './cast.js';
+import { Personal } from './feedback.js';
 
 /** What a person does with a message. */
 export const MOVES = ['question', 'story', 'pushback', 'commitment', 'confusion'] as const;
@@ -114,7 +115,7 @@ export const Guidance = z.object({
       key: z.string(),
       name: z.string(),
       version: z.number(),
-      /** From 1. Past the last step there are no roles and no tone, and only what to avoid still holds. */
+      /** From 1. Past the last step there is no tone. There are no roles then, or if it gave way to whoever fits. */
       step: z.number(),
       roles: z.array(z.string()),
       tone: z.enum(TONES).nullable(),
@@ -123,6 +124,8 @@ export const Guidance = z.object({
       avoid: z.array(z.string()),
     })
     .nullable(),
+  /** What their own preferences ask, which comes before the playbook. */
+  personal: Personal.optional(),
   /** Those that weighed on the bids and went into the prompts. */
   insights: z.array(z.object({ key: z.string(), text: z.string() })).optional(),
 });
@@ -135,6 +138,7 @@ export const Source = z.enum([
   'follow-up',
   'command',
   'rule',
+  'preference',
   'playbook',
   'bid',
   'model',

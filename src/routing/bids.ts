@@ -59,21 +59,6 @@ function collectBids(input: RoutingInput, signals: Signals, candidates: readonly
   return candidates.map(bid).sort((a, b) => b.score - a.score);
 }
 
-/** How far behind the best topic fit a persona may be, and still be a sensible one to answer. */
-const PLAUSIBLE_GAP = 0.2;
-
-/** Those whose topic fit is near the best. If the message is on nobody's topics, that is everyone. */
-export function plausibleBids(bids: readonly Bid[]): Bid[] {
-  const best = Math.max(...bids.map(({ fit }) => fit));
-  return bids.filter(({ fit }) => best < CLEAR_FIT || best - fit <= PLAUSIBLE_GAP);
-}
-
-/** The one persona whose subject the message plainly is, if there is one. */
-export function clearFit(bids: readonly Bid[]): Persona | undefined {
-  const [only, other] = plausibleBids(bids);
-  return only && !other && only.fit >= CLEAR_FIT ? only.persona : undefined;
-}
-
 /** The same input with something added to each bid. Equal bids keep the cast's order. */
 export function withBonus(input: RankedInput, bonus: (persona: Persona) => number): RankedInput {
   const place = ({ persona }: Bid): number => input.cast.personas.indexOf(persona);

@@ -16,7 +16,7 @@ import {
   silence,
 } from './input.js';
 import type { SignalReader } from './signals/reader.js';
-import { address, auction, crisis, followUp, hush, playbook, rules } from './steps.js';
+import { address, auction, crisis, followUp, hush, playbook, preference, rules } from './steps.js';
 import { applyVerdict, doubtsAbout } from './verdict.js';
 import { overheard } from './volunteer.js';
 
@@ -48,6 +48,7 @@ const STEPS: Step[] = [
   hush,
   overheard,
   rules,
+  preference,
   playbook,
   followUp,
 ];
@@ -55,6 +56,7 @@ const STEPS: Step[] = [
 function toneOf({ tender, signals, course, bond, guidance }: RankedInput): Tone {
   if (tender) return 'gentle';
   if (signals.celebration) return 'celebratory';
+  if (guidance?.personal?.tone && !signals.confusion) return guidance.personal.tone;
   if (bond.vulnerability >= VULNERABLE) return 'gentle';
   if (guidance?.playbook?.tone && !signals.confusion) return guidance.playbook.tone;
   if (signals.pushback || signals.confusion) return 'balanced';

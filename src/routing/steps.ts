@@ -103,6 +103,20 @@ export function rules({ cast, course, said, signals, addressee, bids }: RankedIn
   return undefined;
 }
 
+const PREFERRED = {
+  favourite: (name: string): string => `${name} is this person's favourite.`,
+  leaning: (name: string): string => `This person has seemed to like hearing from ${name}.`,
+  change: (name: string): string => `The last answer did not go down well, so ${name} had a turn.`,
+};
+
+/** A person's own preference outweighs balance, and any playbook. */
+export function preference({ guidance, addressee, bids }: RankedInput): Choice | undefined {
+  const wanted = guidance?.personal?.speaker;
+  const persona = bids.find((bid) => bid.persona.id === wanted?.persona)?.persona;
+  if (!wanted || !persona || addressee.kind !== 'cast' || addressee.address.everyone) return undefined;
+  return { source: 'preference', reason: PREFERRED[wanted.because](persona.name), speakers: inOrder([persona]) };
+}
+
 /** Someone who is talking with one persona by name is not handed on. Just after distress, one safe voice answers. */
 export function playbook({ guidance, addressee, tender, bids }: RankedInput): Choice | undefined {
   if (!guidance?.playbook || addressee.kind !== 'cast' || addressee.address.everyone) return undefined;

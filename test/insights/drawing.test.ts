@@ -1,10 +1,12 @@
 import { expect, it, vi } from 'vitest';
 import { UnavailableError } from '../../src/domain/errors.js';
 import { drawInsights } from '../../src/features/learning/insights/draw.js';
+import { reviewInsights } from '../../src/features/learning/insights/support.js';
 import { Archetype } from '../../src/features/learning/schemas.js';
+import { experience } from '../learning/support.js';
 import { SPACE } from '../playbooks/support.js';
 import { promptText } from '../support/stage.js';
-import { setUpAnalysis } from './support.js';
+import { insight, setUpAnalysis } from './support.js';
 
 const GOOD = [
   { type: 'persona', text: 'The Coach steadies people who dwell on risk.', role: 'Coach', confidence: 1 },
@@ -48,7 +50,7 @@ it.each([
   await stage.app.learner.finish();
   const all = await stage.all();
   expect(all.filter(({ source }) => source === 'model').map((one) => one.text)).toEqual([GOOD[0]!.text]);
-  expect(all).toHaveLength(5);
+  expect(all).toHaveLength(4);
 });
 
 it('keeps the whole insights of an answer that is cut off', async () => {
@@ -66,10 +68,41 @@ it.each(['junk', 'down', 'small', 'over budget'])('falls back on statistics when
   if (fault === 'over budget') stage.core.policy.dailyTokens = 1;
   await stage.app.learner.finish();
   const all = await stage.all();
-  expect(all.map(({ type }) => type).sort()).toEqual(['archetype', 'pattern', 'persona', 'transition']);
+  expect(all.map(({ type }) => type).sort()).toEqual(['archetype', 'pattern', 'persona']);
   expect(all.every(({ source, confidence }) => source === 'statistics' && confidence < 0.7)).toBe(true);
   expect(stage.analyses()).toHaveLength(fault === 'junk' || fault === 'down' ? 1 : 0);
-  expect(await stage.admin('insights')).toContain('from statistics alone');
+  expect(await stage.admin('insights')).toContain('no insights yet');
+});
+
+it("shows a model's insight once three people's conversations support it, and no longer if one is forgotten", async () => {
+  const stage = await setUpAnalysis(() => ({ insights: GOOD }));
+  const shown = [];
+  for (const by of ['Ana', 'Ana', 'Bo', 'Cy', '']) {
+    await (by ? stage.converse(5, by) : stage.run('forget confirm', { by: 'Cy' }));
+    await stage.app.learner.finish();
+    shown.push((await stage.admin('insights')).includes('steadies'));
+  }
+  expect(shown).toEqual([false, false, false, true, false]);
+});
+
+it.each([
+  ['statistics', 'role:coach'],
+  ['model', 'role:coach'],
+  ['model', null],
+] as const)('shows an insight by %s about %s only if who answers makes a difference', async (source, subject) => {
+  const { store } = await setUpAnalysis(() => '');
+  await store.insights.put(insight('k', { source, subject, tentative: true }));
+  const tentativeAfter = async (ratingOf: (n: number) => number) => {
+    const all = Array.from({ length: 40 }, (_, n) =>
+      experience(n, n % 2 ? 'coach' : 'guru', ratingOf(n), { insights: ['k'] }),
+    );
+    await reviewInsights(store, { space: SPACE, cast: 'friends' }, all);
+    return (await store.insights.get(insight('k').id))!.tentative;
+  };
+  expect([await tentativeAfter((n) => (n % 2 ? 5 : 2)), await tentativeAfter((n) => 1 + (n % 5))]).toEqual([
+    null,
+    true,
+  ]);
 });
 
 it('merges what is said in other words, and doubts what is contradicted', async () => {

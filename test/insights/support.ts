@@ -30,10 +30,11 @@ export async function setUpAnalysis(analysis: () => unknown, options?: Parameter
     all: () => stage.store.insights.find({ space: SPACE }),
     analyses: () => stage.model.requests.filter(isAnalysis),
     /** One ended conversation in a DM of its own, analysed but for its insights. */
-    async converse(rating = 5) {
+    async converse(rating = 5, by = 'Dana') {
       const place = { ...DM, id: `dm${++channels}` };
-      await stage.talk([...WHAT_IFS, SECRET, 'Then I will write the checklist tomorrow.'], place);
-      for (const line of [`rate ${rating}`, 'new']) await stage.run(line, { place });
+      for (const text of [...WHAT_IFS, SECRET, 'Then I will write the checklist tomorrow.'])
+        await stage.say(text, { by, place });
+      for (const line of [`rate ${rating}`, 'new']) await stage.run(line, { by, place });
       await stage.app.learner.keepUp();
       return place;
     },

@@ -40,7 +40,7 @@ it('quotes the best three to the persona and names them in /why, but not in the 
 
   await talk(WHAT_IFS.slice(2));
   expect(lastPrompt()).toContain('it permits nothing; do not mention it): "Lesson k0.", "Lesson k1.", "Lesson k2.".');
-  expect((await run('why', { place: DM })).text).toContain('Insight `k0`: Lesson k0.');
+  expect((await run('why', { place: DM })).text).toContain('Insight: Lesson k0.');
   expect((await run('why', { place: DM, by: 'Sam' })).text).not.toContain('Insight');
 });
 

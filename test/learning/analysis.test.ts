@@ -12,6 +12,7 @@ describe('quality', () => {
     exported: false,
     reachedLastStage: false,
     committed: false,
+    landed: 0,
     depth: 6.9,
     messages: 15,
     meanLength: 150,
@@ -24,6 +25,7 @@ describe('quality', () => {
   it.each<[Partial<QualityInput>, number]>([
     [{}, 5],
     [{ exported: true }, 7],
+    [{ landed: -0.5 }, 3.5],
     [{ reachedLastStage: true, committed: true, depth: 7 }, 8],
     [{ messages: 16, meanLength: 151, errors: 0, replySeconds: 4.9 }, 7],
     [{ messages: 4, errors: 3, speakersPerTurn: 4.1 }, 1.5],
@@ -39,16 +41,6 @@ describe('quality', () => {
 });
 
 describe('analysis', () => {
-  it('judges each decision by the next three messages', async () => {
-    const stage = await setUpLearning();
-    const long = `The garden ${'has been growing in every direction '.repeat(3)}since spring`;
-    await stage.converse([BANTER[0]!, long, BANTER[1]!, 'hm', 'ok', 'sure']);
-    await stage.learn();
-    const [found] = await stage.experiences();
-    expect(found!.turns.map(({ verdict }) => verdict)).toEqual(['good', 'neutral', 'bad', 'bad', 'bad', 'neutral']);
-    expect(found).toMatchObject({ result: 'exit', messages: 6, errors: 0, rated: false, arm: 'control' });
-  });
-
   it('gives each person in a group their own rating', async () => {
     const stage = await setUpLearning();
     await stage.talk(BANTER.slice(0, 3), 'Ana');

@@ -2,8 +2,9 @@ import { expect, it, vi } from 'vitest';
 import { UnavailableError } from '../../src/domain/errors.js';
 import { HOUR } from '../../src/domain/time.js';
 import { analyseConversation } from '../../src/features/learning/analysis.js';
+import { packWriting, type Writing, withMessage } from '../../src/features/learning/archetypes/writing.js';
 import { review } from '../../src/features/learning/review.js';
-import { BANTER, type LearningStage, SPACE } from './support.js';
+import { BANTER, experience, FORMAL, type LearningStage, SPACE } from './support.js';
 
 /** What must hold on either store, however jobs are delivered. */
 export function itLearnsOnce(open: () => Promise<LearningStage>) {
@@ -35,14 +36,16 @@ export function itLearnsOnce(open: () => Promise<LearningStage>) {
 
   it('makes one archetype when two workers discover it at once', async () => {
     const stage = await open();
-    for (const by of ['Ana', 'Bo', 'Cy']) await stage.converse(BANTER, { by });
-    for (const id of await stage.store.conversations.distinct('id', { space: SPACE }))
-      await analyseConversation(stage.core, id);
+    const cast = stage.core.casts.original(null);
+    const writing = (lines: string[]) =>
+      packWriting(lines.reduce<Writing>((all, line) => withMessage(all, line, cast), []));
+    for (let n = 0; n < 15; n++)
+      await stage.store.experiences.put(experience(n, 'coach', 3, { writing: writing(n < 12 ? BANTER : FORMAL) }));
     const scope = { space: SPACE, cast: 'friends' };
     await Promise.all([review(stage.core, scope), review(stage.core, scope)]);
 
     const archetypes = await stage.store.archetypes.find(scope);
-    expect(archetypes).toMatchObject([{ origin: 'learned', evidence: { conversations: 3, people: 3 } }]);
+    expect(archetypes).toMatchObject([{ origin: 'learned', evidence: { conversations: 12, people: 12 } }]);
     expect(await stage.store.playbooks.count({ ...scope, archetype: archetypes[0]!.key })).toBe(1);
   });
 

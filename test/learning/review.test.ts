@@ -1,10 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { packWriting, type Writing, withMessage } from '../../src/features/learning/archetypes/writing.js';
 import { normal, pick, seeded, shuffled } from '../../src/features/learning/math.js';
+import { oddsOfBetter } from '../../src/features/learning/odds.js';
 import { changeArchetype } from '../../src/features/learning/records.js';
-import { oddsOfBetter, review } from '../../src/features/learning/review.js';
+import { review } from '../../src/features/learning/review.js';
 import type { Experience } from '../../src/features/learning/schemas.js';
-import { adminWrites, BANTER, experience, type LearningStage, SPACE, setUpLearning } from './support.js';
+import { adminWrites, BANTER, experience, FORMAL, type LearningStage, SPACE, setUpLearning } from './support.js';
 
 const SCOPE = { space: SPACE, cast: 'friends' };
 const GENERAL = 'anyone-in-general';
@@ -152,15 +153,34 @@ describe('playbooks', () => {
 });
 
 describe('archetypes', () => {
-  const FORMAL = ['Further to my note, kindly advise.', 'I remain grateful for your patience.', 'Please consider it.'];
   const writingOf = ({ core }: LearningStage, lines: string[]) =>
     packWriting(lines.reduce<Writing>((all, line) => withMessage(all, line, core.casts.original(null)), []));
-  const people = (stage: LearningStage, from: number, lines: string[], count = 4) =>
-    times(count, (n) => experience(from + n, 'coach', 3, { writing: writingOf(stage, lines.toSpliced(n, 1)) }));
+  const people = (stage: LearningStage, from: number, lines: string[], count = 12, person?: (n: number) => string) =>
+    times(count, (n) => {
+      const writing = writingOf(stage, lines.toSpliced(n % lines.length, 1));
+      return experience(from + n, 'coach', 3, { writing, ...(person && { person: person(n) }) });
+    });
 
-  it('takes three conversations, is named for habits, and is then matched live', async () => {
+  it('is none if everyone writes so, or if the same people go in and out of it, and then one lapses', async () => {
     const stage = await setUpLearning();
-    await reviewWith(stage, [...people(stage, 0, BANTER), ...people(stage, 10, FORMAL, 2)]);
+    const statesAfter = async (...groups: Experience[][]) => {
+      await stage.store.experiences.delete({ space: SPACE });
+      await reviewWith(stage, groups.flat());
+      return (await stage.store.archetypes.find(SCOPE)).map(({ state }) => state);
+    };
+    const mixed = [people(stage, 0, BANTER, 12, (n) => `p${n % 6}`), people(stage, 20, FORMAL, 12, (n) => `p${n % 6}`)];
+    const apart = [mixed[0]!, people(stage, 20, FORMAL, 12, (n) => `q${n % 6}`)];
+    expect(await statesAfter(people(stage, 0, BANTER))).toEqual([]);
+    expect(await statesAfter(...mixed)).toEqual([]);
+    expect(await statesAfter(...apart)).toEqual(['active', 'active']);
+    expect(await statesAfter(...mixed)).toEqual(['lapsed', 'lapsed']);
+    expect((await stage.command('archetypes', 'Admin')).text).not.toContain('learned');
+    expect(await statesAfter(...apart)).toEqual(['active', 'active']);
+  });
+
+  it('must hold on each half of the data, is named for habits, and is then matched live', async () => {
+    const stage = await setUpLearning();
+    await reviewWith(stage, [...people(stage, 0, BANTER), ...people(stage, 20, FORMAL, 4)]);
     const found = await stage.store.archetypes.find(SCOPE);
     expect(found).toMatchObject([{ signs: expect.arrayContaining(['jokes']) }]);
     const matches = async (lines: string[], by: string) =>
@@ -171,7 +191,7 @@ describe('archetypes', () => {
 
   it('merges two that have converged, and keeps a name that an admin gave', async () => {
     const stage = await setUpLearning();
-    await reviewWith(stage, [...people(stage, 0, BANTER), ...people(stage, 10, FORMAL)]);
+    await reviewWith(stage, [...people(stage, 0, BANTER), ...people(stage, 20, FORMAL)]);
     const [jokers, formal] = await stage.store.archetypes.find(SCOPE);
     await changeArchetype(stage.core, jokers!, { name: 'Ours', namedByAdmin: true });
     await changeArchetype(stage.core, formal!, {
@@ -179,7 +199,8 @@ describe('archetypes', () => {
       evidence: { ...formal!.evidence, conversations: 3 },
     });
     await stage.store.experiences.delete({ space: SPACE });
-    await reviewWith(stage, people(stage, 20, jokers!.signs.includes('jokes') ? BANTER : FORMAL));
+    const [theirs, others] = jokers!.signs.includes('jokes') ? [BANTER, FORMAL] : [FORMAL, BANTER];
+    await reviewWith(stage, [...people(stage, 0, theirs), ...people(stage, 20, others, 3)]);
     expect(await stage.store.archetypes.get(jokers!.id)).toMatchObject({ name: 'Ours', state: 'active' });
     expect(await stage.store.archetypes.get(formal!.id)).toMatchObject({ state: 'merged', mergedInto: jokers!.key });
   });

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { runSmall } from '../../bench/learning/regulars.js';
 import { run } from '../../bench/learning/runs.js';
 import { mean } from '../../src/features/learning/math.js';
 import { setUpCli } from '../support/cli.js';
@@ -21,6 +22,11 @@ it('raises the ratings of simulated people', { timeout: SLOW }, async () => {
   const lately = async (learning: boolean) =>
     mean((await run({ ...PLAIN, conversations: 120, learning })).results.slice(-60).map(({ rating }) => rating));
   expect(await lately(true)).toBeGreaterThan(1.15 * (await lately(false)));
+});
+
+it('leaves thirty regulars with the persona who fits their question', { timeout: SLOW }, async () => {
+  const { conversations } = await runSmall({ world: 'fit', visits: 2, seed: 101, learning: true, whole: false });
+  expect(mean(conversations.flatMap(({ suited }) => suited.map(Number)))).toBeGreaterThan(0.8);
 });
 
 it('plots a curve that is marked as simulated, and calls no model', { timeout: SLOW }, async () => {
@@ -45,6 +51,6 @@ it('has learned by the end of piped input', { timeout: SLOW }, async () => {
     [...BANTER, '/rate 4', '/new'].map((text) => ({ author, text })),
   );
   expect((await cli.run(['chat', '--json'], input)).status).toBe(0);
-  const playbooks = JSON.parse((await cli.run(['playbooks', 'list', '--json'])).stdout);
+  const playbooks = JSON.parse((await cli.run(['playbooks', 'list', '--guesses', '--json'])).stdout);
   expect(playbooks).toContainEqual(expect.objectContaining({ origin: 'learned', maturity: 'experimental' }));
 });

@@ -23,6 +23,13 @@ export const BANTER = [
   'tbh the gnome runs the place lol',
 ];
 
+export const FORMAL = [
+  'Further to my note, kindly advise.',
+  'I remain grateful for your patience.',
+  'Please consider it.',
+  'With thanks, I await your reply.',
+];
+
 export async function setUpLearning(options: Parameters<typeof setStage>[0] = {}) {
   const clock = virtualClock();
   const stage = await setStage({ clock, ...options });
@@ -93,6 +100,7 @@ export function experience(number: number, role: string, rating: number, more: P
     quality: 3 + rating,
     success: Number(rating > 3),
     writing: '',
+    insights: [],
     tallied: null,
     ...more,
   };

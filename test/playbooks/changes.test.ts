@@ -56,7 +56,7 @@ it('keeps both a pin and an edit made at once', async () => {
   expect(await requirePlaybook(scope, KEY)).toMatchObject({ ...script, pinned: true, version: 2 });
 });
 
-it('saves a form unchanged as no change, and hands back a stale one', async () => {
+it('saves a form unchanged as no change, and hands back one that clashes', async () => {
   const { run, admin, inbox } = await setUp();
   const form = (await run(`playbook edit ${KEY}`, { by: 'Admin' })).form!;
   const submit = async (changes: object) => {
@@ -66,7 +66,8 @@ it('saves a form unchanged as no change, and hands back a stale one', async () =
   };
   expect(await submit({})).toContain('Nothing to change');
   expect(await submit({ 'avoid-roles': '' })).toContain('version 1');
-  expect(await submit({ avoid: 'riddles' })).toMatch(/Not saved.*avoid: riddles/s);
+  expect(await submit({ avoid: 'riddles' })).toContain('version 2');
+  expect(await submit({ avoid: 'puns' })).toMatch(/Not saved.*avoid: puns/s);
   expect(await admin(`playbook history ${KEY}`)).toMatch(/edited, by Admin.*\n- avoid-roles: skeptic → none/);
 });
 
@@ -80,7 +81,7 @@ it('tries an edit on a share of conversations, against the steps that were in fo
   expect(await admin(`playbook canary ${KEY} 100`)).toContain('The canary is over');
 });
 
-it("makes a learned playbook the admin's when they change, try out or bring back its steps, and only then", async () => {
+it("makes a learned playbook the admin's when they change its steps or bring back a draft, and only then", async () => {
   const { scope, core } = await setUp();
   const script = led(await requirePlaybook(scope, KEY), 'guru');
   async function learn(key: string, role: string) {
@@ -95,7 +96,7 @@ it("makes a learned playbook the admin's when they change, try out or bring back
     await rollBack(scope, 'c'),
     await setDisabled(scope, 'd', true),
   ];
-  expect(saved.map(({ playbook }) => playbook.origin)).toEqual(['admin', 'admin', 'admin', 'learned']);
+  expect(saved.map(({ playbook }) => playbook.origin)).toEqual(['admin', 'learned', 'admin', 'learned']);
 });
 
 it.each([
@@ -115,10 +116,12 @@ it.each([
   expect(await store.playbooks.count({ space: SPACE })).toBe(0);
 });
 
-it('lists a run of one role once', async () => {
+it('describes a run of one role once', async () => {
   const { admin } = await setUp();
   await admin(`playbook edit ${KEY} steps:coach, coach, coach, guru, coach`);
-  expect(await admin('playbook list')).toContain('coach ×3 → guru → coach (admin, in force');
+  expect(await admin('playbook list')).toContain(
+    'their first 3 messages go to Lena Volkov, the next to Kofi Mensah, the next',
+  );
 });
 
 it('reads steps however they are typed', () => {
@@ -153,7 +156,7 @@ it("keeps a forgotten admin's changes without their name", async () => {
   await admin(`playbook edit ${KEY} name:Slowly`);
   await admin(`archetypes retire ${KEY}`);
   await admin('forget confirm');
-  expect(await admin(`playbook history ${KEY}`)).toContain('edited, by an admin');
+  expect(await admin(`playbook history ${KEY}`)).toContain('renamed, by an admin');
   expect(await recentEdits(scope)).toMatchObject([{ person: null, personName: null }]);
 });
 

@@ -13,7 +13,7 @@ function totals(qualities: number[]) {
 function day(ago: number, control: number[], playbook: number[], cast = 'friends') {
   const date = dayOf(Date.now() - ago * DAY);
   const arms = { control: totals(control), trial: {}, playbook: totals(playbook) };
-  const playbooks = [{ key: 'p', ...totals(playbook) }];
+  const playbooks = [{ key: 'impulsive-doer', ...totals(playbook) }];
   return LearningDay.parse({ id: `${cast}/${date}`, space: SPACE, cast, day: date, arms, playbooks });
 }
 
@@ -30,7 +30,7 @@ it("adds up the cast's recent days, with t, Wilson and Welch intervals", async (
   expect(arms.control.quality).toEqual({ mean: 4, low: expect.closeTo(2.04, 1), high: expect.closeTo(5.96, 1) });
   expect(arms.control.success).toEqual({ mean: 0, low: expect.closeTo(0), high: expect.closeTo(0.43) });
   expect(gain).toEqual({ mean: 4.5, low: expect.closeTo(2.21, 1), high: expect.closeTo(6.79, 1) });
-  expect(playbooks).toMatchObject([{ key: 'p', outcomes: 6, gain }]);
+  expect(playbooks).toMatchObject([{ key: 'impulsive-doer', outcomes: 6, gain }]);
   expect(daily).toHaveLength(2);
   expect(await admin('stats')).toMatch(/Playbooks do better.*Ordinary routing: 5 outcomes.*success 0% \(0% to 43%\)/s);
 });

@@ -2,14 +2,14 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { KnowledgeChange, KnowledgeView } from '../../src/dashboard/pages/knowledge.js';
 import { write } from '../api.js';
-import { counted, moment, percent } from '../format.js';
+import { useForm } from '../form.js';
+import { counted, moment, sentence } from '../format.js';
 import { useAction, useRead } from '../hooks.js';
 import { Dialog } from '../parts/dialog.js';
 import { Check, Select, Text } from '../parts/fields.js';
+import { List } from '../parts/list.js';
 import { Badge, Card, Empty, Loaded, Outcome, Page, type PageProps } from '../parts/page.js';
-
-const WORDED_BY = { model: 'worded by the model', statistics: 'from counts', admin: 'worded by an admin' };
-const INSIGHTS_AT_FIRST = 10;
+import { Terms } from '../parts/terms.js';
 
 interface Item {
   value: string;
@@ -18,28 +18,35 @@ interface Item {
 }
 
 interface ToolsProps {
+  cast: string;
   kind: KnowledgeChange['kind'];
   id: string;
   items: Item[];
   apply(change: Omit<KnowledgeChange, 'cast'>): Promise<void>;
 }
 
+const MERGING = {
+  archetype: 'Its people, conversations and written playbooks go there. What was learned for them is learned again.',
+  insight: 'That one takes its evidence, and this one is retired.',
+};
+
 /** Archetypes and insights are renamed, merged, retired and restored alike. */
-function Tools({ kind, id: key, items, apply }: ToolsProps): JSX.Element {
-  const [asking, setAsking] = useState<{ change: 'rename' | 'merge'; to: string }>();
+function Tools({ cast, kind, id: key, items, apply }: ToolsProps): JSX.Element {
+  const [asking, setAsking] = useState<'rename' | 'merge'>();
   const action = useAction();
   const { label = '', active } = items.find(({ value }) => value === key) ?? {};
   const others = items.filter((item) => item.active && item.value !== key);
   const verbs = { rename: kind === 'insight' ? 'Reword' : 'Rename', merge: 'Merge' };
-  const field = { value: asking?.to ?? '', onChange: (to: string) => setAsking(asking && { ...asking, to }) };
+  const form = useForm(`${kind} ${cast} ${key}`, { rename: label, merge: others[0]?.value ?? '' });
+  const field = { value: form.values[asking ?? 'rename'], onChange: form.set(asking ?? 'rename') };
   const toggle = (): Promise<void> => apply({ kind, key, change: active ? 'retire' : 'restore', to: '' });
   return (
     <div class="row foot tools">
-      <button type="button" class="quiet" onClick={() => setAsking({ change: 'rename', to: label })}>
+      <button type="button" class="quiet" onClick={() => setAsking('rename')}>
         {verbs.rename}
       </button>
       {active && others[0] && (
-        <button type="button" class="quiet" onClick={() => setAsking({ change: 'merge', to: others[0]?.value ?? '' })}>
+        <button type="button" class="quiet" onClick={() => setAsking('merge')}>
           Merge
         </button>
       )}
@@ -49,14 +56,15 @@ function Tools({ kind, id: key, items, apply }: ToolsProps): JSX.Element {
       <Outcome action={action} />
       {asking && (
         <Dialog
-          title={`${verbs[asking.change]} this ${kind}`}
-          confirm={verbs[asking.change]}
-          onSubmit={() => apply({ kind, key, ...asking })}
+          title={`${verbs[asking]} this ${kind}`}
+          confirm={verbs[asking]}
+          onSubmit={() => apply({ kind, key, change: asking, to: field.value })}
+          form={form}
           onClose={() => setAsking(undefined)}
         >
           <p class="muted">{label}</p>
-          {asking.change === 'merge' ? (
-            <Select label="Into" options={others} {...field} />
+          {asking === 'merge' ? (
+            <Select label="Into" hint={MERGING[kind]} options={others} {...field} />
           ) : (
             <Text
               label={kind === 'insight' ? 'Wording' : 'Name'}
@@ -71,85 +79,110 @@ function Tools({ kind, id: key, items, apply }: ToolsProps): JSX.Element {
   );
 }
 
-interface SectionProps extends Pick<ToolsProps, 'apply'> {
+interface SectionProps extends Pick<ToolsProps, 'cast' | 'apply'> {
   view: KnowledgeView;
 }
 
-function Archetypes({ view: { archetypes }, apply }: SectionProps): JSX.Element {
-  const items = archetypes.map(({ key, name, state }) => ({ value: key, label: name, active: state === 'active' }));
-  const nameOf = (key: string | null): string | undefined => items.find(({ value }) => value === key)?.label;
+const ORIGINS = { starter: 'starter', learned: 'learned', admin: 'by an admin' };
+
+function Archetypes({ view: { archetypes }, ...tools }: SectionProps): JSX.Element {
+  const items = archetypes.map(({ id, name, state }) => ({ value: id, label: name, active: state === 'active' }));
+  if (archetypes.length === 0)
+    return <Empty>No archetypes yet. One appears when some people keep writing in a way that others do not.</Empty>;
   return (
-    <div class="grid narrow">
-      {archetypes.length === 0 && <Empty>None yet. One appears once three conversations share a way of writing.</Empty>}
-      {archetypes.map(({ key, name, signs, origin, state, mergedInto, evidence }) => (
-        <Card key={key} title={name} actions={<Badge kind={origin === 'learned' ? 'accent' : 'plain'}>{origin}</Badge>}>
-          {state !== 'active' && (
-            <p>
-              <Badge kind="warn">{mergedInto ? `merged into ${nameOf(mergedInto)}` : state}</Badge>
-            </p>
-          )}
-          <ul class="signs">
-            {signs.map((sign) => (
-              <li key={sign}>{sign}</li>
-            ))}
-          </ul>
-          <small>
-            {evidence.conversations === 0
-              ? 'Not found in any analysed conversation yet'
-              : `${counted(evidence.conversations, 'conversation')}, ${counted(evidence.people, 'person', 'people')}, ${percent(evidence.cohesion)} alike`}
-          </small>
-          <Tools kind="archetype" id={key} items={items} apply={apply} />
-        </Card>
-      ))}
-    </div>
+    <List
+      of="archetypes"
+      items={archetypes}
+      words={({ name, signs, origin, state }) => [name, ...signs, origin, state].join(' ')}
+    >
+      {(shown) => (
+        <div class="grid narrow">
+          {shown.map(({ id, name, signs, origin, state, mergedIntoName, evidence, playbooks }) => (
+            <Card
+              key={id}
+              title={name}
+              actions={<Badge kind={origin === 'learned' ? 'accent' : 'plain'}>{ORIGINS[origin]}</Badge>}
+            >
+              {state !== 'active' && (
+                <p>
+                  <Badge kind="warn">{mergedIntoName ? `merged into ${mergedIntoName}` : state}</Badge>
+                </p>
+              )}
+              <ul class="signs">
+                {signs.map((sign) => (
+                  <li key={sign}>{sign}</li>
+                ))}
+              </ul>
+              <small>
+                {evidence.conversations === 0
+                  ? 'Not seen as a group in conversations here yet'
+                  : `Found in ${counted(evidence.conversations, 'conversation')} of ${counted(evidence.people, 'person', 'people')}`}
+                {state === 'active' && ` · ${counted(playbooks.length, 'playbook')}`}
+              </small>
+              <Tools kind="archetype" id={id} items={items} {...tools} />
+            </Card>
+          ))}
+        </div>
+      )}
+    </List>
   );
 }
 
-function Insights({ view: { insights, archetypes }, apply }: SectionProps): JSX.Element {
-  const [retiredToo, setRetiredToo] = useState(false);
-  const [all, setAll] = useState(false);
-  const items = insights.map(({ key, text, retired }) => ({ value: key, label: text, active: !retired }));
-  const listed = insights.filter(({ retired }) => retired === retiredToo);
+function Insights({ view: { insights }, ...tools }: SectionProps): JSX.Element {
+  const [retired, setRetired] = useState(false);
+  const items = insights.map((one) => ({ value: one.key, label: one.text, active: !one.retired }));
   return (
-    <Card
-      title="Insights"
-      note="Lessons from analysed conversations, most confident first."
-      actions={<Check label="Retired" value={retiredToo} onChange={setRetiredToo} />}
-    >
-      {listed.length === 0 && (
-        <Empty>
-          {retiredToo ? 'None has been retired.' : 'None yet. They are drawn from conversations as those end.'}
-        </Empty>
+    <Card title="Insights" note="Advice that several people’s conversations support, the most confident first.">
+      {insights.length === 0 ? (
+        <Empty>None yet. One appears once several people’s conversations support it.</Empty>
+      ) : (
+        <List
+          of="insights"
+          items={insights.filter((one) => one.retired === retired)}
+          words={({ text, support }) => `${text} ${support}`}
+          filters={<Check label="Retired" value={retired} onChange={setRetired} />}
+        >
+          {(shown) => (
+            <ul class="list">
+              {shown.map(({ key, text, support }) => (
+                <li key={key}>
+                  <p class="grow insight">
+                    {text}
+                    <small>{sentence(support)}</small>
+                  </p>
+                  <Tools kind="insight" id={key} items={items} {...tools} />
+                </li>
+              ))}
+            </ul>
+          )}
+        </List>
       )}
-      <ul class="list">
-        {listed.slice(0, all ? undefined : INSIGHTS_AT_FIRST).map((insight) => (
-          <li key={insight.key}>
-            <p class="grow insight">
-              {insight.text}
-              <small>
-                {[
-                  insight.type,
-                  archetypes.find(({ key }) => key === insight.archetype)?.name,
-                  insight.category,
-                  insight.stage,
-                  `${percent(insight.confidence)} confidence`,
-                  counted(insight.evidence, 'conversation'),
-                  insight.uses > 0 && `${percent(insight.successRate)} success in ${counted(insight.uses, 'use')}`,
-                  WORDED_BY[insight.source],
-                ]
-                  .filter(Boolean)
-                  .join(' · ')}
-              </small>
-            </p>
-            <Tools kind="insight" id={insight.key} items={items} apply={apply} />
-          </li>
-        ))}
-      </ul>
-      {!all && listed.length > INSIGHTS_AT_FIRST && (
-        <button type="button" onClick={() => setAll(true)}>
-          Show all {listed.length}
-        </button>
-      )}
+    </Card>
+  );
+}
+
+function Edits({ edits }: Pick<KnowledgeView, 'edits'>): JSX.Element {
+  return (
+    <Card title="Changes by admins">
+      <List of="changes" items={edits} words={({ name, change, personName }) => [name, change, personName].join(' ')}>
+        {(shown) => (
+          <ul class="list">
+            {shown.map(({ id, name, change, personName, at }) => (
+              <li key={id}>
+                <p class="grow">
+                  <strong>
+                    <bdi>{name}</bdi>
+                  </strong>{' '}
+                  {change}
+                </p>
+                <small>
+                  <bdi>{personName ?? 'an admin'}</bdi>, {moment(at)}
+                </small>
+              </li>
+            ))}
+          </ul>
+        )}
+      </List>
     </Card>
   );
 }
@@ -165,24 +198,10 @@ export function Knowledge({ cast }: PageProps): JSX.Element {
       <Loaded from={page}>
         {(view) => (
           <>
-            <Archetypes view={view} apply={apply} />
-            <Insights view={view} apply={apply} />
-            {view.edits.length > 0 && (
-              <Card title="Recent changes">
-                <ul class="list">
-                  {view.edits.map(({ id, key, change, personName, at }) => (
-                    <li key={id}>
-                      <p class="grow">
-                        <code>{key}</code> {change}
-                      </p>
-                      <small>
-                        <bdi>{personName ?? 'an admin'}</bdi>, {moment(at)}
-                      </small>
-                    </li>
-                  ))}
-                </ul>
-              </Card>
-            )}
+            <Archetypes cast={cast} view={view} apply={apply} />
+            <Insights cast={cast} view={view} apply={apply} />
+            {view.edits.length > 0 && <Edits edits={view.edits} />}
+            <Terms of={['Archetype', 'Starter', 'Insight', 'Confidence', 'Went well']} />
           </>
         )}
       </Loaded>

@@ -1,4 +1,10 @@
 import { z } from 'zod';
+import {
+  type ArchetypeRow,
+  archetypeRows,
+  describeSupport,
+  loadRepertoire,
+} from '../../features/learning/admin/describe.js';
 import type { EditScope } from '../../features/learning/admin/input.js';
 import {
   listInsights,
@@ -11,14 +17,14 @@ import {
   rewordInsight,
   setInsightRetired,
 } from '../../features/learning/admin/knowledge.js';
-import { listArchetypes } from '../../features/learning/records.js';
-import type { Archetype, Insight, KnowledgeEdit } from '../../features/learning/schemas.js';
+import type { Insight, KnowledgeEdit } from '../../features/learning/schemas.js';
 import { CastInput, endpoint, scopeOf } from '../endpoint.js';
 
 export interface KnowledgeView {
-  archetypes: Omit<Archetype, 'profile'>[];
-  insights: Omit<Insight, 'counted'>[];
-  edits: KnowledgeEdit[];
+  archetypes: ArchetypeRow[];
+  insights: (Pick<Insight, 'key' | 'text' | 'retired'> & { support: string })[];
+  /** `name` is that of the archetype, or the words of the insight. */
+  edits: (KnowledgeEdit & { name: string })[];
 }
 
 const Change = CastInput.extend({
@@ -44,18 +50,25 @@ const CHANGES: Record<KnowledgeChange['kind'], Changes> = {
 
 export const knowledge = endpoint(CastInput, async (session, input): Promise<KnowledgeView> => {
   const scope = await scopeOf(session, input);
-  const [archetypes, active, retired, edits] = await Promise.all([
-    listArchetypes(session.core.store, scope.space, scope.cast),
+  const [repertoire, archetypes, active, retired, edits] = await Promise.all([
+    loadRepertoire(scope),
+    archetypeRows(scope),
     listInsights(scope),
     listInsights(scope, true),
     recentEdits(scope),
   ]);
+  const insights = [...active, ...retired];
+  const names = new Map([
+    ...repertoire.archetypes.map(({ key, name }) => [key, name] as const),
+    ...insights.map(({ key, text }) => [key, text] as const),
+  ]);
   return {
-    archetypes: archetypes
-      .map(({ profile: _, ...archetype }) => archetype)
-      .sort((a, b) => a.state.localeCompare(b.state)),
-    insights: [...active, ...retired].map(({ counted: _, ...insight }) => insight),
-    edits,
+    archetypes,
+    insights: insights.map((one) => {
+      const { key, text, retired } = one;
+      return { key, text, retired, support: describeSupport(one, repertoire.archetypes) };
+    }),
+    edits: edits.map((edit) => ({ ...edit, name: names.get(edit.key) ?? `A former ${edit.kind}` })),
   };
 });
 

@@ -1,7 +1,7 @@
 import { LOCAL_SPACE } from '../../domain/place.js';
 import { DAY, dayOf } from '../../domain/time.js';
+import { type Learned, whatWasLearned } from '../../features/learning/admin/learned.js';
 import { type Stats, spaceStats } from '../../features/learning/admin/stats.js';
-import { listPlaybooks } from '../../features/learning/records.js';
 import { type Spending, spendingIn } from '../../model/spending.js';
 import { tokensOn } from '../../model/usage.js';
 import { ACTIVITY_DAYS, type Activity, activityOn, WAIT_SECONDS } from '../../store/activity.js';
@@ -26,8 +26,7 @@ export interface OverviewView {
   /** Oldest first, and up to today. */
   days: { day: string; conversations: number; turns: number; tokens: number }[];
   stats: Stats;
-  /** By playbook key. */
-  names: Record<string, string>;
+  learned: Learned;
   learning: boolean;
   sources: Count[];
   speakers: Count[];
@@ -74,12 +73,12 @@ export const overview = endpoint(CastInput, async (session, input): Promise<Over
   const scope = await scopeOf(session, input);
   const now = core.clock.now();
   const times = Array.from({ length: ACTIVITY_DAYS }, (_, index) => now - (ACTIVITY_DAYS - 1 - index) * DAY);
-  const [activity, tokens, spending = null, stats, playbooks, queues] = await Promise.all([
+  const [activity, tokens, spending = null, stats, learned, queues] = await Promise.all([
     activityOn(core.store, space.id, times),
     tokensOn(core.store, space.id, times),
     spendingIn(core.store, space.id, { now, personas: scope.cast.personas }),
     spaceStats(scope, ACTIVITY_DAYS),
-    listPlaybooks(core.store, space.id, scope.cast),
+    whatWasLearned(scope),
     Promise.all(session.queues.map((name) => queueView(session, name))),
   ]);
   const days = times.map((at, index) => {
@@ -93,7 +92,7 @@ export const overview = endpoint(CastInput, async (session, input): Promise<Over
   return {
     days: days.slice(first),
     stats,
-    names: Object.fromEntries(playbooks.map(({ key, name }) => [key, name])),
+    learned,
     learning: core.policy.learning,
     sources: breakdown(total, 'source').sort((a, b) => b.count - a.count),
     speakers: breakdown(total, 'speakers').sort((a, b) => Number(a.label) - Number(b.label)),

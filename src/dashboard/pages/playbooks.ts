@@ -5,13 +5,15 @@ import type { Decision } from '../../domain/decision.js';
 import { UsageError } from '../../domain/errors.js';
 import { LIMITS } from '../../domain/limits.js';
 import { MINUTE } from '../../domain/time.js';
-import { type PlaybookRow, playbookRows, requireRow } from '../../features/learning/admin/describe.js';
+import { loadRepertoire, type PlaybookRow, playbookRows, requireRow } from '../../features/learning/admin/describe.js';
+import { importPlaybooks } from '../../features/learning/admin/import.js';
 import { checkScript, type EditScope, type KnowledgeScope } from '../../features/learning/admin/input.js';
 import {
   createPlaybook,
   type HistoryEntry,
   playbookHistory,
   requirePlaybook,
+  rewritten,
   rollBack,
   type Saved,
   savePlaybook,
@@ -20,14 +22,15 @@ import {
   setPinned,
 } from '../../features/learning/admin/playbooks.js';
 import { type Stats, spaceStats } from '../../features/learning/admin/stats.js';
-import { exportPlaybooks, importPlaybooks } from '../../features/learning/admin/yaml.js';
+import { exportPlaybooks } from '../../features/learning/admin/yaml.js';
 import { learning } from '../../features/learning/feature.js';
-import { guideOffline, knowledgeOf } from '../../features/learning/guide.js';
+import { guideOffline, type Knowledge, knowledgeOf } from '../../features/learning/guide.js';
 import { listArchetypes } from '../../features/learning/records.js';
-import { knowledgeId, Playbook } from '../../features/learning/schemas.js';
+import { knowledgeId, Playbook, PlaybookRecord } from '../../features/learning/schemas.js';
+import { actsAlike } from '../../features/learning/scripts.js';
 import { FEATURES } from '../../features/list.js';
 import { dryRun } from '../../turn/dry-run.js';
-import { CastInput, castOf, endpoint, type Face, facesOf, scopeOf, upload } from '../endpoint.js';
+import { CastInput, endpoint, type Face, facesOf, scopeOf, upload } from '../endpoint.js';
 
 /** The choices that the playbook editor offers. */
 export interface Vocabulary {
@@ -52,7 +55,13 @@ const Keyed = CastInput.extend({ key: z.string() });
 const Share = z.number();
 
 const Change = z.discriminatedUnion('change', [
-  Keyed.extend({ change: z.literal('edit'), script: Script, version: z.int(), share: Share.optional() }),
+  Keyed.extend({
+    change: z.literal('edit'),
+    script: Script,
+    version: z.int(),
+    base: Script.optional(),
+    share: Share.optional(),
+  }),
   Keyed.extend({ change: z.literal('pin'), on: z.boolean() }),
   Keyed.extend({ change: z.literal('disable'), on: z.boolean() }),
   Keyed.extend({ change: z.literal('canary'), share: Share }),
@@ -97,7 +106,9 @@ function apply(scope: EditScope, input: z.infer<typeof Change>): Promise<Saved> 
 export const READS = {
   playbooks: endpoint(CastInput, async (session, input) => {
     const scope = await scopeOf(session, input);
-    return { id: idOf(scope, ''), playbooks: await playbookRows(scope), vocabulary: await vocabularyOf(scope) };
+    const rows = await playbookRows(scope, { guesses: true });
+    const [playbooks, guesses] = [rows.filter(({ guess }) => !guess), rows.filter(({ guess }) => guess)];
+    return { id: idOf(scope, ''), playbooks, guesses, vocabulary: await vocabularyOf(scope) };
   }),
 
   playbook: endpoint(Keyed, async (session, input): Promise<PlaybookView> => {
@@ -129,6 +140,9 @@ export const UPLOADS = {
   importPlaybooks: upload(LIMITS.castFileBytes, async (session, input) =>
     importPlaybooks(await scopeOf(session, input), input.name || 'playbooks.yaml', input.file),
   ),
+  previewImport: upload(LIMITS.castFileBytes, async (session, input) =>
+    importPlaybooks(await scopeOf(session, input), input.name || 'playbooks.yaml', input.file, { preview: true }),
+  ),
 };
 
 const MOST = { turns: 10, characters: 4000 };
@@ -140,18 +154,46 @@ export interface Previewed {
   decision: Decision;
 }
 
-/** Dry-runs some messages with this script pinned for everyone. It stores nothing, and calls no chat model. */
-export const preview = endpoint(CastInput.extend({ script: Script, text: z.string() }), async (session, input) => {
-  const { core, space, actor } = session;
+const Preview = CastInput.extend({
+  /** Empty for a new playbook. */
+  key: z.string().default(''),
+  script: Script,
+  text: z.string(),
+  /** The archetype that the writer is known by from earlier conversations. */
+  as: z.string().nullable().default(null),
+});
+
+/** What the space would have if this script were saved. */
+async function knowledgeWith(
+  scope: KnowledgeScope,
+  { key, script: given }: z.infer<typeof Preview>,
+): Promise<Knowledge> {
+  const { core, space, cast } = scope;
+  const { archetypes, playbooks } = await loadRepertoire(scope);
+  const script = checkScript(
+    { ...given, name: given.name.trim() || 'Draft' },
+    cast,
+    archetypes.map((one) => one.key),
+  );
+  const now = core.clock.now();
+  const blank = { id: '', space, cast: cast.id, key, origin: 'admin', version: 0, createdAt: now, updatedAt: now };
+  const saved = playbooks.find((one) => one.key === key) ?? Playbook.parse({ ...blank, ...script });
+  const draft = { ...saved, ...rewritten(saved, script), ...(!actsAlike(saved, script) && PlaybookRecord.parse({})) };
+  // The preview is of a conversation within its canary's share.
+  const canary = draft.canary && { ...draft.canary, share: 1 };
+  return knowledgeOf(cast, archetypes, [...playbooks.filter((one) => one !== saved), { ...draft, canary }]);
+}
+
+/** Dry-runs some messages among all the space's playbooks, as a turn would. It stores nothing, and calls no chat model. */
+export const preview = endpoint(Preview, async (session, input) => {
+  const { core, actor } = session;
   const lines = input.text.split('\n').flatMap((line) => line.trim() || []);
   if (lines.length > MOST.turns || input.text.length > MOST.characters) {
     throw new UsageError(`A preview takes at most ${MOST.turns} lines, and ${MOST.characters} characters in all.`);
   }
-  const cast = await castOf(session, input);
-  const forAnyone = { name: input.script.name.trim() || 'Draft', archetype: null, category: null, stage: null };
-  const script = checkScript({ ...input.script, ...forAnyone }, cast, []);
-  const row = { id: '', space: space.id, cast: cast.id, key: 'draft', version: 0, createdAt: 0, updatedAt: 0 };
-  const playbook = Playbook.parse({ ...script, ...row, origin: 'admin', pinned: true });
+  const scope = await scopeOf(session, input);
+  const { cast } = scope;
+  const knowledge = await knowledgeWith(scope, input);
 
   await core.signals.prepare(cast);
   const run = dryRun({
@@ -160,7 +202,7 @@ export const preview = endpoint(CastInput.extend({ script: Script, text: z.strin
     settings: { mode: 'dedicated', pacing: core.policy.pacing, flags: allFlagsBut(['chimes']) },
     signals: core.signals,
     features: FEATURES.map((feature) =>
-      feature === learning ? { beforeDecision: () => guideOffline(knowledgeOf(cast, [], [playbook])) } : feature,
+      feature === learning ? { beforeDecision: () => guideOffline(knowledge, input.as) } : feature,
     ),
     hasRouter: !core.model.small,
     random: core.random,

@@ -9,6 +9,7 @@ import { loadMember, loadSpace } from '../../store/spaces.js';
 import type { Store } from '../../store/store.js';
 import { experienceOf, successOf, type Transcript } from './experience.js';
 import { rounded } from './math.js';
+import { withModelsReading } from './people/reading.js';
 import { requestInsights, requestReview } from './records.js';
 import { type Experience, knowledgeId, LearningDay, Totals } from './schemas.js';
 
@@ -80,14 +81,18 @@ async function readTranscript(core: Core, conversation: Conversation): Promise<T
   if (!place) return undefined;
   const { settings, castName } = await loadChannel(core, place);
   if (!settings.flags.learning) return undefined;
-  const [cast, turns, messages, feedback] = await Promise.all([
+  const [cast, turns, messages, feedback, impressions] = await Promise.all([
     loadSpace(store, space).then((edits) => core.casts.of(edits, castName)),
     store.turns.find({ channel, conversation: id }, { orderBy: ['number'], limit: MOST_READ.turns }),
     store.messages.find({ conversation: id }, { orderBy: CHRONOLOGICAL, limit: MOST_READ.messages }),
     store.feedback.find({ conversation: id }),
+    store.impressions.find({ conversation: id }),
   ]);
   if (turns.some(({ decision }) => decision.signals.crisis)) return undefined;
-  return { conversation, cast, turns, messages, feedback };
+  const transcript = { conversation, cast, turns, messages, feedback, impressions };
+  // Even one that is too short to say much about people in general tells of the people in it.
+  const isWorthReading = messages.filter(({ persona }) => persona === null).length > TOO_SHORT.atFirst;
+  return isWorthReading ? { ...transcript, impressions: await withModelsReading(core, transcript) } : transcript;
 }
 
 async function experiencesIn(store: Store, transcript: Transcript, earlier: Experience[]): Promise<Experience[]> {
@@ -102,8 +107,8 @@ async function experiencesIn(store: Store, transcript: Transcript, earlier: Expe
       { orderBy: ['storedAt'], descending: true, limit: CONTROLS_COMPARED },
     );
     const qualities = controls.map(({ quality }) => quality);
-    const tallied = earlier.find(({ id }) => id === analysed.id)?.tallied ?? null;
-    experiences.push({ ...analysed, success: successOf(analysed.quality, qualities), tallied });
+    const { tallied = null, insights = [] } = earlier.find(({ id }) => id === analysed.id) ?? {};
+    experiences.push({ ...analysed, success: successOf(analysed.quality, qualities), tallied, insights });
   }
   return experiences;
 }

@@ -9,19 +9,23 @@ import { packWriting, type Writing, withMessage } from './archetypes/writing.js'
 import { TURNS_PLANNED } from './bandit/plans.js';
 import { fitOf } from './latitude.js';
 import { groupBy, mean, median, rounded, sum } from './math.js';
+import { feelingsOf, scoreOf } from './people/impressions.js';
 import { categoryOf } from './records.js';
-import type { Experience, Feedback } from './schemas.js';
+import type { Experience, Feedback, Impression } from './schemas.js';
 
 // Scores an ended conversation for each person in it. Nothing here reads the store: analysis.ts does that.
 
 const FEWEST_CONTROLS = 10;
 const GOOD_ENOUGH = 7;
+const LANDED_POINTS = 3;
 
 /** What one person's part in a conversation is judged by. */
 export interface QualityInput {
   exported: boolean;
   reachedLastStage: boolean;
   committed: boolean;
+  /** How their replies landed, on average, from -1 to 1. */
+  landed: number;
   depth: number;
   messages: number;
   meanLength: number;
@@ -46,7 +50,10 @@ export function qualityOf(input: QualityInput): number {
     [input.errors > 2, -1],
     [input.speakersPerTurn > 4, -0.5],
   ];
-  const total = points.reduce((score, [earned, amount]) => score + (earned ? amount : 0), 5);
+  const total = points.reduce(
+    (score, [earned, amount]) => score + (earned ? amount : 0),
+    5 + LANDED_POINTS * input.landed,
+  );
   const score = Math.min(10, Math.max(0, total));
   return input.rating === null ? score : (score + 2 * input.rating) / 2;
 }
@@ -57,8 +64,8 @@ export function successOf(quality: number, controls: readonly number[]): number 
   return (Math.sign(quality - median(controls)) + 1) / 2;
 }
 
-const LENGTH = { short: 30, long: 100 };
-const NEXT_MESSAGES_JUDGED = 3;
+/** How far from 0 a reply's score must be to count as good or bad. */
+const TELLING = 0.3;
 const VERDICT_SCORE = { good: 1, neutral: 0.5, bad: 0 };
 const ROUTED: Source[] = ['bid', 'model', 'fallback', 'follow-up'];
 
@@ -69,39 +76,45 @@ export interface Transcript {
   turns: Turn[];
   messages: Message[];
   feedback: Feedback[];
+  impressions: Impression[];
 }
 
 type JudgedTurn = Experience['turns'][number];
 
-/** A person's message, with the signals that were read in its turn. */
-interface JudgedMessage {
-  turn: number;
-  length: number;
-  commitment: boolean;
-  confusion: boolean;
-  pushback: boolean;
+/** From -1 to 1: how the replies of one turn landed, by one person's impressions. */
+function landing(turn: Turn, impressions: readonly Impression[]): number {
+  return mean(impressions.flatMap((one) => (one.turn === turn.number ? (scoreOf(one) ?? []) : [])));
 }
 
-function verdictOn(turn: Turn, said: readonly JudgedMessage[]): JudgedTurn['verdict'] {
-  const next = said.filter((one) => one.turn > turn.number).slice(0, NEXT_MESSAGES_JUDGED);
-  const opensUp = ({ length, confusion, pushback }: JudgedMessage): boolean =>
-    length > LENGTH.long && !confusion && !pushback;
-  if (next.some((one) => one.commitment || opensUp(one))) return 'good';
-  return next.length > 0 && next.every(({ length, confusion }) => length < LENGTH.short || confusion)
-    ? 'bad'
-    : 'neutral';
+/** Length says nothing, since most of a chat is short. A commitment speaks for a reply that drew no remark. */
+function verdictOn(turn: Turn, next: Turn | undefined, impressions: readonly Impression[]): JudgedTurn['verdict'] {
+  const score = landing(turn, impressions);
+  if (score <= -TELLING) return 'bad';
+  return score >= TELLING || next?.decision.signals.commitment ? 'good' : 'neutral';
 }
 
 function posted({ outcomes }: Turn): string[] {
   return outcomes.filter(({ result }) => result === 'posted').map(({ persona }) => persona);
 }
 
-function judgeTurn(turn: Turn, said: readonly JudgedMessage[], cast: Cast): JudgedTurn {
-  const { source, tone } = turn.decision;
+function chosenBy({ source, guidance }: Turn['decision']): JudgedTurn['by'] {
+  if (source === 'preference') return guidance?.personal?.speaker?.because === 'favourite' ? 'person' : 'routing';
+  return source === 'playbook' ? 'playbook' : ROUTED.includes(source) ? 'routing' : 'rule';
+}
+
+function judgeTurn(turn: Turn, next: Turn | undefined, impressions: readonly Impression[], cast: Cast): JudgedTurn {
+  const { decision, number } = turn;
   const roles = posted(turn).flatMap((id) => cast.personas.find((persona) => persona.id === id)?.role ?? []);
-  const by = source === 'playbook' ? 'playbook' : ROUTED.includes(source) ? 'routing' : 'rule';
-  const misfit = roles.length > 0 && posted(turn).every((id) => fitOf(turn.decision, id) === 'another');
-  return { roles: [...new Set(roles)], tone, by, ...(misfit && { misfit }), verdict: verdictOn(turn, said) };
+  const misfit = roles.length > 0 && posted(turn).every((id) => fitOf(decision, id) === 'another');
+  const why = [...new Set(impressions.filter((one) => one.turn === number).flatMap(feelingsOf))];
+  return {
+    roles: [...new Set(roles)],
+    tone: decision.tone,
+    by: chosenBy(decision),
+    verdict: verdictOn(turn, next, impressions),
+    ...(misfit && { misfit }),
+    ...(why.length > 0 && { why }),
+  };
 }
 
 function errorsIn({ outcomes, decision }: Turn): number {
@@ -115,8 +128,8 @@ function ratingIn(feedback: readonly Feedback[]): number | null {
   return whole?.rating ?? (feedback.length > 0 ? rounded(mean(feedback.map(({ rating }) => rating))) : null);
 }
 
-function resultOf(said: readonly JudgedMessage[], judgedTurns: readonly JudgedTurn[]): Experience['result'] {
-  if (said.some(({ commitment }) => commitment)) return 'commitment';
+function resultOf(committed: boolean, judgedTurns: readonly JudgedTurn[]): Experience['result'] {
+  if (committed) return 'commitment';
   // The last decision has nothing after it to be judged by.
   const ending = judgedTurns.at(-2)?.verdict;
   return ending === 'good' ? 'breakthrough' : ending === 'bad' ? 'exit' : 'stall';
@@ -126,7 +139,7 @@ function resultOf(said: readonly JudgedMessage[], judgedTurns: readonly JudgedTu
 export function experienceOf(
   transcript: Transcript,
   member: Member,
-): Omit<Experience, 'success' | 'tallied'> | undefined {
+): Omit<Experience, 'success' | 'tallied' | 'insights'> | undefined {
   const { conversation, cast } = transcript;
   const theirs = <Row extends { person: string }>(rows: Row[]): Row[] =>
     rows.filter(({ person }) => person === member.person);
@@ -136,16 +149,13 @@ export function experienceOf(
   if (answered.length === 0 || written.length === 0) return undefined;
 
   const byTurn = groupBy(theirs(transcript.messages), ({ turn }) => turn);
-  const said = turns.flatMap(({ number, decision: { signals } }) =>
-    (byTurn.get(number) ?? [])
-      .filter(({ persona }) => persona === null)
-      .map(({ text }) => ({ ...signals, turn: number, length: text.length })),
-  );
+  const impressions = theirs(transcript.impressions);
+  const committed = turns.some(({ decision }) => decision.signals.commitment);
   const waits = answered.flatMap(({ number, storedAt }) => {
     const reply = byTurn.get(number)?.find(({ persona }) => persona !== null);
     return reply ? (reply.storedAt - storedAt) / SECOND : [];
   });
-  const judgedTurns = answered.map((turn) => judgeTurn(turn, said, cast));
+  const judgedTurns = answered.map((turn) => judgeTurn(turn, turns[turns.indexOf(turn) + 1], impressions, cast));
   const guidance = answered.flatMap(({ decision }) => decision.guidance ?? []);
   const guided = guidance.findLast(({ playbook }) => playbook);
   const rating = ratingIn(theirs(transcript.feedback));
@@ -174,7 +184,7 @@ export function experienceOf(
     contributions: Object.fromEntries([...replies].map(([persona, { length }]) => [persona, length])),
     ...counts,
     engagement: rounded(mean(judgedTurns.map(({ verdict }) => VERDICT_SCORE[verdict]))),
-    result: resultOf(said, judgedTurns),
+    result: resultOf(committed, judgedTurns),
     rated: rating !== null,
     rating,
     quality: qualityOf({
@@ -182,7 +192,8 @@ export function experienceOf(
       rating,
       exported: conversation.exported,
       reachedLastStage: stages.includes((cast.stages.at(-1) ?? cast.stages[0]).id),
-      committed: said.some(({ commitment }) => commitment),
+      committed,
+      landed: rounded(mean(answered.map((turn) => landing(turn, impressions)))),
       depth: member.bond.depth,
       replySeconds: waits.length > 0 ? mean(waits) : Number.POSITIVE_INFINITY,
       speakersPerTurn: mean(answered.map((turn) => posted(turn).length)),

@@ -10,13 +10,17 @@ import { MINUTE } from '../../domain/time.js';
 import { concernsCast } from '../../routing/addressee.js';
 import { withBonus } from '../../routing/bids.js';
 import { participantIn, type RankedInput } from '../../routing/input.js';
+import { openAt } from '../../store/conversations.js';
 import type { Store } from '../../store/store.js';
 import { oncePer } from '../../util/memo.js';
 import { createMatcher, type Matcher } from './archetypes/match.js';
 import { packWriting, unpackWriting, withMessage } from './archetypes/writing.js';
 import { assign, type Repertoire } from './assignment.js';
 import { withInsights } from './insights/use.js';
-import { cheapChoices, latitudeOf } from './latitude.js';
+import { latitudeOf } from './latitude.js';
+import { seededByFraction } from './math.js';
+import { type Acquaintance, withPreferences } from './people/preference.js';
+import { loadRecord, NO_RECORD } from './people/record.js';
 import {
   activeArchetype,
   categoryOf,
@@ -64,26 +68,25 @@ const CONVERSATIONS_REMEMBERED = 3;
 /** Taken off the bid of a role to avoid. It then speaks only when asked, when a rule calls for it, or as the last one left. */
 const AVOIDED_ROLE_PENALTY = 1;
 
-interface GuidanceInput {
+interface GuidanceInput extends Acquaintance {
   knowledge: Knowledge;
-  /** How many messages this turn answers. */
-  messages: number;
   /** Their archetype in earlier conversations. It is read on their first turn only. */
   remembered: string | null;
   /** The writing of someone who has opted out is not analysed. */
   optedOut: boolean;
-  experiments: boolean;
+  /** Draws their lot for the conversation. */
+  drawLot(): number;
 }
 
-function updatedProfile({ course, said, cast, random }: RankedInput, person: GuidanceInput): WritingProfile {
+function updatedProfile({ course, said, cast }: RankedInput, person: GuidanceInput): WritingProfile {
   const { matcher } = person.knowledge;
   const blank = { writing: '', cues: {}, messages: 0, turns: 0, matched: null, playbook: null, step: 0 };
   const before = participantIn(course, said.author.id).portrait ?? {
     ...blank,
     remembered: person.remembered,
-    lot: random(),
+    lot: person.drawLot(),
   };
-  const counts = { messages: before.messages + person.messages, turns: before.turns + 1 };
+  const counts = { messages: before.messages + person.messages.length, turns: before.turns + 1 };
   if (person.optedOut) return { ...before, ...blank, ...counts, playbook: before.playbook, step: before.step };
 
   const writing = withMessage(unpackWriting(before.writing), said.text, cast);
@@ -100,18 +103,18 @@ function guidanceAt(playbook: Playbook, step: number, latitude: Persona[] | unde
   const isOpen = (role: string): boolean => latitude?.some((persona) => persona.role === role) ?? true;
   const hasOthers = latitude?.some(({ role }) => !playbook.avoidRoles.includes(role)) ?? true;
   const asks = { roles: now?.roles.filter(isOpen) ?? [], tone: now?.tone ?? null, nextRoles: next?.roles ?? [] };
-  const avoidRoles = playbook.avoidRoles.filter((role) => hasOthers || !isOpen(role));
+  const avoidRoles = hasOthers ? playbook.avoidRoles : [];
   return { key, name, version, step, ...asks, avoidRoles, avoid };
 }
 
 /**
- * Adds the person's archetype and playbook to routing's input. Pure, except for the random number of their first turn.
+ * Adds the person's preferences, archetype and playbook to routing's input. Pure, except for the random number of their first turn.
  */
-function withGuidance(input: RankedInput, person: GuidanceInput): RankedInput {
-  const { cast, course, addressee, signals } = input;
-  if (!concernsCast(addressee) || signals.crisis) return input;
-  const { knowledge, experiments } = person;
-  const portrait = updatedProfile(input, person);
+function withGuidance(given: RankedInput, person: GuidanceInput): RankedInput {
+  const { cast, course, addressee, signals } = given;
+  if (!concernsCast(addressee) || signals.crisis) return given;
+  const { knowledge, observed } = person;
+  const portrait = updatedProfile(given, person);
   const active = (key: string | null): string | null => activeArchetype(knowledge.archetypes, key)?.key ?? null;
   const matched = active(portrait.matched);
   const remembered = active(portrait.remembered);
@@ -124,18 +127,20 @@ function withGuidance(input: RankedInput, person: GuidanceInput): RankedInput {
     category: categoryOf(cast, course),
     stage: course.stage,
     lot: portrait.lot,
-    experiments,
+    experiments: observed,
   });
+  const draw = seededByFraction(portrait.lot / (portrait.turns + 1))();
+  const { input, personal, cheap } = withPreferences(given, person, playbook, draw);
   // A learned playbook says what suits each turn of a conversation, so it always begins with the first.
   const followed = playbook?.key === portrait.playbook ? portrait.step : 0;
   const step = playbook?.origin === 'learned' ? portrait.turns : followed + 1;
-  const asked = playbook ? guidanceAt(playbook, step, latitudeOf(playbook, input, cheapChoices(input))) : null;
+  const asked = playbook ? guidanceAt(playbook, step, latitudeOf(playbook, input, cheap)) : null;
   // A step that gave way to the subject waits for the next turn.
   const gaveWay = asked?.roles.length === 0 && asked.tone !== null;
 
   return {
     ...withBonus(input, ({ role }) => (asked?.avoidRoles.includes(role) ? -AVOIDED_ROLE_PENALTY : 0)),
-    guidance: { archetype: matched, arm, playbook: asked },
+    guidance: { archetype: matched, arm, playbook: asked, personal },
     portrait: playbook ? { ...portrait, playbook: playbook.key, step: step - Number(gaveWay) } : portrait,
   };
 }
@@ -152,38 +157,48 @@ const starterKnowledge = oncePer((cast: Cast) =>
   knowledgeOf(cast, starterArchetypes(LOCAL_SPACE, cast), starterPlaybooks(LOCAL_SPACE, cast)),
 );
 
-/** For a dry run, which has no store. It uses the given knowledge or the cast's starters, and runs no trials. */
-export function guideOffline(given?: Knowledge): Adjustment {
+/**
+ * For a dry run, which has no store. It uses the given knowledge or the cast's starters, and runs no trials. The person
+ * is a newcomer, unless they are `remembered` as of an archetype.
+ */
+export function guideOffline(given?: Knowledge, remembered: string | null = null): Adjustment {
+  const stranger = { record: NO_RECORD, conversation: undefined, messages: [''], observed: false, optedOut: false };
   return (input) =>
     withGuidance(input, {
+      ...stranger,
       knowledge: given ?? starterKnowledge(input.cast),
-      messages: 1,
-      remembered: null,
-      optedOut: false,
-      experiments: false,
+      remembered,
+      drawLot: input.random,
     });
 }
 
-/** Loads what a space has learned, and returns what applies it to this turn. It usually takes one query. */
-export async function guide({
-  core,
-  member,
-  cast,
-  settings,
-  course,
-  burst,
-  addressee,
-}: TurnContext): Promise<Adjustment> {
+/** Loads what is known of a space and of the person, and returns what applies it to this turn. */
+export async function guide(context: TurnContext): Promise<Adjustment> {
+  const { core, channel, member, cast, settings, course, burst, addressee, lastConversation, random } = context;
   if (!concernsCast(addressee)) return (input) => input;
   const { store, policy } = core;
   const { space, person, optedOut } = member;
+  const observed = policy.learning && settings.flags.learning && !optedOut;
   const isFirst = !participantIn(course, person).portrait;
-  const [{ knowledgeStamp, transitions }, remembered] = await Promise.all([
+  const [{ knowledgeStamp, transitions }, remembered, record] = await Promise.all([
     stampAndTransitions(store, space),
     isFirst && !optedOut ? usualArchetype(store, member, cast.id) : null,
+    optedOut ? NO_RECORD : loadRecord(core, { place: channel.place, channel, cast: cast.id, person }, observed),
   ]);
   const knowledge = await loadKnowledge(store, space, cast, knowledgeStamp);
-  const experiments = policy.learning && settings.flags.learning && !optedOut;
-  const known = { knowledge, messages: burst.length, remembered, optedOut, experiments };
+  const conversation = openAt(lastConversation, burst[0].at)?.id;
+  // The turn is ranked again when the router answers, and must come to the same arm.
+  let lot: number | undefined;
+  const drawLot = (): number => (lot ??= random());
+  const known = {
+    knowledge,
+    remembered,
+    optedOut,
+    drawLot,
+    record,
+    conversation,
+    messages: burst.map(({ id }) => id),
+    observed,
+  };
   return (input) => withInsights(core, space, knowledge, withGuidance({ ...input, transitions }, known));
 }

@@ -29,7 +29,7 @@ export interface Learner {
   jobKinds: JobKind[];
   /** Runs the due analyses at once, for piped or simulated input, which is too fast to wait for the queue. */
   keepUp(): Promise<void>;
-  /** Draws the insights that are due. Unlike the rest, it waits for the model. */
+  /** Draws the insights that are due. That may take a model call for each. */
   drawDueInsights(): Promise<void>;
   /** Leaves nothing due. */
   finish(): Promise<void>;
@@ -66,7 +66,7 @@ export function createLearner(core: Core): Learner {
     restore: async (id) => void (await reviews.update({ id }, { due: randomUUID() })),
   };
 
-  // Insights wait for the model, so they have their own queue and limit, and hold up nothing else.
+  // Nothing depends on insights, so they have their own queue and limit, and hold up nothing else.
   const oneModelCall = pLimit(1);
   const insights: JobKind = {
     queue: 'insights',
@@ -107,10 +107,10 @@ const FAILED = { uses: 10, under: 0.4 };
 /** More than learning ever looks at. */
 const EXPERIENCES_KEPT = 1000;
 
-/** Only a learned, experimental playbook that no admin has pinned or disabled can be stale. */
+/** Only a learned, experimental playbook that no admin has touched can be stale. */
 function isStale(playbook: Playbook, now: number): boolean {
-  const { origin, maturity, pinned, disabled, uses, successRate, lastUsedAt, updatedAt } = playbook;
-  if (origin !== 'learned' || maturity !== 'experimental' || pinned || disabled) return false;
+  const { origin, maturity, pinned, disabled, renamed, canary, uses, successRate, lastUsedAt, updatedAt } = playbook;
+  if (origin !== 'learned' || maturity !== 'experimental' || pinned || disabled || renamed || canary) return false;
   const failed = uses >= FAILED.uses && successRate !== null && successRate < FAILED.under;
   return now - Math.max(lastUsedAt ?? 0, updatedAt) > KEPT_FOR[failed ? 'failed' : 'weak'];
 }
@@ -137,6 +137,7 @@ async function pruneSpace(store: Store, space: string, now: number): Promise<num
   const counts = [
     await store.insights.delete({ ...untouchedFor(KEPT_FOR.failed), retired: true }),
     await store.insights.delete({ ...untouchedFor(KEPT_FOR.weak), confidence: { lte: USED_OVER } }),
+    await store.insights.delete({ ...untouchedFor(KEPT_FOR.weak), tentative: true }),
     await pruneExperiences(store, space, now),
     await store.learningDays.delete({ space, day: { lt: dayOf(now - STATS_DAYS.most * DAY) } }),
   ];

@@ -3,7 +3,7 @@
 import type { Persona } from '../../domain/cast.js';
 import type { Decision } from '../../domain/decision.js';
 import type { RankedInput } from '../../routing/input.js';
-import { followUp } from '../../routing/steps.js';
+import { auction, followUp } from '../../routing/steps.js';
 import { isAdminsChoice } from './assignment.js';
 import type { Playbook } from './schemas.js';
 
@@ -28,7 +28,9 @@ export function cheapChoices(input: RankedInput): Persona[] {
 /** Those whom a playbook may call on, or keep quiet, in this turn. Undefined is anyone. */
 export function latitudeOf(playbook: Playbook, input: RankedInput, cheap: Persona[]): Persona[] | undefined {
   if (isAdminsChoice(playbook) || playbook.outweighsFit) return undefined;
-  if (playbook.origin === 'learned') return cheap;
+  // Where the bids cannot tell who fits, the router model may be able to.
+  const asksRouter = input.hasRouter && input.settings.flags.router && auction(input).doubt !== undefined;
+  if (playbook.origin === 'learned') return asksRouter ? [] : cheap;
   // The cast's author wrote a starter, so it gives way only to a question that is squarely for someone whom it allows.
   const { signals, bids } = input;
   if (!signals.question && !signals.seeksAdvice) return undefined;

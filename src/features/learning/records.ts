@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
 import type { Core } from '../../core/core.js';
 import { type Cast, Script } from '../../domain/cast.js';
 import type { ConversationState } from '../../domain/conversation.js';
@@ -11,13 +10,16 @@ import { countsOf } from '../../store/bookkeeping.js';
 import type { Store } from '../../store/store.js';
 import {
   Archetype,
+  type Experience,
   type Insight,
   knowledgeId,
   Playbook,
   PlaybookContent,
+  PlaybookRecord,
   type PlaybookVersion,
   type Scope,
 } from './schemas.js';
+import { actsAlike } from './scripts.js';
 
 // Reads and writes a space's archetypes, playbooks and insights, and marks learning's jobs as due.
 
@@ -102,7 +104,8 @@ export async function listPlaybooks(store: Store, space: string, cast: Cast): Pr
   for (const row of await store.playbooks.find({ space, cast: cast.id })) {
     const starter = playbooks.get(row.key);
     if (row.origin !== 'starter') playbooks.set(row.key, row);
-    else if (starter) playbooks.set(row.key, { ...row, ...Script.parse(starter) });
+    else if (starter)
+      playbooks.set(row.key, { ...row, ...Script.parse(starter), ...(row.renamed && { name: row.name }) });
   }
   return [...playbooks.values()];
 }
@@ -122,6 +125,8 @@ interface Revision {
   /** Null is learning. */
   by: Person | null;
   change: string;
+  /** The record to go on with, in place of the usual one. */
+  record?: Partial<PlaybookVersion['record']>;
 }
 
 function versionOf(playbook: Playbook, by: Person | null, change: string, at: number): PlaybookVersion {
@@ -134,7 +139,7 @@ function versionOf(playbook: Playbook, by: Person | null, change: string, at: nu
 /** Writes the next version. Undefined, with nothing changed, if someone else has written one since `from` was read. */
 export async function revisePlaybook(
   { store, clock }: Pick<Core, 'store' | 'clock'>,
-  { space, cast, key, from, content, by, change }: Revision,
+  { space, cast, key, from, content, by, change, record }: Revision,
 ): Promise<Playbook | undefined> {
   const now = clock.now();
   const id = knowledgeId({ space, cast }, key);
@@ -144,14 +149,18 @@ export async function revisePlaybook(
     // history.
     if (from.version === 0) await store.playbooks.insert(from);
     await store.playbookVersions.insert(versionOf(from, null, 'as it stood', from.updatedAt));
-    const rewritten = !isDeepStrictEqual(Script.parse(from), Script.parse(content));
+    const rewritten = !actsAlike(from, content);
+    if (rewritten && by) {
+      const before = { ...PlaybookRecord.parse(from), trials: [], updatedAt: from.updatedAt };
+      await store.playbookVersions.update({ id: `${id}@${from.version}` }, { record: before });
+    }
     // An admin's new script starts with a clean record.
-    const record = by && { maturity: 'experimental' as const, uses: 0, successRate: null, demoted: false, trials: [] };
+    const fresh = rewritten && { ...(by && PlaybookRecord.parse({})), updatedAt: now };
     const pinnedAt = content.pinned && !from.pinned ? now : from.pinnedAt;
-    const changes = { ...PlaybookContent.parse(content), pinnedAt, ...(rewritten && { ...record, updatedAt: now }) };
+    const changes = { ...PlaybookContent.parse(content), pinnedAt, ...fresh, ...record };
     revised = await store.playbooks.patch({ id, version: from.version }, { ...changes, version: from.version + 1 });
   } else {
-    const first = { id, space, cast, key, version: 1, createdAt: now, updatedAt: now };
+    const first = { id, space, cast, key, version: 1, createdAt: now, updatedAt: now, pinnedAt: now, ...record };
     const created = Playbook.parse({ ...PlaybookContent.parse(content), ...first });
     revised = (await store.playbooks.insert(created)) ? created : undefined;
   }
@@ -159,6 +168,16 @@ export async function revisePlaybook(
   await knowledgeChanged(store, space);
   await store.playbookVersions.put(versionOf(revised, by, change, now));
   return revised;
+}
+
+/** Learning looks at this many of the latest experiences, so its cost has a ceiling. */
+const WINDOW = 400;
+
+/** Oldest first. */
+export async function latestExperiences(store: Store, { space, cast }: Scope): Promise<Experience[]> {
+  return (
+    await store.experiences.find({ space, cast }, { orderBy: ['storedAt'], descending: true, limit: WINDOW })
+  ).reverse();
 }
 
 /** Call when feedback on a conversation changes. One that is still open is analysed when it ends. */

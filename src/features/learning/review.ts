@@ -1,30 +1,30 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Core } from '../../core/core.js';
-import { type Cast, Script } from '../../domain/cast.js';
+import type { Cast } from '../../domain/cast.js';
 import { DAY } from '../../domain/time.js';
 import { loadSpace } from '../../store/spaces.js';
 import { discover } from './archetypes/discover.js';
+import { isAdminsChoice, servedBy } from './assignment.js';
 import { type Draft, draftPlaybooks } from './bandit/plans.js';
 import { fitPreferences } from './bandit/preferences.js';
-import { best, groupBy, mean, rounded, seededByFraction, sum } from './math.js';
+import { reviewInsights } from './insights/support.js';
+import { mean, rounded, seededByFraction } from './math.js';
+import { ofMostFrequentPerson, robustOdds } from './odds.js';
 import {
   activeArchetype,
   changeArchetype,
   draftsUpTo,
   knowledgeChanged,
+  latestExperiences,
   listArchetypes,
   listPlaybooks,
   revisePlaybook,
 } from './records.js';
 import { type Experience, type Playbook, PlaybookContent, type PlaybookRecord, type Scope } from './schemas.js';
+import { sameScript } from './scripts.js';
 
 // The review job: recomputes a space's archetypes and playbooks, and promotes or demotes each playbook on its record.
-
-/** The experiences of whoever has the most. */
-function ofMostFrequentPerson(experiences: readonly Experience[]): Experience[] {
-  return best(groupBy(experiences, ({ person }) => person).values(), ({ length }) => length) ?? [];
-}
 
 /** Drops the oldest experiences of anyone who would otherwise supply over half. Expects the oldest first. */
 function withoutMajority(experiences: readonly Experience[]): Experience[] {
@@ -33,7 +33,7 @@ function withoutMajority(experiences: readonly Experience[]): Experience[] {
   return experiences.filter((experience) => !dropped.has(experience));
 }
 
-const THRESHOLDS = {
+export const THRESHOLDS = {
   validated: { uses: 10, success: 0.7 },
   proven: { uses: 20, success: 0.8 },
   recent: { uses: 3, within: 30 * DAY },
@@ -43,9 +43,6 @@ const SUCCESS_RATE_WINDOW = 30;
 const COMPARISON_WINDOW = 60;
 /** The Bayes factors needed to be promoted (times the number of comparisons), to stay promoted, and to be demoted. */
 const ODDS = { promotion: 30, staying: 3, demotion: 20 };
-const FEWEST_COMPARED = 3;
-/** A floor on the variance, so that a few identical outcomes do not look like certainty. */
-const LEAST_VARIANCE = 0.01;
 
 /** What a space has seen lately, oldest first. */
 export interface Evidence {
@@ -58,39 +55,6 @@ export interface Evidence {
 }
 
 /**
- * The odds that `these` are higher than `those`, against their being alike: the Bayes factor of a t-test. Unlike a
- * p-value, it may be looked at after every conversation: by chance it ever reaches N at most one time in N.
- */
-export function oddsOfBetter(these: readonly number[], those: readonly number[]): number {
-  const [ours, theirs] = [mean(these), mean(those)];
-  if (Math.min(these.length, those.length) < FEWEST_COMPARED || ours <= theirs) return 0;
-  const degreesOfFreedom = these.length + those.length - 2;
-  const squares = sum(these.map((value) => (value - ours) ** 2)) + sum(those.map((value) => (value - theirs) ** 2));
-  const size = 1 / (1 / these.length + 1 / those.length);
-  const effect = (size * (ours - theirs) ** 2) / Math.max(squares, LEAST_VARIANCE * degreesOfFreedom);
-  // Doubled, because only a difference in one direction is asked about.
-  return (2 * ((1 + effect) / (1 + effect / (1 + size))) ** ((degreesOfFreedom + 1) / 2)) / Math.sqrt(1 + size);
-}
-
-/** Compares rated experiences by rating and unrated ones by engagement, and averages the two odds. */
-function oddsBetween(these: readonly Experience[], those: readonly Experience[]): number {
-  const outcomes = (experiences: readonly Experience[], rated: boolean): number[] =>
-    experiences.filter((one) => one.rated === rated).map(({ rating, engagement }) => rating ?? engagement);
-  return mean([true, false].map((rated) => oddsOfBetter(outcomes(these, rated), outcomes(those, rated))));
-}
-
-/**
- * One person with half of the evidence can still fake a difference, so it must also hold without the most frequent
- * person.
- */
-function robustOdds(these: readonly Experience[], those: readonly Experience[], severalPeople: boolean): number {
-  const mostFrequent = severalPeople ? ofMostFrequentPerson([...these, ...those])[0]?.person : undefined;
-  const others = (experiences: readonly Experience[]): Experience[] =>
-    experiences.filter(({ person }) => person !== mostFrequent);
-  return Math.min(oddsBetween(these, those), oddsBetween(others(these), others(those)));
-}
-
-/**
  * A playbook's record. It is compared with ordinary routing for the same kind of people, because some kinds rate
  * everything highly. `siblings` are the keys of the playbooks that share its evidence, its own included.
  */
@@ -98,7 +62,7 @@ export function recordOf(
   playbook: Playbook,
   { archetype, siblings }: { archetype: string | null; siblings: readonly string[] },
   { experiences, severalPeople, comparisons, now }: Evidence,
-): Omit<PlaybookRecord, 'trials' | 'outweighsFit'> {
+): Omit<PlaybookRecord, 'trials' | 'outweighsFit' | 'guess'> {
   const learned = playbook.origin === 'learned';
   const uses = experiences.filter(
     (one) => one.playbook === playbook.key && (learned || one.storedAt >= playbook.updatedAt),
@@ -135,8 +99,6 @@ export function recordOf(
   };
 }
 
-/** Learning looks at this many of the latest experiences, so its cost has a ceiling. */
-const WINDOW = 400;
 const EARLIER_DRAFTS_KEPT = 3;
 
 async function reviewArchetypes(
@@ -146,23 +108,29 @@ async function reviewArchetypes(
   experiences: Experience[],
 ): Promise<Experience[]> {
   const known = await listArchetypes(core.store, scope.space, cast);
-  const { changes, keyOf } = discover(scope, experiences, known, core.clock.now());
+  const chosen = (await listPlaybooks(core.store, scope.space, cast)).filter(isAdminsChoice);
+  const relied = new Set(chosen.map(({ archetype }) => activeArchetype(known, archetype)?.key));
+  const { changes, keyOf } = discover(scope, experiences, known, core.clock.now(), relied);
   for (const change of changes) {
     await changeArchetype(core, change.archetype, change.changes);
     if (!known.includes(change.archetype)) core.monitor.event('archetypeFound', { archetype: change.archetype.id });
   }
+  const now = await listArchetypes(core.store, scope.space, cast);
   return experiences.map((experience) => ({
     ...experience,
-    archetype: keyOf.get(experience.id) ?? activeArchetype(known, experience.archetype)?.key ?? null,
+    archetype: keyOf.get(experience.id) ?? activeArchetype(now, experience.archetype)?.key ?? null,
   }));
 }
 
 /** Saves a draft, unless an admin has written, pinned, disabled or is testing that playbook, or does so meanwhile. */
-async function rewrite(core: Core, scope: Scope, { key, script }: Draft, from: Playbook | undefined): Promise<void> {
+async function rewrite(core: Core, scope: Scope, draft: Draft, from: Playbook | undefined): Promise<void> {
   if (from && (from.origin !== 'learned' || from.pinned || from.disabled || from.canary)) return;
-  if (from && isDeepStrictEqual(Script.parse(from), script)) return;
-  const content = PlaybookContent.parse({ ...script, origin: 'learned' });
-  await revisePlaybook(core, { ...scope, key, from, content, by: null, change: from ? 'relearned' : 'learned' });
+  const { key, guess } = draft;
+  const script = { ...draft.script, ...(from?.renamed && { name: from.name }) };
+  if (from && sameScript(from, script)) return;
+  const content = PlaybookContent.parse({ ...script, origin: 'learned', renamed: from?.renamed });
+  const change = from ? 'relearned' : 'learned';
+  await revisePlaybook(core, { ...scope, key, from, content, by: null, change, record: { guess } });
   if (from) await core.store.playbookVersions.delete(draftsUpTo(from.id, from.version - EARLIER_DRAFTS_KEPT));
 }
 
@@ -174,11 +142,14 @@ async function updateRecords(core: Core, scope: Scope, cast: Cast, drafts: Draft
     activeArchetype(archetypes, archetype)?.key ?? archetype;
   for (const playbook of playbooks) {
     const { id, version, key } = playbook;
+    // Nobody is served by it, so its record stays as it stood, in case its archetype is restored.
+    if (servedBy(archetypes, playbook) === undefined) continue;
     const archetype = audienceOf(playbook);
     const siblings = playbooks.filter((other) => other.origin === 'learned' && audienceOf(other) === archetype);
     const record = recordOf(playbook, { archetype, siblings: siblings.map((other) => other.key) }, evidence);
     const draft = playbook.origin === 'learned' ? drafts.find((one) => one.key === key) : undefined;
-    const changes = { ...record, trials: draft?.trials ?? [], outweighsFit: draft?.outweighsFit ?? false };
+    const { trials = [], outweighsFit = false, guess = playbook.guess } = draft ?? {};
+    const changes = { ...record, trials, outweighsFit, guess };
     if (isDeepStrictEqual(playbook, { ...playbook, ...changes })) continue;
     if (version === 0) await store.playbooks.insert(playbook);
     await store.playbooks.update({ id, version }, changes);
@@ -198,8 +169,9 @@ export async function review(core: Core, scope: Scope): Promise<number> {
   const { store, clock } = core;
   const cast = await core.casts.of(await loadSpace(store, scope.space), scope.cast);
   if (cast.id !== scope.cast) return 0;
-  const latest = await store.experiences.find(scope, { orderBy: ['storedAt'], descending: true, limit: WINDOW });
-  const experiences = await reviewArchetypes(core, scope, cast, latest.reverse());
+  const latest = await latestExperiences(store, scope);
+  await reviewInsights(store, scope, latest);
+  const experiences = await reviewArchetypes(core, scope, cast, latest);
   await letOthersRun();
 
   const severalPeople = new Set(experiences.map(({ person }) => person)).size > 1;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Script, TONES } from '../../domain/cast.js';
 import { Arm } from '../../domain/decision.js';
+import { Feeling } from '../../domain/feedback.js';
 import type { Table } from '../../ports/database.js';
 
 /** What a space has learned belongs to one of its casts, because another cast has other roles. */
@@ -50,8 +51,10 @@ export type Archetype = z.infer<typeof Archetype>;
 
 /** The part of a playbook that is versioned. */
 export const PlaybookContent = Script.extend({
-  /** Learning rewrites only its own. An admin's change to the script makes it `admin`. */
+  /** Learning rewrites only its own. An admin's change to what it does makes it `admin`. */
   origin: z.enum(['starter', 'learned', 'admin']),
+  /** An admin gave it its name, which neither learning nor the cast's file then changes. */
+  renamed: z.boolean().default(false),
   /** Always used, with no trial or control, and never rewritten or demoted. */
   pinned: z.boolean().default(false),
   disabled: z.boolean().default(false),
@@ -75,6 +78,8 @@ export const PlaybookRecord = z.object({
   lastUsedAt: z.number().nullable().default(null),
   /** A starter's or an admin's playbook that did worse than the alternative, and is no longer used by default. */
   demoted: z.boolean().default(false),
+  /** Nothing shows yet that a learned playbook helps, so it is tried without being listed. */
+  guess: z.boolean().default(false),
   /** Its speakers are known to do better, even on a subject that is someone else's. */
   outweighsFit: z.boolean().default(false),
   /** What the bandit will try next. A trial draws one of these; null is ordinary routing. */
@@ -108,6 +113,8 @@ export const PlaybookVersion = Scoped.extend({
   /** What was done: "edited", "pinned", "rolled back to version 2". */
   change: z.string(),
   content: PlaybookContent,
+  /** If an admin then replaced its script: the record that it had, which a rollback brings back. */
+  record: PlaybookRecord.extend({ updatedAt: z.number() }).optional(),
 });
 export type PlaybookVersion = z.infer<typeof PlaybookVersion>;
 
@@ -127,6 +134,10 @@ export const Insight = Scoped.extend({
   stage: z.string().nullable().default(null),
   /** The role that it speaks for or, if it is a mistake, against. */
   role: z.string().nullable().default(null),
+  /** What it speaks for or against, such as `role:coach`, if that can be checked against conversations. */
+  subject: z.string().nullable().default(null),
+  /** Set until several people's conversations support it. Meanwhile it is neither shown nor used. */
+  tentative: z.literal(true).nullable().default(null),
   confidence: z.number(),
   /** How many conversations it was drawn from. */
   evidence: z.number().default(1),
@@ -181,6 +192,7 @@ export const Experience = Scoped.extend({
       /** The subject was plainly another persona's. */
       misfit: z.boolean().optional(),
       verdict: z.enum(['good', 'neutral', 'bad']),
+      why: z.array(Feeling).optional(),
     }),
   ),
   /** Replies to them, by persona id. */
@@ -201,6 +213,8 @@ export const Experience = Scoped.extend({
   success: z.number(),
   /** Hashes of the words and habits in their messages. */
   writing: z.string(),
+  /** The keys of the insights that were drawn from it. */
+  insights: z.array(z.string()).default([]),
   /** What this has added to its day's sums, so that a late rating can replace it. */
   tallied: z.object({ quality: z.number(), success: z.number(), rating: z.number().nullable() }).nullable(),
 });
@@ -250,10 +264,54 @@ export const Feedback = z.object({
 });
 export type Feedback = z.infer<typeof Feedback>;
 
+/** Whose a row is, and where it came from. */
+const Personal = Scoped.extend({
+  channel: z.string(),
+  readersVersion: z.number(),
+  person: z.string(),
+  storedAt: z.number(),
+});
+
+/** How one person took one reply. It holds no text. Its id is the reply's, a slash, and the person's. */
+export const Impression = Personal.extend({
+  conversation: z.string().nullable(),
+  reply: z.string(),
+  turn: z.number(),
+  persona: z.string(),
+  tone: z.enum(TONES).nullable(),
+  /** Whether the subject was plainly this persona's, or plainly another's. */
+  fit: z.enum(['theirs', 'open', 'another']),
+  /** The id of the message that it answered. Null if that was someone else's, and this person only reacted. */
+  question: z.string().nullable().default(null),
+  /** Their next message: its id, its length, and what it said of the reply. Null until there is one. */
+  next: z.string().nullable().default(null),
+  nextLength: z.number().nullable().default(null),
+  remarks: z.array(Feeling).nullable().default(null),
+  /** What a model made of it on reading the conversation. It replaces `remarks`. */
+  judged: z.array(Feeling).nullable().default(null),
+  /** Their latest emoji on it. */
+  reaction: z.string().nullable().default(null),
+  retried: z.boolean().default(false),
+  /** Their rating of the whole conversation. */
+  rating: z.number().nullable().default(null),
+});
+export type Impression = z.infer<typeof Impression>;
+
+/** A preference that a person set with `/memory`. */
+export const Wish = Personal.extend({
+  kind: z.enum(['favourite', 'avoided', 'tone', 'length']),
+  value: z.string(),
+  /** They took it back. What they had shown before then no longer counts toward it. */
+  withdrawn: z.boolean(),
+});
+export type Wish = z.infer<typeof Wish>;
+
 type Review = z.infer<typeof Review>;
 
 export const TABLES = {
   feedback: Feedback,
+  impressions: Impression,
+  wishes: Wish,
   archetypes: Archetype,
   playbooks: Playbook,
   playbookVersions: PlaybookVersion,
@@ -267,6 +325,8 @@ export const TABLES = {
 declare module '../../store/store.js' {
   interface Tables {
     feedback: Table<Feedback>;
+    impressions: Table<Impression>;
+    wishes: Table<Wish>;
     archetypes: Table<Archetype>;
     playbooks: Table<Playbook>;
     playbookVersions: Table<PlaybookVersion>;

@@ -91,9 +91,9 @@ export function qualityByDay({ days, stats }: OverviewView): Figure {
   };
 }
 
-export function againstControl({ stats, names }: OverviewView): Figure {
+export function againstControl({ stats }: OverviewView): Figure {
   const control = { name: 'Control', ...stats.arms.control };
-  const playbooks = stats.playbooks.map((playbook) => ({ name: names[playbook.key] ?? playbook.key, ...playbook }));
+  const playbooks = stats.playbooks;
   const rows = [control, ...playbooks.slice(0, PLAYBOOKS_SHOWN)].filter(({ quality }) => quality);
   const clipped = (name: string): string =>
     name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;

@@ -101,6 +101,15 @@ function Charts({ view }: { view: OverviewView }): JSX.Element {
   return (
     <>
       <Tiles view={view} />
+      <Card title="What has been learned" note={view.learned.headline}>
+        {view.learned.lines.length > 0 && (
+          <ul class="signs">
+            {view.learned.lines.map((line) => (
+              <li key={line}>{line}</li>
+            ))}
+          </ul>
+        )}
+      </Card>
       <div class="grid">
         <Panel
           title="Quality over time"
@@ -110,7 +119,7 @@ function Charts({ view }: { view: OverviewView }): JSX.Element {
         />
         <Panel
           title="Playbooks against the control"
-          note="Mean quality, with its 95% interval"
+          note="Mean quality, with its 95% interval. The control is conversations with no playbook"
           figure={stats.playbooks.length > 0 && againstControl(view)}
           empty="No playbook has guided an analysed conversation yet. One in ten goes without, as the control."
         />

@@ -1,58 +1,33 @@
-import { useState } from 'preact/hooks';
 import type { Script } from '../../../src/domain/cast.js';
+import { SCRIPT_FIELDS, sameScript } from '../../../src/features/learning/scripts.js';
+import { type Form, useForm } from '../../form.js';
 
-const FIELDS = ['name', 'archetype', 'category', 'stage', 'steps', 'avoidRoles', 'avoid'] as const;
-
-export type Versioned = Script & { version: number };
-
-/** Only the fields that were touched, so that someone else's changes to the others come through. */
-interface Unsaved {
-  changes: Partial<Script>;
-  /** The playbook that the admin has seen. */
-  seen: Versioned;
-}
-
-export interface Draft {
+/** An edit keeps the script that it began from, so that the server can merge it with what others have saved since. */
+export interface Edit {
   script: Script;
-  dirty: boolean;
-  /** The version that a save may replace. */
-  version: number;
+  base: Script;
+}
+
+export interface Draft extends Edit {
+  /** `share` is the canary to save with, or empty. */
+  form: Form<{ edit: Edit | null; share: string }>;
   change(changes: Partial<Script>): void;
-  /** The admin has been shown this version. */
-  acknowledge(playbook: Versioned): void;
-  discard(): void;
 }
 
-/** Outlives the editor, so that a look at another page loses nothing. */
-const drafts = new Map<string, Unsaved>();
-
-addEventListener('beforeunload', (event) => {
-  if (drafts.size > 0) event.preventDefault();
-});
-
-function sameScript(a: Script, b: Script): boolean {
-  return FIELDS.every((field) => JSON.stringify(a[field]) === JSON.stringify(b[field]));
+export function scriptOf(playbook: Script): Script {
+  return Object.fromEntries(SCRIPT_FIELDS.map((field) => [field, playbook[field]])) as Script;
 }
 
-export function useDraft(id: string, playbook: Versioned): Draft {
-  const [unsaved, setUnsaved] = useState(drafts.get(id));
-  const { changes, seen } = unsaved ?? { changes: {}, seen: playbook };
-  const script = { ...playbook, ...changes };
-
-  function keep(next: Unsaved | undefined): void {
-    if (next) drafts.set(id, next);
-    else drafts.delete(id);
-    setUnsaved(next);
-  }
-
+export function useDraft(id: string, playbook: Script): Draft {
+  const form: Draft['form'] = useForm(`playbook ${id}`, { edit: null as Edit | null, share: '' });
+  const { script, base } = form.values.edit ?? { script: scriptOf(playbook), base: scriptOf(playbook) };
   return {
+    form,
     script,
-    dirty: unsaved !== undefined,
-    // Pinning makes a version too, and is no reason to refuse an edit.
-    version: sameScript(seen, playbook) ? playbook.version : seen.version,
-    change: (more) =>
-      keep(sameScript({ ...script, ...more }, playbook) ? undefined : { changes: { ...changes, ...more }, seen }),
-    acknowledge: (latest) => keep({ changes, seen: latest }),
-    discard: () => keep(undefined),
+    base,
+    change(changes) {
+      const next = { ...script, ...changes };
+      form.change({ edit: sameScript(next, base) ? null : { script: next, base } });
+    },
   };
 }

@@ -108,9 +108,14 @@ export function Editor({ value: script, vocabulary, onChange }: EditorProps): JS
     <>
       <Text label="Name" required value={script.name} onChange={(name) => onChange({ name })} />
       <div class="fields">
-        <Select label="Archetype" options={[any, ...archetypes]} {...limit('archetype')} />
-        <Select label="Category" options={[any, ...vocabulary.categories]} {...limit('category')} />
-        <Select label="Stage" options={[any, ...vocabulary.stages]} {...limit('stage')} />
+        <Select label="Archetype" hint="A way of writing" options={[any, ...archetypes]} {...limit('archetype')} />
+        <Select
+          label="Category"
+          hint="What the talk is about"
+          options={[any, ...vocabulary.categories]}
+          {...limit('category')}
+        />
+        <Select label="Stage" hint="How far it has got" options={[any, ...vocabulary.stages]} {...limit('stage')} />
       </div>
       <Steps value={script.steps} vocabulary={vocabulary} onChange={(steps) => onChange({ steps })} />
       <fieldset>

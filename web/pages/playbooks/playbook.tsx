@@ -2,18 +2,19 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { PlaybookView, Vocabulary } from '../../../src/dashboard/pages/playbooks.js';
 import type { Script } from '../../../src/domain/cast.js';
+import type { Difference } from '../../../src/features/learning/admin/playbooks.js';
 import { write } from '../../api.js';
-import { useAction, useRead } from '../../hooks.js';
+import { useRead } from '../../hooks.js';
 import { Select } from '../../parts/fields.js';
 import { Card, Loaded, Outcome, Page } from '../../parts/page.js';
-import { type Draft, useDraft, type Versioned } from './draft.js';
+import { Terms } from '../../parts/terms.js';
+import { type Draft, scriptOf, useDraft } from './draft.js';
 import { completed, Editor } from './editor.js';
 import { Preview } from './preview.js';
-import { Evidence, SHARES, Versions } from './record.js';
-import { audienceOf, Standing } from './summary.js';
+import { Differences, Evidence, SHARES, Versions } from './record.js';
+import { Standing } from './summary.js';
 
-const BLANK: Versioned = {
-  version: 0,
+const BLANK: Script = {
   name: '',
   archetype: null,
   category: null,
@@ -23,42 +24,45 @@ const BLANK: Versioned = {
   avoid: [],
 };
 
-const CONFLICT =
-  'Not saved: this playbook changed while you were editing, as Versions now shows. Your edits are still here, on top of that change. Check them, and save again.';
+const CLASH =
+  'Not saved: someone has changed the same thing. Their other changes are now in the form. Saving again replaces theirs with yours:';
 
 interface ScriptProps {
   draft: Draft;
   vocabulary: Vocabulary;
+  /** Why the last save was refused, if it clashed with another. */
+  clashes?: Difference[];
   onSave(script: Script, share: number | undefined): Promise<unknown>;
 }
 
-function ScriptForm({ draft, vocabulary, onSave }: ScriptProps): JSX.Element {
-  const [share, setShare] = useState('');
-  const action = useAction();
+function ScriptForm({ draft, vocabulary, clashes, onSave }: ScriptProps): JSX.Element {
+  const { form } = draft;
+  const { share } = form.values;
 
   function save(event: Event): void {
     event.preventDefault();
-    void action.run(async () => onSave(completed(draft.script), share ? Number(share) : undefined));
+    void form.save(async () => onSave(completed(draft.script), share ? Number(share) : undefined));
   }
 
   return (
-    <Card title="Script" note="Each step is one turn of the person’s.">
+    <Card title="Script" note="Each step answers one of the person’s messages. After the last, whoever fits answers.">
       <form class="stack" onSubmit={save}>
         <Editor value={draft.script} vocabulary={vocabulary} onChange={draft.change} />
-        <Outcome action={action} />
+        <Outcome action={form} />
+        {clashes && form.outcome?.text === CLASH && <Differences differences={clashes} />}
         <div class="row end">
           <Select
             label="Save as a canary"
             value={share}
             options={[{ value: '', label: 'no change' }, ...SHARES]}
-            onChange={setShare}
+            onChange={form.set('share')}
           />
-          {draft.dirty && (
-            <button type="button" onClick={draft.discard}>
+          {form.dirty && (
+            <button type="button" onClick={form.discard}>
               Discard edits
             </button>
           )}
-          <button type="submit" class="primary" aria-busy={action.busy}>
+          <button type="submit" class="primary" aria-busy={form.busy}>
             Save
           </button>
         </div>
@@ -68,29 +72,43 @@ function ScriptForm({ draft, vocabulary, onSave }: ScriptProps): JSX.Element {
 }
 
 function Existing({ cast, view, reload }: { cast: string; view: PlaybookView; reload(): Promise<void> }): JSX.Element {
-  const { playbook, vocabulary } = view;
-  const draft = useDraft(view.id, playbook);
+  const { id, playbook, vocabulary } = view;
+  const { id: key, version } = playbook;
+  const draft = useDraft(id, playbook);
+  const [clashes, setClashes] = useState<Difference[]>();
 
   async function save(script: Script, share: number | undefined): Promise<string> {
-    const edit = { change: 'edit', script, share, version: draft.version } as const;
-    const saved = await write('changePlaybook', { cast, key: playbook.id, ...edit });
+    const saved = await write('changePlaybook', {
+      cast,
+      key,
+      change: 'edit',
+      script,
+      share,
+      version,
+      base: draft.base,
+    });
     await reload();
-    if (saved.result === 'conflict') {
-      draft.acknowledge(saved.playbook);
-      throw new Error(CONFLICT);
+    if (saved.unsaved) {
+      draft.form.change({ edit: { script: saved.unsaved.script, base: scriptOf(saved.playbook) } });
+      setClashes(saved.unsaved.clashes);
+      throw new Error(CLASH);
     }
-    draft.discard();
-    return saved.result === 'saved' ? `Saved as version ${saved.playbook.version}.` : 'There was nothing to save.';
+    if (saved.result !== 'saved') return 'There was nothing to save.';
+    const others = saved.playbook.version > version + 1 ? ', together with what had changed meanwhile' : '';
+    return `Saved as version ${saved.playbook.version}${others}.`;
   }
 
+  // A pin or a rollback outdates "Saved as version 3".
+  const changed = (): Promise<void> => reload().then(draft.form.clear);
   return (
-    <Page title={playbook.name} note={audienceOf(playbook, vocabulary)} actions={<Standing playbook={playbook} />}>
+    <Page title={playbook.name} note={playbook.summary} actions={<Standing playbook={playbook} />}>
       <div class="split">
-        <ScriptForm draft={draft} vocabulary={vocabulary} onSave={save} />
+        <ScriptForm draft={draft} vocabulary={vocabulary} clashes={clashes} onSave={save} />
         <div class="stack">
-          <Evidence cast={cast} view={view} reload={reload} />
-          <Preview cast={cast} script={draft.script} faces={vocabulary.faces} />
-          <Versions cast={cast} view={view} reload={reload} />
+          <Evidence cast={cast} view={view} reload={changed} />
+          <Preview cast={cast} id={id} playbook={key} script={draft.script} vocabulary={vocabulary} version={version} />
+          <Versions cast={cast} view={view} reload={changed} />
+          <Terms of={['Archetype', 'Ordinary routing', 'Trial', 'Went well', 'Quality', 'Validated, proven']} />
         </div>
       </div>
     </Page>
@@ -107,14 +125,14 @@ function Fresh({ cast, id, vocabulary }: { cast: string; id: string; vocabulary:
 
   async function create(script: Script, share: number | undefined): Promise<void> {
     const { key } = await write('createPlaybook', { cast, script, share });
-    draft.discard();
+    draft.form.discard();
     location.replace(`#/playbooks/${encodeURIComponent(key)}`);
   }
 
   return (
     <div class="split">
       <ScriptForm draft={draft} vocabulary={vocabulary} onSave={create} />
-      <Preview cast={cast} script={draft.script} faces={vocabulary.faces} />
+      <Preview cast={cast} id={id} playbook="" script={draft.script} vocabulary={vocabulary} />
     </div>
   );
 }

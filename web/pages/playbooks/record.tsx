@@ -8,7 +8,6 @@ import { estimated, moment, percent, signed, titled } from '../../format.js';
 import { useAction } from '../../hooks.js';
 import { Select } from '../../parts/fields.js';
 import { Badge, Card, Outcome } from '../../parts/page.js';
-import { recordOf } from './summary.js';
 
 const VERSIONS_AT_FIRST = 5;
 
@@ -38,39 +37,53 @@ export function Evidence({ cast, view: { playbook, evidence, days }, reload }: R
         .then(() => setPicked(undefined)),
     );
   return (
-    <Card title="Evidence" note={`Quality is over all versions in the last ${days} days, with 95% intervals.`}>
+    <Card title="Use and evidence">
+      <p>
+        <strong>{playbook.use}</strong>{' '}
+        {playbook.outrankedBy && <a href={`#/playbooks/${encodeURIComponent(playbook.outrankedBy)}`}>Open that one</a>}
+      </p>
+      <p>{playbook.needs}</p>
       <dl class="facts">
-        <dt>Record</dt>
-        <dd>{recordOf(playbook)}</dd>
-        <dt>Quality</dt>
+        <dt>Quality, out of 10</dt>
         <dd>{estimated(evidence?.quality)}</dd>
-        <dt>Against the control</dt>
+        <dt>Against no playbook</dt>
         <dd>{evidence?.gain ? estimated(evidence.gain, signed) : 'too few to compare yet'}</dd>
       </dl>
+      <small>Over all its versions in the last {days} days, with 95% intervals.</small>
       <div class="row">
-        <button type="button" title="Always use it" onClick={() => change({ change: 'pin', on: !pinned })}>
-          {pinned ? 'Unpin' : 'Pin'}
+        <button type="button" onClick={() => change({ change: 'pin', on: !pinned })}>
+          {pinned ? 'Unpin' : disabled ? 'Enable and pin' : 'Pin'}
         </button>
         <button type="button" onClick={() => change({ change: 'disable', on: !disabled })}>
-          {disabled ? 'Enable' : 'Disable'}
+          {disabled ? 'Enable' : pinned ? 'Unpin and disable' : 'Disable'}
         </button>
         <button type="button" onClick={() => action.run(() => read('exportPlaybooks', { cast, key }).then(download))}>
           Export
         </button>
       </div>
       <div class="row">
-        <Select label="Canary" value={picked ?? current.value} options={shares} onChange={setPicked} />
+        <Select
+          label="Canary"
+          value={picked ?? current.value}
+          options={shares}
+          onChange={(share) => {
+            action.clear();
+            setPicked(share);
+          }}
+        />
         <button type="button" onClick={() => change({ change: 'canary', share: Number(picked ?? current.value) })}>
           Set
         </button>
       </div>
-      <small>In a canary, the other conversations get the script before this one.</small>
+      <small>
+        Pinning puts it ahead of other playbooks. A canary gives its latest steps to only a share of conversations.
+      </small>
       <Outcome action={action} />
     </Card>
   );
 }
 
-function Differences({ differences }: Pick<HistoryEntry, 'differences'>): JSX.Element {
+export function Differences({ differences }: Pick<HistoryEntry, 'differences'>): JSX.Element {
   return (
     <dl class="facts differences">
       {differences.flatMap(({ field, before, after }) => [
@@ -86,18 +99,28 @@ function Differences({ differences }: Pick<HistoryEntry, 'differences'>): JSX.El
 export function Versions({ cast, view: { playbook, history }, reload }: RecordProps): JSX.Element {
   const action = useAction();
   const [all, setAll] = useState(false);
+  // What was said of one version is not true of the next.
+  const [outcomeAt, setOutcomeAt] = useState(playbook.version);
   const shown = all ? history : history.slice(0, VERSIONS_AT_FIRST);
 
   async function rollBack(version: number): Promise<string> {
-    const { result } = await write('changePlaybook', { cast, key: playbook.id, change: 'roll back', version });
+    setOutcomeAt(playbook.version);
+    const saved = await write('changePlaybook', { cast, key: playbook.id, change: 'roll back', version });
+    const { result } = saved;
     await reload();
+    setOutcomeAt(saved.playbook.version);
     if (result === 'conflict') throw new Error('Someone else has just changed it. Look again before rolling back.');
-    return result === 'saved' ? `Rolled back to version ${version}.` : `It is already the same as version ${version}.`;
+    return result === 'saved'
+      ? `Rolled back to version ${version}.`
+      : `Its name and steps are already those of version ${version}.`;
   }
 
   return (
-    <Card title="Versions">
-      <Outcome action={action} />
+    <Card
+      title="Versions"
+      note="Rolling back brings back a name, steps and their record. Pinned and disabled stay as they are."
+    >
+      <Outcome action={outcomeAt === playbook.version ? action : {}} />
       <ol class="list">
         {shown.map(({ version, change, author, at, differences }) => (
           <li key={version}>

@@ -1,89 +1,98 @@
 import type { Script } from '../../../domain/cast.js';
 import { dayOf } from '../../../domain/time.js';
-import { counted, percent } from '../../../text/format.js';
-import { isEligible } from '../assignment.js';
+import { counted, listed, percent } from '../../../text/format.js';
+import { type Repertoire, servedBy } from '../assignment.js';
+import { sum } from '../math.js';
 import { activeArchetype, listArchetypes, listPlaybooks } from '../records.js';
 import type { Archetype, Insight, Playbook } from '../schemas.js';
-import { collapseRepeats, describeStep, type KnowledgeScope, runsOf } from './input.js';
-import { type Difference, type HistoryEntry, requirePlaybook, type Saved } from './playbooks.js';
-import type { Imported } from './yaml.js';
+import type { ImportEntry, Imported } from './import.js';
+import { collapseRepeats, describeStep, type KnowledgeScope, requireByKey, runsOf } from './input.js';
+import type { Difference, HistoryEntry, Saved } from './playbooks.js';
+import { isShown, STATUSES, type Standing, standingsIn } from './standing.js';
 
 // Lists of playbooks and archetypes, and the sentences about them that the chat commands and the command line share.
-
-const STATUSES = ['pinned', 'canary', 'in force', 'on trial', 'demoted', 'unmatched', 'disabled'] as const;
-export type Status = (typeof STATUSES)[number];
 
 /** A playbook as lists and scripts see it. `coterie playbooks list --json` prints these, so fields are only added. */
 export interface PlaybookRow
   extends Script,
+    Standing,
     Pick<Playbook, 'origin' | 'maturity' | 'uses' | 'successRate' | 'version' | 'pinned' | 'disabled' | 'demoted'> {
   id: string;
   /** The role that leads each step. */
   order: string[];
-  status: Status;
+  /** Learning is merely trying it, and lists leave it out. */
+  guess: boolean;
   /** The share of conversations that get this script, while it is a canary. */
   canary: number | null;
 }
 
-interface ArchetypeRow extends Pick<Archetype, 'name' | 'signs' | 'origin' | 'state' | 'mergedInto' | 'evidence'> {
+export interface ArchetypeRow
+  extends Pick<Archetype, 'name' | 'signs' | 'origin' | 'state' | 'mergedInto' | 'evidence'> {
   id: string;
+  /** The name of the one that it was merged into. */
+  mergedIntoName: string | null;
   /** The ids of the playbooks that serve it. */
   playbooks: string[];
 }
 
-function statusOf(playbook: Playbook, archetypes: readonly Archetype[]): Status {
-  if (playbook.disabled) return 'disabled';
-  if (playbook.archetype !== null && !activeArchetype(archetypes, playbook.archetype)) return 'unmatched';
-  if (playbook.pinned) return 'pinned';
-  if (playbook.demoted) return 'demoted';
-  if (playbook.canary) return 'canary';
-  return isEligible(playbook) ? 'in force' : 'on trial';
+export async function loadRepertoire({ core, space, cast }: KnowledgeScope): Promise<Repertoire> {
+  const [playbooks, archetypes] = await Promise.all([
+    listPlaybooks(core.store, space, cast),
+    listArchetypes(core.store, space, cast),
+  ]);
+  return { playbooks, archetypes };
 }
 
-function playbookRow(playbook: Playbook, archetypes: readonly Archetype[]): PlaybookRow {
+function playbookRow(repertoire: Repertoire, playbook: Playbook, standing: Standing): PlaybookRow {
   const { key, name, archetype, category, stage, steps, avoidRoles, avoid, origin, maturity, uses } = playbook;
   const { successRate, version, pinned, disabled, demoted, canary } = playbook;
   const order = steps.flatMap(({ roles }) => roles.slice(0, 1));
   const script = { name, archetype, category, stage, order, steps, avoidRoles, avoid };
-  const record = { origin, status: statusOf(playbook, archetypes), maturity, uses, successRate, version };
+  const record = { origin, ...standing, guess: !isShown(repertoire, playbook), maturity, uses, successRate, version };
   return { id: key, ...script, ...record, pinned, disabled, demoted, canary: canary?.share ?? null };
 }
 
 /** By id or name. A `UsageError` if there is none. */
 export async function requireRow(scope: KnowledgeScope, typed: string): Promise<PlaybookRow> {
-  const { core, space, cast } = scope;
-  return playbookRow(await requirePlaybook(scope, typed), await listArchetypes(core.store, space, cast));
+  const repertoire = await loadRepertoire(scope);
+  const playbook = requireByKey('playbook', [...repertoire.playbooks], typed);
+  return playbookRow(repertoire, playbook, standingsIn(scope.cast, repertoire)(playbook));
 }
 
-/** Those in use first. */
-export async function playbookRows({ core, space, cast }: KnowledgeScope): Promise<PlaybookRow[]> {
-  const [playbooks, archetypes] = await Promise.all([
-    listPlaybooks(core.store, space, cast),
-    listArchetypes(core.store, space, cast),
-  ]);
-  return playbooks
-    .map((playbook) => playbookRow(playbook, archetypes))
+/** Those in use first. Learning's guesses are left out unless they are asked for. */
+export async function playbookRows(
+  scope: KnowledgeScope,
+  { guesses = false }: { guesses?: boolean } = {},
+): Promise<PlaybookRow[]> {
+  const repertoire = await loadRepertoire(scope);
+  const standingOf = standingsIn(scope.cast, repertoire);
+  return repertoire.playbooks
+    .filter((playbook) => guesses || isShown(repertoire, playbook))
+    .map((playbook) => playbookRow(repertoire, playbook, standingOf(playbook)))
     .sort((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || b.uses - a.uses);
 }
 
-/** Active ones first. */
-export async function archetypeRows({ core, space, cast }: KnowledgeScope): Promise<ArchetypeRow[]> {
-  const [playbooks, archetypes] = await Promise.all([
-    listPlaybooks(core.store, space, cast),
-    listArchetypes(core.store, space, cast),
-  ]);
-  const served = new Map(archetypes.map(({ key }) => [key, [] as string[]]));
-  for (const { key, archetype } of playbooks) {
-    served.get(activeArchetype(archetypes, archetype)?.key ?? '')?.push(key);
-  }
+/** Active ones first. Each counts the conversations of those that were merged into it. */
+export async function archetypeRows(scope: KnowledgeScope): Promise<ArchetypeRow[]> {
+  const repertoire = await loadRepertoire(scope);
+  const { archetypes } = repertoire;
+  const shown = repertoire.playbooks.filter((playbook) => isShown(repertoire, playbook));
+  const merged = archetypes.filter(({ state }) => state === 'merged');
   return archetypes
-    .map(({ key, name, signs, origin, state, mergedInto, evidence }) => {
-      return { id: key, name, signs, origin, state, mergedInto, evidence, playbooks: served.get(key) ?? [] };
+    .filter(({ state }) => state !== 'lapsed')
+    .map(({ key, name, signs, origin, state, mergedInto, evidence: own }) => {
+      const parts = [
+        own,
+        ...merged.filter((one) => activeArchetype(archetypes, one.key)?.key === key).map((one) => one.evidence),
+      ];
+      const total = (field: 'conversations' | 'people'): number => sum(parts.map((part) => part[field]));
+      const evidence = { ...own, conversations: total('conversations'), people: total('people') };
+      const playbooks = shown.filter((playbook) => servedBy(archetypes, playbook) === key).map((one) => one.key);
+      const mergedIntoName = archetypes.find((one) => one.key === mergedInto)?.name ?? null;
+      return { id: key, name, signs, origin, state, mergedInto, mergedIntoName, evidence, playbooks };
     })
     .sort((a, b) => a.state.localeCompare(b.state));
 }
-
-const MOST_NAMED = 10;
 
 function usage({ uses, successRate }: Pick<Insight, 'uses' | 'successRate'>): string {
   return successRate === null ? 'not used yet' : `${counted(uses, 'use')}, ${percent(successRate)} success`;
@@ -101,9 +110,11 @@ export function describeStatus(row: PlaybookRow): string {
 }
 
 export function playbookLines(row: PlaybookRow): string[] {
-  const { archetype, category, stage, steps, avoidRoles, avoid, version } = row;
+  const { summary, use, needs, steps, avoidRoles, avoid, version } = row;
   return [
-    `For: ${archetype ?? 'anyone without a playbook of their own'}, in ${category ?? 'any category'}, at ${stage ?? 'any stage'}`,
+    summary,
+    use,
+    needs,
     ...runsOf(steps.map(describeStep)).map(({ item, first, last }) =>
       last > first ? `Steps ${first} to ${last}: ${item}` : `Step ${first}: ${item}`,
     ),
@@ -113,8 +124,8 @@ export function playbookLines(row: PlaybookRow): string[] {
   ];
 }
 
-export function describeArchetype({ signs, origin, state, mergedInto, evidence }: ArchetypeRow): string {
-  const stateText = state === 'merged' ? `merged into ${mergedInto}` : state;
+export function describeArchetype({ signs, origin, state, mergedIntoName, evidence }: ArchetypeRow): string {
+  const stateText = state === 'merged' ? `merged into the ${mergedIntoName}` : state;
   const found = evidence.conversations > 0 ? `, found in ${counted(evidence.conversations, 'conversation')}` : '';
   return [signs.join(', '), `(${origin}, ${stateText}${found})`].join(' ').trim();
 }
@@ -125,11 +136,19 @@ const WORDED_BY: Record<Insight['source'], string> = {
   admin: 'worded by an admin',
 };
 
-export function describeInsight(insight: Insight): string {
-  const { text, type, archetype, category, confidence, evidence, source } = insight;
-  const about = [type, archetype, category].filter(Boolean).join(', ');
+/** Whom and what an insight is about, and what supports it. */
+export function describeSupport(insight: Insight, archetypes: readonly Archetype[]): string {
+  const { archetype, category, confidence, evidence, source } = insight;
+  const name = archetypes.find(({ key }) => key === archetype)?.name;
+  const about = [name ? `for the ${name}` : 'for anyone', category && `in ${category} conversations`]
+    .filter(Boolean)
+    .join(', ');
   const support = `confidence ${confidence.toFixed(2)} from ${counted(evidence, 'conversation')}`;
-  return `${text} (${about}; ${support}; ${usage(insight)}; ${WORDED_BY[source]})`;
+  return `${about}; ${support}; ${usage(insight)}; ${WORDED_BY[source]}`;
+}
+
+export function describeInsight(insight: Insight, archetypes: readonly Archetype[]): string {
+  return `${insight.text} (${describeSupport(insight, archetypes)})`;
 }
 
 export function describeDifference({ field, before, after }: Difference): string {
@@ -140,28 +159,52 @@ export function describeVersion({ version, change, author, at }: HistoryEntry): 
   return version === 0 ? "Version 0: the cast's own" : `Version ${version}: ${change}, by ${author} on ${dayOf(at)}`;
 }
 
-export function describeSaved({ result, playbook: { key, version } }: Saved, done: string): string {
-  if (result === 'saved') return `${done} "${key}" is now at version ${version}.`;
-  if (result === 'unchanged') return `Nothing to change: "${key}" is already so.`;
-  return `Not saved: "${key}" was changed in the meantime, and is now at version ${version}.`;
+/** What was done, and whether the playbook is now being used. */
+export async function describeSaved(
+  scope: KnowledgeScope,
+  { result, playbook, unsaved }: Saved,
+  done: string,
+): Promise<string> {
+  const { key, name, version } = playbook;
+  if (result === 'conflict') {
+    const fields = unsaved ? ` to the same ${listed(unsaved.clashes.map(({ field }) => field))}` : '';
+    return `Not saved: "${name}" has had another change${fields} in the meantime, and is now at version ${version}.`;
+  }
+  const { use } = await requireRow(scope, key);
+  return `${result === 'saved' ? `${done} "${name}" is now at version ${version}.` : `Nothing to change: "${name}" is already so.`} ${use}`;
 }
 
 export function describeCanary({ canary }: Playbook): string {
-  if (!canary) return 'The canary is over: every conversation gets these steps.';
-  const rest = canary.previous ? 'get the ones before' : 'do without this playbook';
-  return `${percent(canary.share)} of conversations get these steps, and the rest ${rest}.`;
+  return canary ? 'The canary is set.' : 'The canary is over.';
 }
 
-export function describeImport({ created, changed, unchanged, archetypes }: Imported): string {
-  const named = (label: string, keys: string[]): string[] => {
-    const more = keys.length > MOST_NAMED ? ` and ${keys.length - MOST_NAMED} more` : '';
-    return keys.length > 0 ? [`${label}: ${keys.slice(0, MOST_NAMED).join(', ')}${more}.`] : [];
+const MOST_NAMED = 10;
+
+function namesOf(entries: readonly ImportEntry[]): string {
+  const more = entries.length > MOST_NAMED ? ` and ${entries.length - MOST_NAMED} more` : '';
+  return `${entries
+    .slice(0, MOST_NAMED)
+    .map(({ name }) => name)
+    .join(', ')}${more}`;
+}
+
+/** A headline, then what changes, then what does not. */
+export function describeImport({ entries, applied }: Imported): { headline: string; lines: string[] } {
+  const having = (effect: ImportEntry['effect']): ImportEntry[] => entries.filter((entry) => entry.effect === effect);
+  const [changed, created, kept] = [having('changed'), having('created'), having('kept')];
+  const counts = `${changed.length} changed, ${created.length} new, ${entries.length - changed.length - created.length} left alone`;
+  const changes = changed.map(({ kind, name, differences, comesIntoForce }) => {
+    const force = comesIntoForce ? ". As an admin's, it comes into force" : '';
+    return `Changed ${kind} ${name}: ${differences.map(describeDifference).join('; ')}${force}.`;
+  });
+  const fresh = (['playbook', 'archetype'] as const).flatMap((kind) => {
+    const some = created.filter((entry) => entry.kind === kind);
+    const force = some.some(({ comesIntoForce }) => comesIntoForce) ? ', in force at once unless disabled' : '';
+    return some.length > 0 ? `New ${kind}s${force}: ${namesOf(some)}.` : [];
+  });
+  const stayed = `Changed here since the export and not edited in the file, so kept: ${namesOf(kept)}.`;
+  return {
+    headline: applied ? `Imported: ${counts}.` : `Nothing was imported yet. It would be: ${counts}.`,
+    lines: [...changes, ...fresh, ...(kept.length > 0 ? [stayed] : [])],
   };
-  return [
-    `Imported ${counted(created.length + changed.length + unchanged.length, 'playbook')}.`,
-    ...named('New', created),
-    ...named('Changed', changed),
-    ...named('Already the same', unchanged),
-    ...named('Archetypes added or changed', archetypes),
-  ].join(' ');
 }

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { type Fault, faultsOf, knownTo } from '../../../cast/playbooks.js';
 import type { Core } from '../../../core/core.js';
 import { type Cast, type PlaybookStep, Script, TONES } from '../../../domain/cast.js';
@@ -65,10 +64,6 @@ export function checkCapacity(kind: string, rows: readonly { key: string; origin
   throw new UsageError(
     `Admins may write at most ${MOST_WRITTEN} ${kind} in a space, and this would make ${total}. Add fewer, or rewrite those that are there.`,
   );
-}
-
-export function sameScript(a: Script, b: Script): boolean {
-  return isDeepStrictEqual(Script.parse(a), Script.parse(b));
 }
 
 /** Paths are those of the YAML file. */

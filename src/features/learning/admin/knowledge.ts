@@ -6,7 +6,12 @@ import { type Archetype, type Insight, type KnowledgeEdit, knowledgeId } from '.
 import { type EditScope, type KnowledgeScope, requireByKey, requireLine, SCRIPT_LIMITS } from './input.js';
 
 async function requireArchetype({ core, space, cast }: KnowledgeScope, typed: string): Promise<Archetype> {
-  return requireByKey('archetype', await listArchetypes(core.store, space, cast), typed);
+  const archetypes = await listArchetypes(core.store, space, cast);
+  return requireByKey(
+    'archetype',
+    archetypes.filter(({ state }) => state !== 'lapsed'),
+    typed,
+  );
 }
 
 export async function editArchetype(
@@ -31,9 +36,9 @@ export async function mergeArchetype(scope: EditScope, key: string, into: string
   const [archetype, target] = await Promise.all([requireArchetype(scope, key), requireArchetype(scope, into)]);
   if (archetype.key === target.key) throw new UsageError('An archetype cannot be merged into itself. Name another.');
   if (target.state !== 'active') {
-    throw new UsageError(`"${target.key}" is ${target.state}. Merge into an active archetype, or restore it first.`);
+    throw new UsageError(`"${target.name}" is ${target.state}. Merge into an active archetype, or restore it first.`);
   }
-  return editArchetype(scope, archetype, `merged into "${target.key}"`, { state: 'merged', mergedInto: target.key });
+  return editArchetype(scope, archetype, `merged into "${target.name}"`, { state: 'merged', mergedInto: target.key });
 }
 
 /** Nobody is matched to it any more. */
@@ -49,12 +54,10 @@ export async function restoreArchetype(scope: EditScope, key: string): Promise<A
   return editArchetype(scope, archetype, 'restored', { state: 'active', mergedInto: null });
 }
 
-const LISTED = 100;
-
-/** The hundred with the highest confidence, highest first. */
+/** The highest confidence first. Tentative ones are left out. */
 export function listInsights({ core, space, cast }: KnowledgeScope, retired = false): Promise<Insight[]> {
-  const strongest = { orderBy: ['confidence'], descending: true, limit: LISTED } as const;
-  return core.store.insights.find({ space, cast: cast.id, retired }, strongest);
+  const strongest = { orderBy: ['confidence'], descending: true } as const;
+  return core.store.insights.find({ space, cast: cast.id, retired, tentative: null }, strongest);
 }
 
 async function requireInsight(scope: KnowledgeScope, typed: string): Promise<Insight> {
@@ -69,7 +72,11 @@ async function editInsight(
   change: string,
   changesOf: (latest: Insight) => Partial<Insight>,
 ): Promise<Insight> {
-  const revised = await reviseInsight(scope.core, id, (latest) => ({ ...changesOf(latest), kept: true }));
+  const revised = await reviseInsight(scope.core, id, (latest) => ({
+    ...changesOf(latest),
+    kept: true,
+    tentative: null,
+  }));
   if (!revised) throw new UsageError(`The insight "${key}" has just been pruned.`);
   await knowledgeChanged(scope.core.store, scope.space);
   await logEdit(scope, { kind: 'insight', key, change });
@@ -88,11 +95,11 @@ export async function mergeInsight(scope: EditScope, key: string, into: string):
   if (insight.id === target.id) throw new UsageError('An insight cannot be merged into itself. Name another.');
   const retired = [insight, target].find((candidate) => candidate.retired);
   if (retired) throw new UsageError(`"${retired.key}" is retired. Restore it first.`);
-  await editInsight(scope, insight, `merged into "${target.key}"`, () => ({
+  await editInsight(scope, insight, `merged into "${target.text}"`, () => ({
     retired: true,
     mergedInto: target.key,
   }));
-  return editInsight(scope, target, `took in "${insight.key}"`, ({ evidence, confidence }) => ({
+  return editInsight(scope, target, `took in "${insight.text}"`, ({ evidence, confidence }) => ({
     evidence: evidence + insight.evidence,
     confidence: Math.max(confidence, insight.confidence),
   }));
@@ -102,8 +109,6 @@ export async function setInsightRetired(scope: EditScope, key: string, retired: 
   const insight = await requireInsight(scope, key);
   return editInsight(scope, insight, retired ? 'retired' : 'restored', () => ({ retired, mergedInto: null }));
 }
-
-const EDITS_SHOWN = 50;
 
 async function logEdit(
   { core, space, cast, by }: EditScope,
@@ -122,6 +127,6 @@ async function logEdit(
 
 /** What admins did to archetypes and insights, latest first. */
 export function recentEdits({ core, space, cast }: KnowledgeScope): Promise<KnowledgeEdit[]> {
-  const latest = { orderBy: ['at'], descending: true, limit: EDITS_SHOWN } as const;
+  const latest = { orderBy: ['at'], descending: true } as const;
   return core.store.knowledgeEdits.find({ space, cast: cast.id }, latest);
 }

@@ -3,8 +3,10 @@ import { Script } from '../../../domain/cast.js';
 import { UsageError } from '../../../domain/errors.js';
 import { toId } from '../../../domain/names.js';
 import { percent } from '../../../text/format.js';
+import { isEligible } from '../assignment.js';
 import { listArchetypes, listPlaybooks, revisePlaybook } from '../records.js';
-import { type Playbook, PlaybookContent, type PlaybookVersion } from '../schemas.js';
+import { type Archetype, type Playbook, PlaybookContent, type PlaybookVersion } from '../schemas.js';
+import { actsAlike, type Merged, mergeScripts, sameScript } from '../scripts.js';
 import {
   checkCapacity,
   checkScript,
@@ -14,7 +16,6 @@ import {
   type KnowledgeScope,
   requireByKey,
   SCRIPT_LIMITS,
-  sameScript,
 } from './input.js';
 
 const VERSIONS_READ = 200;
@@ -33,10 +34,15 @@ export interface HistoryEntry extends PlaybookVersion {
   differences: Difference[];
 }
 
-function fieldsOf(content: PlaybookContent): Map<string, string | null> {
+function fieldsOf(content: PlaybookContent, archetypes: readonly Archetype[]): Map<string, string | null> {
   const { name, archetype, category, stage, steps, avoidRoles, avoid, pinned, disabled, canary } = content;
   return new Map([
-    ...Object.entries({ name, archetype, category, stage }),
+    ...Object.entries({
+      name,
+      archetype: archetypes.find(({ key }) => key === archetype)?.name ?? archetype,
+      category,
+      stage,
+    }),
     ['steps', collapseRepeats(steps.map(describeStep)).join(', ')],
     ['avoid-roles', avoidRoles.join(', ') || null],
     ['avoid', avoid.join('; ') || null],
@@ -46,15 +52,19 @@ function fieldsOf(content: PlaybookContent): Map<string, string | null> {
   ]);
 }
 
-function differences(older: PlaybookContent, newer: PlaybookContent): Difference[] {
-  const [before, after] = [fieldsOf(older), fieldsOf(newer)];
+export function differences(
+  older: PlaybookContent,
+  newer: PlaybookContent,
+  archetypes: readonly Archetype[],
+): Difference[] {
+  const [before, after] = [fieldsOf(older, archetypes), fieldsOf(newer, archetypes)];
   return [...after.keys()]
     .map((field) => ({ field, before: before.get(field) ?? null, after: after.get(field) ?? null }))
     .filter((difference) => difference.before !== difference.after);
 }
 
 /** Latest first. The current one is there even for a starter that nobody has changed. */
-async function versionsOf({ core }: KnowledgeScope, playbook: Playbook): Promise<PlaybookVersion[]> {
+export async function versionsOf({ core }: KnowledgeScope, playbook: Playbook): Promise<PlaybookVersion[]> {
   const { id, space, cast, version, updatedAt } = playbook;
   const latest = { orderBy: ['version'], descending: true, limit: VERSIONS_READ } as const;
   const kept = await core.store.playbookVersions.find({ playbook: id, version: { lte: version } }, latest);
@@ -73,9 +83,10 @@ function authorOf({ personName, version, content }: PlaybookVersion): string {
 /** Latest first. */
 export async function playbookHistory(scope: KnowledgeScope, playbook: Playbook): Promise<HistoryEntry[]> {
   const versions = await versionsOf(scope, playbook);
+  const archetypes = await listArchetypes(scope.core.store, scope.space, scope.cast);
   return versions.map((version, index) => {
     const older = versions[index + 1];
-    const changed = older ? differences(older.content, version.content) : [];
+    const changed = older ? differences(older.content, version.content, archetypes) : [];
     return { ...version, author: authorOf(version), differences: changed };
   });
 }
@@ -84,9 +95,11 @@ export async function playbookHistory(scope: KnowledgeScope, playbook: Playbook)
 export interface Saved {
   result: 'saved' | 'unchanged' | 'conflict';
   playbook: Playbook;
+  /** After a conflict: both edits together, with this one's where they clash, and what that would replace. */
+  unsaved?: { script: Script; clashes: Difference[] };
 }
 
-type Change = { change: string } & Partial<PlaybookContent>;
+type Change = { change: string } & Pick<PlaybookVersion, 'record'> & Partial<PlaybookContent>;
 
 /** By key or name. A `UsageError` if there is none. */
 export async function requirePlaybook({ core, space, cast }: KnowledgeScope, typed: string): Promise<Playbook> {
@@ -99,11 +112,20 @@ async function checked({ core, space, cast }: KnowledgeScope, script: Script): P
 }
 
 /** Writes the next version of `from`, unless nothing would change or someone else already has. */
-async function saveVersion(scope: EditScope, from: Playbook, { change, ...changes }: Change): Promise<Saved> {
+async function saveVersion(scope: EditScope, from: Playbook, { change, record, ...changes }: Change): Promise<Saved> {
   const { core, space, cast, by } = scope;
   const content = PlaybookContent.parse({ ...from, ...changes });
   if (isDeepStrictEqual(content, PlaybookContent.parse(from))) return { result: 'unchanged', playbook: from };
-  const playbook = await revisePlaybook(core, { space, cast: cast.id, key: from.key, from, content, by, change });
+  const playbook = await revisePlaybook(core, {
+    space,
+    cast: cast.id,
+    key: from.key,
+    from,
+    content,
+    by,
+    change,
+    record,
+  });
   if (playbook) return { result: 'saved', playbook };
   return { result: 'conflict', playbook: await requirePlaybook(scope, from.key) };
 }
@@ -118,14 +140,24 @@ export async function updateLatest(
   return saved.result === 'conflict' ? updateLatest(scope, saved.playbook, changeOf) : saved;
 }
 
-/** A changed script becomes the admin's, so that learning no longer rewrites it. */
+/** A change to what it does makes it the admin's, so that learning no longer rewrites it. A new name is only that. */
 export function rewritten(playbook: Playbook, script: Script): Partial<PlaybookContent> {
-  return sameScript(playbook, script) ? {} : { ...Script.parse(script), origin: 'admin' };
+  return {
+    ...Script.parse(script),
+    ...(script.name !== playbook.name && { renamed: true }),
+    ...(!actsAlike(playbook, script) && { origin: 'admin' }),
+  };
 }
 
-function canaryOf(share: number, previous: Script | null): Partial<PlaybookContent> {
+function canaryOf(share: number, previous: Script | null): Pick<PlaybookContent, 'canary'> {
   if (!(share > 0 && share <= 1)) throw new UsageError("A canary's share must be over 0% and at most 100%.");
-  return share === 1 ? { canary: null } : { canary: { share, previous }, pinned: false, disabled: false };
+  return { canary: share === 1 ? null : { share, previous } };
+}
+
+/** What the conversations outside a new canary's share go on getting: this script, unless it was not in use. */
+function scriptInUse(playbook: Playbook): Script | null {
+  if (playbook.canary) return playbook.canary.previous;
+  return isEligible(playbook) ? Script.parse(playbook) : null;
 }
 
 /** Its key comes from its name. With `share`, it begins as a canary. */
@@ -143,22 +175,44 @@ export async function createPlaybook(scope: EditScope, given: Script, share = 1)
   return created;
 }
 
-/** `version` is the one that the admin saw. With `share`, only that share of conversations get the new script. */
-export async function savePlaybook(
-  scope: EditScope,
-  key: string,
-  { script: given, version, share }: { script: Script; version: number; share?: number },
-): Promise<Saved> {
-  const [playbook, script] = await Promise.all([requirePlaybook(scope, key), checked(scope, given)]);
-  if (sameScript(playbook, script)) return { result: 'unchanged', playbook };
-  if (playbook.version !== version) return { result: 'conflict', playbook };
-  const previous = playbook.canary ? playbook.canary.previous : Script.parse(playbook);
-  const canary = share === undefined ? {} : canaryOf(share, previous);
-  return saveVersion(scope, playbook, { change: 'edited', ...rewritten(playbook, script), ...canary });
+interface Edit {
+  script: Script;
+  /** The version that the admin began from. If its script is given as `base`, it need not be in the history any more. */
+  version: number;
+  base?: Script;
+  /** Only this share of conversations get the new script. */
+  share?: number;
+}
+
+/** What someone else has saved meanwhile is kept too. Only a change to the same step or field is a conflict. */
+export async function savePlaybook(scope: EditScope, key: string, edit: Edit): Promise<Saved> {
+  const { core, space, cast } = scope;
+  const [playbook, mine] = await Promise.all([requirePlaybook(scope, key), checked(scope, edit.script)]);
+  const began = async (): Promise<Script | undefined> =>
+    (await versionsOf(scope, playbook)).find(({ version }) => version === edit.version)?.content;
+  const base = edit.base ?? (edit.version === playbook.version ? playbook : await began());
+  const { script, clashes }: Merged = base ? mergeScripts(base, mine, playbook) : { script: mine, clashes: ['steps'] };
+  if (sameScript(playbook, script)) {
+    return edit.share === undefined ? { result: 'unchanged', playbook } : setCanary(scope, key, edit.share);
+  }
+  if (clashes.length > 0) {
+    const disputed = Object.fromEntries(clashes.map((field) => [field, script[field]]));
+    const archetypes = await listArchetypes(core.store, space, cast);
+    const replaced = differences(playbook, { ...playbook, ...disputed }, archetypes);
+    return { result: 'conflict', playbook, unsaved: { script, clashes: replaced } };
+  }
+  const canary = edit.share === undefined ? {} : canaryOf(edit.share, scriptInUse(playbook));
+  const change = actsAlike(playbook, script) ? 'renamed' : 'edited';
+  const saved = await saveVersion(scope, playbook, {
+    change,
+    ...rewritten(playbook, await checked(scope, script)),
+    ...canary,
+  });
+  return saved.result === 'conflict' ? savePlaybook(scope, key, { ...edit, base }) : saved;
 }
 
 export async function setPinned(scope: EditScope, key: string, pinned: boolean): Promise<Saved> {
-  const change = pinned ? { change: 'pinned', disabled: false, canary: null } : { change: 'unpinned' };
+  const change = pinned ? { change: 'pinned', disabled: false } : { change: 'unpinned' };
   return updateLatest(scope, await requirePlaybook(scope, key), () => ({ ...change, pinned }));
 }
 
@@ -171,36 +225,47 @@ export async function setDisabled(scope: EditScope, key: string, disabled: boole
 export async function setCanary(scope: EditScope, key: string, share: number): Promise<Saved> {
   return updateLatest(scope, await requirePlaybook(scope, key), async (playbook) => {
     if (share === 1) return { change: 'canary ended', canary: null };
-    const earlier = (await versionsOf(scope, playbook)).find(({ content }) => !sameScript(content, playbook));
-    const previous = playbook.canary ? playbook.canary.previous : earlier && Script.parse(earlier.content);
-    // An unproven learned playbook runs only in trials, so it becomes the admin's in order to run as a canary.
-    const origin = playbook.origin === 'learned' ? 'admin' : playbook.origin;
-    return { change: `canary at ${percent(share)}`, origin, ...canaryOf(share, previous ?? null) };
+    if (playbook.canary || !isEligible(playbook))
+      return { change: `canary at ${percent(share)}`, ...canaryOf(share, scriptInUse(playbook)) };
+    const earlier = (await versionsOf(scope, playbook)).find(({ content }) => !actsAlike(content, playbook));
+    return {
+      change: `canary at ${percent(share)}`,
+      ...canaryOf(share, earlier ? Script.parse(earlier.content) : null),
+    };
   });
 }
 
-/** Saves an earlier version, by default the previous one, as a new version. */
+/**
+ * Saves the name and script of an earlier version as a new one, with the record that the script had. By default that
+ * is the last one that differs. Pinned and disabled stay as they are.
+ */
 export async function rollBack(scope: EditScope, key: string, version?: number): Promise<Saved> {
   const playbook = await requirePlaybook(scope, key);
   const versions = await versionsOf(scope, playbook);
-  const target = version === undefined ? versions[1] : versions.find((kept) => kept.version === version);
+  const target = versions.find((kept) =>
+    version === undefined ? !sameScript(kept.content, playbook) : kept.version === version,
+  );
   if (!target) {
     const range = `Its versions run from ${versions.at(-1)?.version} to ${playbook.version}.`;
     throw new UsageError(
       version === undefined
-        ? `"${playbook.key}" has no earlier version.`
-        : `"${playbook.key}" has no version ${version}. ${range}`,
+        ? `"${playbook.name}" has no earlier version with another name or other steps.`
+        : `"${playbook.name}" has no version ${version}. ${range}`,
     );
   }
   const script = await checked(scope, target.content);
+  const restored = { ...rewritten(playbook, script), renamed: target.content.renamed };
+  const change = `rolled back to version ${target.version}`;
+  if (actsAlike(playbook, script)) return saveVersion(scope, playbook, { ...restored, change });
+
+  const replaced = versions.find(({ content, record }) => record && actsAlike(content, script));
   const starter = scope.cast.starters.playbooks.find((candidate) => candidate.key === playbook.key);
-  const followsCast = target.content.origin === 'starter' && starter !== undefined && sameScript(starter, script);
-  const origin = followsCast ? 'starter' : (rewritten(playbook, script).origin ?? playbook.origin);
-  return saveVersion(scope, playbook, {
-    ...target.content,
-    origin,
-    change: `rolled back to version ${target.version}`,
-  });
+  const followsCast = target.content.origin === 'starter' && starter !== undefined && actsAlike(starter, script);
+  const origin = followsCast ? 'starter' : replaced?.content.origin === 'learned' ? 'learned' : 'admin';
+  // A canary against the very script that comes back has nothing left to compare.
+  const { canary } = playbook;
+  const ended = canary?.previous && actsAlike(canary.previous, script) && { canary: null };
+  return saveVersion(scope, playbook, { ...restored, origin, ...ended, record: replaced?.record, change });
 }
 
 interface Toggle {
@@ -214,17 +279,17 @@ interface Toggle {
 export const TOGGLES = {
   pin: {
     description: 'Always use a playbook, with no trials or control',
-    done: 'Pinned: it is always used where it applies, and never demoted.',
+    done: 'Pinned, and enabled if it was not.',
     apply: (scope, key) => setPinned(scope, key, true),
   },
   unpin: {
     description: 'Let the evidence decide on a playbook again',
-    done: 'Unpinned: the evidence decides again.',
+    done: 'Unpinned.',
     apply: (scope, key) => setPinned(scope, key, false),
   },
   disable: {
     description: 'Stop using a playbook',
-    done: 'Disabled: it is kept, and no longer used or pinned.',
+    done: 'Disabled, and unpinned if it was pinned.',
     apply: (scope, key) => setDisabled(scope, key, true),
   },
   enable: {

@@ -2,7 +2,9 @@ import { ARMS, type Arm } from '../../../domain/decision.js';
 import { DAY, dayOf } from '../../../domain/time.js';
 import { counted, percent } from '../../../text/format.js';
 import { type LearningDay, Totals } from '../schemas.js';
+import { loadRepertoire } from './describe.js';
 import type { KnowledgeScope } from './input.js';
+import { isShown } from './standing.js';
 
 export const STATS_DAYS = { usual: 30, most: 365 } as const;
 
@@ -36,8 +38,8 @@ export interface Stats {
   arms: Record<Arm, Summary>;
   /** The quality of playbooks in force, less the control's. Null until each has five outcomes. */
   gain: Estimate | null;
-  /** Most used first. */
-  playbooks: (Summary & { key: string; gain: Estimate | null })[];
+  /** Most used first. Guesses, and playbooks that have been pruned, count only among the trials. */
+  playbooks: (Summary & { key: string; name: string; gain: Estimate | null })[];
   /** Oldest first, without the days on which nothing was analysed. */
   daily: { day: string; all: Summary; arms: Record<Arm, Summary> }[];
 }
@@ -103,10 +105,9 @@ function overArms(rows: readonly LearningDay[]): Pick<Stats, 'all' | 'arms'> {
 }
 
 /** Over the last `days`, today included. It reads one row a day, however many conversations there were. */
-export async function spaceStats(
-  { core, space, cast }: KnowledgeScope,
-  days: number = STATS_DAYS.usual,
-): Promise<Stats> {
+export async function spaceStats(scope: KnowledgeScope, days: number = STATS_DAYS.usual): Promise<Stats> {
+  const { core, space, cast } = scope;
+  const repertoire = await loadRepertoire(scope);
   const first = dayOf(core.clock.now() - (days - 1) * DAY);
   const found = await core.store.learningDays.find({ space, day: { gte: first } }, { orderBy: ['day'] });
   const rows = found.filter((row) => row.cast === cast.id);
@@ -119,8 +120,12 @@ export async function spaceStats(
     days,
     ...overArms(rows),
     gain: gainOver(control, armTotals(rows, 'playbook')),
-    playbooks: [...byKey]
-      .map(([key, totals]) => ({ key, ...summarise(totals), gain: gainOver(control, totals) }))
+    playbooks: repertoire.playbooks
+      .filter((playbook) => isShown(repertoire, playbook))
+      .flatMap(({ key, name }) => {
+        const totals = byKey.get(key);
+        return totals ? { key, name, ...summarise(totals), gain: gainOver(control, totals) } : [];
+      })
       .sort((a, b) => b.outcomes - a.outcomes),
     daily: rows.map((row) => ({ day: row.day, ...overArms([row]) })),
   };
@@ -157,7 +162,7 @@ export function describeStats({ days, all, arms, gain, playbooks }: Stats): { he
     return { headline, lines: [] };
   }
   return {
-    headline: `${verdict(gain)} These are the last ${counted(days, 'day')}, with 95% intervals. An outcome is one person's conversation, and quality runs from 0 to 10.`,
+    headline: `${verdict(gain)} These are the last ${counted(days, 'day')}, with 95% intervals. An outcome is one person's conversation. Its quality runs from 0 to 10, and it is a success if it beats the usual one on ordinary routing, which is how the cast answers with no playbook.`,
     lines: [
       describeSummary('All', all),
       describeSummary('Playbooks in force', arms.playbook),
@@ -165,7 +170,7 @@ export function describeStats({ days, all, arms, gain, playbooks }: Stats): { he
       describeSummary('Ordinary routing', arms.control),
       ...playbooks
         .slice(0, PLAYBOOKS_DESCRIBED)
-        .map((playbook) => describeSummary(`Playbook ${playbook.key}`, playbook)),
+        .map((playbook) => describeSummary(`Playbook "${playbook.name}"`, playbook)),
     ],
   };
 }

@@ -12,6 +12,7 @@ import {
   profileOf,
   weightsOf,
 } from './match.js';
+import { halvesHolding, tellsPeopleApart, type Writer } from './support.js';
 import { unpackWriting, type Writing } from './writing.js';
 
 /** Indexes of writings, and their mean pairwise similarity, from 0 to 1. */
@@ -113,13 +114,13 @@ function reassign(groups: Group[], similarity: Float64Array[]): number[][] {
   return [...parts.values()].filter((members) => members.length > 0);
 }
 
-/** Clusters writings by style, largest cluster first. Outliers belong to none. */
-export function cluster(writings: readonly Writing[]): Cluster[] {
+/** Clusters writings by style, largest cluster first. Outliers belong to none. `share` is of all the data. */
+export function cluster(writings: readonly Writing[], share = 1): Cluster[] {
   const similarity = similarityMatrix(writings);
   const fewest = Math.max(SMALLEST.members, SMALLEST.share * writings.length);
   // A smaller cluster must be more cohesive, or any three people would form one by chance.
   const isLargeEnough = (group: Group): boolean =>
-    group.members.length >= fewest && cohesionOf(group) * group.members.length >= SMALLEST.mass;
+    group.members.length >= fewest && cohesionOf(group) * group.members.length >= share * SMALLEST.mass;
   const singles = similarity.map((row, index) => ({ index, members: [index], inner: 0, links: row.slice() }));
   let groups = agglomerate(singles).filter(isLargeEnough);
   for (let pass = 0; pass < 2; pass++) {
@@ -141,6 +142,8 @@ interface WritingCluster {
   samples: Sample[];
   writings: Writing[];
   cohesion: number;
+  /** In how many halves of the data it is found too. */
+  halves: number;
 }
 
 interface Discovery {
@@ -196,16 +199,49 @@ function refreshed(
   return { ...found, name, signs: described.signs };
 }
 
-/** Clusters recent experiences, oldest first, by writing style, and matches the clusters to the known archetypes. */
-export function discover(scope: Scope, experiences: readonly Sample[], known: Archetype[], now: number): Discovery {
+function at<Item>(items: readonly Item[], indexes: readonly number[]): Item[] {
+  return indexes.map((index) => items[index] as Item);
+}
+
+function halfOf(id: string): number {
+  return createHash('sha256').update(id).digest().readUInt8() % 2;
+}
+
+/** The clusters that tell people apart, and that hold on at least one half of the data. */
+function supportedClusters(samples: readonly Sample[], writings: readonly Writing[]): WritingCluster[] {
+  // By a hash, so that a conversation stays in its half, and people who take turns are not sorted into them.
+  const writers = samples.map(({ id, person }): Writer => ({ person, half: halfOf(id), clusterInHalf: undefined }));
+  for (const half of [0, 1]) {
+    const indexes = [...writers.keys()].filter((index) => writers[index]?.half === half);
+    for (const [number, { members }] of cluster(at(writings, indexes), 0.5).entries())
+      for (const writer of at(writers, at(indexes, members))) writer.clusterInHalf = number;
+  }
+  return cluster(writings)
+    .filter(({ members }) => tellsPeopleApart(at(writers, members), writers))
+    .map(({ members, cohesion }) => ({
+      samples: at(samples, members),
+      writings: at(writings, members),
+      cohesion,
+      halves: halvesHolding(at(writers, members), writers),
+    }))
+    .filter(({ halves }) => halves > 0);
+}
+
+/**
+ * Clusters recent experiences, oldest first, by writing style, and matches the clusters to the known archetypes. Those
+ * that admins have `relied` on, by key, do not lapse.
+ */
+export function discover(
+  scope: Scope,
+  experiences: readonly Sample[],
+  known: Archetype[],
+  now: number,
+  relied: ReadonlySet<string | undefined> = new Set(),
+): Discovery {
   const samples = experiences.filter(({ messages }) => messages >= FEWEST_MESSAGES_CLUSTERED);
   const writings = samples.map(({ writing }) => unpackWriting(writing));
   const background = { counts: countFeatures(writings), total: writings.length };
-  const groups: WritingCluster[] = cluster(writings).map(({ members, cohesion }) => ({
-    samples: members.flatMap((index) => samples[index] ?? []),
-    writings: members.map((index) => writings[index] ?? []),
-    cohesion,
-  }));
+  const groups = supportedClusters(samples, writings);
 
   const pairs = known.flatMap((archetype) =>
     groups.map((group) => ({ archetype, group, fit: fitBetween(archetype, group) })),
@@ -223,8 +259,10 @@ export function discover(scope: Scope, experiences: readonly Sample[], known: Ar
   const cued = new Set<string | null>(known.filter(({ origin }) => origin !== 'learned').map(({ key }) => key));
   const discovery: Discovery = { changes: [], keyOf: new Map() };
   for (const group of groups) {
-    let revived = {};
     let archetype = archetypeOf.get(group);
+    // One half keeps an archetype, so that it does not come and go. A new one takes both.
+    if (group.halves < 2 && (!archetype || archetype.state === 'lapsed')) continue;
+    let revived: Partial<Archetype> = archetype?.state === 'lapsed' ? { state: 'active' } : {};
     if (!archetype) {
       archetype = newArchetype(scope, group, now);
       // The new key may already exist. If another cluster has it, take another. If it was merged away, revive it.
@@ -233,7 +271,7 @@ export function discover(scope: Scope, experiences: readonly Sample[], known: Ar
       archetypeOf.set(group, archetype);
     }
     discovery.changes.push({ archetype, changes: { ...refreshed(archetype, group, background, taken), ...revived } });
-    const key = activeArchetype([archetype, ...known], archetype.key)?.key;
+    const key = activeArchetype([{ ...archetype, ...revived }, ...known], archetype.key)?.key;
     const members = group.samples.filter((sample) => group.cohesion >= LOOSE_COHESION || !cued.has(sample.archetype));
     if (key) for (const { id } of members) discovery.keyOf.set(id, key);
   }
@@ -241,7 +279,12 @@ export function discover(scope: Scope, experiences: readonly Sample[], known: Ar
   for (const archetype of known.filter((one) => !isAssigned(one) && one.profile.features.length > 0)) {
     const nearest = best(pairs, (pair) => (pair.archetype === archetype ? pair.fit : 0));
     const into = nearest?.archetype === archetype && nearest.fit >= FIT.toMerge && archetypeOf.get(nearest.group);
-    if (!into) continue;
+    if (!into || into.state === 'lapsed') {
+      const isTarget = known.some(({ mergedInto, profile }) => mergedInto === archetype.key && profile.features[0]);
+      const lapses = isAutoNamed(archetype) && archetype.state === 'active' && !relied.has(archetype.key) && !isTarget;
+      if (lapses) discovery.changes.push({ archetype, changes: { state: 'lapsed' } });
+      continue;
+    }
     // A starter or an admin's archetype is never merged. It only loses its profile, so that it stops competing for
     // people.
     const merged = isAutoNamed(archetype) && archetype.state === 'active' && into.state === 'active';

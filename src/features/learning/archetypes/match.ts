@@ -103,7 +103,9 @@ export interface Matcher {
 }
 
 export function createMatcher(archetypes: readonly Archetype[], cast: Cast): Matcher {
-  const profiles = archetypes.map(({ key, profile }) => ({ key, weights: weightsOf(profile) }));
+  const profiles = archetypes
+    .filter(({ state }) => state !== 'lapsed')
+    .map(({ key, profile }) => ({ key, weights: weightsOf(profile) }));
   const spaced = (text: string): string => ` ${wordsIn(text).join(' ')} `;
   const cued = archetypes.map((archetype) => ({ key: archetype.key, cues: cuesOf(cast, archetype).map(spaced) }));
   const loose = new Set(archetypes.filter(({ evidence }) => evidence.cohesion < LOOSE_COHESION).map(({ key }) => key));

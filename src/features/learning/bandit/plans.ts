@@ -167,36 +167,45 @@ interface Audience {
 }
 
 /** What a learned playbook should now say, and what to try next. */
-export interface Draft {
-  key: string;
+export interface Draft extends Pick<Playbook, 'key' | 'trials' | 'guess' | 'outweighsFit'> {
   script: Script;
-  trials: Playbook['trials'];
-  outweighsFit: boolean;
 }
 
-/** A plan was chosen as the best of many, and is looked at after every review, so its lead must be this many deviations. */
+/**
+ * A plan was chosen as the best of many, and is looked at after every review, so its lead must be this many deviations.
+ */
 const BEYOND_CHANCE = 3;
+/** Less will do where ignoring the subject has been seen to cost under `cost` points of a rating. */
+const WHERE_FIT_MATTERS_LITTLE = { deviations: 1.5, cost: 0.6 };
 /** In points of a rating. Until it has been tried, taking a subject from its persona is assumed to cost this much. */
 const COST_OF_MISFIT = 0.3;
 
-/** Whether a plan's speakers beat the average one beyond chance, and by more than it costs to ignore the subject. */
-function outweighsFit(
+/** Whether a plan beats the average one beyond chance, and its speakers by more than it costs to ignore the subject. */
+function supportFor(
   { expected, spread }: Preferences,
   { archetype, category }: Audience,
   steps: Plan['steps'],
   roles: readonly string[],
-): boolean {
-  const contrast = new Map<string, number>();
+): Pick<Draft, 'guess' | 'outweighsFit'> {
+  const speakers = new Map<string, number>();
+  const tones = new Map<string, number>();
   for (const [turn, step] of steps.slice(0, USUAL_TURNS).entries()) {
     for (const role of roles) {
       const excess = Number(role === step.roles[0]) - 1 / roles.length;
       for (const [effect, amount] of effectsOfRole(role, category, turn, USUAL_TURNS))
-        add(contrast, effect, excess * amount);
+        add(speakers, effect, excess * amount);
     }
+    for (const tone of TONES_TRIED) add(tones, `tone ${tone}`, Number(tone === step.tone) - 1 / TONES_TRIED.length);
   }
   const weights = expected(archetype);
-  const gain = predict(weights, contrast);
-  return gain + Math.min(0, weights(MISFIT)) > COST_OF_MISFIT && gain > BEYOND_CHANCE * spread(archetype, contrast);
+  const leadOf = (contrast: Features): number => predict(weights, contrast) / (spread(archetype, contrast) || 1);
+  const lead = leadOf(speakers);
+  const mostCost = spread(archetype, new Map([[MISFIT, 1]])) - weights(MISFIT);
+  const needed = mostCost < WHERE_FIT_MATTERS_LITTLE.cost ? WHERE_FIT_MATTERS_LITTLE.deviations : BEYOND_CHANCE;
+  return {
+    guess: Math.max(lead, leadOf(tones)) <= BEYOND_CHANCE,
+    outweighsFit: lead > needed && predict(weights, speakers) + Math.min(0, weights(MISFIT)) > COST_OF_MISFIT,
+  };
 }
 
 function keyFor({ archetype, category }: Audience): string {
@@ -249,7 +258,7 @@ export function draftPlaybooks(
       key,
       script: { name, archetype, category, stage: null, steps, avoidRoles, avoid },
       trials: trialsFrom(drawn, input),
-      outweighsFit: outweighsFit(preferences, { archetype, category }, steps, roles),
+      ...supportFor(preferences, { archetype, category }, steps, roles),
     };
   });
 }

@@ -123,10 +123,10 @@ export function effectsOf(category: string, turns: readonly AnsweredTurn[]): Map
   for (const [turn, { roles, tone, by, misfit }] of turns.entries()) {
     add(effects, `tone ${tone}`, 1 / turns.length);
     if (by === 'playbook') add(effects, 'level guided', LEVEL.guided / turns.length);
-    if (misfit && by !== 'rule') add(effects, MISFIT, 1 / turns.length);
+    if (misfit && by !== 'rule' && by !== 'person') add(effects, MISFIT, 1 / turns.length);
     for (const role of roles) {
-      // A rule reacts to the person's mood, so its speakers get a separate effect, and no credit for that mood.
-      const own = by === 'rule' ? [[`ruled ${role}`, 1 / turns.length] as const] : undefined;
+      // A rule reacts to the person's mood, and a favourite is their own, so the role gets no credit for either.
+      const own = by === 'rule' || by === 'person' ? [[`ruled ${role}`, 1 / turns.length] as const] : undefined;
       for (const [effect, amount] of own ?? effectsOfRole(role, category, turn, turns.length)) {
         add(effects, effect, amount / roles.length);
       }
@@ -271,6 +271,8 @@ function fitHyperparameters(groups: ReadonlyMap<string | null, readonly Sample[]
 
 /** Each effect has a part for everyone and a part for the archetype, so each playbook gains from every conversation. */
 const SHARED_PART = 0.5;
+/** How much the subject matters is mostly a trait of the space, and may be large. */
+const MISFIT_PARTS = { shared: 1.5, own: 0.3 };
 /** The gain in log likelihood that is taken as a change of preferences. */
 const CHANGE_POINT_GAIN = 6;
 const FEWEST_SINCE_CHANGE = 5;
@@ -328,6 +330,7 @@ function fitAll(samples: readonly Sample[], { noise, shared, byArchetype }: Hype
     observations,
     memoize((part) => {
       const [, archetype] = part.split('\n');
+      if (kindOf(part) === 'misfit') return archetype ? MISFIT_PARTS.own : MISFIT_PARTS.shared;
       return archetype ? (byArchetype.get(archetype) ?? shared)[kindOf(part)] : SHARED_PART * shared[kindOf(part)];
     }),
   );

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Cast, Tone } from '../../../domain/cast.js';
+import type { Cast } from '../../../domain/cast.js';
 import type { Move } from '../../../domain/decision.js';
 import type { Message } from '../../../domain/message.js';
 import { namesOf, oneLine, toId } from '../../../domain/names.js';
@@ -17,21 +17,17 @@ import { type Archetype, type Experience, INSIGHT_TYPES, type Insight } from '..
 // in when there is no model.
 
 /** What one conversation suggests, before it is merged with what the space knows. */
-export interface Candidate extends Pick<Insight, 'type' | 'text' | 'source' | 'role' | 'stage' | 'confidence'> {
-  /** What it speaks for or against, such as `role:coach`. Null if only its words say. */
-  subject: string | null;
+export interface Candidate
+  extends Pick<Insight, 'type' | 'text' | 'source' | 'role' | 'stage' | 'subject' | 'confidence'> {
   /** It holds for this person's archetype, and not for everyone. */
   forArchetype: boolean;
 }
 
 export const INSIGHTS_PER_CONVERSATION = { fewest: 3, most: 5 } as const;
 
-interface OutlineTurn {
+interface OutlineTurn extends Pick<Experience['turns'][number], 'roles' | 'tone' | 'verdict' | 'why'> {
   stage: string;
   move: Move;
-  roles: string[];
-  tone: Tone;
-  verdict: Experience['turns'][number]['verdict'];
 }
 
 /**
@@ -49,9 +45,9 @@ export interface Outline extends Pick<Experience, 'category' | 'result' | 'ratin
 export function outlineOf(experience: Experience, turns: readonly Turn[], archetype: Archetype | undefined): Outline {
   const { person, category, result, rating, messages, meanLength, success, engagement } = experience;
   const answered = turns.filter((turn) => turn.person === person && turn.answered);
-  const steps = experience.turns.flatMap(({ roles, tone, verdict }, index) => {
+  const steps = experience.turns.flatMap((turn, index) => {
     const decision = answered[index]?.decision;
-    return decision && roles.length > 0 ? { stage: decision.stage, move: decision.move, roles, tone, verdict } : [];
+    return decision && turn.roles.length > 0 ? { ...turn, stage: decision.stage, move: decision.move } : [];
   });
   // A tie, or a low score with no rating, may only mean a short chat. Engagement decides in those cases.
   const isPlain = success === 1 || (success === 0 && rating !== null);
@@ -87,21 +83,12 @@ function usualTone({ turns, archetype }: Outline): Finding[] {
   return tone ? [{ type, subject: `tone:${tone}`, forArchetype: true, when: `the tone is mostly ${tone}` }] : [];
 }
 
-function lastMove({ turns }: Outline): Finding[] {
-  const to = turns.at(-1)?.stage;
-  const from = turns.findLast(({ stage }) => stage !== to)?.stage;
-  const when = from ? `they move from ${from} to ${to}` : `they stay in ${to}`;
-  return to
-    ? [{ type: 'transition', subject: `stage:${from}:${to}`, stage: from ?? to, forArchetype: false, when }]
-    : [];
-}
-
 /**
  * Fixed sentences about what was done and how it went, which need no model. Later conversations confirm or weaken each.
  */
 export function statisticalCandidates(outline: Outline): Candidate[] {
   const { wentWell, archetype } = outline;
-  return [decisiveRole, opening, usualTone, lastMove]
+  return [decisiveRole, opening, usualTone]
     .flatMap((find) => find(outline))
     .map(({ when, type, role = null, stage = null, subject, forArchetype }) => {
       const whose = forArchetype && archetype ? ' with this kind of person' : '';
@@ -156,15 +143,15 @@ const MOVE: Record<Move, string> = {
 };
 
 const VERDICT: Record<OutlineTurn['verdict'], string> = {
-  good: 'they opened up or committed afterwards',
+  good: 'it landed well',
   neutral: 'no clear effect',
-  bad: 'they went curt or confused afterwards',
+  bad: 'it landed badly',
 };
 
 function instructions({ purpose, personas, stages }: Cast): string {
   return `You study how a group of AI personas takes turns with people, and draw lessons for later conversations. The purpose of the group: ${purpose}
 Roles: ${[...new Set(personas.map(({ role }) => role))].join(', ')}. Stages: ${stages.map(({ id }) => id).join(', ')}.
-You get an outline of one conversation, without its words. Give three to five insights that the outline supports.
+You get an outline of one conversation, without its words. Give up to five insights that the outline supports, and none that it does not.
 Answer with JSON alone: {"insights": [{"type": "…", "text": "…", "role": "…", "stage": "…", "confidence": 0.6}]}
 - type: pattern (order of speakers), archetype (what suits this way of writing), transition (changing stage), persona (a role that worked) or mistake (what to avoid)
 - text: one general sentence of advice in plain English, under 25 words. No names, numbers or quotation marks, and nothing about anyone's health or identity.
@@ -183,8 +170,8 @@ function describeOutline({
   wentWell,
 }: Outline): string {
   const lines = turns.map(
-    ({ stage, move, roles, tone, verdict }, index) =>
-      `${index + 1}. In ${stage} they ${MOVE[move]}. The ${roles.join(' and the ')} answered, tone ${tone}: ${VERDICT[verdict]}.`,
+    ({ stage, move, roles, tone, verdict, why }, index) =>
+      `${index + 1}. In ${stage} they ${MOVE[move]}. The ${roles.join(' and the ')} answered, tone ${tone}: ${VERDICT[verdict]}${why ? ` (${why.join(', ')})` : ''}.`,
   );
   return [
     `Category: ${category}. The person wrote ${messages} messages, of ${meanLength} characters on average.`,

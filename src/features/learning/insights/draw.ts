@@ -9,7 +9,7 @@ import { CHRONOLOGICAL } from '../../../store/messages.js';
 import { loadSpace } from '../../../store/spaces.js';
 import { overlap } from '../../../text/terms.js';
 import { best, mean, rounded } from '../math.js';
-import { activeArchetype, knowledgeChanged, listArchetypes, reviseInsight } from '../records.js';
+import { activeArchetype, knowledgeChanged, latestExperiences, listArchetypes, reviseInsight } from '../records.js';
 import { type Experience, Insight, knowledgeId, type Scope } from '../schemas.js';
 import {
   type Candidate,
@@ -23,6 +23,7 @@ import {
   readAnswer,
   statisticalCandidates,
 } from './candidates.js';
+import { reviewInsights } from './support.js';
 
 // The insights job: merges a conversation's candidates into the space's insights, and scores those that it used.
 
@@ -63,11 +64,12 @@ async function countOnce(
 
 /**
  * Adds a candidate to the insight that says the same, or saves it as a new one, and weakens those that say the
- * opposite.
+ * opposite. Returns its key.
  */
-async function mergeCandidate(core: StoreAndClock, source: Source, candidate: Candidate): Promise<void> {
+async function mergeCandidate(core: StoreAndClock, source: Source, candidate: Candidate): Promise<string> {
   const { space, cast, category } = source;
-  const { subject, forArchetype, ...claim } = candidate;
+  const { forArchetype, ...claim } = candidate;
+  const { subject } = claim;
   const archetype = forArchetype ? source.archetype : null;
   const topic = digest(archetype, category, subject);
   const isMistake = candidate.type === 'mistake';
@@ -86,7 +88,8 @@ async function mergeCandidate(core: StoreAndClock, source: Source, candidate: Ca
 
   // Retired insights match too, so that one does not come straight back.
   const same = related.find((other) => agrees(other) && isSimilar(other));
-  const id = knowledgeId(source, same?.mergedInto ?? same?.key ?? key);
+  const mergedKey = same?.mergedInto ?? same?.key ?? key;
+  const id = knowledgeId(source, mergedKey);
   const now = core.clock.now();
   const first = {
     id,
@@ -96,15 +99,18 @@ async function mergeCandidate(core: StoreAndClock, source: Source, candidate: Ca
     topic,
     archetype,
     category,
+    tentative: true,
     counted: [receipt],
     createdAt: now,
     updatedAt: now,
   };
-  if (!same && (await core.store.insights.insert(Insight.parse({ ...claim, ...first })))) return;
+  if (!same && (await core.store.insights.insert(Insight.parse({ ...claim, ...first })))) return mergedKey;
   await countOnce(core, id, receipt, ({ confidence, evidence }) => ({
     confidence: rounded(confidence + CONFIDENCE_STEP * (1 - confidence)),
     evidence: evidence + 1,
+    subject,
   }));
+  return mergedKey;
 }
 
 /** The changes to an insight after one more use, with a success from 0 to 1. */
@@ -162,12 +168,15 @@ async function draw(core: Core, { id, space, channel, revision }: Conversation):
   const outline = outlineOf(main, turns, archetype);
   if (outline.turns.length === 0) return true;
 
-  const answer = await askForInsights(core, { space, person: main.person }, cast, outline);
+  // Where nothing shows how it went, a model could only make something up.
+  const isTelling = outline.rating !== null || outline.turns.some(({ verdict }) => verdict !== 'neutral');
+  const answer = isTelling ? await askForInsights(core, { space, person: main.person }, cast, outline) : '';
   const messages = answer
     ? await store.messages.find({ conversation: id }, { orderBy: CHRONOLOGICAL, limit: MOST_READ.messages })
     : [];
   const { candidates: fromModel, name } = readAnswer(answer, cast, createPrivacyFilter(cast, messages));
-  const counted = fromModel.length < INSIGHTS_PER_CONVERSATION.fewest ? statisticalCandidates(outline) : [];
+  const counted =
+    isTelling && fromModel.length < INSIGHTS_PER_CONVERSATION.fewest ? statisticalCandidates(outline) : [];
   const candidates = [...fromModel, ...counted].slice(0, INSIGHTS_PER_CONVERSATION.most);
   if ((await store.conversations.count({ id, state: 'ended', revision })) === 0) return false;
 
@@ -175,7 +184,11 @@ async function draw(core: Core, { id, space, channel, revision }: Conversation):
   const source: Source = { space, cast: cast.id, conversation: id, ...about };
   for (const [key, outcomes] of outcomesByInsight(experiences, turns))
     await countUse(core, source, key, mean(outcomes));
-  for (const candidate of candidates) await mergeCandidate(core, source, candidate);
+  const insights: string[] = [];
+  for (const candidate of candidates) insights.push(await mergeCandidate(core, source, candidate));
+  await store.experiences.update({ id: main.id }, { insights });
+  const scope = { space, cast: cast.id };
+  await reviewInsights(store, scope, await latestExperiences(store, scope));
   if (name && archetype && needsName(archetype)) await nameArchetype(store, archetype, name, archetypes);
   await knowledgeChanged(store, space);
   core.monitor.event('insightsDrawn', { conversation: id, worded: fromModel.length, all: candidates.length });

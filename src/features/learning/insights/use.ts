@@ -41,7 +41,7 @@ export async function rankInsights(
   const { space, cast, category } = query;
   const strongest = { orderBy: ['confidence'], descending: true, limit: READ.insights } as const;
   const queries = [...new Set([null, query.archetype])].flatMap((archetype) => {
-    const where = { space, cast, retired: false, archetype, confidence: { gt: USED_OVER } };
+    const where = { space, cast, retired: false, tentative: null, archetype, confidence: { gt: USED_OVER } };
     return [where, { ...where, category }];
   });
   const found = await Promise.all(queries.map((where) => store.insights.find(where, strongest)));
