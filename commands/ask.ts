@@ -3,6 +3,7 @@ import { LIMITS } from '../src/domain/limits.js';
 import type { Request } from '../src/domain/message.js';
 import { findLimit } from '../src/model/limits.js';
 import { clip, plain } from '../src/text/format.js';
+import { WordedError } from '../src/text/messages.js';
 import { receive } from '../src/turn/intake.js';
 import { TOO_LONG } from '../src/turn/notices.js';
 import { type Context, defineCommand } from './shared/command.js';
@@ -15,7 +16,7 @@ const LONGEST_SHOWN = 700;
 /** Refuses a question that a budget or the rate limit would leave unanswered. A crisis is not refused. False past a limit. */
 export async function requireAllowance({ core, space, cast, actor }: Context, text: string): Promise<boolean> {
   const limit = await findLimit(core, space, actor.id);
-  if (limit && !(await core.signals.read(text, cast)).crisis) throw new UsageError(limit.reason);
+  if (limit && !(await core.signals.read(text, cast)).crisis) throw new WordedError(limit.reason);
   return !limit;
 }
 

@@ -1,4 +1,3 @@
-import { inEnglish, noSuch } from '../src/text/messages.js';
 import { type Cast, STYLES } from '../src/domain/cast.js';
 import type { Answer } from '../src/domain/command.js';
 import { type Conversation, initialState } from '../src/domain/conversation.js';
@@ -12,6 +11,7 @@ import { resetChannel } from '../src/privacy/eraser.js';
 import { changeChannel, reviseChannelState } from '../src/store/channels.js';
 import { lastConversation, openAt, setConversationState } from '../src/store/conversations.js';
 import { plain } from '../src/text/format.js';
+import { inEnglish, noSuch } from '../src/text/messages.js';
 import { beginConversation, endConversation } from '../src/turn/conversation.js';
 import { type Context, defineCommand } from './shared/command.js';
 import {
@@ -61,8 +61,7 @@ async function beginAbout({ core, cast, at }: Context, place: Place, category: s
 export const startNew = defineCommand({
   name: 'new',
   description: inEnglish('command.new'),
-  details:
-    inEnglish('command.new.details'),
+  details: inEnglish('command.new.details'),
   access: 'anyone',
   works: 'listening',
   options: [
@@ -96,8 +95,7 @@ export const startNew = defineCommand({
 export const reset = defineCommand({
   name: 'reset',
   description: inEnglish('command.reset'),
-  details:
-    inEnglish('command.reset.details'),
+  details: inEnglish('command.reset.details'),
   access: 'anyone',
   options: [],
   examples: [],

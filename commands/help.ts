@@ -1,12 +1,14 @@
-import { inEnglish, translated } from '../src/text/messages.js';
 import type { Cast, Persona } from '../src/domain/cast.js';
 import { plain } from '../src/text/format.js';
+import { inEnglish, translated } from '../src/text/messages.js';
 import { type Command, type Context, defineCommand } from './shared/command.js';
 import { bullets, describeOption, paragraphs, typed, usageOf } from './shared/format.js';
 import { findCommand, groupOf } from './shared/parse.js';
 
 function summary(context: Context, commands: readonly Command[]): string {
-  return bullets(commands.map((command) => `${typed(context, usageOf(command))} ${translated(context.t, command.description)}`));
+  return bullets(
+    commands.map((command) => `${typed(context, usageOf(command))} ${translated(context.t, command.description)}`),
+  );
 }
 
 function overview(context: Context): string {
@@ -80,8 +82,7 @@ export const cast = defineCommand({
         plain(purpose),
         bullets(personas.map((persona) => introduce(context, persona))),
         how,
-        offer &&
-          `${context.t('cast.offer', { command: typed(context, 'channel cast NAME') })}\n${offer}`,
+        offer && `${context.t('cast.offer', { command: typed(context, 'channel cast NAME') })}\n${offer}`,
       ),
       buttons: others.map(({ id }) => ({ label: context.t('cast.useButton', { id }), line: `channel cast ${id}` })),
     };

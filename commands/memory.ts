@@ -1,9 +1,9 @@
-import { inEnglish } from '../src/text/messages.js';
 import type { Answer } from '../src/domain/command.js';
 import { UsageError } from '../src/domain/errors.js';
 import { addNote, notesIn, removeNote } from '../src/features/memory/notes/by-hand.js';
 import { CONTEXT_KINDS, type Note, personaKey } from '../src/features/memory/schemas.js';
 import { plain } from '../src/text/format.js';
+import { inEnglish } from '../src/text/messages.js';
 import {
   describePreference,
   isPreferenceAction,
@@ -22,7 +22,11 @@ function listNotes({ cast, t }: Context, notes: Note[]): string[] {
     return { kind, line: `${index + 1}. ${by ? `${plain(by.name)}: ` : ''}${plain(text)}` };
   });
   return [...new Set(notes.map(({ kind }) => kind))].map((kind) =>
-    [`**${t(`memory.heading.${kind}`)}**`, '', ...lines.filter((entry) => entry.kind === kind).map(({ line }) => line)].join('\n'),
+    [
+      `**${t(`memory.heading.${kind}`)}**`,
+      '',
+      ...lines.filter((entry) => entry.kind === kind).map(({ line }) => line),
+    ].join('\n'),
   );
 }
 
@@ -36,7 +40,10 @@ async function show(context: Context, done?: string): Promise<Answer> {
       ...(notes.length > 0 ? listNotes(context, notes) : [t('memory.none')]),
       liked.length > 0 && [`**${t('preference.heading')}**`, '', ...liked].join('\n'),
       t('memory.where'),
-      t('memory.how', { add: typed(context, `memory fact ${t('memory.example')}`), remove: typed(context, 'memory remove 1') }),
+      t('memory.how', {
+        add: typed(context, `memory fact ${t('memory.example')}`),
+        remove: typed(context, 'memory remove 1'),
+      }),
       t('preference.how', { example: typed(context, 'memory length short') }),
     ),
   };
@@ -59,8 +66,7 @@ async function remove(context: Context, number: string): Promise<Answer> {
 export const memory = defineCommand({
   name: 'memory',
   description: inEnglish('command.memory'),
-  details:
-    inEnglish('command.memory.details'),
+  details: inEnglish('command.memory.details'),
   access: 'anyone',
   options: [
     {
@@ -76,8 +82,7 @@ export const memory = defineCommand({
     const { core, place, actor, at, settings, t } = context;
     if (!action) return show(context);
     if (action === 'remove') return remove(context, text);
-    if (settings.mode === 'off')
-      throw new UsageError(t('memory.off'));
+    if (settings.mode === 'off') throw new UsageError(t('memory.off'));
     if (isPreferenceAction(action)) await setPreference(context, action, text);
     else await addNote(core, { place, person: actor.id, at }, { kind: action, text });
     return show(context, t('memory.noted'));

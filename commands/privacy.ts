@@ -1,4 +1,3 @@
-import { inEnglish } from '../src/text/messages.js';
 import type { Answer } from '../src/domain/command.js';
 import { exportPerson } from '../src/export/export.js';
 import { activeArchetype, listArchetypes } from '../src/features/learning/records.js';
@@ -6,6 +5,7 @@ import { forgetPerson, optOut } from '../src/privacy/eraser.js';
 import { participantIn } from '../src/routing/input.js';
 import { changeMember, loadMember, retentionOf } from '../src/store/spaces.js';
 import { plain } from '../src/text/format.js';
+import { inEnglish } from '../src/text/messages.js';
 import { type Context, defineCommand } from './shared/command.js';
 import { openConversation } from './shared/conversation.js';
 import { bullets, paragraphs, typed } from './shared/format.js';
@@ -64,7 +64,14 @@ export const privacy = defineCommand({
   description: inEnglish('command.privacy'),
   access: 'anyone',
   works: 'always',
-  options: [{ name: 'action', description: inEnglish('command.privacy.action'), type: 'word', choices: ['opt-out', 'opt-in', 'download'] }],
+  options: [
+    {
+      name: 'action',
+      description: inEnglish('command.privacy.action'),
+      type: 'word',
+      choices: ['opt-out', 'opt-in', 'download'],
+    },
+  ],
   examples: ['privacy', 'privacy opt-out', 'privacy download'],
   async run(context, { action }) {
     const { core, space, actor, platform, t } = context;
@@ -110,10 +117,7 @@ export const forget = defineCommand({
     }
     const erased = await forgetPerson(core, { space: space.id, person: actor.id }, context.at);
     return {
-      text: paragraphs(
-        t('forget.done', { count: erased }),
-        t('forget.reach'),
-      ),
+      text: paragraphs(t('forget.done', { count: erased }), t('forget.reach')),
     };
   },
 });

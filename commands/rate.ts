@@ -1,7 +1,7 @@
-import { inEnglish } from '../src/text/messages.js';
 import { UsageError } from '../src/domain/errors.js';
 import { requestAnalysis } from '../src/features/learning/records.js';
 import { loadMember } from '../src/store/spaces.js';
+import { inEnglish } from '../src/text/messages.js';
 import { defineCommand } from './shared/command.js';
 import { lastNonEmptyConversation } from './shared/conversation.js';
 

@@ -1,8 +1,8 @@
-import { inEnglish } from '../src/text/messages.js';
 import type { Answer } from '../src/domain/command.js';
 import { UsageError } from '../src/domain/errors.js';
 import type { Message } from '../src/domain/message.js';
 import type { Turn } from '../src/domain/turn.js';
+import { inEnglish } from '../src/text/messages.js';
 import { askAgain } from '../src/turn/retry.js';
 import { requireAllowance } from './ask.js';
 import { type Context, defineCommand } from './shared/command.js';
@@ -69,8 +69,7 @@ export async function redo(context: Context, turn: Turn): Promise<Answer> {
 export const retry = defineCommand({
   name: 'retry',
   description: inEnglish('command.retry'),
-  details:
-    inEnglish('command.retry.details'),
+  details: inEnglish('command.retry.details'),
   access: 'anyone',
   works: 'listening',
   options: [],

@@ -1,24 +1,33 @@
-import { inEnglish } from '../src/text/messages.js';
 import type { Decision, Prediction } from '../src/domain/decision.js';
 import type { Turn } from '../src/domain/turn.js';
 import { loadTransitions } from '../src/features/learning/records.js';
 import { lastConversation } from '../src/store/conversations.js';
 import { listed, percent, plain } from '../src/text/format.js';
+import { inEnglish } from '../src/text/messages.js';
 import { preferenceLines } from './preferences.js';
 import { type Context, defineCommand } from './shared/command.js';
 import { bullets, paragraphs, typed } from './shared/format.js';
 import { nameOf } from './shared/options.js';
 
 function namesOf({ cast, language }: Context, ids: readonly string[]): string {
-  return listed([...new Set(ids)].map((id) => plain(nameOf(cast, id))), language);
+  return listed(
+    [...new Set(ids)].map((id) => plain(nameOf(cast, id))),
+    language,
+  );
 }
 
 function predictionLines(context: Context, prediction: Prediction): string[] {
   const { t, language } = context;
   const { responders, alternatives, momentum, outcome } = prediction;
-  const odds = ({ move, probability }: Pick<Prediction, 'move' | 'probability'>): string => `${t(`why.move.${move}`)} (${percent(probability)})`;
-  const others = alternatives.map((other) => t('why.if', { move: odds(other), trigger: t(`why.trigger.${other.move}`) }));
-  const risks = listed(prediction.risks.map((risk) => t('why.risk', { risk })), language);
+  const odds = ({ move, probability }: Pick<Prediction, 'move' | 'probability'>): string =>
+    `${t(`why.move.${move}`)} (${percent(probability)})`;
+  const others = alternatives.map((other) =>
+    t('why.if', { move: odds(other), trigger: t(`why.trigger.${other.move}`) }),
+  );
+  const risks = listed(
+    prediction.risks.map((risk) => t('why.risk', { risk })),
+    language,
+  );
   return [
     t('why.expected', { move: odds(prediction), names: namesOf(context, responders) || 'none' }),
     ...(others.length > 0 ? [t('why.otherwise', { others: others.join('; ') })] : []),
@@ -44,7 +53,10 @@ function guidanceLines({ t, language }: Context, guidance: Decision['guidance'])
 /** A decision's own reason is stored in English. Other languages are told who answered, and what settled it. */
 function reasonOf(context: Context, { reason, speakers }: Decision): string {
   if (context.language === 'en') return plain(reason);
-  const names = namesOf(context, speakers.map(({ persona }) => persona));
+  const names = namesOf(
+    context,
+    speakers.map(({ persona }) => persona),
+  );
   return names ? context.t('why.wentTo', { names }) : context.t('why.wentToNobody');
 }
 
@@ -56,7 +68,14 @@ function forTheAuthor(context: Context, decision: Decision): string {
     reasonOf(context, decision),
     bullets([
       t('why.settledBy', { source: t(`why.source.${source}`) }),
-      ...(speakers.length > 0 ? [t('why.tone', { tone }), t('why.stage', { stage: plain(stage) }), ...preferenceLines(context, decision), ...guidanceLines(context, guidance)] : []),
+      ...(speakers.length > 0
+        ? [
+            t('why.tone', { tone }),
+            t('why.stage', { stage: plain(stage) }),
+            ...preferenceLines(context, decision),
+            ...guidanceLines(context, guidance),
+          ]
+        : []),
       ...(scores.length > 0 ? [t('why.bids', { bids: scores.join(', ') })] : []),
       ...(prediction ? predictionLines(context, prediction) : []),
     ]),
@@ -72,8 +91,16 @@ function forABystander(context: Context, decision: Decision): string {
   const { speakers, addressed, stage } = decision;
   if (speakers.length === 0) return reasonOf(context, decision);
   return paragraphs(
-    t('why.someoneElses', { names: namesOf(context, speakers.map(({ persona }) => persona)) }),
-    bullets([t('why.named', { names: namesOf(context, addressed) || 'none' }), t('why.stage', { stage: plain(stage) })]),
+    t('why.someoneElses', {
+      names: namesOf(
+        context,
+        speakers.map(({ persona }) => persona),
+      ),
+    }),
+    bullets([
+      t('why.named', { names: namesOf(context, addressed) || 'none' }),
+      t('why.stage', { stage: plain(stage) }),
+    ]),
     t('why.private'),
   );
 }
@@ -117,8 +144,7 @@ export function explainTurn(context: Context, turn: Turn): string {
 export const why = defineCommand({
   name: 'why',
   description: inEnglish('command.why'),
-  details:
-    inEnglish('command.why.details'),
+  details: inEnglish('command.why.details'),
   access: 'anyone',
   options: [],
   examples: [],

@@ -81,8 +81,35 @@ chat:
   - dad wants to sell the caravan
   - what would you do with a free sunday
 
-openers: ['', '', '', '', 'so ', 'ok so ', 'random one, ', 'quick q: ', 'also ', 'hmm, ', 'while I have you, ', 'one more thing. ']
-closers: ['', '', '', '', '', ' lol', ' (asking for a friend)', ' Been on my mind since tuesday.', ' No rush.', ' 😅', ' It came up at dinner and nobody agreed.']
+openers:
+  [
+    "",
+    "",
+    "",
+    "",
+    "so ",
+    "ok so ",
+    "random one, ",
+    "quick q: ",
+    "also ",
+    "hmm, ",
+    "while I have you, ",
+    "one more thing. ",
+  ]
+closers:
+  [
+    "",
+    "",
+    "",
+    "",
+    "",
+    " lol",
+    " (asking for a friend)",
+    " Been on my mind since tuesday.",
+    " No rush.",
+    " 😅",
+    " It came up at dinner and nobody agreed.",
+  ]
 
 # Some of these say it outright, and some in ways that only a reader would catch.
 pleased:

@@ -1,6 +1,6 @@
 import type { Invocation } from '../../src/domain/command.js';
-import { noSuch, WordedError } from '../../src/text/messages.js';
 import { oneLine, toId } from '../../src/domain/names.js';
+import { noSuch, WordedError } from '../../src/text/messages.js';
 import type { Args, Command, Option } from './command.js';
 
 // From a typed line to a command and its checked arguments.

@@ -13,10 +13,12 @@ import {
   describeOrder,
   describeSaved,
   describeVersion,
+  loadRepertoire,
   playbookLines,
   playbookRows,
   requireRow,
 } from '../features/learning/admin/describe.js';
+import { importPlaybooks } from '../features/learning/admin/import.js';
 import type { EditScope } from '../features/learning/admin/input.js';
 import {
   listInsights,
@@ -34,7 +36,7 @@ import {
   TOGGLES,
 } from '../features/learning/admin/playbooks.js';
 import { describeStats, spaceStats } from '../features/learning/admin/stats.js';
-import { exportPlaybooks, importPlaybooks, readBounded } from '../features/learning/admin/yaml.js';
+import { exportPlaybooks, readBounded } from '../features/learning/admin/yaml.js';
 import { systemClock } from '../ports/clock.js';
 import { loadSpace } from '../store/spaces.js';
 import { percent } from '../text/format.js';
@@ -82,8 +84,8 @@ function table(head: string[], rows: string[][]): string[] {
   return all.map((row) => line(row).trimEnd());
 }
 
-export async function showPlaybooks(scope: EditScope): Promise<Report> {
-  const data = await playbookRows(scope);
+export async function showPlaybooks(scope: EditScope, guesses?: boolean): Promise<Report> {
+  const data = await playbookRows(scope, { guesses });
   const rows = data.map((row) => {
     const { id, archetype, origin, status, maturity, uses, successRate } = row;
     const success = successRate === null ? '-' : percent(successRate);
@@ -114,18 +116,20 @@ export async function exportYaml(scope: EditScope, id?: string): Promise<Report>
   return { data: { yaml }, lines: [yaml.trimEnd()] };
 }
 
-export async function importYaml(scope: EditScope, file: string = '-'): Promise<Report> {
+export async function importYaml(scope: EditScope, file: string = '-', preview?: boolean): Promise<Report> {
   if (file === '-' && process.stdin.isTTY) throw new UsageError('Name the file to import, or pipe it in.');
   const data = await importPlaybooks(
     scope,
     file === '-' ? 'the input' : file,
     await readBounded(file, file === '-' ? process.stdin : undefined),
+    { preview },
   );
-  return { data, lines: [describeImport(data)] };
+  const { headline, lines } = describeImport(data);
+  return { data, lines: [headline, ...lines] };
 }
 
 async function reportOf(scope: EditScope, saved: Saved, done: string): Promise<Report> {
-  const line = describeSaved(saved, done);
+  const line = await describeSaved(scope, saved, done);
   if (saved.result === 'conflict') throw new CoterieError(`${line} Look at its history, and try again.`);
   return { data: await requireRow(scope, saved.playbook.key), lines: [line] };
 }
@@ -180,6 +184,7 @@ export async function showInsights(scope: EditScope, retired?: boolean): Promise
     const { confidence, evidence, uses, successRate } = record;
     return { id: key, type, text, source, archetype, category, stage, role, confidence, evidence, uses, successRate };
   });
-  const lines = found.map((insight) => `${insight.key}  ${describeInsight(insight)}`);
+  const { archetypes } = await loadRepertoire(scope);
+  const lines = found.map((insight) => `${insight.key}  ${describeInsight(insight, archetypes)}`);
   return { data, lines: lines.length > 0 ? lines : ['There are none.'] };
 }

@@ -1,6 +1,4 @@
 import { ModelError } from '../domain/errors.js';
-import { inEnglish } from '../text/messages.js';
-import type { Wording } from '../text/messages.js';
 import { digest, LOCAL_SPACE, personKey } from '../domain/place.js';
 import type { Space } from '../domain/space.js';
 import { DAY, HOUR, MINUTE } from '../domain/time.js';
@@ -8,6 +6,8 @@ import type { Model } from '../ports/model.js';
 import type { Monitor } from '../ports/monitor.js';
 import { claimOnce, countsOf } from '../store/bookkeeping.js';
 import type { Services } from '../store/store.js';
+import type { Wording } from '../text/messages.js';
+import { inEnglish } from '../text/messages.js';
 import { ALL_SPACES, accountOf, nextReset, tokensKey, turnsInLastMinute } from './usage.js';
 
 /** The most of the ceiling that one space may use, if another has used any today or yesterday. */

@@ -74,7 +74,11 @@ export class WordedError extends UsageError {
 export function noSuch(key: MessageKey, typed: string, valid: readonly string[], values?: Values): WordedError {
   const meant = nearest(typed.toLowerCase(), valid);
   return new WordedError((t) =>
-    [t(key, { typed, ...values }), meant && t('usage.didYouMean', { meant }), t('usage.useOneOf', { valid: valid.join(', ') })]
+    [
+      t(key, { typed, ...values }),
+      meant && t('usage.didYouMean', { meant }),
+      t('usage.useOneOf', { valid: valid.join(', ') }),
+    ]
       .filter(Boolean)
       .join(' '),
   );

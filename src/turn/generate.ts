@@ -1,4 +1,3 @@
-import { crisisTexts } from './crisis.js';
 import type { PromptParts } from '../core/feature.js';
 import type { Effect } from '../core/tool.js';
 import { stateSetBy } from '../core/tool.js';
@@ -16,6 +15,7 @@ import type { CleanOptions } from '../text/clean.js';
 import { cleanReply, cleanSoFar } from '../text/clean.js';
 import { inBackground } from '../util/async.js';
 import { openAttachments } from './attachments.js';
+import { crisisTexts } from './crisis.js';
 import type { Cut } from './files-prompt.js';
 import type { Prompt } from './prompt.js';
 import { replyPrompt } from './prompt.js';

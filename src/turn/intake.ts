@@ -1,5 +1,5 @@
-import { localeOf } from '../core/locale.js';
 import type { Core } from '../core/core.js';
+import { localeOf } from '../core/locale.js';
 import { messageOf, PlatformError, UnavailableError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
 import type { Request } from '../domain/message.js';

@@ -43,7 +43,7 @@ export async function limitNotice(context: TurnContext, limit: Limit): Promise<s
   const { kind, id, liftsAt, reason } = limit;
   const personal = kind === 'rate' || kind === 'person-share';
   const isNews = await (personal ? claimOnce(context.core, id, liftsAt) : isNewsHere(context, `budget/${id}`, liftsAt));
-  return isNews ? reason : undefined;
+  return isNews ? reason(context.t) : undefined;
 }
 
 /** Someone who speaks to a muted persona is told why nobody answers, once an hour in each channel. */

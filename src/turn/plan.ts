@@ -15,6 +15,7 @@ import { decide, readSignals } from '../routing/decide.js';
 import type { RankedInput, RoutingInput } from '../routing/input.js';
 import type { Verdict } from '../routing/verdict.js';
 import { openAt } from '../store/conversations.js';
+import { inEnglish } from '../text/messages.js';
 import { learnRhythm } from './burst.js';
 import { beginConversation, conversationAfter } from './conversation.js';
 import { askRouter } from './router.js';
@@ -58,7 +59,7 @@ async function withinLimit({ core, space, member }: TurnContext, decision: Decis
   return {
     ...decision,
     source: 'limit',
-    reason: limit.reason,
+    reason: limit.reason(inEnglish),
     speakers: [],
     format: null,
     prediction: null,

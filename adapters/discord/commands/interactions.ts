@@ -1,4 +1,3 @@
-import { translator } from '../../../src/text/messages.js';
 import type { APIInteraction, APIUser, RawFile } from 'discord.js';
 import {
   ApplicationCommandOptionType,
@@ -15,6 +14,7 @@ import type { Attachment } from '../../../src/domain/message.js';
 import { HOUR, SECOND } from '../../../src/domain/time.js';
 import type { Inbox } from '../../../src/ports/inbox.js';
 import { clip } from '../../../src/text/format.js';
+import { translator } from '../../../src/text/messages.js';
 import { splitMessage } from '../../../src/text/split.js';
 import { ifWithin } from '../../../src/util/async.js';
 import type { Caller, Context } from '../api.js';

@@ -1,4 +1,3 @@
-import { translated, translator } from '../../../src/text/messages.js';
 import { isDeepStrictEqual } from 'node:util';
 import {
   ApplicationIntegrationType,
@@ -12,6 +11,7 @@ import type { CommandSpec, OptionSpec } from '../../../src/domain/command.js';
 import { messageOf } from '../../../src/domain/errors.js';
 import { SECOND } from '../../../src/domain/time.js';
 import { clip } from '../../../src/text/format.js';
+import { translated, translator } from '../../../src/text/messages.js';
 import { within } from '../../../src/util/async.js';
 import type { Context } from '../api.js';
 
@@ -31,7 +31,10 @@ const OPTION_TYPES: Record<OptionSpec['type'], OptionType> = {
 const Definition = z.object({
   name: z.string(),
   description: z.string(),
-  description_localizations: z.record(z.string(), z.string()).nullish().transform((texts) => texts ?? {}),
+  description_localizations: z
+    .record(z.string(), z.string())
+    .nullish()
+    .transform((texts) => texts ?? {}),
   type: z.number().default(1),
   required: z.boolean().default(false),
   autocomplete: z.boolean().default(false),
@@ -50,7 +53,10 @@ function described(english: string): Pick<Definition, 'description' | 'descripti
     .map((locale) => [locale, translated(translator(locale), english)] as const)
     .filter(([, text]) => text !== english)
     .map(([locale, text]) => [locale, clip(text, MAX_DESCRIPTION)]);
-  return { description: clip(english, MAX_DESCRIPTION), ...(texts.length > 0 && { description_localizations: Object.fromEntries(texts) }) };
+  return {
+    description: clip(english, MAX_DESCRIPTION),
+    ...(texts.length > 0 && { description_localizations: Object.fromEntries(texts) }),
+  };
 }
 
 function optionOf({ name, description, type, required, choices, min, max, suggests }: OptionSpec): Definition {

@@ -1,6 +1,6 @@
-import type { Translate } from '../../../src/text/messages.js';
 import type { Form, TextFile } from '../../../src/domain/command.js';
 import { messageOf } from '../../../src/domain/errors.js';
+import type { Translate } from '../../../src/text/messages.js';
 import { failedWith, report } from '../api.js';
 import type { Context } from '../context.js';
 import { SLASH_COMMAND } from '../manifest.js';
@@ -54,7 +54,12 @@ export async function show(context: Context, caller: Caller, text: string, butto
 }
 
 /** A file cannot be ephemeral, so it goes by DM. Returns a line that says how that went. */
-export async function sendFiles({ api, monitor }: Context, user: string, files: TextFile[], t: Translate): Promise<string> {
+export async function sendFiles(
+  { api, monitor }: Context,
+  user: string,
+  files: TextFile[],
+  t: Translate,
+): Promise<string> {
   try {
     const { channel } = await api.call((slack) => slack.conversations.open({ users: user }));
     for (const { name, content } of files) {

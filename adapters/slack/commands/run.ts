@@ -1,8 +1,8 @@
-import { translator } from '../../../src/text/messages.js';
 import { LRUCache } from 'lru-cache';
 import type { Answer, Form, Invocation } from '../../../src/domain/command.js';
 import type { Attachment } from '../../../src/domain/message.js';
 import { HOUR } from '../../../src/domain/time.js';
+import { translator } from '../../../src/text/messages.js';
 import type { Context } from '../context.js';
 import { readLine } from '../in/incoming.js';
 import type { Press, SlashCommand, Submission } from '../payloads.js';

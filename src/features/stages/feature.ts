@@ -1,4 +1,3 @@
-import { noSuch } from '../../text/messages.js';
 import type { Eraser, Feature } from '../../core/feature.js';
 import type { ReplyContext } from '../../core/turn.js';
 import type { Cast, Stage, StageCue, ToolName } from '../../domain/cast.js';
@@ -10,6 +9,7 @@ import { speaksOfSelf } from '../../routing/english/phrases.js';
 import type { RankedInput } from '../../routing/input.js';
 import { isBrief, isDisclosure, moveOf } from '../../routing/input.js';
 import { setConversationState } from '../../store/conversations.js';
+import { noSuch } from '../../text/messages.js';
 
 /** For the role that a stage favours most. */
 const BID_BONUS = 0.1;

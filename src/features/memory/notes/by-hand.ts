@@ -1,11 +1,11 @@
 import type { Core } from '../../../core/core.js';
-import { WordedError } from '../../../text/messages.js';
 import { channelKey, type Place } from '../../../domain/place.js';
 import { audienceOf, recallable } from '../../../privacy/audience.js';
 import { savePlace } from '../../../privacy/places.js';
 import { lastGap, readCurrent } from '../../../privacy/reconcile.js';
 import { loadChannel } from '../../../store/channels.js';
 import { loadMember } from '../../../store/spaces.js';
+import { WordedError } from '../../../text/messages.js';
 import { eraseMemoryOf } from '../erase.js';
 import type { NewNote, Note } from '../schemas.js';
 import { LONGEST_NOTE } from '../schemas.js';
@@ -21,7 +21,8 @@ export async function addNote(
 ): Promise<void> {
   const { store, clock } = core;
   const { space } = place;
-  if (!text.trim() || text.length > LONGEST_NOTE) throw new WordedError((t) => t('memory.length', { most: LONGEST_NOTE }));
+  if (!text.trim() || text.length > LONGEST_NOTE)
+    throw new WordedError((t) => t('memory.length', { most: LONGEST_NOTE }));
   if ((await loadMember(store, space, person)).optedOut) {
     throw new WordedError((t) => t('memory.optedOut'));
   }
