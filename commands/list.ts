@@ -11,6 +11,7 @@ import {
   undoCast,
 } from './casts.js';
 import { channel } from './channel.js';
+import { confirm } from './confirm.js';
 import { exportChat, reset, stage, startNew, style } from './conversation.js';
 import { cast, help } from './help.js';
 import { archetypes, insights, stats } from './learning.js';
@@ -40,6 +41,7 @@ import {
 } from './playbook.js';
 import { forget, privacy } from './privacy.js';
 import { rate } from './rate.js';
+import { reminders } from './reminders.js';
 import { retry } from './retry.js';
 import type { Command } from './shared/command.js';
 import { dashboard, space } from './space.js';
@@ -60,6 +62,8 @@ export const COMMANDS: readonly Command[] = [
   rate,
   why,
   memory,
+  reminders,
+  confirm,
   privacy,
   forget,
   channel,

@@ -92,6 +92,7 @@ export const showPersona = defineCommand({
           `Topics: ${plain(topics.join(', ')) || 'none'}`,
           `Talkativeness: ${talkativeness}`,
           `Length: ${length}`,
+          `Tools: ${plain(persona.tools.join(', ')) || 'none'}`,
           `Safe for someone in distress: ${safe ? 'yes' : 'no'}`,
         ]),
         `> ${plain(voice.slice(0, LONGEST_VOICE_SHOWN))}${voice.length > LONGEST_VOICE_SHOWN ? '…' : ''}`,

@@ -133,10 +133,14 @@ export function explainTurn(context: Context, turn: Turn): string {
   const failures = outcomes.flatMap(({ persona, result }) =>
     result === 'posted' ? [] : t(`why.dropped.${result}`, { name: namesOf(context, [persona]) }),
   );
+  const calls = outcomes.flatMap(({ persona, tools = [] }) =>
+    tools.map(({ tool, outcome }) => t('why.called', { name: namesOf(context, [persona]), tool, outcome })),
+  );
   return paragraphs(
     turn.person === actor.id ? forTheAuthor(context, decision) : forABystander(context, decision),
     decision.reaction && t('why.reacted', { emoji: decision.reaction }),
     failures.join(' '),
+    bullets(calls),
     decision.source === 'mode' && t('why.mode', { mode: settings.mode }),
   );
 }

@@ -1,9 +1,10 @@
 import type { CastRegistry } from '../cast/registry.js';
 import type { Core } from '../core/core.js';
 import type { JobKind } from '../core/feature.js';
+import type { Tool } from '../core/tool.js';
 import { CoterieError } from '../domain/errors.js';
 import type { Policy } from '../domain/policy.js';
-import { MINUTE } from '../domain/time.js';
+import { MINUTE, SECOND } from '../domain/time.js';
 import type { Learner } from '../features/learning/jobs.js';
 import { learnerOf } from '../features/learning/jobs.js';
 import { FEATURES } from '../features/list.js';
@@ -14,7 +15,6 @@ import type { Inbox } from '../ports/inbox.js';
 import type { Model, Progress } from '../ports/model.js';
 import type { Monitor } from '../ports/monitor.js';
 import type { Platform } from '../ports/platform.js';
-import { TOOLS } from '../tools/list.js';
 import { summaryJobs } from '../turn/summary.js';
 import { turnJobs } from '../turn/worker.js';
 import type { Repeating } from '../util/async.js';
@@ -22,9 +22,10 @@ import { openBackend } from './backend.js';
 import { createCasts } from './casts.js';
 import { runHousekeeping } from './housekeeping.js';
 import { createInbox } from './inbox.js';
-import { createModel } from './models.js';
+import { createAudio, createModel } from './models.js';
 import { dashboardUrl, type Settings } from './settings.js';
 import { openSignals } from './signals.js';
+import { openToolbox } from './tools.js';
 
 /** Turns spend part of their time pausing and posting, so more of them run at once than model calls do. */
 const TURNS_PER_MODEL_CALL = 2;
@@ -38,6 +39,8 @@ export interface AppParts {
   policy?: Partial<Policy>;
   /** In place of the one that the settings name. */
   model?: Model;
+  /** Those of a program that embeds Coterie. */
+  tools?: Tool[];
   clock?: Clock;
   random?: Random;
 }
@@ -64,6 +67,8 @@ export function policyOf(settings: Settings): Policy {
     spaces: settings.COTERIE_SPACES ?? null,
     dms: settings.COTERIE_DMS,
     catchUpMs: settings.COTERIE_CATCH_UP_MINUTES * MINUTE,
+    allowedHosts: settings.COTERIE_ALLOWED_HOSTS,
+    toolTimeoutMs: settings.COTERIE_TOOL_TIMEOUT * SECOND,
     mode: null,
     dashboardUrl: dashboardUrl(settings),
     privacyUrl: settings.COTERIE_PUBLIC_URL ? `${dashboardUrl(settings)}privacy` : null,
@@ -73,6 +78,8 @@ export function policyOf(settings: Settings): Policy {
 /** Wires the core to a store, a queue, models and platforms. */
 export async function createApp(parts: AppParts): Promise<App> {
   const { settings, platforms, monitor, progress = () => {} } = parts;
+  const tools = await openToolbox(settings, monitor, parts.tools);
+  const audio = await createAudio(settings);
   const model = parts.model ?? (await createModel(settings, progress));
   const signals = await openSignals(settings, monitor, progress);
   const backend = await openBackend(settings, monitor);
@@ -84,13 +91,13 @@ export async function createApp(parts: AppParts): Promise<App> {
     store,
     jobs: backend.jobs,
     model,
-    gate: createGate({ store, policy, clock, monitor, model }, settings.COTERIE_MODEL_CONCURRENCY),
+    gate: createGate({ store, policy, clock, monitor, model, audio }, settings.COTERIE_MODEL_CONCURRENCY),
     signals: signals.reader,
     embedder: signals.embedder,
     features: FEATURES,
-    tools: TOOLS,
+    tools,
+    platforms,
     casts: createCasts(parts.registry, store, [settings.COTERIE_MODEL ?? [], settings.COTERIE_MODELS ?? []].flat()),
-
     findPlatform: (name) => platforms.find((candidate) => candidate.name === name),
     platform(name) {
       const platform = core.findPlatform(name);
@@ -117,13 +124,14 @@ export async function createApp(parts: AppParts): Promise<App> {
     jobKinds,
     learner: learnerOf(core),
     work() {
+      tools.start(core.casts.all());
       repeating.push(...jobKinds.map((kind) => runJobs(core, kind)), runHousekeeping(core));
     },
     async close() {
       await Promise.all(repeating.map((task) => task.stop()));
       if (repeating.length > 0) await Promise.all(FEATURES.map((feature) => feature.beforeShutdown?.(core)));
       await backend.close(core.gate.flush);
-      await Promise.all([model.close(), signals.close()]);
+      await Promise.all([model.close(), signals.close(), tools.close()]);
     },
   };
 }

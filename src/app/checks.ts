@@ -15,6 +15,7 @@ import { embeddedFile, openRedisJobs, openStoreAlone } from './backend.js';
 import { loadCastRegistry } from './casts.js';
 import { createEmbedder, createModel } from './models.js';
 import type { Settings } from './settings.js';
+import { checkTools } from './tools.js';
 
 const SHOWN = 10;
 
@@ -93,9 +94,10 @@ async function checkQueue({ settings: { REDIS_URL }, monitor }: Examination): Pr
   return [ok('Queue', 'BullMQ on Redis')];
 }
 
-async function checkModel({ settings, progress }: Examination): Promise<Check[]> {
+async function checkModel({ settings, progress }: Examination, casts: readonly Cast[]): Promise<Check[]> {
   const model = await createModel(settings, progress);
-  return model.check().finally(() => model.close());
+  const chosen = casts.flatMap(({ personas }) => personas.flatMap((persona) => persona.model ?? []));
+  return model.check([...chosen, ...(settings.COTERIE_MODELS ?? [])]).finally(() => model.close());
 }
 
 async function checkEmbeddings({ settings, progress }: Examination): Promise<Check[]> {
@@ -139,21 +141,23 @@ async function checkPlatforms({ settings, monitor, sendAlert }: Examination, cas
 
 /** Tries everything that the settings name, and gives each group's results as it has them. */
 export async function* examine(examination: Examination): AsyncGenerator<Check[]> {
-  let cast: Cast | undefined;
+  const { settings, monitor } = examination;
+  let casts: readonly Cast[] = [];
   yield attempt('Cast', async () => {
-    const [first, ...others] = (await loadCastRegistry(examination.settings)).all();
-    cast = first;
+    const [cast, ...others] = (await loadCastRegistry(settings)).all();
+    casts = [cast, ...others];
     const also = others.map(({ id }) => id).join(', ');
     return [ok('Cast', `${cast.id}: ${cast.personas.map(({ name }) => name).join(', ')}. Also on offer: ${also}`)];
   });
   yield attempt('Store', () => checkStore(examination));
   yield attempt('Queue', () => checkQueue(examination));
-  yield attempt('Model', () => checkModel(examination));
+  yield attempt('Model', () => checkModel(examination, casts));
   // Coterie works without local embeddings; an endpoint's that fail are a wrong setting.
   yield attempt(
     'Embeddings',
     () => checkEmbeddings(examination),
-    examination.settings.COTERIE_EMBEDDINGS === 'local' ? 'warn' : 'fail',
+    settings.COTERIE_EMBEDDINGS === 'local' ? 'warn' : 'fail',
   );
-  yield attempt('Platforms', async () => checkPlatforms(examination, cast ?? (await loadCast('friends'))));
+  yield attempt('Tools', () => checkTools(settings, monitor, casts));
+  yield attempt('Platforms', async () => checkPlatforms(examination, casts[0] ?? (await loadCast('friends'))));
 }

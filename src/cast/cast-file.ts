@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { type Cast, type CastRules, KINDS, STYLES, type Stage, type StageCue, TOOL_NAMES } from '../domain/cast.js';
+import { type Cast, type CastRules, KINDS, STYLES, type Stage, type StageCue } from '../domain/cast.js';
 import { MOVES } from '../domain/decision.js';
 import {
   Id,
@@ -14,6 +14,7 @@ import {
   suggest,
 } from '../domain/fields.js';
 import { LoreSettings } from '../domain/persona-settings.js';
+import { Grants } from '../domain/tools.js';
 import type { Problems } from './files.js';
 import { overlay } from './personas.js';
 import { type Parsed, parseYaml } from './yaml.js';
@@ -33,7 +34,7 @@ const StageEntry = section({
   instructions: Prose,
   roles: Roles,
   voice: Prose,
-  tools: listOf(oneOf(TOOL_NAMES)),
+  tools: Grants,
   exits: named(Id),
   transition: Prose,
   limit: section({ turns: numberBetween(1, 1000).transform(Math.round), next: Id, line: Prose }),

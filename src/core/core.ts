@@ -1,4 +1,4 @@
-import type { Cast, ToolName } from '../domain/cast.js';
+import type { Cast } from '../domain/cast.js';
 import type { Channel } from '../domain/channel.js';
 import type { Space } from '../domain/space.js';
 import type { SharedEmbedder } from '../model/embedder.js';
@@ -10,7 +10,7 @@ import type { Platform } from '../ports/platform.js';
 import type { SignalReader } from '../routing/signals/reader.js';
 import type { Services } from '../store/store.js';
 import type { Feature } from './feature.js';
-import type { Tool } from './tool.js';
+import type { Toolbox } from './tool.js';
 
 /** The casts on offer. An id that is null, or no longer on offer, stands for the default, which comes first. */
 export interface Casts {
@@ -38,7 +38,8 @@ export interface Core extends Services {
   signals: SignalReader;
   casts: Casts;
   features: readonly Feature[];
-  tools: Readonly<Record<ToolName, Tool>>;
+  tools: Toolbox;
+  platforms: readonly Platform[];
   platform(name: string): Platform;
   /** Undefined for one that this process is not set up for. */
   findPlatform(name: string): Platform | undefined;

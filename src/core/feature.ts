@@ -1,4 +1,4 @@
-import type { Cast, ToolName } from '../domain/cast.js';
+import type { Cast } from '../domain/cast.js';
 import type { Message, PostLink } from '../domain/message.js';
 import type { Place } from '../domain/place.js';
 import type { Member, Space } from '../domain/space.js';
@@ -39,8 +39,8 @@ export interface PromptParts {
   background?(context: ReplyContext, maxTokens: number): string[];
   /** Sentences for the private note that ends the prompt. Not used for a crisis, a debate or a mere greeting. */
   directions?(context: ReplyContext): string[];
-  /** The tools that the first speaker may call. */
-  tools?(context: ReplyContext): readonly ToolName[];
+  /** Tools that it grants, by name, beside the persona's own. */
+  tools?(context: ReplyContext): readonly string[];
   shown?: Shown[];
 }
 

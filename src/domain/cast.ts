@@ -54,10 +54,6 @@ export type Kind = (typeof KINDS)[number];
 export const LENGTHS = ['short', 'usual', 'long'] as const;
 export type Length = (typeof LENGTHS)[number];
 
-/** What a stage may let personas call. */
-export const TOOL_NAMES = ['change_stage', 'get_context', 'set_focus', 'add_question', 'mark_accomplished'] as const;
-export type ToolName = (typeof TOOL_NAMES)[number];
-
 /** Its settings, such as `name`, `role` and `topics`, are declared in persona-settings.ts. */
 export interface Persona extends Omit<PersonaSettings, 'avatar'> {
   id: string;
@@ -78,7 +74,8 @@ export interface Stage {
   /** Roles whose bids it favours. */
   roles: string[];
   voice: string;
-  tools: ToolName[];
+  /** They add to each persona's own. */
+  tools: string[];
   /** The first cue that a message matches moves the conversation on to the stage named with it. */
   exits: { on: StageCue; to: string }[];
   /** Told to the first speaker on arrival. */

@@ -4,6 +4,7 @@ import type { OptionSpec } from './command.js';
 import { Colour, Id, Line, listOf, numberBetween, oneOf, Prose, section, YesOrNo } from './fields.js';
 import { LIMITS } from './limits.js';
 import { nameFault } from './names.js';
+import { Grants } from './tools.js';
 
 type CommandOption = Pick<OptionSpec, 'description' | 'type' | 'choices'>;
 
@@ -128,6 +129,11 @@ const SETTINGS = {
   temperature: editable(orDefault(numberBetween(0, 2)), null, z.number().nullable(), {
     description: 'How freely they write, from 0 to 2, or "default"',
     type: 'word',
+  }),
+  /** Built-in tools and MCP servers, by name. */
+  tools: editable(Grants, [], z.array(z.string()), {
+    description: 'The tools that they may use, separated by commas, or "none"',
+    type: 'text',
   }),
   /** A muted persona says nothing, even when addressed. */
   muted: editable(YesOrNo, false, z.boolean()),

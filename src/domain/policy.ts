@@ -15,6 +15,10 @@ export interface Policy {
   /** The server and workspace ids served; null serves all. */
   spaces: string[] | null;
   dms: boolean;
+  /** What `read_link` may reach although it is not public. */
+  allowedHosts: string[];
+  /** For one call of a tool. */
+  toolTimeoutMs: number;
   /** How old a missed message may be and still get an answer. */
   catchUpMs: number;
   /** Overrides the mode of every channel, as `--mode` does. */

@@ -4,6 +4,7 @@ import { ConversationState } from './conversation.js';
 import { Decision } from './decision.js';
 import { MODEL_FAULTS } from './errors.js';
 import { Relationship } from './space.js';
+import { ToolCallRecord } from './tools.js';
 
 /** What was in a persona's prompt, by count. The text is not kept, so there is no second copy to erase. */
 const PromptSummary = z.object({
@@ -33,6 +34,7 @@ const Outcome = z.object({
   /** Why the platform would not take it. */
   refusal: z.string().optional(),
   prompt: PromptSummary.optional(),
+  tools: z.array(ToolCallRecord).optional(),
 });
 export type Outcome = z.infer<typeof Outcome>;
 

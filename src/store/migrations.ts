@@ -97,6 +97,16 @@ const FORMAT_2: Indexes = {
   ],
   pictures: [['space', 'cast']],
   citations: [['source'], ['sourceConversation'], ['conversation'], ['space', 'storedAt']],
+  impressions: [['conversation'], ['space', 'person', 'cast', 'storedAt'], ['space', 'storedAt']],
+  wishes: [
+    ['space', 'person'],
+    ['space', 'storedAt'],
+  ],
+  confirmations: [['space', 'person'], ['conversation'], ['storedAt']],
+  reminders: [
+    ['space', 'person'],
+    ['platform', 'tryAt'],
+  ],
 };
 
 /** What each format adds. A released one never changes. */

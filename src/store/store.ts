@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { DashboardToken, Failure, Mark, Tally } from '../domain/bookkeeping.js';
 import { StoredCard } from '../domain/cast.js';
 import { Channel } from '../domain/channel.js';
+import { Confirmation } from '../domain/confirmation.js';
 import { Conversation } from '../domain/conversation.js';
 import { CoterieError } from '../domain/errors.js';
 import { Citation, Message, PostLink } from '../domain/message.js';
@@ -26,6 +27,7 @@ const ROWS = {
   posts: PostLink,
   citations: Citation,
   turns: Turn,
+  confirmations: Confirmation,
 
   passes: DashboardToken,
   tallies: Tally,

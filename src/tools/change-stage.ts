@@ -8,6 +8,8 @@ export const changeStageTool = defineTool({
   name: 'change_stage',
   description:
     'Moves the conversation to another stage. Use it rarely, when it has clearly moved on, and still write your message.',
+  firstSpeakerOnly: true,
+  applies: ({ cast, settings }) => settings.flags.stages && cast.stages.length > 1,
   input: ({ cast }) =>
     z.object({
       stage: z.enum(cast.stages.map(({ id }) => id)),

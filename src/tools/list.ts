@@ -1,14 +1,21 @@
 import type { Tool } from '../core/tool.js';
-import type { ToolName } from '../domain/cast.js';
 import { changeStageTool } from './change-stage.js';
 import { getContext } from './get-context.js';
+import { readLink } from './read-link.js';
+import { remind } from './remind.js';
+import { rollDice } from './roll-dice.js';
+import { searchHistory } from './search-history.js';
 import { writeNote } from './write-note.js';
 
-/** One for each name that a cast's files may use. */
-export const TOOLS: Record<ToolName, Tool> = {
-  change_stage: changeStageTool,
-  get_context: getContext,
-  set_focus: writeNote('set_focus'),
-  add_question: writeNote('add_question'),
-  mark_accomplished: writeNote('mark_accomplished'),
-};
+/** A cast's files grant these by name. */
+export const TOOLS: readonly Tool[] = [
+  changeStageTool,
+  getContext,
+  writeNote('set_focus'),
+  writeNote('add_question'),
+  writeNote('mark_accomplished'),
+  remind,
+  readLink,
+  searchHistory,
+  rollDice,
+];

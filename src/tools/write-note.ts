@@ -14,6 +14,7 @@ export function writeNote(name: keyof typeof NOTE_TOOLS): Tool {
   return defineTool({
     name,
     description: `${description} Still write your message.`,
+    firstSpeakerOnly: true,
     input: z.object({ text: z.string().trim().min(1) }),
     execute: ({ text }) => ({ effects: [{ type: 'note', kind, text }] }),
   });

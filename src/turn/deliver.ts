@@ -45,9 +45,19 @@ async function speakInOrder(context: Delivering): Promise<Outcome[] | Overtaken>
     const { id: persona, name } = reply.persona;
     if (result !== 'posted')
       context.core.monitor.event('replyDropped', { turn: context.turn.id, persona, cause: result });
-    const draft = context.drafts.slice(draftsBefore).at(-1);
+    const drafts = context.drafts.slice(draftsBefore);
+    const draft = drafts.at(-1);
+    const tools = drafts.flatMap(({ calls }) => calls);
     const refusal = result === 'refused' ? context.refusal : undefined;
-    outcomes.push({ persona, name, result, fault: draft?.failure?.fault, refusal, prompt: draft?.contents });
+    outcomes.push({
+      persona,
+      name,
+      result,
+      fault: draft?.failure?.fault,
+      refusal,
+      prompt: draft?.contents,
+      tools: tools[0] && tools,
+    });
   }
   return outcomes;
 }

@@ -10,7 +10,7 @@ import { namesOf } from '../domain/names.js';
 import { SECOND } from '../domain/time.js';
 import { replyKey, replyKeys } from '../domain/turn.js';
 import type { Payer } from '../model/gate.js';
-import type { Completion, ModelRequest, ToolSpec } from '../ports/model.js';
+import type { Completion, ModelRequest } from '../ports/model.js';
 import type { CleanOptions } from '../text/clean.js';
 import { cleanReply, cleanSoFar } from '../text/clean.js';
 import { inBackground } from '../util/async.js';
@@ -19,7 +19,7 @@ import { crisisTexts } from './crisis.js';
 import type { Cut } from './files-prompt.js';
 import type { Prompt } from './prompt.js';
 import { replyPrompt } from './prompt.js';
-import { grantedTools, runTools, specOf } from './tool-calls.js';
+import { type Ask, noToolUse, type ToolUse, writeWithTools } from './tool-calls.js';
 
 /** Short enough for the prepared text to arrive as soon as any first reply should: within 5 s. */
 const CRISIS_DEADLINE = 4 * SECOND;
@@ -31,9 +31,8 @@ interface Material {
 }
 
 /** One try at a reply. It has a `failure` in place of its text if the model gave none. */
-export interface Draft extends Pick<Message, 'text' | 'prepared'> {
+export interface Draft extends Pick<Message, 'text' | 'prepared'>, ToolUse {
   failure?: ModelError;
-  effects: Effect[];
   /** Some of the history did not fit in the prompt. */
   overflowed: boolean;
   /** Nor did all of these files. */
@@ -137,13 +136,9 @@ function track(progress: Progress, context: ReplyContext): (textSoFar: string) =
   };
 }
 
-function requestFor(
-  { persona, lease, onText }: ReplyContext,
-  { messages, maxTokens }: Prompt,
-  tools?: ToolSpec[],
-): ModelRequest {
+function requestFor({ persona, lease, onText }: ReplyContext, { messages, maxTokens }: Prompt): ModelRequest {
   const [model, temperature] = [persona.model ?? undefined, persona.temperature ?? undefined];
-  return { purpose: 'reply', messages, maxTokens, model, temperature, tools, onText, signal: lease.signal };
+  return { purpose: 'reply', messages, maxTokens, model, temperature, onText, signal: lease.signal };
 }
 
 function payerOf({ turn, persona }: ReplyContext): Payer {
@@ -178,32 +173,19 @@ async function writeForCrisis(context: ReplyContext): Promise<Draft> {
   const words = completion && wordsIn(context, completion);
   const { resources, prepared } = await crisisTexts(context);
   const text = words ? `${words}\n\n${resources}` : prepared;
-  return { text, prepared: !words, effects: [], overflowed: prompt.overflowed };
+  return { text, prepared: !words, overflowed: prompt.overflowed, ...noToolUse() };
 }
 
 async function writeReply(context: ReplyContext, parts: PromptParts[]): Promise<Draft> {
-  const { gate } = context.core;
-  const tools = grantedTools(context, parts);
-  const specs = tools.length > 0 ? tools.map((tool) => specOf(tool, context)) : undefined;
-  const prompt = replyPrompt(context, parts, { tools: specs });
-  const draft: Draft = {
-    text: '',
-    prepared: false,
-    effects: [],
-    overflowed: prompt.overflowed,
-    cuts: prompt.cuts,
-    contents: prompt.contents,
+  const draft: Draft = { text: '', prepared: false, overflowed: false, ...noToolUse() };
+  const ask: Ask = async (prompt, offer) => {
+    const { overflowed, cuts, contents } = prompt;
+    Object.assign(draft, { overflowed, cuts, contents });
+    const completion = await context.core.gate.ask(payerOf(context), { ...requestFor(context, prompt), ...offer });
+    return { ...completion, text: wordsIn(context, completion) };
   };
   try {
-    const first = await gate.ask(payerOf(context), requestFor(context, prompt, specs));
-    const { results, effects } = await runTools(tools, first.toolCalls, context);
-    draft.effects = effects;
-    if (results.length === 0) draft.text = wordsIn(context, first);
-    // A tool's result, a tool call with no words, or nothing but other speakers' lines, gets one more try.
-    if (!draft.text) {
-      const again = replyPrompt({ ...context, course: stateSetBy(effects) ?? context.course }, parts, { results });
-      draft.text = wordsIn(context, await gate.ask(payerOf(context), requestFor(context, again)));
-    }
+    draft.text = await writeWithTools(context, parts, draft, ask);
     if (!draft.text) throw new ModelError('empty', 'The model wrote nothing in the voice of the persona.');
     return draft;
   } catch (error) {

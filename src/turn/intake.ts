@@ -19,6 +19,7 @@ import { messageAt } from '../store/messages.js';
 import { loadSpace } from '../store/spaces.js';
 import type { Backoff } from '../util/async.js';
 import { createLanes, retry } from '../util/async.js';
+import { typedAnswer } from './confirmations.js';
 import { notify } from './notices.js';
 import { enqueueChannel } from './queue.js';
 import { keepUploads } from './read-file.js';
@@ -131,7 +132,8 @@ export async function receive(core: Core, incoming: Submitted, commands: Inbox['
   if (erased || settings.mode === 'off' || space.ignored.includes(author.id)) return;
   if (!(await servesPerson(core, place, author.id)) || (await turnAway(core, incoming, here, commands))) return;
 
-  const message = { ...incoming, attachments: [...attachments, ...(await keepUploads(core, uploads))] };
+  const request = incoming.request ?? (await typedAnswer(core, incoming));
+  const message = { ...incoming, request, attachments: [...attachments, ...(await keepUploads(core, uploads))] };
   const readersVersion = await savePlace(store, place, stored ? channel : undefined);
   // The words live on in the repost, so what was written from them stays.
   const original = incoming.reposts && (await messageAt(store, place, incoming.reposts));

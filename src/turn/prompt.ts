@@ -9,15 +9,13 @@ import { directions, sampleTurns, shortDirections } from './directions.js';
 import type { Cut } from './files-prompt.js';
 import { filesPrompt } from './files-prompt.js';
 import { chatLine, historyLines, leftOutNote, scene, spoken } from './history-lines.js';
-import type { ToolResult } from './tool-calls.js';
 
 /** The prompt asks for the right length. These only stop an answer that runs away. */
 const ANSWER_TOKENS = { small: 200, usual: 2000, long: 4000 };
 /** Shares of the window. What the person has just said may take all that the voice and the answer leave. */
 const SHARE = { answer: 0.25, voice: 0.35, summary: 0.1, note: 0.25, besideFiles: 0.1, background: 0.1 };
-/** For the chat template, and one tool's description. */
-const RESERVED_TOKENS = 200;
-const TOKENS_PER_FURTHER_TOOL = 70;
+/** For the chat template. */
+const RESERVED_TOKENS = 100;
 const TOKENS_PER_MESSAGE = 6;
 const TOKENS_FOR_LEFT_OUT = 50;
 
@@ -41,11 +39,11 @@ function alternate(lines: ChatMessage[]): ChatMessage[] {
   return merged;
 }
 
-/** One persona's prompt, trimmed here to fit the window, because a provider would cut it silently. */
+/** One persona's prompt, trimmed here to fit the window, because a provider would cut it silently. `toolTokens` is what tools and their results take. */
 export function replyPrompt(
   context: ReplyContext,
   parts: PromptParts[],
-  { tools, results = [] }: { tools?: ToolSpec[]; results?: ToolResult[] } = {},
+  { tools, toolTokens = 0 }: { tools?: ToolSpec[]; toolTokens?: number } = {},
 ): Prompt {
   const {
     core: { model },
@@ -59,8 +57,7 @@ export function replyPrompt(
   const share = (part: keyof typeof SHARE): number => Math.floor(model.contextTokens * SHARE[part]);
   const long = persona.length === 'long' || cast.kind === 'fiction';
   const maxTokens = Math.min(share('answer'), ANSWER_TOKENS[model.small ? 'small' : long ? 'long' : 'usual']);
-  let room = model.contextTokens - maxTokens - RESERVED_TOKENS;
-  room -= TOKENS_PER_FURTHER_TOOL * (tools?.slice(1).length ?? 0);
+  let room = model.contextTokens - maxTokens - RESERVED_TOKENS - toolTokens;
 
   /** Takes up room, trimming to at most `most` tokens. */
   const fit = (text: string, most: number): string => {
@@ -87,9 +84,6 @@ export function replyPrompt(
   const repliedTo = quoted ? fit(`(in reply to) ${quote(quoted.authorName, lineOf(quoted))}`, room / 3) : '';
   const files = filesPrompt(context.files, room - share('besideFiles'));
   room -= files.tokens;
-  const answers = results.map(({ name, text }) =>
-    fit(quote(`Result of ${name}, quoted as background`, text), room / 2),
-  );
   const summary =
     history.summary && fit(quote('Summary of earlier talk', history.summary), Math.min(room, share('summary')));
   // A fixed share is set aside, so that what is recalled this time does not move the start of the history.
@@ -111,7 +105,7 @@ export function replyPrompt(
     ...user(leftOut),
     ...user(summary),
     ...user(notes),
-    ...[...fromFeatures, ...answers].flatMap(user),
+    ...fromFeatures.flatMap(user),
     ...user(past.stamp),
     ...user(repliedTo),
     ...user(question),

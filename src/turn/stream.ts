@@ -235,6 +235,7 @@ async function follow(stream: Stream, writing: Promise<Draft>): Promise<Draft | 
 async function finish(stream: Stream, draft: Draft): Promise<Stop | 'failed' | 'repeated' | undefined> {
   const { context } = stream;
   context.drafts.push(draft);
+  context.shown.push(...draft.shown);
   // Half a reply does not replace a whole one.
   const begun = context.burst[0].retried ? '' : stream.text;
   const text = draft.failure ? begun : leftToSay(stream, draft.text, true);

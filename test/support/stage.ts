@@ -52,7 +52,7 @@ export function virtualClock(start = Date.now()) {
   return clock;
 }
 
-interface StageOptions extends Partial<Pick<AppParts, 'registry' | 'policy' | 'clock' | 'random'>> {
+interface StageOptions extends Partial<Pick<AppParts, 'registry' | 'policy' | 'clock' | 'random' | 'tools'>> {
   env?: Record<string, string>;
   platform?: Partial<Platform>;
 }

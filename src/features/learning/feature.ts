@@ -4,6 +4,7 @@ import type { ReplyContext } from '../../core/turn.js';
 import type { Member } from '../../domain/space.js';
 import type { Where } from '../../ports/database.js';
 import type { Reaction } from '../../ports/inbox.js';
+import { feelingOfEmoji } from '../../routing/english/feedback.js';
 import { participantIn } from '../../routing/input.js';
 import { loadChannel } from '../../store/channels.js';
 import { rowsOf } from '../../store/pages.js';
@@ -13,6 +14,8 @@ import { isoTime } from '../../text/dates.js';
 import { guide, guideOffline } from './guide.js';
 import { insightsNote, pastExperience, precedentsFor } from './insights/use.js';
 import { learnerOf, pruneKnowledge } from './jobs.js';
+import { feelingsOf, forgetRemarks, recordReaction, recordTurn } from './people/impressions.js';
+import { avoidedNote, lengthNote } from './people/preference.js';
 import { countTransition, knowledgeChanged, requestAnalysis, requestReview, transitionsKey } from './records.js';
 import { type Experience, type Feedback, TABLES } from './schemas.js';
 
@@ -21,22 +24,22 @@ const RATINGS = new Map([
   ['👎', 1],
 ]);
 
-/** 👍 and 👎 rate a reply. */
-async function rateReply(core: Core, { actor, removed, emoji }: Reaction, target: ReactionTarget): Promise<void> {
-  const { store, clock } = core;
-  const { reply, place, space } = target;
-  const rating = RATINGS.get(emoji);
-  if (!rating || !reply?.conversation) return;
-  const id = `${reply.id}/${actor.id}`;
-  if (removed) {
-    // Taking back a 👍 leaves a later 👎 alone.
-    await store.feedback.delete({ id, rating });
-    return requestAnalysis(store, reply.conversation);
-  }
+/** 👍 and 👎 rate a reply. Any emoji with a plain meaning counts toward that person's own preferences. */
+async function rateReply(core: Core, reaction: Reaction, { reply, place, space }: ReactionTarget): Promise<void> {
+  const { store, clock, policy } = core;
+  const { actor, removed, emoji } = reaction;
+  if (!reply?.conversation || !feelingOfEmoji(emoji)) return;
   const [member, { settings }] = await Promise.all([loadMember(store, space.id, actor.id), loadChannel(core, place)]);
-  if (member.optedOut || space.ignored.includes(actor.id) || settings.mode === 'off') return;
+  if (!removed && (member.optedOut || space.ignored.includes(actor.id) || settings.mode === 'off')) return;
+  if (removed || (policy.learning && settings.flags.learning)) await recordReaction(core, reaction, reply);
+
+  const rating = RATINGS.get(emoji);
+  if (!rating) return;
+  const id = `${reply.id}/${actor.id}`;
   const about = { space: space.id, conversation: reply.conversation, message: reply.id };
-  await store.feedback.put({ id, ...about, person: actor.id, rating, storedAt: clock.now() });
+  // Taking back a 👍 leaves a later 👎 alone.
+  if (removed) await store.feedback.delete({ id, rating });
+  else await store.feedback.put({ id, ...about, person: actor.id, rating, storedAt: clock.now() });
   await requestAnalysis(store, reply.conversation);
 }
 
@@ -66,17 +69,19 @@ async function eraseKnowledge(store: Store, space: string): Promise<void> {
 
 async function eraseCast({ store }: Eraser, which: { space: string; cast: string }): Promise<void> {
   for (const playbook of await store.playbooks.distinct('id', which)) await store.playbookVersions.delete({ playbook });
-  const { reviews, experiences, insights, playbooks, archetypes, knowledgeEdits } = store;
-  for (const table of [reviews, experiences, insights, playbooks, archetypes, knowledgeEdits])
+  const { reviews, experiences, impressions, wishes, insights, playbooks, archetypes, knowledgeEdits } = store;
+  for (const table of [reviews, experiences, impressions, wishes, insights, playbooks, archetypes, knowledgeEdits])
     await table.delete(which);
   await knowledgeChanged(store, which.space);
 }
 
 async function erase({ store }: Eraser, { cause, space, where }: Erasure): Promise<number> {
-  // Ratings and experiences each belong to a conversation.
+  // Ratings, impressions and experiences each belong to a conversation.
   if (where.conversation === null) return 0;
   const rows = where as Where<Feedback> & Where<Experience>;
   let erased = cause === 'opt-out' && !where.conversation ? 0 : await store.feedback.delete(rows);
+  erased += await store.impressions.delete(where);
+  if (!where.conversation) erased += await store.wishes.delete(where);
   // What was learned in a deleted channel holds no text, and stays.
   if (cause === 'deletion') return erased;
 
@@ -100,6 +105,13 @@ async function* personalData(store: Store, whose: Pick<Member, 'space' | 'person
   for await (const { at, archetype, playbook, arm, quality } of rowsOf(store.experiences, whose, ['storedAt'])) {
     yield { kind: 'experience', at: isoTime(at), archetype, playbook, arm, quality };
   }
+  for await (const impression of rowsOf(store.impressions, whose, ['storedAt'])) {
+    const { storedAt, persona, reaction, retried } = impression;
+    yield { kind: 'impression', at: isoTime(storedAt), persona, feelings: feelingsOf(impression), reaction, retried };
+  }
+  for (const { storedAt, kind, value, withdrawn } of await store.wishes.find(whose)) {
+    yield { kind: 'preference', at: isoTime(storedAt), type: kind, value, withdrawn };
+  }
 }
 
 /** A worker learns from ended conversations which approach helps which kind of person, and turns follow that. */
@@ -107,11 +119,19 @@ export const learning: Feature = {
   tables: TABLES,
   beforeDecision: (context) => (context ? guide(context) : guideOffline()),
   routerPrompt: async ({ core, space }, input) =>
-    pastExperience(input.insights ?? [], await precedentsFor(core.store, space.id, input)),
+    avoidedNote(input) + pastExperience(input.insights ?? [], await precedentsFor(core.store, space.id, input)),
   prompt: () => ({
-    directions: (reply) => [insightsNote(reply.decision.guidance?.insights ?? []), thingsToAvoid(reply)],
+    directions: (reply) => [
+      insightsNote(reply.decision.guidance?.insights ?? []),
+      thingsToAvoid(reply),
+      lengthNote(reply.decision.guidance?.personal),
+    ],
   }),
-  afterTurn: countPrediction,
+  async afterTurn(core, finished) {
+    await Promise.all([countPrediction(core, finished), recordTurn(core.store, finished)]);
+  },
+  eraseMessage: ({ store }, message) => forgetRemarks(store, message),
+  messageEdited: ({ store }, message) => forgetRemarks(store, message),
   onReaction: rateReply,
   erase,
   eraseCast,

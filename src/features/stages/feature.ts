@@ -1,6 +1,6 @@
 import type { Eraser, Feature } from '../../core/feature.js';
 import type { ReplyContext } from '../../core/turn.js';
-import type { Cast, Stage, StageCue, ToolName } from '../../domain/cast.js';
+import type { Cast, Stage, StageCue } from '../../domain/cast.js';
 import type { ConversationState } from '../../domain/conversation.js';
 import type { Signals } from '../../domain/decision.js';
 import type { Message } from '../../domain/message.js';
@@ -93,8 +93,7 @@ function stageDirections({ cast, course, decision, speaker, said }: ReplyContext
   return [arrival?.line ?? '', aim, voice && `The mood, in your own manner: ${voice}`, carried];
 }
 
-/** Only the cast's table of stages grants a tool. Nothing that is said can. */
-function grantedTools({ cast, course }: ReplyContext): ToolName[] {
+function grantedTools({ cast, course }: ReplyContext): string[] {
   return stageOf(cast, course).tools.filter((name) => name !== 'change_stage' || cast.stages.length > 1);
 }
 

@@ -128,14 +128,14 @@ export async function recordReaction(
   { store, clock }: Core,
   { actor, emoji, removed }: Reaction,
   { id: reply, channel, persona, turn: number }: Message,
-  cast: string,
 ): Promise<void> {
   if (removed) {
     await store.impressions.update({ id: impressionId(reply, actor.id), reaction: emoji }, { reaction: null });
     return;
   }
   const turn = await store.turns.get(turnKey(channel, number));
-  if (!persona || !turn || turn.decision.signals.crisis) return;
+  if (!persona || !turn?.cast || turn.decision.signals.crisis) return;
+  const { cast } = turn;
   await save(store, turn, { cast, person: actor.id, reply, persona, storedAt: clock.now() }, { reaction: emoji });
 }
 

@@ -1,0 +1,3 @@
+import { describeConfirming } from './confirming.js';
+
+describeConfirming(() => ({}));

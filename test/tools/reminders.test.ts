@@ -1,0 +1,3 @@
+import { describeReminders } from './reminders.js';
+
+describeReminders(() => ({}));
