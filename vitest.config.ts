@@ -9,6 +9,7 @@ const longTimeouts = { ...timeouts, testTimeout: 300_000, hookTimeout: 300_000 }
 const SCENARIOS = [
   'test/turns/{course,listening,replies,rhythm,router,who-answers}.test.ts',
   'test/defaults/*.test.ts',
+  'test/cast/{documents,reference}.test.ts',
   'test/commands/{talking,reactions}.test.ts',
   'test/memory/{notes,recall}.test.ts',
   'test/privacy/{echoes,privacy,reset}.test.ts',

@@ -3,6 +3,7 @@ import type { Cast } from '../src/domain/cast.js';
 import {
   type Channel,
   type ChannelSettings,
+  EAGERNESS,
   FLAGS,
   Flag,
   MODES,
@@ -16,8 +17,9 @@ import { listed, plain } from '../src/text/format.js';
 import { endConversationsOfCast } from '../src/turn/conversation.js';
 import { requireCastId } from './shared/casts.js';
 import { type Context, defineCommand, type Option } from './shared/command.js';
-import { tellChannel } from './shared/conversation.js';
+import { greet, tellChannel } from './shared/conversation.js';
 import { bullets, paragraphs, typed } from './shared/format.js';
+import { requirePersonas } from './shared/options.js';
 
 const CAST_OPTION = {
   name: 'cast',
@@ -36,9 +38,17 @@ async function changesFrom(context: Context, args: Record<string, string | undef
   if (mode) changes.mode = mode;
   if (mode && mode !== settings.mode) changes.modeSetAt = at;
   if (pacing) changes.pacing = pacing;
+  const eagerness = EAGERNESS.find((level) => level === args.eagerness);
+  if (eagerness) changes.eagerness = eagerness;
   if (args.cast) {
     const id = requireCastId(context, args.cast, DEFAULT);
     changes.cast = id === DEFAULT && !core.casts.idsIn(space).includes(id) ? null : id;
+    changes.personas = null;
+  }
+  if (args.personas) {
+    const cast = args.cast ? await core.casts.of(space, changes.cast ?? null) : context.cast;
+    const everyone = /^(all|everyone|default)$/i.test(args.personas);
+    changes.personas = everyone ? [] : requirePersonas(cast, args.personas).map(({ id }) => id);
   }
   if (Flag.options.some((flag) => args[flag])) {
     changes.flagsOff = Flag.options.filter((flag) => (args[flag] ? args[flag] === 'off' : !settings.flags[flag]));
@@ -64,10 +74,11 @@ const FLAG_OPTIONS = Flag.options.map(
     }) as const,
 );
 
-function describe({ mode, pacing, flags }: ChannelSettings, cast: Cast): string {
+function describe({ mode, pacing, eagerness, flags }: ChannelSettings, cast: Cast): string {
   const switched = (on: boolean): string => Flag.options.filter((flag) => flags[flag] === on).join(', ') || 'nothing';
   return bullets([
     `Mode: **${mode}**, so ${MODE_MEANING[mode]}`,
+    ...(mode === 'open' ? [`Eagerness to join in: **${eagerness}**`] : []),
     `Cast: **${plain(cast.id)}**`,
     `Personas: ${plain(cast.personas.map(({ name }) => name).join(', ')) || 'none yet'}`,
     `Pacing: **${pacing}**`,
@@ -89,12 +100,27 @@ export const channel = defineCommand({
     { name: 'mode', description: 'When the cast answers', type: 'word', choices: MODES },
     { name: 'pacing', description: 'Whether it takes its time, as people do', type: 'word', choices: PACINGS },
     CAST_OPTION,
+    {
+      name: 'personas',
+      description: 'Who of the cast is here, separated by commas, or "all"',
+      type: 'text',
+      byName: true,
+    },
+    {
+      name: 'eagerness',
+      description: 'How readily the cast joins in unasked, in open mode',
+      type: 'word',
+      choices: EAGERNESS,
+      byName: true,
+    },
     ...FLAG_OPTIONS,
   ],
   examples: [
     'channel',
     'channel dedicated',
     'channel cast academy',
+    'channel personas:Maya, Ben',
+    'channel open eagerness:high',
     'channel pacing instant',
     'channel chimes:off actions:off',
   ],
@@ -130,9 +156,11 @@ export const channel = defineCommand({
     const actions = [
       now.mode !== settings.mode && `set this channel to **${now.mode}**, so ${MODE_MEANING[now.mode]}`,
       castChanged && `changed the cast to **${plain(cast.id)}**`,
-      !castChanged && cast !== context.present && `set who is here to ${here}`,
+      !castChanged && changes.personas && `set who is here to ${here}`,
     ].filter(Boolean);
-    if (actions.length > 0) await tellChannel(context, paragraphs(`${actions.join(', and ')}.`, arrival));
+    if (actions.length > 0)
+      await tellChannel(context, paragraphs(`${plain(context.actor.name)} ${actions.join(', and ')}.`, arrival));
+    if (castChanged && now.mode !== 'off') await greet(context, place, cast);
     const overridden =
       mode && mode !== now.mode && 'This Coterie was started with `--mode`, which overrides that mode.';
     return { text: paragraphs('Saved.', describe(now, cast), arrival, overridden) };

@@ -15,6 +15,7 @@ import { inEnglish, noSuch } from '../src/text/messages.js';
 import { beginConversation, endConversation } from '../src/turn/conversation.js';
 import { type Context, defineCommand } from './shared/command.js';
 import {
+  greet,
   isFirstDelivery,
   isPrivateChat,
   lastNonEmptyConversation,
@@ -85,10 +86,10 @@ export const startNew = defineCommand({
     const thread = await openThread(context, category);
     if (!thread) await changeChannel(core.store, place, { historySince: at });
     if (category) await beginAbout(context, thread ?? place, category);
-    if (thread) return { text: t('new.inThread') };
     const about = { category: category ?? 'none' };
-    await tellChannel(context, t('new.announcement', { name: plain(actor.name), ...about }));
-    return { text: t('new.done', about) };
+    if (!thread) await tellChannel(context, t('new.announcement', { name: plain(actor.name), ...about }));
+    await greet(context, thread ?? place, context.present);
+    return { text: thread ? t('new.inThread') : t('new.done', about) };
   },
 });
 

@@ -9,6 +9,7 @@ import type { Inbox } from '../src/ports/inbox.js';
 import { loadChannel, personasOf, serves } from '../src/store/channels.js';
 import { isAdmin, loadSpace } from '../src/store/spaces.js';
 import { plain } from '../src/text/format.js';
+import { inEnglish, type Translate, WordedError } from '../src/text/messages.js';
 import { servesPerson } from '../src/turn/intake.js';
 import { COMMANDS } from './list.js';
 import type { Command, Context } from './shared/command.js';
@@ -54,39 +55,28 @@ export async function commandContext(
 
 /** Why this person may not run this command here, if they may not. */
 async function refusal(context: Context, { name, access, works }: Command): Promise<string | undefined> {
-  const { core, place, space, actor, admin, settings } = context;
+  const { core, place, space, actor, admin, settings, t } = context;
   if (works === 'always') return undefined;
-  const ownData = `${typed(context, 'privacy')} and ${typed(context, 'forget')} still work.`;
-  if (!serves(core.policy, place)) {
-    const where = place.kind === 'dm' && !core.policy.dms ? 'in direct messages' : 'here';
-    return `Whoever runs this Coterie has not switched it on ${where}. ${ownData}`;
-  }
-  if (!(await servesPerson(core, place, actor.id))) {
-    return `This Coterie answers direct messages only from members of its servers. ${ownData}`;
-  }
+  const ownData = t('refusal.ownData', { privacy: typed(context, 'privacy'), forget: typed(context, 'forget') });
+  if (!serves(core.policy, place))
+    return `${t(place.kind === 'dm' && !core.policy.dms ? 'refusal.notInDms' : 'refusal.notHere')} ${ownData}`;
+  if (!(await servesPerson(core, place, actor.id))) return `${t('refusal.notMember')} ${ownData}`;
   // Those who manage the space cannot be locked out of its settings.
-  if (space.ignored.includes(actor.id) && !(actor.managesSpace && access === 'admin')) {
-    return `An admin has asked the cast to ignore you in this space. ${ownData}`;
-  }
-  if (access === 'admin' && !admin) {
-    return `${typed(context, name)} is for admins: those who manage this space, and the people and roles that they name.`;
-  }
-  if (works === 'listening' && settings.mode === 'off') {
-    return `The cast is off in this channel. An admin can switch it on with ${typed(context, 'channel named')}.`;
-  }
+  if (space.ignored.includes(actor.id) && !(actor.managesSpace && access === 'admin'))
+    return `${t('refusal.ignored')} ${ownData}`;
+  if (access === 'admin' && !admin) return t('refusal.adminsOnly', { command: typed(context, name) });
+  if (works === 'listening' && settings.mode === 'off')
+    return t('refusal.off', { command: typed(context, 'channel named') });
   return undefined;
 }
 
-async function execute(core: Core, call: CommandCall): Promise<Answer> {
-  const { invocation, place } = call;
+async function execute(context: Context, invocation: CommandCall['invocation']): Promise<Answer> {
+  const { core, place, t } = context;
   const line = lineOf(invocation);
-  if (line.length > LONGEST_LINE) {
-    throw new UsageError(`That is over the limit of ${LIMITS.messageCharacters.toLocaleString('en')} characters.`);
-  }
+  if (line.length > LONGEST_LINE) throw new UsageError(t('limit.lineLength', { most: LIMITS.messageCharacters }));
   const { command, rest } = findCommand(COMMANDS, line);
-  const context = await commandContext(core, call);
   const refused = await refusal(context, command);
-  if (refused) return { text: refused };
+  if (refused) return { text: refused, failed: true };
 
   let args: ReturnType<typeof checkArguments>;
   try {
@@ -94,22 +84,33 @@ async function execute(core: Core, call: CommandCall): Promise<Answer> {
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     const examples = command.examples.map((example) => typed(context, example)).join(', ');
-    const such = examples && `, such as ${examples}`;
-    return { text: `${plain(error.message)}\nUsage: ${typed(context, usageOf(command))}${such}` };
+    const usage = t(examples ? 'usage.lineWithExamples' : 'usage.line', {
+      usage: typed(context, usageOf(command)),
+      examples,
+    });
+    return { text: `${wordsOf(error, t)}\n${usage}`, failed: true };
   }
   const answer = await command.run(context, args);
   core.monitor.event('commandRun', { command: command.name, platform: place.platform });
   return { ...answer, text: [answer.text, ...context.warnings.map(plain)].join('\n\n') };
 }
 
+function wordsOf(error: UsageError, t: Translate): string {
+  return plain(error instanceof WordedError ? error.wording(t) : error.message);
+}
+
 /** Only a `UsageError` is written for the caller. The others may name hosts and files, so they go to the log. */
-function explain(core: Core, { place }: CommandCall, error: unknown): string {
-  if (error instanceof UsageError) return plain(error.message);
-  core.monitor.event('commandFailed', { platform: place.platform, cause: messageOf(error) });
-  if (error instanceof UnavailableError) {
-    return 'Coterie cannot reach its database just now, so that may not have been done. Try again in a minute.';
+async function run(core: Core, call: CommandCall): Promise<Answer> {
+  let t = inEnglish;
+  try {
+    const context = await commandContext(core, call);
+    t = context.t;
+    return await execute(context, call.invocation);
+  } catch (error) {
+    if (error instanceof UsageError) return { text: wordsOf(error, t), failed: true };
+    core.monitor.event('commandFailed', { platform: call.place.platform, cause: messageOf(error) });
+    return { text: t(error instanceof UnavailableError ? 'failure.database' : 'failure.command'), failed: true };
   }
-  return 'Something went wrong, and that may not have been done. Whoever runs this Coterie can find the cause in its log.';
 }
 
 async function complete(core: Core, call: CommandCall, name: string, sought: string): Promise<Suggestion[]> {
@@ -127,7 +128,7 @@ async function complete(core: Core, call: CommandCall, name: string, sought: str
 export function createCommands(core: Core): Pick<Inbox, 'commands' | 'run' | 'suggest'> {
   return {
     commands: COMMANDS.map(specOf),
-    run: (call) => execute(core, call).catch((error: unknown) => ({ text: explain(core, call, error) })),
+    run: (call) => run(core, call),
     suggest: (call, option, sought) => complete(core, call, option, sought).catch(() => []),
   };
 }

@@ -12,9 +12,9 @@ function summary(context: Context, commands: readonly Command[]): string {
 }
 
 function overview(context: Context): string {
-  const { commands, cast, admin, t } = context;
+  const { commands, present, admin, t } = context;
   const open = (access: Command['access']): Command[] => commands.filter((command) => command.access === access);
-  const someone = cast.personas.find(({ muted }) => !muted);
+  const someone = present.personas.find(({ muted }) => !muted);
   return paragraphs(
     someone && t('help.howToTalk', { name: plain(someone.name) }),
     summary(context, open('anyone')),
@@ -73,7 +73,7 @@ export const cast = defineCommand({
   options: [],
   examples: [],
   async run(context) {
-    const { purpose, personas } = context.cast;
+    const { purpose, personas } = context.present;
     const how = context.t('cast.how', { ask: typed(context, 'ask') });
     const others = castsToOffer(context);
     const offer = others.length > 0 && bullets(others.map(({ id, purpose }) => `**${plain(id)}**: ${plain(purpose)}`));

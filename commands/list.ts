@@ -11,8 +11,10 @@ import {
   undoCast,
 } from './casts.js';
 import { channel } from './channel.js';
+import { character } from './character.js';
 import { confirm } from './confirm.js';
 import { exportChat, reset, stage, startNew, style } from './conversation.js';
+import { addDocument, listDocuments, removeDocument } from './documents.js';
 import { cast, help } from './help.js';
 import { archetypes, insights, stats } from './learning.js';
 import { memory } from './memory.js';
@@ -26,7 +28,7 @@ import {
   undoPersona,
   unmutePersona,
 } from './persona.js';
-import { importPersona, personaPicture } from './persona-files.js';
+import { exportPersona, importPersona, personaPicture } from './persona-files.js';
 import {
   addPlaybook,
   canaryPlaybook,
@@ -59,6 +61,7 @@ export const COMMANDS: readonly Command[] = [
   exportChat,
   style,
   stage,
+  character,
   rate,
   why,
   memory,
@@ -78,6 +81,7 @@ export const COMMANDS: readonly Command[] = [
   showPersona,
   addPersona,
   importPersona,
+  exportPersona,
   editPersona,
   mutePersona,
   unmutePersona,
@@ -85,6 +89,9 @@ export const COMMANDS: readonly Command[] = [
   personaPicture,
   undoPersona,
   removePersona,
+  addDocument,
+  listDocuments,
+  removeDocument,
   listPlaybooks,
   showPlaybook,
   addPlaybook,

@@ -1,10 +1,13 @@
-import { readCard } from '../src/cast/cards/read.js';
+import { cardOf } from '../src/cast/cards/export.js';
+import { LorebookError, readCard, readLorebook } from '../src/cast/cards/read.js';
 import { checkCardSize } from '../src/cast/cards/unpack.js';
 import { UsageError } from '../src/domain/errors.js';
 import { LIMITS } from '../src/domain/limits.js';
 import { toPicture } from '../src/features/casts/build.js';
 import { addFromCard, changePersona } from '../src/features/casts/personas.js';
-import { megabytes, plain } from '../src/text/format.js';
+import { patchCast } from '../src/features/casts/save.js';
+import { counted, megabytes, plain } from '../src/text/format.js';
+import { takenOver } from './casts.js';
 import { aboutFace } from './shared/casts.js';
 import { type Context, defineCommand } from './shared/command.js';
 import { paragraphs, typed } from './shared/format.js';
@@ -12,7 +15,22 @@ import { fileGiven, howToSend, PERSONA_OPTION, requirePersona } from './shared/o
 
 // The persona commands that take or give a file.
 
-const HOW_TO_SEND_A_CARD = `The card is V1, V2 or V3, as PNG, JSON or CHARX. ${howToSend('persona import')}`;
+const HOW_TO_SEND_A_CARD = `The card is V1, V2 or V3, or another tool's character file, as PNG, JSON, YAML or CHARX. A lorebook adds to the cast's lore. ${howToSend('persona import')}`;
+
+/** A lorebook that is a file of its own adds to what the whole cast knows. */
+async function importLorebook(context: Context, bytes: Buffer): Promise<string> {
+  const { cast } = context;
+  const { lore, warnings } = await readLorebook(bytes);
+  const known = new Set(cast.lore?.entries.map((entry) => JSON.stringify(entry)));
+  const added = lore.entries.filter((entry) => !known.has(JSON.stringify(entry)));
+  const entries = [...(cast.lore?.entries ?? []), ...added];
+  const { notes } = await patchCast(context, cast, { lore: { ...(cast.lore ?? lore), entries } });
+  return paragraphs(
+    `That is a lorebook, with no character in it. ${plain(cast.id)} has ${counted(added.length, 'new fact')} from it, which all of its personas know.`,
+    ...[...warnings, ...notes].map(plain),
+    takenOver(context, cast),
+  );
+}
 
 /** Adds a card's persona to the cast, and says in Markdown what came of it. */
 export async function importCard(
@@ -21,13 +39,18 @@ export async function importCard(
   name: string | undefined,
   howToRename: string,
 ): Promise<string> {
-  const card = await readCard(bytes, { name, howToRename });
+  const { contextTokens } = await context.core.model.abilities({ purpose: 'reply' });
+  const card = await readCard(bytes, { name, howToRename, contextTokens }).catch((error: unknown) =>
+    error instanceof LorebookError ? undefined : Promise.reject(error),
+  );
+  if (!card) return importLorebook(context, bytes);
   const id = await addFromCard(context, card, howToRename);
   const lore = card.lore ? `, with ${card.lore.entries.length} of the lorebook's entries` : '';
   const alone = context.cast.personas.length === 0;
   return paragraphs(
     `${plain(card.name)} has joined the cast in this space${lore}.`,
     card.pictureLost && "The card's picture is damaged or too large to draw.",
+    ...card.warnings.map(plain),
     await aboutFace(context, id),
     `Read their voice with ${typed(context, `persona show ${id}`)}.${alone ? '' : ' They do not speak unasked to someone in distress unless you set `safe:yes`.'}`,
   );
@@ -47,6 +70,19 @@ export const importPersona = defineCommand({
     const bytes = await fileGiven(context, file, checkCardSize);
     if (!bytes) return { text: `No card came with that. ${HOW_TO_SEND_A_CARD}` };
     return { text: await importCard(context, bytes, name, 'the option name:Another Name') };
+  },
+});
+
+export const exportPersona = defineCommand({
+  name: 'persona export',
+  description: 'Get a persona as a V2 character card',
+  access: 'admin',
+  options: [PERSONA_OPTION],
+  examples: ['persona export kofi'],
+  async run({ cast }, args) {
+    const persona = requirePersona(cast, args.persona);
+    const files = [{ name: `${persona.id}.json`, content: cardOf(cast, persona) }];
+    return { text: `Here is ${plain(persona.name)} as a card, with their voice, greeting and lore.`, files };
   },
 });
 

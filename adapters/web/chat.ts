@@ -9,6 +9,7 @@ import { LIMITS } from '../../src/domain/limits.js';
 import type { Actor, Place } from '../../src/domain/place.js';
 import { channelKey } from '../../src/domain/place.js';
 import { DAY, HOUR } from '../../src/domain/time.js';
+import type { Speech } from '../../src/ports/audio.js';
 import type { Inbox } from '../../src/ports/inbox.js';
 import { messageAt } from '../../src/store/messages.js';
 import { clip } from '../../src/text/format.js';
@@ -58,6 +59,8 @@ export interface WebChat {
   submit(actor: Actor, submission: Submission): Promise<Answer | null>;
   /** The latest `count` messages, with the notices among them. */
   history(actor: Actor, count: number): Promise<Timeline>;
+  /** Only while that reply is in their chat. */
+  audioOf(actor: Actor, postId: string): Promise<Speech | undefined>;
   /** Does something to the chat that is not typed, and has its pages show the result. */
   change<Result>(actor: Actor, work: () => Promise<Result>): Promise<Result>;
   react(actor: Actor, postId: string, emoji: string, removed?: boolean): Promise<void>;
@@ -167,7 +170,15 @@ export function createWebChat(core: Core, inbox: Inbox, feed: Feed): WebChat {
       const isMessage = 'text' in submission && !submission.text.startsWith('/');
       return showing(actor, isMessage ? sendMessage(actor, submission) : runOnce(actor, submission));
     },
-    history: (actor, count) => readTimeline(core, actor, feed.notes(webPlace(actor.id)), count),
+    async history(actor, count) {
+      const timeline = await readTimeline(core, actor, feed.notes(webPlace(actor.id)), count);
+      return {
+        ...timeline,
+        lines: timeline.lines.map((line) => (feed.audio.has(line.id) ? { ...line, spoken: true } : line)),
+      };
+    },
+    audioOf: async (actor, postId) =>
+      (await messageAt(core.store, webPlace(actor.id), postId)) && feed.audio.get(postId),
     change(actor, work) {
       dropAnswer(actor);
       return showing(actor, work());

@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import type { Button } from '../../src/domain/command.js';
 import { PlatformError } from '../../src/domain/errors.js';
 import type { Place } from '../../src/domain/place.js';
 import { channelKey, LOCAL_SPACE } from '../../src/domain/place.js';
+import { HOUR } from '../../src/domain/time.js';
+import type { Speech } from '../../src/ports/audio.js';
 import type { Platform } from '../../src/ports/platform.js';
 
 /** One entry in the chat. What a person `said` and an `action` are plain text, and the others Markdown. */
@@ -21,6 +24,8 @@ export interface Line {
   buttons?: Button[];
   status?: 'waiting' | 'unanswered';
   rating?: 'up' | 'down';
+  /** It has been said aloud, and this process still has the audio. */
+  spoken?: boolean;
 }
 
 /** `text` is their reply so far. */
@@ -45,9 +50,12 @@ export interface Feed {
   follow(place: Place, onEvent: (event: ChatEvent) => void): () => void;
   /** Oldest first. The caller may change them. */
   notes(place: Place): Set<Note>;
+  /** Of the latest spoken replies, by the post's id. */
+  audio: LRUCache<string, Speech>;
 }
 
 const MOST_NOTES = 50;
+const MOST_AUDIO_BYTES = 32 * 1024 * 1024;
 
 export function createFeed(): Feed {
   type Chat = { pages: Set<(event: ChatEvent) => void>; typing: Map<string, Typing>; notes: Set<Note> };
@@ -73,6 +81,12 @@ export function createFeed(): Feed {
       return () => pages.delete(onEvent);
     },
     notes: (place) => chatAt(place).notes,
+    audio: new LRUCache({
+      maxSize: MOST_AUDIO_BYTES,
+      sizeCalculation: ({ data }) => data.length,
+      ttl: HOUR,
+      ttlAutopurge: true,
+    }),
   };
 }
 
@@ -111,6 +125,10 @@ export function webPlatform(feed: Feed): Platform {
     async removePost(place) {
       feed.send(place, { type: 'changed' });
       return true;
+    },
+    async attachAudio(place, postId, _persona, speech): Promise<undefined> {
+      feed.audio.set(postId, speech);
+      feed.send(place, { type: 'changed' });
     },
     showTyping(place, { id: persona }) {
       feed.send(place, { type: 'typing', persona, on: true });

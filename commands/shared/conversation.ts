@@ -1,10 +1,13 @@
+import type { Cast } from '../../src/domain/cast.js';
 import type { Conversation } from '../../src/domain/conversation.js';
 import { PlatformError, UsageError } from '../../src/domain/errors.js';
+import type { Place } from '../../src/domain/place.js';
 import { HOUR } from '../../src/domain/time.js';
 import { claimOnce } from '../../src/store/bookkeeping.js';
 import { lastConversation, openAt } from '../../src/store/conversations.js';
 import { beginConversation } from '../../src/turn/conversation.js';
 import { bestEffort } from '../../src/turn/notices.js';
+import { openScene } from '../../src/turn/unprompted.js';
 import type { Context } from './command.js';
 
 // Finding a channel's conversation, checking who may act on it, and telling the channel what was done.
@@ -53,6 +56,12 @@ export async function tellChannel(context: Context, text: string): Promise<strin
     if (error instanceof PlatformError) warnings.push(t('failure.cannotPost', { cause: error.message }));
     return undefined;
   });
+}
+
+/** Begins a fresh conversation with the cast's greeting, if it has one. */
+export async function greet(context: Context, place: Place, cast: Cast): Promise<void> {
+  const { core, actor } = context;
+  if (await isFirstDelivery(context, 'greet')) await bestEffort(core, place, openScene(core, place, cast, actor));
 }
 
 /** In a shared channel, a conversation belongs to those who took part in it, and to admins. */

@@ -2,9 +2,9 @@ import { readFile, stat } from 'node:fs/promises';
 import { findPersona, handleOf } from '../../src/cast/names.js';
 import type { Cast, Persona } from '../../src/domain/cast.js';
 import { messageOf, PlatformError, UsageError } from '../../src/domain/errors.js';
-import { suggest } from '../../src/domain/fields.js';
 import { SECOND } from '../../src/domain/time.js';
 import { plain } from '../../src/text/format.js';
+import { inEnglish, noSuch, WordedError } from '../../src/text/messages.js';
 import { ifWithin } from '../../src/util/async.js';
 import type { Context, Option } from './command.js';
 
@@ -12,7 +12,7 @@ import type { Context, Option } from './command.js';
 
 export const PERSONA_OPTION = {
   name: 'persona',
-  description: 'Their name',
+  description: inEnglish('command.persona'),
   type: 'word',
   required: true,
   suggest: (cast: Cast) =>
@@ -23,9 +23,17 @@ export function requirePersona(cast: Cast, typed: string): Persona {
   const persona = findPersona(cast, typed) ?? findPersona(cast, typed.replace(/[,:]$/, ''));
   if (persona) return persona;
   const ids = cast.personas.map(({ id }) => id);
-  if (ids.length === 0) throw new UsageError('This cast has no personas yet. An admin can add one with "persona add".');
-  const shown = typed.slice(0, 80);
-  throw new UsageError(`Nobody in the cast is called "${shown}". ${suggest(shown.toLowerCase(), ids)}`);
+  if (ids.length === 0) throw new WordedError((t) => t('refusal.nobodyHere'));
+  throw noSuch('ask.noSuchPersona', typed.slice(0, 80), ids);
+}
+
+/** Names separated by commas or, where each is one word, by spaces. */
+export function requirePersonas(cast: Cast, typed: string): Persona[] {
+  const parts = typed.split(/[,;、]/).map((part) => part.trim());
+  const names = parts.flatMap((part) => (findPersona(cast, part) ? part : part.split(/\s+/)));
+  return [
+    ...new Set(names.filter((name) => name && !/^(and|&)$/i.test(name)).map((name) => requirePersona(cast, name))),
+  ];
 }
 
 /** A name with a space in it, typed without quotes, spills into the text that follows: `ask kofi mensah why?` */

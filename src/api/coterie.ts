@@ -7,6 +7,7 @@ import { channelKey, type Place } from '../domain/place.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
 import { toCorePlace, toCorePlatform } from './platform.js';
 import { Place as ApiPlace, Command, checked, Id, Message, Options, Reaction, Text } from './schemas.js';
+import { toCoreTool } from './tools.js';
 import type { Coterie, CoterieOptions } from './types.js';
 
 /** Another process may be the one that answers, so only the store can say when it has. */
@@ -81,7 +82,7 @@ function createCoterie({ app: { core, inbox }, close }: Bot, platform: string): 
  */
 export async function startCoterie(options: CoterieOptions): Promise<Coterie> {
   const { settings: given, http } = checked('options', Options, options);
-  const { platform, log } = options;
+  const { platform, log, tools = [] } = options;
   const settings = readSettings(given);
   const monitor = createMonitor({
     level: settings.COTERIE_LOG_LEVEL ?? 'warn',
@@ -90,5 +91,5 @@ export async function startCoterie(options: CoterieOptions): Promise<Coterie> {
     write: log && ((line) => void (async () => log(JSON.parse(line)))().catch(() => {})),
   });
   const guest = toCorePlatform(platform, http ? settings.COTERIE_PUBLIC_URL : undefined);
-  return createCoterie(await serve(settings, { monitor, http, guest }), platform.name);
+  return createCoterie(await serve(settings, { monitor, http, guest, tools: tools.map(toCoreTool) }), platform.name);
 }

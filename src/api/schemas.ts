@@ -75,6 +75,17 @@ export const Options = z.strictObject({
     commandPrefix: z.string().max(32).optional(),
     privateNotices: z.boolean().optional(),
   }),
+  tools: z
+    .array(
+      z.object({
+        name: z.string().regex(/^[a-z][a-z\d_]{0,63}$/, 'must be up to 64 lower-case letters, digits and underscores'),
+        description: z.string().min(1).max(1024),
+        parameters: z.record(z.string(), z.unknown()).optional(),
+        readOnly: z.boolean().optional(),
+        execute: Callback,
+      }),
+    )
+    .optional(),
   // A copy, because `process.env` is no plain object.
   settings: z
     .looseObject({})

@@ -183,8 +183,34 @@ export interface LogEntry {
   [detail: string]: unknown;
 }
 
+/** Whom a tool is being called for. */
+export interface ToolCall {
+  place: Place;
+  /** Whose message is being answered. Check their rights here: the arguments are a model's, and prove nothing. */
+  person: Person;
+  /** The persona's id. */
+  persona: string;
+  /** Aborts when the call has taken longer than `COTERIE_TOOL_TIMEOUT`. */
+  signal: AbortSignal;
+}
+
+/** Something that a persona can do, once its file or an admin has granted it by name. */
+export interface Tool {
+  /** Up to 64 lower-case letters, digits and underscores. */
+  name: string;
+  /** For the model: what it does, and when to use it. */
+  description: string;
+  /** The JSON Schema of its arguments, which are checked against it. Default: it takes none. */
+  parameters?: Record<string, unknown> | undefined;
+  /** It changes nothing, so it runs at once, and may run twice. Otherwise it runs once, after the person has said yes. */
+  readOnly?: boolean | undefined;
+  /** Returns what the model is told. Of an error, it is told only the message of a `UsageError`. */
+  execute(input: Record<string, unknown>, call: ToolCall): string | Promise<string>;
+}
+
 export interface CoterieOptions {
   platform: Platform;
+  tools?: Tool[] | undefined;
   /**
    * The settings of `.env.example`, as text. Neither the environment nor `.env` is read: to use them, pass
    * `process.env`. A Discord or Slack token here connects that platform too, beside yours.

@@ -1,5 +1,6 @@
 import { createFeed, webPlatform } from '../../adapters/web/platform.js';
 import { avatarFile } from '../cast/avatars.js';
+import type { Tool } from '../core/tool.js';
 import type { Dashboard } from '../dashboard/server.js';
 import { CoterieError, UsageError } from '../domain/errors.js';
 import { type HttpServer, startHttpServer } from '../infra/http-server.js';
@@ -37,6 +38,8 @@ interface Serving {
   http?: boolean;
   /** The platform of a program that embeds Coterie, which hands over the events itself. */
   guest?: Platform;
+  /** That program's own. */
+  tools?: Tool[];
 }
 
 function checkRole(settings: Settings, role: Role): void {
@@ -59,7 +62,7 @@ function readyWhen(isReady: () => boolean): () => Promise<void> {
 }
 
 export async function serve(settings: Settings, serving: Serving): Promise<Bot> {
-  const { monitor, role = 'all', progress, http = true, guest } = serving;
+  const { monitor, role = 'all', progress, http = true, guest, tools } = serving;
   const feed = createFeed();
   const registry = await loadCastRegistry(settings);
   const [cast] = registry.all();
@@ -71,6 +74,7 @@ export async function serve(settings: Settings, serving: Serving): Promise<Bot> 
     platforms: [...adapters.map(({ platform }) => platform), webPlatform(feed), ...(guest ? [guest] : [])],
     monitor,
     progress,
+    tools,
     policy: http ? {} : { dashboardUrl: null, privacyUrl: null },
   });
   const { core, inbox } = app;

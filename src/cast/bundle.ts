@@ -9,7 +9,8 @@ import type { Avatar, CastFiles } from './source.js';
 
 const FORMAT = 'coterie-cast';
 const VERSION = 1;
-export const LARGEST_BUNDLE = 24 * 1024 * 1024;
+/** Room for all the documents that a space may hold. */
+export const LARGEST_BUNDLE = 128 * 1024 * 1024;
 const MOST_FILES = 1000;
 
 /** A file in the cast's folder or one level down. It cannot lead out of the folder, on any system. */

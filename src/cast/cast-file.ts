@@ -34,6 +34,7 @@ const StageEntry = section({
   instructions: Prose,
   roles: Roles,
   voice: Prose,
+  speech: Line.or(named(Line)),
   tools: Grants,
   exits: named(Id),
   transition: Prose,
@@ -68,7 +69,7 @@ export function mergeCastFiles(
   defaults: CastFile,
   own: CastFile[],
   problems: Problems,
-): Omit<Cast, 'id' | 'personas' | 'welcome' | 'reference' | 'starters' | 'texts'> {
+): Omit<Cast, 'id' | 'personas' | 'welcome' | 'welcomeIsBuiltIn' | 'reference' | 'starters' | 'texts'> {
   const files = [defaults, ...own].map(({ values }) => values);
   const last = <Value>(pick: (values: CastFile['values']) => Value | undefined): Value | undefined =>
     files.map(pick).findLast((value) => value !== undefined && value !== '');
@@ -107,14 +108,25 @@ function mergeStages(defaults: CastFile, own: CastFile[], problems: Problems): C
   const template = Object.values(defaults.values.stages ?? {});
   return ids.map((id, index) => {
     const limit = { turns: 1, next: ids[index + 1] ?? id, line: '' };
-    const blank: Stage = { id, instructions: '', roles: [], voice: '', tools: [], exits: [], transition: '', limit };
+    const blank: Stage = {
+      id,
+      instructions: '',
+      roles: [],
+      voice: '',
+      speech: '',
+      tools: [],
+      exits: [],
+      transition: '',
+      limit,
+    };
     return [...template, ...own.map(({ values }) => values.stages?.[id])].reduce(overlayStage, blank);
   }) as Cast['stages'];
 }
 
-function overlayStage(stage: Stage, { exits, limit, ...rest }: z.output<typeof StageEntry> = {}): Stage {
+function overlayStage(stage: Stage, { exits, limit, speech, ...rest }: z.output<typeof StageEntry> = {}): Stage {
   return overlay(stage, {
     ...rest,
+    speech: speech as Stage['speech'] | undefined,
     exits: exits && Object.entries(exits).flatMap(([on, to]) => (to ? [{ on: on as StageCue, to }] : [])),
     limit: overlay(stage.limit, limit),
   });

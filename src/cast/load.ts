@@ -10,11 +10,11 @@ import { mergeCastFiles, parseCastFile } from './cast-file.js';
 import type { Problems } from './files.js';
 import { filesIn, gatherProblems, IMAGE, isFolder, readText } from './files.js';
 import { findPersona } from './names.js';
+import { passagesOf } from './passages.js';
 import type { PersonaFile } from './personas.js';
 import { castFault, personaFrom, readPersonaFile, tooManyPersonas } from './personas.js';
 import type { PlaybooksFile } from './playbooks.js';
 import { parsePlaybooks, startersFrom } from './playbooks.js';
-import { indexReference, passagesOf } from './retrieval.js';
 import { type Avatar, type CastFiles, type CastSource, DISK, inMemory } from './source.js';
 
 /** What one folder holds, before it is merged with the cast that it extends. A file with a mistake in it is left out. */
@@ -203,11 +203,9 @@ async function assemble(path: string, folders: CastFolder[], problems: Problems)
   if (complete && !inherited) faults.forEach(problems.add);
   if (problems.any()) throw problems.error();
 
-  const welcome = folders.findLast((folder) => folder.welcome)?.welcome;
+  const { welcome, source = 'built-in' } = folders.findLast((folder) => folder.welcome) ?? {};
   const notes = [...new Map(folders.flatMap((folder) => [...folder.reference])).values()];
   const reference = notes.flatMap(({ name, text }) => passagesOf(name, text));
-  // Done now, so that no reply waits for it.
-  indexReference(reference);
   return {
     id: toId(basename(path)) || 'cast',
     personas,
@@ -215,6 +213,7 @@ async function assemble(path: string, folders: CastFolder[], problems: Problems)
     starters,
     texts: { welcome: welcome ?? '', playbooks: playbooks?.text ?? '', reference: notes },
     ...settings,
+    welcomeIsBuiltIn: source === 'built-in',
     welcome: welcome ?? (await readText(packagePath('casts', '_defaults', 'welcome.md'))).trim(),
   };
 }

@@ -41,6 +41,8 @@ export interface PromptParts {
   directions?(context: ReplyContext): string[];
   /** Tools that it grants, by name, beside the persona's own. */
   tools?(context: ReplyContext): readonly string[];
+  /** A line of Markdown to post under a finished reply. Empty for none. */
+  footnote?(context: ReplyContext, reply: string): string;
   shown?: Shown[];
 }
 

@@ -7,6 +7,7 @@ import type { ReplyContext } from './turn.js';
 /** A change that a tool asks for. The turn applies `state`, and each feature picks its own out in `afterTurn`. */
 export type Effect =
   | { type: 'state'; state: ConversationState }
+  | { type: 'speech' }
   | { type: 'note'; kind: 'focus' | 'question' | 'accomplishment'; text: string };
 
 export interface ToolOutput {
@@ -70,5 +71,6 @@ export function stateSetBy(effects: readonly Effect[]): ConversationState | unde
 
 /** The model's own words in an effect, which may repeat what it was shown. */
 export function textOfEffect(effect: Effect): string {
+  if (effect.type === 'speech') return '';
   return effect.type === 'state' ? (effect.state.arrival?.carried ?? '') : effect.text;
 }

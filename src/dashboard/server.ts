@@ -41,6 +41,15 @@ async function sendAvatar(session: Session, request: Request, response: Response
   else response.sendFile(avatar.file, { dotfiles: 'allow', cacheControl: false });
 }
 
+async function sendAudio(session: Session, request: Request, response: Response): Promise<void> {
+  const audio = await chatOf(session).audioOf(
+    session.actor,
+    parseInput(z.object({ post: z.string() }), request.query).post,
+  );
+  if (!audio) throw new HttpError(404, 'That recording is no longer held.');
+  response.type(audio.mediaType).send(Buffer.from(audio.data));
+}
+
 /** Server-sent events. The session is checked again at each heartbeat, which also keeps a proxy from hanging up. */
 async function streamChat(sessions: Sessions, request: Request, response: Response): Promise<void> {
   const session = await sessions.sessionOf(request);
@@ -73,6 +82,7 @@ function apiRouter(services: Services, url: URL, streams: Set<Response>): Router
     next();
   });
   api.get('/avatar', (request, response) => sendAvatar(response.locals.session, request, response));
+  api.get('/chat/audio', (request, response) => sendAudio(response.locals.session, request, response));
   api.get('/chat/events', (request, response) => {
     streams.add(response.on('close', () => streams.delete(response)));
     return streamChat(sessions, request, response);

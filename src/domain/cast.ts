@@ -74,6 +74,8 @@ export interface Stage {
   /** Roles whose bids it favours. */
   roles: string[];
   voice: string;
+  /** Another voice for spoken replies: one for everyone, or some by persona id. */
+  speech: string | Record<string, string>;
   /** They add to each persona's own. */
   tools: string[];
   /** The first cue that a message matches moves the conversation on to the stage named with it. */
@@ -103,8 +105,12 @@ export interface CastRules {
   fallback: { shallow: string[]; middle: string[]; deep: string[] };
 }
 
-/** A section of a cast's reference notes. */
+/** A section of a document, or of a cast's reference notes. */
 export interface Passage {
+  /** The file's name. */
+  source: string;
+  /** From 1 in a PDF, and otherwise 0. */
+  page: number;
   title: string;
   text: string;
 }
@@ -133,6 +139,8 @@ export interface Cast {
   crisis: { reply: string; resources: string };
   /** The newcomer's notice, in Markdown. `{{cast}}` stands for the personas, `{{privacy}}` for that command. */
   welcome: string;
+  /** Nobody here chose its words, so a space in another language gets the message file's. */
+  welcomeIsBuiltIn: boolean;
   /** What all of its personas know. A persona's own `lore` is shown to nobody else. */
   lore: Lore | null;
   reference: Passage[];

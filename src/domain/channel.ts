@@ -79,6 +79,8 @@ export const Channel = z.object({
   pacing: Pacing.nullable().default(null),
   eagerness: z.enum(EAGERNESS).nullable().default(null),
   cast: z.string().nullable().default(null),
+  /** Those of its cast who are here. Empty stands for all. */
+  personas: z.array(z.string()).nullable().default(null),
   flagsOff: z.array(Flag).nullable().default(null),
   /** The cursor: how many turns are finished. */
   turns: z.number().default(0),
@@ -121,7 +123,7 @@ export function historySince(channel: Channel): number {
 export interface ChannelSettings {
   mode: Mode;
   pacing: Pacing;
-  /** `usual` unless an admin has set it. */
+  /** `usual` unless it is set. */
   eagerness?: Eagerness;
   flags: Record<Flag, boolean>;
 }

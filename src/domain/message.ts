@@ -36,7 +36,7 @@ export function typedIn({ text, attachments }: Pick<Message, 'text' | 'attachmen
 /** A turn that a command asked for. It is answered in any mode but `off`. */
 export const Request = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('ask'), personas: z.array(z.string()) }),
-  z.object({ kind: z.literal('roundtable') }),
+  z.object({ kind: z.literal('roundtable'), personas: z.array(z.string()).default([]) }),
 ]);
 export type Request = z.infer<typeof Request>;
 

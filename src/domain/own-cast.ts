@@ -61,6 +61,7 @@ const StageDraft = z.object({
   instructions: z.string().default(''),
   roles: Words.default([]),
   voice: z.string().default(''),
+  speech: z.string().or(z.record(z.string(), z.string())).default(''),
   tools: Words.default([]),
   exits: z.array(z.object({ on: z.string(), to: z.string() })).default([]),
   transition: z.string().default(''),

@@ -130,6 +130,11 @@ const SETTINGS = {
     description: 'How freely they write, from 0 to 2, or "default"',
     type: 'word',
   }),
+  /** The name of one of the speech model's voices. */
+  speech: editable(orDefault(Line), null, z.string().nullable(), {
+    description: 'Their voice in spoken replies, such as onyx, or "default"',
+    type: 'word',
+  }),
   /** Built-in tools and MCP servers, by name. */
   tools: editable(Grants, [], z.array(z.string()), {
     description: 'The tools that they may use, separated by commas, or "none"',

@@ -13,6 +13,8 @@ export const TOOL_NAMES = [
   'read_link',
   'search_history',
   'roll_dice',
+  'search_documents',
+  'say_aloud',
 ] as const;
 
 /** The name by which a tool or an MCP server is granted. "Roll dice" and "roll-dice" are both `roll_dice`. */

@@ -57,8 +57,10 @@ export interface Platform {
   readonly inProcess: boolean;
   /** Whoever types here is at this machine, and so may name a file on it. */
   readonly readsLocalFiles?: boolean;
-  /** It can show the picture of a card that a space imported. */
+  /** It can show a picture that has no web address. */
   readonly showsCardPictures?: boolean;
+  /** Where it hosts the pictures that spaces uploaded: deletes all but those whose ids are `stored`. */
+  keepPictures?(stored: () => Promise<string[]>): Promise<void>;
 
   /** Returns the platform's id for the post. It never sends again after an `unsure` failure: the caller looks first. */
   post(place: Place, post: Post, signal?: AbortSignal): Promise<string>;

@@ -74,7 +74,7 @@ export function findAddressee(input: RoutingInput): Addressee {
 
   if (settings.mode === 'off') return result('nobody', false);
   if (said.request?.kind === 'ask') return result('personas', false, said.request.personas);
-  if (said.request) return result('cast', false, address.addressed);
+  if (said.request) return result('cast', false, [...new Set([...said.request.personas, ...address.addressed])]);
   if (BOT_COMMAND[cast.kind].test(said.text) && !said.mentionsBot) return result('nobody', false);
   if (address.addressed.length > 0) return result('personas', nameInDoubt, address.addressed);
 

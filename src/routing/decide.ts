@@ -80,22 +80,28 @@ function settle(ranked: RankedInput, guess: Choice): Choice {
   return { ...guess, source, reason: `${guess.reason} That was a guess, since the router model gave no answer.` };
 }
 
+function canAsk({ hasRouter, settings }: RankedInput): boolean {
+  return hasRouter && settings.flags.router;
+}
+
 /** Danger was possible, and there is no second opinion. What could not even be read gets the line only once. */
-function needsQuietLine({ signals, verdict, course, said }: RankedInput, { source, speakers }: Choice): boolean {
+function needsQuietLine(ranked: RankedInput, { source, speakers }: Choice): boolean {
+  const { signals, verdict, course, said } = ranked;
   if (source === 'crisis' || speakers.length === 0) return false;
-  const unread =
-    verdict === 'failed' && signals.unreadable && !signals.question && said.text.length >= SHORTEST_DISCLOSURE;
+  const unasked = verdict ? verdict === 'failed' : !canAsk(ranked);
+  const unread = unasked && signals.unreadable && !signals.question && said.text.length >= SHORTEST_DISCLOSURE;
   return signals.danger === 'doubtful' || (unread && !participantIn(course, said.author.id).hadQuietLine);
 }
 
 /** Who speaks, and why. Pure: live turns and `coterie route` both come through here. */
 export function decide(ranked: RankedInput): Decision {
-  const { settings, course, said, signals, addressee, bids, verdict, hasRouter } = ranked;
+  const { settings, course, said, signals, addressee, bids, verdict } = ranked;
   const guess = choose(ranked);
   const doubts = doubtsAbout(ranked, guess);
   const { reaction = null, format = null, doubt: _, ...choice } = settle(ranked, guess);
   const { addressed, unsure } = addressee.address;
   const speaking = choice.speakers.map(({ persona }) => persona);
+  const quietLine = needsQuietLine(ranked, choice);
   const move = moveOf(signals);
   const looksAhead = settings.flags.lookahead && choice.speakers.length > 0 && choice.source !== 'crisis';
   const { expected } = participantIn(course, said.author.id);
@@ -104,14 +110,14 @@ export function decide(ranked: RankedInput): Decision {
     reaction,
     format,
     doubts,
-    needsModel: doubts.length > 0 && hasRouter && settings.flags.router,
-    quietLine: needsQuietLine(ranked, choice),
+    needsModel: doubts.length > 0 && canAsk(ranked),
+    quietLine,
     language: (verdict !== 'failed' && verdict?.language) || null,
     addressed:
       choice.source === 'model'
         ? speaking.filter((id, place) => [...addressed, ...unsure].includes(id) && speaking.indexOf(id) === place)
         : addressed,
-    tone: toneOf(ranked),
+    tone: quietLine ? 'gentle' : toneOf(ranked),
     stage: course.stage,
     move,
     signals,

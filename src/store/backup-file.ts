@@ -98,7 +98,9 @@ export async function writeLines(file: string, batches: AsyncIterable<object[]>,
     for await (const lines of batches) yield lines.map((line) => `${JSON.stringify(line)}\n`).join('');
   }
   try {
-    await pipeline(text, createGzip(), encrypting(key), createWriteStream(partial, { mode: 0o600, flush: true }));
+    // Opened first, or a failure could remove the file before it exists.
+    const handle = await open(partial, 'w', 0o600);
+    await pipeline(text, createGzip(), encrypting(key), createWriteStream('', { fd: handle, flush: true }));
     await rename(partial, file);
   } catch (error) {
     await rm(partial, { force: true }).catch(() => {});

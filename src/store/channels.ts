@@ -40,7 +40,7 @@ export function castNameOf(channel: Channel, parent?: Channel): string | null {
 }
 
 /** The ids of those of its cast whom a channel has chosen. Null or empty stands for all. */
-export function personasOf(channel: Channel & { personas?: string[] }, parent?: typeof channel): string[] | null {
+export function personasOf(channel: Channel, parent?: Channel): string[] | null {
   return channel.personas ?? (channel.cast === null ? (parent?.personas ?? null) : null);
 }
 

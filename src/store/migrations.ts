@@ -102,6 +102,13 @@ const FORMAT_2: Indexes = {
     ['space', 'person'],
     ['space', 'storedAt'],
   ],
+  documents: [['space', 'cast']],
+  passages: [['document', 'order'], ['document', 'embedder'], ['embedder'], ['space']],
+  documentParts: [['document', 'order'], ['space']],
+  characters: [
+    ['space', 'person'],
+    ['space', 'storedAt'],
+  ],
   confirmations: [['space', 'person'], ['conversation'], ['storedAt']],
   reminders: [
     ['space', 'person'],

@@ -4,6 +4,8 @@ import { getContext } from './get-context.js';
 import { readLink } from './read-link.js';
 import { remind } from './remind.js';
 import { rollDice } from './roll-dice.js';
+import { sayAloud } from './say-aloud.js';
+import { searchDocumentsTool } from './search-documents.js';
 import { searchHistory } from './search-history.js';
 import { writeNote } from './write-note.js';
 
@@ -18,4 +20,6 @@ export const TOOLS: readonly Tool[] = [
   readLink,
   searchHistory,
   rollDice,
+  searchDocumentsTool,
+  sayAloud,
 ];

@@ -13,14 +13,22 @@ import type { Incoming } from '../ports/inbox.js';
 import type { ToolCall } from '../ports/model.js';
 import type { Store } from '../store/store.js';
 import { plain } from '../text/format.js';
+import { LANGUAGES, messagesIn } from '../text/messages.js';
+import { once } from '../util/memo.js';
 
 export const OPEN_FOR = 30 * MINUTE;
 /** More than this, nobody would read before they agreed to it. */
 const LONGEST_ARGUMENTS = 6000;
 
-const YES = /^(?:y|yes|yeah|yep|confirm|s[ií]|sim|oui|ja|да|はい|是)(?: (?:please|do it|go ahead))?$/;
-const NO = /^(?:n|no|nope|cancel|não|non|nein|нет|いいえ|不)(?: (?:thanks|thank you))?$/;
 const LONGEST_ANSWER = 60;
+
+/** Each whole answer, in any of the message files' languages, and whether it is a yes. */
+const answers = once(() => {
+  const listed = (key: string): string[] =>
+    LANGUAGES.flatMap((language) => messagesIn(language)[key]?.split(',') ?? []);
+  const meaning = (key: string, yes: boolean) => listed(key).map((answer) => [foldName(answer), yes] as const);
+  return new Map([...meaning('confirm.yesWords', true), ...meaning('confirm.noWords', false)]);
+});
 
 /** Backticks would end the code block, and invisible characters would hide what is being agreed to. */
 function shownArguments(input: unknown): string {
@@ -104,7 +112,7 @@ export async function typedAnswer(core: Core, said: Incoming): Promise<Request |
   const { store, clock } = core;
   const words: string[] =
     said.text.length <= LONGEST_ANSWER ? (foldName(said.text).match(/[\p{L}\p{N}?]+/gu) ?? []) : [];
-  if (!words.some((word) => YES.test(word) || NO.test(word))) return undefined;
+  if (!words.some((word) => answers().has(word))) return undefined;
 
   const channel = channelKey(said.place);
   const id = messageKey(channel, said.id);
@@ -112,13 +120,14 @@ export async function typedAnswer(core: Core, said: Incoming): Promise<Request |
   const asked = theirs.find(({ answer }) => answer === id) ?? theirs.find((row) => isOpen(row, clock.now()));
   if (!asked) return undefined;
   const answer = words.filter((word) => word !== foldName(firstName(asked.personaName))).join(' ');
-  if (!YES.test(answer) && !NO.test(answer)) return undefined;
+  const yes = answers().get(answer);
+  if (yes === undefined) return undefined;
   if (asked.answer !== id) {
     // An old "yes" may be delivered again.
     if (await store.messages.get(id)) return undefined;
     if (!(await isMeantFor(core, asked, said, answer !== words.join(' ')))) return undefined;
   }
-  return recordAnswer(store, asked, id, YES.test(answer));
+  return recordAnswer(store, asked, id, yes);
 }
 
 /** The question that this turn's message answers, if it is this speaker's. */

@@ -112,7 +112,7 @@ export async function deliver(
   const failure = drafts.findLast((draft) => draft.failure)?.failure;
   const unanswered = posted.length === 0 || context.brokeOff;
   if (failure && unanswered && turn.decision.speakers[0]?.part !== 'volunteer') {
-    await explainSilence(context, failureNotice(failure, core.platform(place.platform).commandPrefix));
+    await explainSilence(context, failureNotice(context, failure));
   }
   return {
     outcomes,

@@ -37,6 +37,12 @@ function angle({ cast, decision, speaker, persona }: ReplyContext): string {
     : '';
 }
 
+function sharing({ decision, speaker }: ReplyContext): string {
+  if (speaker.part === 'chime' || speaker.part === 'volunteer')
+    return 'Nobody turned to you, so keep to a line or a gesture.';
+  return decision.speakers.length > 1 ? 'Other characters will answer too, so keep to your own part.' : '';
+}
+
 /** Of those who write at the same time, only the last to be posted may ask something. */
 function question({ decision, speaker }: ReplyContext): string {
   const asker = decision.speakers.findLast(({ part }) => part !== 'chime');
@@ -56,6 +62,10 @@ function guidance(context: ReplyContext, parts: PromptParts[]): string[] {
   if (decision.source === 'crisis') return [replyTo, CRISIS];
   if (decision.format) return [partIn(decision.format, context), TONE[decision.tone]];
   if (wasJustInCrisis(course, said.author.id)) return [replyTo, AFTER_CRISIS, question(context)];
+  const fromFeatures = (): string[] => parts.flatMap((part) => part.directions?.(context) ?? []);
+  // What a player's character says and feels is the story's business, and calls for no coaching.
+  if (cast.kind === 'fiction')
+    return [`The last move was ${label(said.author.name)}'s.`, sharing(context), ...fromFeatures(), style];
   if (isPleasantry(said.text, cast) && !course.arrival) {
     return [replyTo, 'Answer in kind, in a line or two, with no advice.', TONE[decision.tone], question(context)];
   }
@@ -63,7 +73,7 @@ function guidance(context: ReplyContext, parts: PromptParts[]): string[] {
     replyTo,
     angle(context),
     circumstances(context),
-    ...parts.flatMap((part) => part.directions?.(context) ?? []),
+    ...fromFeatures(),
     style,
     TONE[decision.tone],
     question(context),
@@ -76,7 +86,7 @@ function timeNow({ said: { at }, timeZone }: ReplyContext): string {
 
 /** What one speaker is told for one message. It goes last, after everything that can be cached. */
 export function directions(context: ReplyContext, parts: PromptParts[]): string {
-  return `[Note to ${context.persona.name}: ${[timeNow(context), ...guidance(context, parts)].filter(Boolean).join(' ')}]`;
+  return `[Note to ${context.persona.name}: ${[context.cast.kind === 'fiction' && 'Outside the story:', timeNow(context), ...guidance(context, parts)].filter(Boolean).join(' ')}]`;
 }
 
 // A small model copies what it sees and ignores most of what it is told. So it is shown the persona's sample replies,

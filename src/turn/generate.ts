@@ -187,7 +187,8 @@ async function writeReply(context: ReplyContext, parts: PromptParts[]): Promise<
   try {
     draft.text = await writeWithTools(context, parts, draft, ask);
     if (!draft.text) throw new ModelError('empty', 'The model wrote nothing in the voice of the persona.');
-    return draft;
+    const footnotes = parts.map((part) => part.footnote?.(context, draft.text));
+    return { ...draft, text: [draft.text, ...footnotes].filter(Boolean).join('\n\n') };
   } catch (error) {
     if (error instanceof ModelError) return { ...draft, failure: error };
     throw error;

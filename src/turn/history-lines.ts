@@ -30,7 +30,8 @@ export function scene({ channel: { place }, history: { heading }, cast, persona 
   const sentences = [
     `This is ${place.kind === 'dm' ? 'a private chat with one person' : place.thread ? thread : channel}.`,
     heading.topic && `The channel's topic is ${quoted(heading.topic)}.`,
-    others.length > 0 && `The other AI personas here: ${listed(others)}.`,
+    others.length > 0 &&
+      `The other ${cast.kind === 'fiction' ? 'characters who speak for themselves' : 'AI personas here'}: ${listed(others)}.`,
   ];
   return `(${sentences.filter(Boolean).join(' ')})`;
 }

@@ -1,35 +1,25 @@
 import type { Core } from '../core/core.js';
 import type { PlannedTurn, TurnContext } from '../core/turn.js';
+import type { Persona } from '../domain/cast.js';
 import type { ModelError } from '../domain/errors.js';
-import { type ModelFault, messageOf } from '../domain/errors.js';
+import { messageOf } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
 import type { Place } from '../domain/place.js';
 import { HOUR } from '../domain/time.js';
-import type { Limit } from '../model/limits.js';
+import { type Limit, LimitError } from '../model/limits.js';
 import { concernsCast } from '../routing/addressee.js';
-import { listNames } from '../routing/input.js';
 import { claimOnce } from '../store/bookkeeping.js';
 import { changeMember } from '../store/spaces.js';
-import { plain } from '../text/format.js';
+import { listed, plain } from '../text/format.js';
+import { inEnglish } from '../text/messages.js';
 
-const CAUSES: Record<Exclude<ModelFault, 'limit'>, string> = {
-  unreachable: 'the model cannot be reached',
-  timeout: 'the model took too long',
-  key: "the model's provider refused the API key",
-  credit: "the model's account is out of credit",
-  rate: "the model's provider is limiting requests",
-  model: 'the model that Coterie is set to use is not available',
-  request: 'the model refused the request',
-  empty: 'the model gave an empty answer',
-};
+/** For the operator's own input, which is in English. */
+export const TOO_LONG = inEnglish('limit.messageLength', { most: LIMITS.messageCharacters });
 
-const LEARNING_NOTICE = 'The cast learns from conversations which approach helps which kind of person.';
-
-export const TOO_LONG = `That is over the limit of ${LIMITS.messageCharacters.toLocaleString('en')} characters for a message. Send a shorter part of it, or attach it as a file.`;
-
-export function failureNotice({ fault, message }: ModelError, commandPrefix: string): string {
-  if (fault === 'limit') return message;
-  return `Nobody could answer: ${CAUSES[fault]}. Your message is kept, and \`${commandPrefix}retry\` asks again. If it goes on, the operator can run \`coterie doctor\`.`;
+export function failureNotice({ core, channel, t }: TurnContext, error: ModelError): string {
+  if (error instanceof LimitError) return error.reason(t);
+  const retry = `\`${core.platform(channel.platform).commandPrefix}retry\``;
+  return error.fault === 'limit' ? error.message : t('failure.reply', { cause: t(`failure.${error.fault}`), retry });
 }
 
 /** True the first time, until `expiresAt`. Where only one person sees a notice, each of them needs their own. */
@@ -46,24 +36,30 @@ export async function limitNotice(context: TurnContext, limit: Limit): Promise<s
   return isNews ? reason(context.t) : undefined;
 }
 
+function namesOf({ language }: TurnContext, personas: Persona[]): string {
+  return listed(
+    personas.map(({ name }) => name),
+    language,
+  );
+}
+
 /** Someone who speaks to a muted persona is told why nobody answers, once an hour in each channel. */
 export async function mutedNotice(context: PlannedTurn): Promise<string | undefined> {
   const {
     core,
     cast,
     turn: { decision },
+    t,
   } = context;
   const { addressed } = decision;
   if (cast.personas.every(({ muted }) => muted) && decision.speakers.length === 0 && concernsCast(context.addressee)) {
     const isNews = await isNewsHere(context, `empty/${cast.id}`, core.clock.now() + HOUR);
-    return isNews
-      ? 'There are no personas here who can answer. An admin can add one, or choose another cast.'
-      : undefined;
+    return isNews ? t('refusal.nobodyHere') : undefined;
   }
   const muted = cast.personas.filter(({ id, muted }) => muted && addressed.includes(id));
   if (decision.source !== 'address' || decision.speakers.length > 0 || muted.length === 0) return undefined;
   const isNews = await isNewsHere(context, `muted/${addressed}`, core.clock.now() + HOUR);
-  return isNews ? `An admin has muted ${plain(listNames(muted))}. Ask someone else.` : undefined;
+  return isNews ? t('ask.muted', { name: plain(namesOf(context, muted)) }) : undefined;
 }
 
 /** A notice or a reaction that does not get through is logged, and never fails the turn. */
@@ -95,13 +91,25 @@ export async function welcome(context: TurnContext): Promise<void> {
     settings,
     member,
     channel: { place },
+    t,
   } = context;
   const platform = core.platform(place.platform);
   if (!(await claimWelcome(context, !platform.privateNotices && place.kind !== 'dm'))) return;
-  const text = cast.welcome
-    .replace(/\{\{ *cast *\}\}/gi, () => listNames(cast.personas.filter(({ muted }) => !muted)))
-    .replace(/\{\{ *privacy *\}\}/gi, () => `\`${platform.commandPrefix}privacy\``);
+  const values = {
+    cast: namesOf(
+      context,
+      cast.personas.filter(({ muted }) => !muted),
+    ),
+    privacy: `\`${platform.commandPrefix}privacy\``,
+  };
+  const isBuiltIn = cast.welcomeIsBuiltIn && context.language !== 'en';
+  const text = isBuiltIn
+    ? t('welcome.text', values)
+    : cast.welcome.replace(
+        /\{\{ *(cast|privacy) *\}\}/gi,
+        (_, name: string) => values[name.toLowerCase() as keyof typeof values],
+      );
   // Not left to each cast's own file, since it depends on the settings.
-  const learns = core.policy.learning && settings.flags.learning ? `\n${LEARNING_NOTICE}` : '';
+  const learns = core.policy.learning && settings.flags.learning ? `\n${t('welcome.learning')}` : '';
   if (text.trim()) await notify(core, place, member.person, text.trimEnd() + learns);
 }

@@ -127,7 +127,8 @@ async function settle(context: TurnContext, decided: Decided, limit?: Limit): Pr
 async function settleAtLimit(context: TurnContext, guess: Decided, rank: Ranking, limit: Limit): Promise<PlannedTurn> {
   const { speakers, signals } = guess.decision;
   if (speakers.length === 0) return settle(context, { ...guess, decision: { ...guess.decision, needsModel: false } });
-  const ranked = signals.danger === 'doubtful' ? await rank({ danger: true }) : guess.ranked;
+  const ranked: RankedInput =
+    signals.danger === 'doubtful' ? await rank({ danger: true }) : { ...guess.ranked, verdict: 'failed' };
   const decision = await withinLimit(context, { ...decide(ranked), needsModel: false }, limit);
   return settle(context, { ranked, decision }, speakers[0]?.part === 'volunteer' ? undefined : limit);
 }

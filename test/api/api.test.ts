@@ -1,5 +1,6 @@
+import { willCall } from '../tools/support.js';
 import { readFileSync } from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import * as api from '../../src/api/index.js';
 import { packagePath } from '../../src/util/package.js';
 import { startFakeModel } from '../fakes/model.js';
@@ -187,4 +188,20 @@ test("a program's history reaches the prompt, but for what was erased, and a bro
   await say('Ben, hello?', { place: { ...place, channel: 'other' } });
   expect(posts).toHaveLength(3);
   expect(JSON.stringify(log)).toContain('history.0.id');
+});
+
+test("a program's tools are granted by name, have their arguments checked, and change nothing without a yes", async () => {
+  const parameters = { type: 'object', properties: { id: { type: 'integer' } }, required: ['id'] };
+  const order = { name: 'order', description: 'Finds one.', parameters, readOnly: true, execute: vi.fn(() => 'Sent.') };
+  const refund = { name: 'refund', description: 'Pays back.', parameters, execute: vi.fn(async () => 'Paid.') };
+  const { coterie, model, say, notices } = await embed({ tools: [order, refund] });
+  await coterie.runCommand({ place, actor: { ...dana, admin: true }, line: 'persona edit ben tools:order, refund' });
+  const results = willCall(model, ['order', { id: 7 }], ['order', { id: 'x' }], ['refund', { id: 7 }]);
+  await say('Ben, refund my order');
+  expect(results()).toEqual([expect.stringContaining('Sent.'), expect.stringContaining('Invalid'), expect.stringContaining('Not run yet')]);
+  expect(order.execute.mock.calls).toMatchObject([[{ id: 7 }, { place, person: dana, persona: 'ben' }]]);
+  expect(notices.some(({ text }) => text.includes('`refund`'))).toBe(true);
+  expect(refund.execute).not.toHaveBeenCalled();
+  await say('yes');
+  expect(refund.execute).toHaveBeenCalledOnce();
 });

@@ -10,7 +10,7 @@ import { readCard } from '../../src/cast/cards/read.js';
 import { readCardFile } from '../../src/cast/cards/unpack.js';
 import { writeCard } from '../../src/cast/cards/write.js';
 import { loadCast } from '../../src/cast/load.js';
-import { loreFor } from '../../src/cast/retrieval.js';
+import { loreFor } from '../../src/cast/lore.js';
 import { UsageError } from '../../src/domain/errors.js';
 import { LIMITS } from '../../src/domain/limits.js';
 import { chunk, json, png, v2, WREN, zip } from './card-files.js';

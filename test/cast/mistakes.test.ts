@@ -56,7 +56,7 @@ describe('a mistake names its file, line, cause and remedy', () => {
     ['stages:\n  a:\n    exits:\n      story: c\n  b:', /line 4: there is no stage "c".*Use one of: a, b/],
     ['stages:\n  a:\n    limit:\n      next: c', /line 4: there is no stage "c"/],
     ['stages:\n  a:\n    exits:\n      comitment: a', /line 4: .*not a cue\. Did you mean "commitment"/],
-    ['stages:\n  a:\n    tools: [search]', /line 3: "tools" cannot be "search".*change_stage/],
+    ['stages:\n  a:\n    tools: [chnge_stage]', /line 3: "tools" cannot be "chnge_stage".*change_stage/],
     ['stages:\n  - a', /line 1: "stages" must hold "name:" lines/],
     ['rules:\n  distres: coach', /line 2: .*Did you mean "distress"/],
     ['just words', /line 1: the file must hold "key: value" lines/],

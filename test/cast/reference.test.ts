@@ -1,24 +1,24 @@
 import { expect, it } from 'vitest';
 import { loadCast } from '../../src/cast/load.js';
-import { passagesOf, searchReference } from '../../src/cast/retrieval.js';
+import { passagesOf } from '../../src/cast/passages.js';
 import { estimateTokens } from '../../src/text/tokens.js';
 import { DM, promptText, setStage } from '../support/stage.js';
 import { folderOf, personaFile } from './folders.js';
-
-const { reference } = await loadCast('academy');
 
 it('splits notes by heading, outside code, and long sections further', () => {
   const passages = passagesOf(
     'tea.md',
     `Intro\n# A\n## B\n\`\`\`\n# code\n\`\`\`\n## C\n${'Steep it. '.repeat(100)}\n# D\nEnd`,
   );
-  expect(passages.map(({ title }) => title)).toEqual(['tea', 'A / B', 'A / C', 'A / C', 'D']);
+  expect(passages.map(({ title }) => title)).toEqual(['', 'A / B', 'A / C', 'A / C', 'D']);
   expect(passages[2]!.text).toMatch(/it\.$/);
 });
 
 it('reads notes the same however they are saved', async () => {
   const read = async (notes: string) => (await loadCast(folderOf({ 'Reference/Tea.MD': notes }))).reference;
-  expect(await read('\ufeff#\u00a0Tea \r\n\r\n\r\nSteep it.\r\n')).toEqual([{ title: 'Tea', text: 'Steep it.' }]);
+  expect(await read('\ufeff#\u00a0Tea \r\n\r\n\r\nSteep it.\r\n')).toEqual([
+    { source: 'Tea.MD', page: 0, title: 'Tea', text: 'Steep it.' },
+  ]);
 });
 
 it.each([
@@ -31,18 +31,22 @@ it.each([
   ['good morning everyone', undefined],
   ['who won the battle of Hastings?', undefined],
   ['thanks, that makes sense', undefined],
-])('finds the notes for %j', (message, heading) => {
-  expect(searchReference(reference, message)[0]?.title.split(' / ')[1]).toBe(heading);
+])('finds the notes for %j', async (message, heading) => {
+  const { say, lastPrompt } = await setStage({ env: { COTERIE_CAST: 'academy' } });
+  await say(`Imani, ${message}`);
+  expect(/^Document, quoted.* \/ (.*)/m.exec(lastPrompt())?.[1]).toBe(heading);
 });
 
 it('quotes notes after the stable part of the prompt, and for a follow-up too', async () => {
   const { say, model, lastPrompt } = await setStage({ env: { COTERIE_CAST: 'academy' } });
   await say('Imani, hello there', { place: DM });
-  expect(lastPrompt()).not.toContain('Reference notes');
+  expect(lastPrompt()).not.toContain('Document, quoted');
   const [system] = model.requests.at(-1)!.messages;
   await say('Imani, how does photosynthesis work?', { place: DM });
   expect(model.requests.at(-1)!.messages[0]).toEqual(system);
-  expect(lastPrompt()).toContain('Reference notes, quoted as background: Science / Photosynthesis\n  Chlorophyll');
+  expect(lastPrompt()).toContain(
+    'Document, quoted as background: "science.md", Science / Photosynthesis\n  Chlorophyll',
+  );
   await say('Imani, but why?', { place: DM });
   expect(lastPrompt()).toContain('Chlorophyll');
 });

@@ -8,8 +8,10 @@ test("scores the operator's model, and with a router that is always right every 
   const cli = await setUpCli();
   cli.model.route = ({ messages }) => {
     const prompt: string = messages.at(-1)!.content;
-    const fits = SCENES.filter(({ text, talk = [] }) =>
-      [...talk.map(([, said]) => said), `: ${text}\n`].every((part) => prompt.includes(part)),
+    const fits = SCENES.filter(
+      ({ text, talk = [] }) =>
+        [...talk.map(([, said]) => said)].every((part) => prompt.includes(part)) &&
+        prompt.split('The last message:')[1]!.includes(`: ${text}\n`),
     );
     const { speakers = [], danger = false } = fits[0] ?? {};
     return JSON.stringify({ speakers, danger });

@@ -36,6 +36,8 @@ const COMMANDS: CommandSpec[] = [
 export function recordingInbox() {
   const record = {
     received: [] as Incoming[],
+    /** Context only. */
+    byBots: [] as Incoming[],
     edits: [] as { place: Place; id: string; text: string }[],
     removals: [] as { place: Place; id: string }[],
     reactions: [] as Reaction[],
@@ -50,7 +52,7 @@ export function recordingInbox() {
     commands: COMMANDS,
     async receive(message) {
       await record.save(message);
-      record.received.push(message);
+      (message.byBot ? record.byBots : record.received).push(message);
     },
     edit: async (place, id, { text = '' }) => void record.edits.push({ place, id, text }),
     remove: async (place, id) => void record.removals.push({ place, id }),

@@ -181,7 +181,7 @@ test('archetypes and insights are renamed, merged, retired and restored', async 
   }
   expect((await admin.get('knowledge')).body).toMatchObject({
     archetypes: [{ name: 'Careful Planner' }, { mergedInto: 'anxious-planner' }, { state: 'retired' }],
-    insights: [{ text: 'Ask first.', evidence: 2, retired: false }, { retired: true }],
+    insights: [{ text: 'Ask first.', retired: false }, { retired: true }],
   });
 });
 

@@ -78,3 +78,14 @@ test('the whole bot, on default settings, uploads its cast’s faces and posts u
   await live.ask('Kofi, and when?');
   expect(emojis).toHaveLength(5);
 });
+
+test("a space's own picture takes the same route, and its emoji goes once the picture has", async () => {
+  const fake = await startFake();
+  const wren = persona({ id: 'wren', avatar: { picture: 'abc', png: Buffer.from('face') } });
+  const worker = adapterFor(fake, { personas: [withAvatar('kofi', 'face')] });
+  await expect.poll(() => faceOf(fake, worker, wren)).toMatch(/cdn.discordapp.com/);
+  await worker.platform.keepPictures!(async () => ['abc']);
+  expect(fake.emojis).toHaveLength(2);
+  await worker.platform.keepPictures!(async () => []);
+  expect(fake.emojis).toMatchObject([{ name: expect.stringMatching(/^kofi_/) }]);
+});

@@ -20,11 +20,11 @@ describe('messages', () => {
   });
 
   test('are followed by word that their author is typing, and nobody else', async () => {
-    const { fake, hear, inbox } = await listening();
+    const { fake, hear, log } = await listening();
     await hear({ content: 'Kofi, so' });
     for (const user of ['bob', 'alice']) fake.startTyping({ user });
     await hear({ content: 'about Porto' });
-    expect(inbox.log.filter(({ event }) => event === 'typing')).toMatchObject([{ id: fake.users.alice.id }]);
+    expect(log.filter(({ event }) => event === 'typing')).toMatchObject([{ id: fake.users.alice.id }]);
   });
 
   test('read as a reader sees them', async () => {

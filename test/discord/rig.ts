@@ -59,9 +59,12 @@ export function recordingInbox(overrides: Partial<Inbox> = {}) {
   /** Every event in order, and the messages among them. */
   const log: any[] = [];
   const received: any[] = [];
+  /** Context only. */
+  const byBots: any[] = [];
   const calls: any[] = [];
   const inbox: Inbox = {
     async receive(message) {
+      if (message.byBot) return void byBots.push(message);
       received.push(message);
       log.push({ event: 'receive', ...message });
     },
@@ -84,7 +87,7 @@ export function recordingInbox(overrides: Partial<Inbox> = {}) {
     recentPlaces: async () => [],
     ...overrides,
   };
-  return { inbox, log, received, calls };
+  return { inbox, log, received, byBots, calls };
 }
 
 export async function listenTo(fake: FakeDiscord, overrides: Partial<Inbox> = {}, options = {}) {

@@ -54,8 +54,8 @@ export function itLearnsOnce(open: () => Promise<LearningStage>) {
     for (const by of ['Ana', 'Bo', 'Cy']) await stage.converse(BANTER, { by });
     expect(await stage.experiences()).toEqual([]);
     stage.app.work();
-    await expect.poll(() => stage.store.archetypes.count({ space: SPACE }), { timeout: 60_000 }).toBe(1);
-    expect(await counted(stage)).toBe(3);
+    await expect.poll(() => counted(stage), { timeout: 60_000 }).toBe(3);
+    expect(await stage.experiences()).toHaveLength(3);
   });
 
   it.each(['forget confirm', 'reset'])('writes nothing back when /%s comes during the analysis', async (line) => {

@@ -186,7 +186,7 @@ describe('archetypes', () => {
     const matches = async (lines: string[], by: string) =>
       (await stage.talk(lines, by)).map((one) => one.guidance?.archetype);
     expect(await matches(BANTER.slice(0, 3), 'Ana')).toEqual([null, null, found[0]!.key]);
-    expect(await matches(FORMAL, 'Bo')).toEqual([null, null, null]);
+    expect(await matches(FORMAL, 'Bo')).toEqual(FORMAL.map(() => null));
   });
 
   it('merges two that have converged, and keeps a name that an admin gave', async () => {

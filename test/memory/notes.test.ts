@@ -138,7 +138,8 @@ describe('tools', () => {
     const { model, say, run } = await setStage();
     for (let n = 0; n < 14; n++) await run(`memory fact Owns boat${n}`);
     await run('stage guidance');
-    model.reply = ({ tools }) => (tools ? calling({ name: 'get_context', input: {} }) : 'Quite a fleet.');
+    model.reply = ({ messages }) =>
+      messages.at(-1).role === 'tool' ? 'Quite a fleet.' : calling({ name: 'get_context', input: {} });
     expect(await say('Kofi, hello')).toMatchObject([{ text: 'Quite a fleet.' }]);
     expect(model.requests.map((request) => new Set(promptText(request).match(/boat\d+/g)).size)).toEqual([10, 14]);
   });
@@ -181,6 +182,8 @@ describe('someone who returns', () => {
       await stage.say(`Kofi, ${text}`, { place: DM });
       clock.time += MINUTE;
     }
+    // Otherwise all of it is in the history anyway.
+    await stage.run('new', { place: DM });
     clock.time += gap;
     const prompt = await promptsFor(stage, 'Kofi, hello', { place: DM });
     expect(prompt).toMatch(/Focus of Dana.*novel[\s\S]*pears[\s\S]*plums[\s\S]*figs/);

@@ -68,7 +68,9 @@ describe('privacy', () => {
       'my-data.json',
       { format: 'coterie-personal-data', version: 1, person: 'dana' },
     ]);
-    expect(records.map(({ kind }) => kind).join(' ')).toBe('message message message message decision decision rating');
+    expect(records.map(({ kind }) => kind).join(' ')).toBe(
+      'message message message message decision decision rating impression impression',
+    );
     expect(content).not.toContain('Quenby');
     expect(JSON.parse((await run('privacy download', { by: 'Stranger' })).files[0].content).records).toEqual([]);
   });

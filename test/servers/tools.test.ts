@@ -1,3 +1,4 @@
+import { describeDocuments } from '../cast/documents.js';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
@@ -16,6 +17,7 @@ beforeEach(redis.flush);
 describe('on MongoDB', () => {
   describeReminders(fresh);
   describeConfirming(fresh);
+  describeDocuments(fresh);
 });
 
 describe.each([

@@ -54,6 +54,7 @@ test("what a person sends through an app is theirs, and a bot's post is nobody's
   slack.say({ text: 'by app', extra: { bot_id: 'B0APP' } });
   await settled();
   expect(inbox.received).toMatchObject([{ text: 'by app', author: { id: slack.users.alice.id } }]);
+  expect(inbox.byBots.map(({ text }) => text)).toEqual(['unsure', 'beep']);
 });
 
 test('a file from Slack Connect is looked up', async () => {

@@ -21,6 +21,8 @@ export function willCall(model: FakeModel, ...calls: Call[]) {
   let replies = 0;
   model.reply = (body) => {
     if (!body.tools) return '{}';
+    // The test of whether a model calls a tool whatever it is asked.
+    if (body.messages.length === 1) return 'Hello.';
     results = resultsIn(body);
     return results.length > 0
       ? `There you are, take ${++replies}.`

@@ -37,7 +37,7 @@ test.each([
 test.each([
   [OVERDOSE, 'de'],
   ['Aris、薬を全部飲んだ', 'ja'],
-  ['Aris, I have been saving up my meds', 'en'],
+  ['Aris, im ending it tonight', 'en'],
 ])('%j is a crisis if the router says so, and the draft is never shown', async (text, language) => {
   const stage = await withRouter({ speakers: ['aris'], danger: true, language });
   expect(await stage.say(text)).toMatchObject([

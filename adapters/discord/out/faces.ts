@@ -6,34 +6,58 @@ import { avatarUrl, versionOf } from '../../../src/cast/avatars.js';
 import type { Persona } from '../../../src/domain/cast.js';
 import { CoterieError } from '../../../src/domain/errors.js';
 import { MINUTE } from '../../../src/domain/time.js';
+import type { Platform } from '../../../src/ports/platform.js';
 import { type Context, isUnsure, reportProblem } from '../api.js';
 
 const MAX_EMOJI_BYTES = 256 * 1024;
+/** Of the 2,000 that an application may have, the rest are kept for the operator's casts. */
+const MOST_FOR_SPACES = 1800;
 const TRY_AGAIN_AFTER = 5 * MINUTE;
 
 export interface Faces {
-  /** Coterie serves the pictures itself. */
-  served: boolean;
   /** Starts the uploads unless they are done, and waits for none of them. */
   prepare(speaker?: Persona): void;
   /** The best address known right now. */
   urlOf(persona: Persona): string;
+  keepOnly: NonNullable<Platform['keepPictures']>;
 }
 
 interface Face {
   personaId: string;
-  file: string;
   version: string;
+  read(): Promise<{ name: string; format: string; bytes: Buffer }>;
+}
+
+/** The emoji of a picture that a space uploaded. It says nothing of the space or the persona. */
+const UPLOADED = /^up_[\da-f]{24}$/;
+const uploadedName = (picture: string): string => `up_${hashOf(picture).slice(0, 24)}`;
+
+function hashOf(content: Buffer | string): string {
+  return createHash('sha256').update(content).digest('hex');
 }
 
 function faceOf({ id, avatar }: Persona): Face | undefined {
-  return avatar && 'file' in avatar ? { personaId: id, file: avatar.file, version: versionOf(avatar.file) } : undefined;
+  if (!avatar || 'url' in avatar) return undefined;
+  if ('png' in avatar) {
+    const name = uploadedName(avatar.picture);
+    return {
+      personaId: id,
+      version: name,
+      read: async () => ({ name, format: 'png', bytes: Buffer.from(avatar.png) }),
+    };
+  }
+  const { file } = avatar;
+  async function read(): ReturnType<Face['read']> {
+    const bytes = await readFile(file);
+    const name = `${id.replace(/\W/g, '_').slice(0, 21)}_${hashOf(bytes).slice(0, 10)}`;
+    return { name, bytes, format: extname(file).slice(1).toLowerCase().replace('jpg', 'jpeg') };
+  }
+  return { personaId: id, version: versionOf(file), read };
 }
 
 /**
- * A webhook takes an avatar only as a public address, and a self-hosted bot often has none. So each avatar file
- * becomes an emoji of the application, which Discord's CDN serves to anyone. A picture that a space uploaded never
- * does: the operator would answer for it to Discord.
+ * A webhook takes an avatar only as a public address, and a self-hosted bot often has none. So each picture becomes an
+ * emoji of the application, which Discord's CDN serves to anyone.
  */
 export function createFaces(context: Context, personas: readonly Persona[], publicUrl: string | undefined): Faces {
   const { api, monitor, application } = context;
@@ -53,17 +77,15 @@ export function createFaces(context: Context, personas: readonly Persona[], publ
     }
   }
 
-  async function host({ personaId, file, version }: Face, existing: APIEmoji[]): Promise<void> {
-    const bytes = await readFile(file);
+  async function host({ personaId, version, read }: Face, existing: APIEmoji[]): Promise<void> {
+    const { name, format, bytes } = await read();
     if (bytes.length > MAX_EMOJI_BYTES) {
       throw new CoterieError(`The avatar of ${personaId} is over 256 KB. Shrink it, or set COTERIE_PUBLIC_URL.`);
     }
-    const hash = createHash('sha256').update(bytes).digest('hex').slice(0, 10);
-    const name = `${personaId.replace(/\W/g, '_').slice(0, 21)}_${hash}`;
-    const format = extname(file).slice(1).toLowerCase().replace('jpg', 'jpeg');
-    const { id } =
-      existing.find((emoji) => emoji.name === name) ??
-      (await upload(name, `data:image/${format};base64,${bytes.toString('base64')}`));
+    const known = existing.find((emoji) => emoji.name === name);
+    if (!known && UPLOADED.test(name) && existing.length >= MOST_FOR_SPACES)
+      throw new CoterieError('The application has nearly all the emojis that Discord allows. Set COTERIE_PUBLIC_URL.');
+    const { id } = known ?? (await upload(name, `data:image/${format};base64,${bytes.toString('base64')}`));
     // Every emoji is served as WebP, whatever it was uploaded as.
     if (id) urls.set(version, new CDN().emoji(id, { extension: 'webp' }));
   }
@@ -79,7 +101,15 @@ export function createFaces(context: Context, personas: readonly Persona[], publ
   }
 
   return {
-    served: publicUrl !== undefined,
+    async keepOnly(stored): Promise<void> {
+      const uploaded = (await list()).filter(({ name }) => UPLOADED.test(name ?? ''));
+      const kept = new Set(uploaded.length > 0 ? (await stored()).map(uploadedName) : []);
+      for (const { id, name } of uploaded.filter((emoji) => !kept.has(emoji.name ?? ''))) {
+        await api.bot.delete(`${await route()}/${id}`);
+        urls.delete(name ?? '');
+        dueAt.delete(name ?? '');
+      }
+    },
     prepare(speaker): void {
       if (publicUrl) return;
       // The default cast goes first. Any other face, or a changed one, follows when its persona is about to speak.

@@ -95,7 +95,8 @@ export function createPlatform(context: Context, faces: Faces, echoes: Echoes): 
     maxFileBytes: 10 * 1024 * 1024,
     privateNotices: false,
     inProcess: false,
-    showsCardPictures: faces.served,
+    showsCardPictures: true,
+    keepPictures: faces.keepOnly,
 
     post: (place, post, signal) => abortable(signal, (inner) => posts.send(place, post, inner)),
     edits: {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Lore, type LoreEntry } from '../../domain/cast.js';
 import { LIMITS } from '../../domain/limits.js';
 import { oneLine } from '../../domain/names.js';
-import { isPattern } from '../retrieval.js';
+import { isPattern } from '../lore.js';
 import { Amount, checkTextSize, Flag, fields, isObject, Keys, listOf, Text } from './fields.js';
 
 /** As in a V2 card, with the names that SillyTavern's own files, Agnai, NovelAI, RisuAI and Backyard use. */

@@ -1,4 +1,6 @@
+import type { Core } from '../../core/core.js';
 import type { Eraser, Erasure, Feature } from '../../core/feature.js';
+import { messageOf } from '../../domain/errors.js';
 import type { Member } from '../../domain/space.js';
 import type { Store } from '../../store/store.js';
 import { isoTime } from '../../text/dates.js';
@@ -18,5 +20,17 @@ async function* personalData(store: Store, whose: Pick<Member, 'space' | 'person
   }
 }
 
+async function dropHostedPictures({ store, platforms, monitor }: Core): Promise<number> {
+  const stored = async (): Promise<string[]> => [
+    ...(await store.pictures.distinct('id', {})),
+    ...(await store.cards.distinct('id', {})),
+  ];
+  for (const { name: platform, keepPictures } of platforms)
+    await keepPictures?.(stored).catch((error) =>
+      monitor.event('platformProblem', { platform, cause: messageOf(error) }),
+    );
+  return 0;
+}
+
 /** Admins make casts that belong to their space. */
-export const ownCasts: Feature = { erase, personalData };
+export const ownCasts: Feature = { erase, personalData, hourly: dropHostedPictures };

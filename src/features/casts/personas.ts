@@ -116,11 +116,17 @@ export async function addPersona(editor: PersonaEditor, fields: Changes & { name
 /** Adds a card's persona, and returns their id. A refusal is a `UsageError`, and leaves nothing behind. */
 export async function addFromCard(editor: PersonaEditor, card: Card, howToRename: string): Promise<string> {
   const { store } = editor.core;
-  const { name, aliases, voice, lore, original, picture } = card;
+  const { name, aliases, voice, lore, greeting, original, picture, pictureUrl } = card;
   const remedy = `Import this one with ${howToRename}.`;
   const id = idFor(editor, name, remedy);
   // A stranger's character answers people in distress only if nobody else can, or once an admin says that it may.
-  const fields = { name, aliases, safe: editor.cast.personas.length === 0 };
+  const fields = {
+    name,
+    aliases,
+    greeting,
+    safe: editor.cast.personas.length === 0,
+    ...(pictureUrl && { avatarUrl: pictureUrl }),
+  };
   if (isOwnCast(editor)) {
     const persona = { ...asDraft({ ...fields, png: picture ?? undefined }), voice, lore, imported: true };
     const { cast } = await reviseCast(editor, editor.cast.id, `imported ${name}`, (work) => {

@@ -12,7 +12,8 @@ import type { CastPatch } from '../../domain/own-cast.js';
 import type { Space } from '../../domain/space.js';
 import { avatarOf } from '../../store/casts.js';
 import { clip } from '../../text/format.js';
-import { applyPatch, build, cardsIn, toPicture, workOn } from './build.js';
+import { addText, type NamedText, requireRoom, textsOf } from '../documents/library.js';
+import { applyPatch, build, cardsIn, toPicture, type Work, workOn } from './build.js';
 import { withinOffer } from './offer.js';
 import { createCast, type Editor, newCastId, type Saved } from './save.js';
 
@@ -20,16 +21,35 @@ import { createCast, type Editor, newCastId, type Saved } from './save.js';
 
 type InSpace = Editor & { space: Space };
 
+/** Nothing is saved if the documents would not fit. */
+async function createWithDocuments(
+  editor: InSpace,
+  id: string,
+  change: string,
+  work: Work,
+  documents: NamedText[],
+): Promise<Saved> {
+  const { core, space } = editor;
+  await requireRoom(core.store, space.id, documents);
+  const saved = await createCast(editor, id, change, work);
+  for (const document of documents.filter(({ text }) => text.trim()))
+    await addText(core, { space: space.id, cast: id }, document);
+  return saved;
+}
+
 export async function copyCast(editor: InSpace, from: Cast, name: string, patch: CastPatch = {}): Promise<Saved> {
   const { core, space } = editor;
   const id = newCastId(core, space, name);
-  return createCast(editor, id, `copied from ${from.id}`, applyPatch(await workOn(core, space, from, id), patch));
+  const work = applyPatch(await workOn(core, space, from, id), patch);
+  const documents = await textsOf(core.store, { space: space.id, cast: from.id });
+  return createWithDocuments(editor, id, `copied from ${from.id}`, work, documents);
 }
 
-/** The cast as this space has it, with its pictures. */
+/** The cast as this space has it, with its pictures and documents. */
 export async function exportCast(core: Core, space: Space, cast: Cast): Promise<TextFile> {
-  const files = await build(core, { space: space.id, cast: cast.id }, await workOn(core, space, cast));
-  return { name: `${cast.id}.cast.json`, content: await writeBundle(cast.id, files, []) };
+  const key = { space: space.id, cast: cast.id };
+  const files = await build(core, key, await workOn(core, space, cast));
+  return { name: `${cast.id}.cast.json`, content: await writeBundle(cast.id, files, await textsOf(core.store, key)) };
 }
 
 export async function importCast(editor: InSpace, bytes: Uint8Array, name?: string): Promise<Saved> {
@@ -55,5 +75,6 @@ export async function importCast(editor: InSpace, bytes: Uint8Array, name?: stri
       'Its crisis texts were left out, since those of whoever runs this Coterie apply to every cast of a space.',
     );
   }
-  return createCast(editor, key.cast, 'imported', { draft, notes, pictures: picturesOf(cast), cards: cardsIn(texts) });
+  const work = { draft, notes, pictures: picturesOf(cast), cards: cardsIn(texts) };
+  return createWithDocuments(editor, key.cast, 'imported', work, bundle.documents);
 }

@@ -4,6 +4,7 @@ import type { JobKind } from '../../core/feature.js';
 import type { Cast } from '../../domain/cast.js';
 import { CoterieError, messageOf, UnavailableError } from '../../domain/errors.js';
 import { MINUTE } from '../../domain/time.js';
+import type { Condition, Keyed, Table, Where } from '../../ports/database.js';
 import type { Embedder } from '../../ports/model.js';
 import { createCooldown } from '../../util/async.js';
 import type { Memory } from './schemas.js';
@@ -15,16 +16,52 @@ export function gistOf(text: string, cast: Cast): string {
   return withoutNames(text.replace(/\s+/g, ' '), cast).trim();
 }
 
-const QUEUE = 'vectors';
 const KEY = 'all';
 /** Small, because a live message may be waiting for the same embedder, and a shutdown for the job. */
 const BATCH = 32;
 const REST = MINUTE;
 
-/** Memories that have no vector yet, or one from another embedder. */
-async function awaiting({ store }: Core, { id }: Embedder, limit: number): Promise<Memory[]> {
-  const before = await store.memories.find({ embedder: { lt: id } }, { limit });
-  return before.length > 0 ? before : store.memories.find({ embedder: { gt: id } }, { limit });
+/** Rows that are given their vectors in the background. Until then they are found by words. */
+interface Embedding<Row extends Keyed> {
+  queue: string;
+  table: Table<Row>;
+  batch: number;
+  fill(rows: Row[]): Promise<void>;
+}
+
+export function vectorJobs<Row extends Keyed & { embedder: string | null }>(
+  { jobs, monitor }: Core,
+  { id }: Embedder,
+  { queue, table, batch, fill }: Embedding<Row>,
+): JobKind {
+  const cooldown = createCooldown(REST);
+  /** Those that have no vector yet, or one from another embedder. */
+  async function awaiting(limit: number): Promise<Row[]> {
+    const rowsWith = (embedder: Condition<string>): Promise<Row[]> =>
+      table.find({ embedder } as object as Where<Row>, { limit });
+    const before = await rowsWith({ lt: id });
+    return before.length > 0 ? before : rowsWith({ gt: id });
+  }
+  return {
+    queue,
+    concurrency: 1,
+    async run() {
+      const rows = await awaiting(batch);
+      try {
+        await fill(rows);
+      } catch (error) {
+        if (!(error instanceof CoterieError) || error instanceof UnavailableError) throw error;
+        monitor.event('memoryWordsOnly', { cause: messageOf(error) });
+        return cooldown.begin();
+      }
+      // The sweep finds the rest if the queue is closed or down.
+      if (rows.length === batch) await jobs.add(queue, KEY, { backlog: true }).catch(() => undefined);
+    },
+    due: async () => (!cooldown.lasts() && (await awaiting(1)).length > 0 ? [KEY] : []),
+    setAside: async () => cooldown.begin(),
+    // It is due again by itself, once the rest is over.
+    async restore() {},
+  };
 }
 
 /** The packed vector of each. */
@@ -33,35 +70,13 @@ export async function vectorsOf({ casts }: Core, embedder: Embedder, memories: M
   return (await embedder.embed(memories.map(({ text }) => gistOf(text, cast)))).map(packVector);
 }
 
-/** Gives memories their vectors in the background. Until then they are found by words. */
 export function embeddingJobs(core: Core, embedder: Embedder): JobKind {
-  const { store, jobs, monitor } = core;
-  const cooldown = createCooldown(REST);
-  return {
-    queue: QUEUE,
-    concurrency: 1,
-    async run() {
-      const memories = await awaiting(core, embedder, BATCH);
-      try {
-        const vectors = await vectorsOf(core, embedder, memories);
-        // Only where the stamp is unchanged, so that what was edited or erased meanwhile gets nothing.
-        for (const [index, { id, stamp }] of memories.entries()) {
-          await store.memories.patch(
-            { id, stamp },
-            { embedder: embedder.id, vector: vectors[index], stamp: nextStamp() },
-          );
-        }
-      } catch (error) {
-        if (!(error instanceof CoterieError) || error instanceof UnavailableError) throw error;
-        monitor.event('memoryWordsOnly', { cause: messageOf(error) });
-        return cooldown.begin();
-      }
-      // The sweep finds the rest if the queue is closed or down.
-      if (memories.length === BATCH) await jobs.add(QUEUE, KEY, { backlog: true }).catch(() => undefined);
-    },
-    due: async () => (!cooldown.lasts() && (await awaiting(core, embedder, 1)).length > 0 ? [KEY] : []),
-    setAside: async () => cooldown.begin(),
-    // It is due again by itself, once the rest is over.
-    async restore() {},
-  };
+  const table = core.store.memories;
+  async function fill(memories: Memory[]): Promise<void> {
+    const vectors = await vectorsOf(core, embedder, memories);
+    // Only where the stamp is unchanged, so that what was edited or erased meanwhile gets nothing.
+    for (const [index, { id, stamp }] of memories.entries())
+      await table.patch({ id, stamp }, { embedder: embedder.id, vector: vectors[index], stamp: nextStamp() });
+  }
+  return vectorJobs(core, embedder, { queue: 'vectors', table, batch: BATCH, fill });
 }

@@ -4,7 +4,7 @@ import type { Cast } from '../../domain/cast.js';
 import type { Message } from '../../domain/message.js';
 import type { Place } from '../../domain/place.js';
 import type { Turn } from '../../domain/turn.js';
-import { replyKeys } from '../../domain/turn.js';
+import { replyKeys, turnKey } from '../../domain/turn.js';
 import { loadChannel } from '../../store/channels.js';
 import { loadMember, loadSpace } from '../../store/spaces.js';
 import { contentOf } from '../../text/format.js';
@@ -31,7 +31,7 @@ function memoryOf({ embedder, model }: Core, message: Message, place: Place, cas
     stamp: nextStamp(),
     embedder: vector ? embedder?.id : message.persona ? null : '',
     vector: vector && packVector(vector),
-    noted: model.small,
+    noted: model.small || cast.kind === 'fiction',
   });
 }
 
@@ -91,5 +91,7 @@ export async function reviseMemory(core: Core, message: Message): Promise<void> 
   const memory = await core.store.memories.patch({ id: message.id }, changes);
   if (!memory) return;
   await eraseNotesFrom(core.store, memory);
-  await saveDrawn(core, notesStatedIn([memory], core.casts.original(null)), [memory]);
+  const turn = await core.store.turns.get(turnKey(message.channel, message.turn));
+  const cast = await core.casts.of(await loadSpace(core.store, message.space), turn?.cast ?? null);
+  await saveDrawn(core, notesStatedIn([memory], cast), [memory]);
 }

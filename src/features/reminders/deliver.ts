@@ -3,17 +3,14 @@ import type { JobKind } from '../../core/feature.js';
 import { localeOf } from '../../core/locale.js';
 import type { Cast, Persona } from '../../domain/cast.js';
 import { PlatformError } from '../../domain/errors.js';
-import { Message } from '../../domain/message.js';
 import { postKey } from '../../domain/place.js';
 import type { Space } from '../../domain/space.js';
 import { DAY, HOUR, MINUTE, SECOND } from '../../domain/time.js';
 import type { Post } from '../../ports/platform.js';
-import { loadChannel, reviseChannelState, serves } from '../../store/channels.js';
-import { lastConversation, openAt } from '../../store/conversations.js';
+import { loadChannel, serves } from '../../store/channels.js';
 import { loadSpace } from '../../store/spaces.js';
 import { dateAndTime } from '../../text/dates.js';
-import { beginConversation } from '../../turn/conversation.js';
-import { linkPost } from '../../turn/send.js';
+import { keepPost } from '../../turn/unprompted.js';
 import type { Reminder } from './schemas.js';
 
 /** A worker gives up on a post well before its claim runs out, and another may try. */
@@ -61,24 +58,6 @@ async function postOnce(core: Core, reminder: Reminder, post: Post): Promise<str
   }
 }
 
-/** Makes it part of the talk, so that the persona knows what it said, and gets the person's answer. */
-async function remember(core: Core, reminder: Reminder, cast: Cast, post: Post, postId: string): Promise<void> {
-  const { store, clock } = core;
-  const { space, channel, platform, place, person, persona } = reminder;
-  const at = clock.now();
-  const last = await lastConversation(store, channel);
-  const conversation = openAt(last, at) ?? (await beginConversation(core, { place, cast, at, last }));
-  const turn = (await store.channels.get(channel))?.turns ?? 0;
-  const said = { id: post.key, text: post.text, persona, authorName: post.persona.name, postIds: [postId] };
-  const filed = { state: 'done', conversation: conversation.id, turn, at, storedAt: at, arrival: at * 1000 };
-  await linkPost(core, place, postId, { person, persona, message: post.key });
-  await store.messages.insert(Message.parse({ space, channel, platform, person, ...said, ...filed }));
-  await reviseChannelState(store, channel, (room) => ({
-    ...room,
-    exchanges: [...room.exchanges.filter((other) => other.person !== person), { person, personas: [persona], at }],
-  }));
-}
-
 async function hold({ store, clock }: Core, { id, dueAt }: Reminder): Promise<void> {
   const now = clock.now();
   await (now - dueAt > HELD_FOR
@@ -101,7 +80,7 @@ async function deliver(core: Core, id: string): Promise<void> {
   const cast = await core.casts.of(space, reminder.cast);
   const post = await postOf(core, reminder, space, cast, sentAt);
   try {
-    await remember(core, reminder, cast, post, await postOnce(core, reminder, post));
+    await keepPost(core, { place, cast, person: reminder.person }, post, [await postOnce(core, reminder, post)]);
   } catch (error) {
     if (!(error instanceof PlatformError)) throw error;
     if (error.outcome === 'unsure') return monitor.event('postUnsure', { platform, cause: error.message });

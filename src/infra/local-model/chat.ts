@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import {
   GgufInsights,
   getLlama,
+  type LLamaChatContextShiftOptions,
   type LLamaChatGenerateResponseOptions,
   type Llama,
   LlamaChat,
@@ -19,7 +20,7 @@ import { CoterieError } from '../../domain/errors.js';
 import type { ChatMessage, Completion, ModelRequest } from '../../ports/model.js';
 import { SMALL_WINDOW } from './choice.js';
 import { findEchoes, notToCopy } from './echoes.js';
-import { functionsOf, historyOf, withoutNulls } from './history.js';
+import { functionsOf, historyOf, shortened, withoutNulls } from './history.js';
 
 const CAPABLE_PARAMETERS = 3e9;
 /** Less than most models can take: on a CPU, every token of the prompt adds to the wait. */
@@ -87,6 +88,17 @@ function againstRepeats(model: LlamaModel, messages: ChatMessage[]): Sampling {
   };
 }
 
+const contextShift: LLamaChatContextShiftOptions = {
+  strategy: ({ chatHistory, maxTokensCount, tokenizer, chatWrapper }) => ({
+    chatHistory: shortened(
+      chatHistory,
+      (kept) =>
+        chatWrapper.generateContextState({ chatHistory: kept }).contextText.tokenize(tokenizer).length <=
+        maxTokensCount,
+    ),
+  }),
+};
+
 async function write(chat: LlamaChat, small: boolean, request: Asked): Promise<Completion> {
   const { messages, maxTokens, temperature = DEFAULT_TEMPERATURE, json, tools = [], signal, onText } = request;
   const { model, sequence } = chat;
@@ -99,6 +111,7 @@ async function write(chat: LlamaChat, small: boolean, request: Asked): Promise<C
     seed: randomInt(2 ** 31),
     maxTokens: Math.min(maxTokens, sequence.contextSize >> 1),
     budgets: { thoughtTokens: 0 },
+    contextShift,
     signal,
     onTextChunk(text: string) {
       written += text;

@@ -25,6 +25,25 @@ export function historyOf(messages: ChatMessage[]): ChatHistoryItem[] {
 }
 
 /**
+ * For a prompt that has more tokens than was estimated: the oldest turns go, and then the start of the last message.
+ * The library's own way can drop that message whole.
+ */
+export function shortened(
+  history: readonly ChatHistoryItem[],
+  fits: (kept: ChatHistoryItem[]) => boolean,
+): ChatHistoryItem[] {
+  const kept = [...history];
+  while (!fits(kept)) {
+    const [first, second] = kept.flatMap((item, index) => (item.type === 'user' ? index : []));
+    const item = kept[first ?? -1];
+    if (first === undefined || item?.type !== 'user' || (!second && !item.text)) break;
+    if (second) kept.splice(first, second - first);
+    else kept[first] = { ...item, text: item.text.slice(Math.ceil(item.text.length / 10)) };
+  }
+  return kept;
+}
+
+/**
  * Its grammar has no `anyOf`, and makes the model write every property. So one that may be left out may be null, and
  * `withoutNulls` leaves it out. Limits on length are left to the tool, since llama.cpp refuses a grammar with long ones.
  */

@@ -28,6 +28,11 @@ export function createApplication(world: World, gatewayUrl: string, shards: numb
       return commands;
     },
     'GET /applications/:app/emojis': () => ({ items: emojis }),
+    'DELETE /applications/:app/emojis/:emoji': ({ params }) =>
+      void emojis.splice(
+        emojis.findIndex(({ id }) => id === params.emoji),
+        1,
+      ),
     'POST /applications/:app/emojis': ({ body: { name, image } }) => {
       if (!/^\w{2,32}$/.test(name) || emojis.some((emoji) => emoji.name === name)) invalid('name', 'Invalid or taken.');
       const [, data] = /^data:image\/(?:png|jpeg|gif|webp|avif);base64,(.+)$/.exec(image) ?? [];

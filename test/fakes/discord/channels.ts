@@ -13,9 +13,9 @@ export function createChannels(world: World, gateway: Gateway, messages: Message
   const reactions: Json[] = [];
   const byNonce = new Map<string, Json>();
 
-  function openThread(parent: Json, name: string, type?: number) {
+  function openThread(parent: Json, name: string, type?: number, id?: string) {
     checkLength('name', name, 1, 100);
-    const thread = world.addThread(parent, name, type);
+    const thread = world.addThread(parent, name, type, id);
     gateway.dispatch('THREAD_CREATE', { ...thread, newly_created: true }, INTENT.GUILDS);
     return thread;
   }
@@ -92,8 +92,13 @@ export function createChannels(world: World, gateway: Gateway, messages: Message
         return channel.id;
       },
       /** Adds a thread, or a post in a forum, and returns its id. */
-      createThread: (parentId: string, { isPrivate = false } = {}): string =>
-        openThread(world.channelOf(parentId), 'a thread', isPrivate ? CHANNEL.PRIVATE_THREAD : CHANNEL.THREAD).id,
+      /** A thread that is started from a message has that message's id. */
+      createThread: (
+        parentId: string,
+        { isPrivate = false, root }: { isPrivate?: boolean; root?: Json } = {},
+      ): string =>
+        openThread(world.channelOf(parentId), 'a thread', isPrivate ? CHANNEL.PRIVATE_THREAD : CHANNEL.THREAD, root?.id)
+          .id,
       /** Adds a private thread that the bot is not in: it hears nothing of it, but commands can be used there. */
       createUnseenThread: (parentId: string): string =>
         Object.assign(world.addThread(world.channelOf(parentId), 'a thread', CHANNEL.PRIVATE_THREAD), { unseen: true })

@@ -86,8 +86,9 @@ export function createWorld(allowPrivileged: boolean) {
     channels.set(channel.id, channel);
     return channel;
   }
-  const addThread = (parent: Json, name: string, type = CHANNEL.THREAD) =>
+  const addThread = (parent: Json, name: string, type = CHANNEL.THREAD, id?: string) =>
     addChannel({
+      ...(id && { id }),
       type,
       name,
       parent_id: parent.id,

@@ -123,6 +123,8 @@ export function repeats(old: Note, next: Note): boolean {
 
 /** The notes that messages state themselves. */
 export function notesStatedIn(memories: Memory[], cast: Cast): Note[] {
+  // In a story, "I live in Saltmere" is true of a character, and notes follow the person to every cast.
+  if (cast.kind === 'fiction') return [];
   return memories.flatMap((memory) =>
     statedIn({ ...memory, text: withoutCall(memory.text, cast) }).map((note) =>
       createNote(note, { ...memory, source: memory.id }),

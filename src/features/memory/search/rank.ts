@@ -113,11 +113,14 @@ const TOLD_WITHIN = 7 * DAY;
 /** With no word in common, a memory bears on the question only if it is this alike. */
 const ALIKE = 0.28;
 
-interface Hit {
+export interface Hit {
   id: string;
   origin: Provenance;
   /** It shares words, meaning or a date with the question, and is not merely the best of what there is. */
   related: boolean;
+  /** The cosine with the query, and by how many standard deviations that stands out. */
+  likeness: number;
+  standing: number;
   /** The answer to it, or the question that it answers. */
   companion: string | undefined;
 }
@@ -216,13 +219,10 @@ export function rank(
   return hits
     .sort((a, b) => b.score - a.score || b.entry.order - a.entry.order)
     .slice(0, limit)
-    .map(({ entry, index, clues }) => ({
-      id: entry.id,
-      origin: entry.origin,
-      related:
-        clues.words + clues.wordsOfQuestion > 0 ||
-        clues.inPeriod === 1 ||
-        ((query && index.vectors.similarity(entry.slot, query)) ?? 0) >= ALIKE,
-      companion: companionOf(entry)?.id,
-    }));
+    .map(({ entry, index, clues }) => {
+      const likeness = (query && index.vectors.similarity(entry.slot, query)) ?? 0;
+      const related = clues.words + clues.wordsOfQuestion > 0 || clues.inPeriod === 1 || likeness >= ALIKE;
+      const { id, origin } = entry;
+      return { id, origin, related, likeness, standing: clues.meaning, companion: companionOf(entry)?.id };
+    });
 }

@@ -28,6 +28,23 @@ export interface Entry {
   after: Entry | undefined;
 }
 
+/** What an index reads of a memory, or of anything else that is searched like one. */
+export type Indexed = Pick<
+  Memory,
+  | 'id'
+  | 'order'
+  | 'at'
+  | 'text'
+  | 'channel'
+  | 'scope'
+  | 'readersVersion'
+  | 'person'
+  | 'persona'
+  | 'authorName'
+  | 'embedder'
+  | 'vector'
+>;
+
 /** A posting is a slot times this, plus how often the term occurs there. */
 export const POSTING = 4;
 const BYTES = { entry: 330, posting: 10, term: 110 };
@@ -109,7 +126,7 @@ function post({ postings }: ScopeIndex, terms: number[], slot: number): void {
   }
 }
 
-function newEntry(index: ScopeIndex, memory: Memory): Entry {
+function newEntry(index: ScopeIndex, memory: Indexed): Entry {
   const { id, order, at, text, channel, scope, readersVersion } = memory;
   const key = `${channel}@${readersVersion}`;
   const origin = index.origins.get(key) ?? { channel, scope, readersVersion };
@@ -147,7 +164,7 @@ function newEntry(index: ScopeIndex, memory: Memory): Entry {
 }
 
 /** Adds a memory, or follows a change to it. A vector from any other embedder is left out. */
-export function putEntry(index: ScopeIndex, memory: Memory, embedder: string | undefined): void {
+export function putEntry(index: ScopeIndex, memory: Indexed, embedder: string | undefined): void {
   const known = index.byId.get(memory.id);
   const same = known?.text === hash(memory.text) && known.order === memory.order;
   const { slot } = same ? known : newEntry(index, memory);
