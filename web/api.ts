@@ -10,6 +10,9 @@ export type Output<Call> = Call extends Endpoint<unknown, infer Value> ? Value :
 /** Sent to the window when the server no longer knows the session. */
 export const SIGNED_OUT = 'signed-out';
 
+/** Sent to the window when a cast has been made or deleted. */
+export const CASTS_CHANGED = 'casts-changed';
+
 export class ApiError extends Error {
   constructor(
     readonly status: number,

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { SessionView } from '../src/dashboard/pages/session.js';
 import { messageOf } from '../src/domain/errors.js';
-import { ApiError, holdTo, read, SIGNED_OUT } from './api.js';
+import { ApiError, CASTS_CHANGED, holdTo, read, SIGNED_OUT } from './api.js';
 import { keepDraftsFor } from './form.js';
 import { useRoute } from './hooks.js';
 import { SignedOut, SignIn } from './pages/sign-in.js';
@@ -33,7 +33,12 @@ export function App(): JSX.Element | null {
     if (!signingIn) void loadSession().then(setState);
     const forget = (): void => setState({});
     addEventListener(SIGNED_OUT, forget);
-    return () => removeEventListener(SIGNED_OUT, forget);
+    const refresh = (): void => void read('session', {}).then((session) => setState({ session }));
+    addEventListener(CASTS_CHANGED, refresh);
+    return () => {
+      removeEventListener(SIGNED_OUT, forget);
+      removeEventListener(CASTS_CHANGED, refresh);
+    };
   }, [signingIn]);
 
   if (signingIn) return <SignIn key={token} token={token} landing={landing} />;

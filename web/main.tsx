@@ -5,5 +5,6 @@ import './styles/shell.css';
 import './styles/parts.css';
 import './styles/pages.css';
 import './styles/chat.css';
+import './styles/studio.css';
 
 render(<App />, document.body);

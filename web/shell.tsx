@@ -6,11 +6,12 @@ import { discardDrafts } from './form.js';
 import { useAction } from './hooks.js';
 import { Channels } from './pages/channels.js';
 import { Chat } from './pages/chat/chat.js';
-import { Decisions } from './pages/decisions.js';
+import { Decisions } from './pages/decisions/decisions.js';
 import { Knowledge } from './pages/knowledge.js';
 import { Overview } from './pages/overview/overview.js';
 import { Personas } from './pages/personas.js';
 import { Playbooks } from './pages/playbooks/playbooks.js';
+import { Studio } from './pages/studio/studio.js';
 import { Select } from './parts/fields.js';
 import { Icon } from './parts/icon.js';
 import { Outcome, type PageProps } from './parts/page.js';
@@ -20,6 +21,7 @@ const PAGES = [
   { id: 'playbooks', label: 'Playbooks', View: Playbooks, byCast: true },
   { id: 'archetypes', label: 'Archetypes', View: Knowledge, byCast: true },
   { id: 'personas', label: 'Personas', View: Personas, byCast: true },
+  { id: 'studio', label: 'Studio', View: Studio, byCast: true },
   { id: 'channels', label: 'Channels', View: Channels, byCast: false },
   { id: 'decisions', label: 'Decisions', View: Decisions, byCast: false },
   { id: 'chat', label: 'Chat', View: Chat, byCast: false },
@@ -78,7 +80,7 @@ export function Shell({ session, route }: { session: SessionView; route: string[
         <div class="who">
           <p>
             <strong>{session.name}</strong>
-            <small>{session.space}</small>
+            <small>{session.spaceName}</small>
           </p>
           <button type="button" class="quiet" onClick={() => leaving.run(leave)}>
             Sign out

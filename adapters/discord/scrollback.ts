@@ -20,7 +20,7 @@ export const WRITTEN = [
   MessageType.ContextMenuCommand,
 ];
 
-type Reads = Required<Pick<Platform, 'history' | 'fetchMessage' | 'heading' | 'localeOf'>>;
+type Reads = Required<Pick<Platform, 'history' | 'fetchMessage' | 'heading' | 'localeOf' | 'spaceName'>>;
 
 /** What a member sees in a channel. `gateway` gives this process's client, if it has one, whose cache spares requests. */
 export function createScrollback({ api, monitor, application }: Context, gateway: () => Client | undefined): Reads {
@@ -77,6 +77,11 @@ export function createScrollback({ api, monitor, application }: Context, gateway
         topic: (parent ?? own).topic ?? undefined,
         parentName: parent?.name ?? undefined,
       };
+    },
+
+    async spaceName(space) {
+      const id = serverOf(space);
+      return id ? ((await described.fetch(Routes.guild(id)))?.name ?? undefined) : 'Direct messages';
     },
 
     async localeOf({ space }) {

@@ -45,7 +45,7 @@ async function readPages(
 export function createScrollback(
   api: Api,
   directory: Directory,
-): Required<Pick<Platform, 'history' | 'heading' | 'localeOf'>> {
+): Required<Pick<Platform, 'history' | 'heading' | 'localeOf' | 'spaceName'>> {
   return {
     async history(place, range) {
       const [{ messages, more }, identity] = await Promise.all([readPages(api, place, range), api.identity()]);
@@ -69,6 +69,8 @@ export function createScrollback(
       ]);
       return { [place.thread ? 'parentName' : 'name']: name, topic: readText(topic, userId, new Map()) };
     },
+
+    spaceName: async () => (await api.identity()).workspace,
 
     async localeOf(_place, person) {
       const { timeZone, locale } = await directory.profile(person);

@@ -1,13 +1,15 @@
 import { changeChannels, channels } from './pages/channels.js';
 import { attach, chat, say } from './pages/chat.js';
 import * as chatControls from './pages/chat-controls.js';
-import { decisions } from './pages/decisions.js';
+import { decisionFilters, decisions } from './pages/decisions.js';
 import { changeKnowledge, knowledge } from './pages/knowledge.js';
 import { overview } from './pages/overview.js';
 import { changePersona, importCard, personas } from './pages/personas.js';
 import * as playbooks from './pages/playbooks.js';
 import { preview } from './pages/playbooks.js';
 import { currentSession } from './pages/session.js';
+import { setup } from './pages/setup.js';
+import * as studio from './pages/studio.js';
 
 // The front end takes its types from these tables. They serve it alone, and may change with any release.
 
@@ -19,9 +21,12 @@ export const READS = {
   personas,
   channels,
   decisions,
+  decisionFilters,
+  setup,
   chat,
   ...chatControls.READS,
   ...playbooks.READS,
+  ...studio.READS,
 };
 
 /** `POST /api/<name>`, with the input as JSON. */
@@ -33,7 +38,8 @@ export const WRITES = {
   say,
   ...chatControls.WRITES,
   ...playbooks.WRITES,
+  ...studio.WRITES,
 };
 
 /** `POST /api/<name>?<input>`, with a file as the body. */
-export const UPLOADS = { attach, importCard, ...playbooks.UPLOADS };
+export const UPLOADS = { attach, importCard, ...playbooks.UPLOADS, ...studio.UPLOADS };

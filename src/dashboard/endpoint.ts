@@ -34,6 +34,8 @@ export interface Session extends Services {
 export interface Endpoint<Input = never, Output = unknown> {
   /** Only its type is used, by the page. */
   readonly input?: Input;
+  /** The largest body that it takes. */
+  bytes?: number;
   run(session: Session, input: unknown): Promise<Output>;
 }
 
@@ -119,7 +121,8 @@ export interface Face {
 }
 
 export function faceOf(cast: Cast, { id, name, role, colour, muted, avatar }: Persona): Face {
-  const address = `api/avatar?${new URLSearchParams({ cast: cast.id, persona: id })}`;
+  const version = avatar && 'picture' in avatar && { v: avatar.picture };
+  const address = `api/avatar?${new URLSearchParams({ cast: cast.id, persona: id, ...version })}`;
   return { id, name, role, colour, muted, picture: avatar && !('url' in avatar) ? address : null };
 }
 

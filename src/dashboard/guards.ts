@@ -26,7 +26,8 @@ export const securityHeaders: RequestHandler = helmet({
       defaultSrc: ["'none'"],
       scriptSrc: ["'self'"],
       styleSrc: ["'self'"],
-      imgSrc: ["'self'"],
+      // A picture that has been cropped and not yet saved is a `data:` address.
+      imgSrc: ["'self'", 'data:'],
       mediaSrc: ["'self'"],
       connectSrc: ["'self'"],
       baseUri: ["'none'"],

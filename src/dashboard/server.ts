@@ -5,7 +5,7 @@ import { SECOND } from '../domain/time.js';
 import type { Listener } from '../ports/adapter.js';
 import { packagePath } from '../util/package.js';
 import { READS, UPLOADS, WRITES } from './api.js';
-import { castOf, HttpError, parseInput, type Services, type Session } from './endpoint.js';
+import { castOf, type Endpoint, HttpError, parseInput, type Services, type Session } from './endpoint.js';
 import {
   createSessions,
   explainErrors,
@@ -19,7 +19,7 @@ import { chatOf } from './pages/chat.js';
 
 const REQUESTS_A_MINUTE = 600;
 const SIGN_INS_A_MINUTE = 20;
-/** Room for the largest persona or playbook file, as JSON. */
+/** Room for the largest persona or playbook file, as JSON, unless an endpoint asks for more. */
 const JSON_BYTES = 4 * LIMITS.castFileBytes;
 const HEARTBEAT_MS = 15 * SECOND;
 
@@ -90,8 +90,8 @@ function apiRouter(services: Services, url: URL, streams: Set<Response>): Router
   for (const [name, { run }] of Object.entries(READS)) {
     api.get(`/${name}`, async (request, response) => response.json(await run(response.locals.session, request.query)));
   }
-  for (const [name, { run }] of Object.entries(WRITES)) {
-    api.post(`/${name}`, express.json({ limit: JSON_BYTES }), async (request, response) =>
+  for (const [name, { run, bytes = JSON_BYTES }] of Object.entries<Endpoint<unknown>>(WRITES)) {
+    api.post(`/${name}`, express.json({ limit: bytes }), async (request, response) =>
       response.json(await run(response.locals.session, request.body)),
     );
   }

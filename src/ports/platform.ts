@@ -89,6 +89,8 @@ export interface Platform {
   announce(place: Place, text: string, buttons?: Button[]): Promise<string | undefined>;
   /** Opens a thread in a channel and says `text` in it. Undefined where there are no threads. */
   openThread(place: Place, title: string, text: string): Promise<Place | undefined>;
+  /** What its members call a space. */
+  spaceName?(space: string): Promise<string | undefined>;
   /** A space's channels, without their threads, also those where the cast has never been. */
   listChannels?(space: string): Promise<ListedChannel[]>;
   /**

@@ -1,4 +1,3 @@
-import { willCall } from '../tools/support.js';
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import * as api from '../../src/api/index.js';
@@ -7,6 +6,7 @@ import { startFakeModel } from '../fakes/model.js';
 import { imageOf } from '../support/files.js';
 import { freePort } from '../support/servers.js';
 import { promptText, scratchFolder } from '../support/stage.js';
+import { willCall } from '../tools/support.js';
 
 const place: api.Place = { space: 'acme:eu/1', channel: '!room:example.org/50%', kind: 'public' };
 const dana = { id: 'u1', name: 'Dana' };
@@ -198,7 +198,11 @@ test("a program's tools are granted by name, have their arguments checked, and c
   await coterie.runCommand({ place, actor: { ...dana, admin: true }, line: 'persona edit ben tools:order, refund' });
   const results = willCall(model, ['order', { id: 7 }], ['order', { id: 'x' }], ['refund', { id: 7 }]);
   await say('Ben, refund my order');
-  expect(results()).toEqual([expect.stringContaining('Sent.'), expect.stringContaining('Invalid'), expect.stringContaining('Not run yet')]);
+  expect(results()).toEqual([
+    expect.stringContaining('Sent.'),
+    expect.stringContaining('Invalid'),
+    expect.stringContaining('Not run yet'),
+  ]);
   expect(order.execute.mock.calls).toMatchObject([[{ id: 7 }, { place, person: dana, persona: 'ben' }]]);
   expect(notices.some(({ text }) => text.includes('`refund`'))).toBe(true);
   expect(refund.execute).not.toHaveBeenCalled();

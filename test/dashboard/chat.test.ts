@@ -10,7 +10,10 @@ import { type client, LOCAL, setDashboard, signInWith } from './rig.js';
 type Client = ReturnType<typeof client>;
 
 const say = (page: Client, text: string, id = randomUUID()) => page.post('say', { id, text });
-const history = async (page: Client) => (await page.get('chat')).body.lines.filter(({ kind }) => kind !== 'notice').map(({ kind, name }) => `${kind} ${name}`);
+const history = async (page: Client) =>
+  (await page.get('chat')).body.lines
+    .filter(({ kind }) => kind !== 'notice')
+    .map(({ kind, name }) => `${kind} ${name}`);
 
 async function follow(origin: string, { cookie }: Client) {
   const stream = Readable.fromWeb((await fetch(`${origin}/api/chat/events`, { headers: { cookie } })).body as any);

@@ -57,7 +57,10 @@ describe('decisions', () => {
     await say('Maya, and you?', { place: { ...BACKROOM, id: 'aside', thread: { parent: GENERAL.id } } });
     const admin = await signIn();
     const { body } = await admin.get('decisions');
-    expect(body).toMatchObject({ next: null, decisions: [{ said: 'Kofi, should I move?', channel: 'general' }] });
+    expect(body).toMatchObject({
+      next: null,
+      decisions: [{ said: 'Kofi, should I move?', channel: { id: 'general' } }],
+    });
     expect(JSON.stringify(body)).not.toMatch(/dana|Larkfield|backroom/i);
     expect((await admin.get('channels')).body.channels).toMatchObject([{ id: 'general' }]);
   });
@@ -82,12 +85,15 @@ describe('decisions', () => {
     expect((await (await signIn()).get('decisions')).body.decisions).toMatchObject([{ said: null, private: false }]);
   });
 
-  test("show the operator's own private turns, still without their text", async () => {
+  test('show the operator the private turns on their machine, with the text of their own alone', async () => {
     const { say, signIn } = await setDashboard();
     await say('Kofi, is Larkfield a mistake?', { place: LOCAL });
-    const { body } = await (await signIn(LOCAL)).get('decisions');
-    expect(body.decisions).toMatchObject([{ private: true, said: null, decision: { source: 'address' } }]);
+    await say('Ben, hello', { place: LOCAL, by: 'Admin' });
+    const operator = await signIn(LOCAL);
+    const { body } = await operator.get('decisions');
+    expect(body.decisions).toMatchObject([{ said: 'Ben, hello' }, { private: true, said: null, replies: [] }]);
     expect(JSON.stringify(body)).not.toContain('Larkfield');
+    expect((await operator.get('decisions', { text: 'Larkfield' })).body.decisions).toEqual([]);
   });
 
   test('come in pages that skip and repeat nothing, though turns share an instant', async () => {

@@ -91,7 +91,7 @@ test('an admin signs in, edits a playbook, sees the next turn follow it, and rol
   const page = await signIn(single);
   await press(preview, 'Sign in');
   await sees(preview, 'That link has been used');
-  await sees(page, 'Nobody has talked to the cast yet');
+  await sees(page, 'Getting started');
 
   await createPlaybook(page, 'House style', 'guru');
   await press(page, 'Pin');

@@ -1,7 +1,7 @@
-import { describeDocuments } from '../cast/documents.js';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
+import { describeDocuments } from '../cast/documents.js';
 import { useServers } from '../support/backends.js';
 import { PLATFORMS, startLive } from '../support/live.js';
 import { scratchFolder } from '../support/stage.js';

@@ -1,13 +1,18 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { PersonaView } from '../../src/dashboard/pages/personas.js';
+import { LENGTHS } from '../../src/domain/cast.js';
+import { spokenNames } from '../../src/domain/names.js';
 import { upload, write } from '../api.js';
+import { useForm } from '../form.js';
 import { percent } from '../format.js';
 import { useAction, useRead } from '../hooks.js';
 import { Avatar } from '../parts/avatar.js';
 import { Dialog } from '../parts/dialog.js';
-import { Check, FileButton, Text } from '../parts/fields.js';
-import { Badge, Loaded, Outcome, Page, type PageProps } from '../parts/page.js';
+import { Check, FileButton, Select, Text } from '../parts/fields.js';
+import { List } from '../parts/list.js';
+import { Markdown } from '../parts/markdown.js';
+import { Badge, Empty, Loaded, Outcome, Page, type PageProps } from '../parts/page.js';
 
 const TOPICS_SHOWN = 6;
 
@@ -25,6 +30,7 @@ function fieldsOf(persona: Partial<PersonaView> = {}): Record<string, string> {
     role,
     brings,
     voice,
+    length: persona.length ?? 'usual',
     ...lists,
     talkativeness: String(talkativeness),
     safe: persona.safe === false ? 'no' : 'yes',
@@ -32,22 +38,28 @@ function fieldsOf(persona: Partial<PersonaView> = {}): Record<string, string> {
 }
 
 function Editor({ cast, persona, reload, onClose }: Editing & { persona?: PersonaView }): JSX.Element {
-  const [before] = useState(fieldsOf(persona));
-  const [values, setValues] = useState(before);
+  const form = useForm(`persona ${cast} ${persona?.id ?? ''}`, fieldsOf(persona));
+  const { values } = form;
   const field = (name: string): { value: string; onChange(value: string): void } => ({
     value: values[name] ?? '',
-    onChange: (value) => setValues({ ...values, [name]: value }),
+    onChange: form.set(name),
   });
 
   async function save(): Promise<void> {
     // Only what was changed is sent, so that another admin's changes to the other fields stay.
-    const fields = Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== before[name]));
+    const fields = form.changes;
     await write('changePersona', { cast, persona: persona?.id, change: persona ? 'edit' : 'add', fields });
     await reload();
   }
 
   return (
-    <Dialog title={persona ? `Edit ${persona.name}` : 'Add a persona'} confirm="Save" onSubmit={save} onClose={onClose}>
+    <Dialog
+      title={persona ? `Edit ${persona.name}` : 'Add a persona'}
+      confirm="Save"
+      form={form}
+      onSubmit={save}
+      onClose={onClose}
+    >
       <div class="fields">
         <Text label="Name" required {...field('name')} />
         <Text label="Role" placeholder="coach" {...field('role')} />
@@ -58,6 +70,7 @@ function Editor({ cast, persona, reload, onClose }: Editing & { persona?: Person
       <div class="fields">
         {persona && <Text label="Aliases" hint="Separated by commas." {...field('aliases')} />}
         <Text label="Talkativeness" hint="From 0 to 1." required {...field('talkativeness')} />
+        <Select label="Length" options={LENGTHS} {...field('length')} />
       </div>
       <Check
         label="May speak unasked to someone in distress"
@@ -68,9 +81,18 @@ function Editor({ cast, persona, reload, onClose }: Editing & { persona?: Person
   );
 }
 
-function CardImport({ cast, file, reload, onClose }: Editing & { file: File }): JSX.Element {
+function CardImport({
+  cast,
+  file,
+  reload,
+  onClose,
+  onDone,
+}: Editing & { file: File; onDone(text: string): void }): JSX.Element {
   const [name, setName] = useState('');
-  const save = (): Promise<void> => upload('importCard', { cast, name }, file).then(reload);
+  const save = (): Promise<void> =>
+    upload('importCard', { cast, name }, file)
+      .then(({ text }) => onDone(text))
+      .then(reload);
   return (
     <Dialog title={`Import ${file.name}`} confirm="Import" onSubmit={save} onClose={onClose}>
       <p class="muted">The character joins the cast in this space only.</p>
@@ -79,9 +101,14 @@ function CardImport({ cast, file, reload, onClose }: Editing & { file: File }): 
   );
 }
 
-function Persona({ cast, persona, reload }: Omit<Editing, 'onClose'> & { persona: PersonaView }): JSX.Element {
+function Persona({
+  cast,
+  persona,
+  reload,
+  linked,
+}: Omit<Editing, 'onClose'> & { persona: PersonaView; linked: boolean }): JSX.Element {
   const { id, name, role, brings, topics, muted, safe, origin, talkativeness } = persona;
-  const [dialog, setDialog] = useState<'edit' | 'undo'>();
+  const [dialog, setDialog] = useState<'edit' | 'undo' | undefined>(linked && !muted ? 'edit' : undefined);
   const action = useAction();
   const close = (): void => setDialog(undefined);
   const change = (change: 'mute' | 'unmute' | 'undo'): Promise<void> =>
@@ -102,6 +129,8 @@ function Persona({ cast, persona, reload }: Omit<Editing, 'onClose'> & { persona
       </div>
       {brings && <p>Brings {brings}.</p>}
       <dl class="facts">
+        <dt>Answers to</dt>
+        <dd>{spokenNames(persona).join(', ')}</dd>
         <dt>Topics</dt>
         <dd>
           {topics.slice(0, TOPICS_SHOWN).join(', ') || 'none'}
@@ -136,13 +165,14 @@ function Persona({ cast, persona, reload }: Omit<Editing, 'onClose'> & { persona
   );
 }
 
-export function Personas({ cast }: PageProps): JSX.Element {
+export function Personas({ cast, item }: PageProps): JSX.Element {
   const personas = useRead('personas', { cast });
   const [adding, setAdding] = useState<File | 'by hand'>();
+  const [imported, setImported] = useState('');
   const editing = { cast, reload: personas.reload, onClose: () => setAdding(undefined) };
   const actions = (
     <>
-      <FileButton accept=".png,.json,.charx" onFile={setAdding}>
+      <FileButton accept=".png,.json,.charx,.yaml,.yml" onFile={setAdding}>
         Import a card
       </FileButton>
       <button type="button" class="primary" onClick={() => setAdding('by hand')}>
@@ -151,18 +181,48 @@ export function Personas({ cast }: PageProps): JSX.Element {
     </>
   );
   return (
-    <Page title="Personas" note="Changes apply to this space only, from the next turn." actions={actions}>
+    <Page
+      title="Personas"
+      note={
+        <>
+          Changes apply to this space only, from the next turn. Pictures, tools and lore are in the{' '}
+          <a href="#/studio">studio</a>.
+        </>
+      }
+      actions={actions}
+    >
+      <div role="status" class={imported ? 'notice' : 'unseen'}>
+        {imported && <Markdown text={imported} />}
+      </div>
       <Loaded from={personas}>
-        {(view) => (
-          <div class="grid narrow">
-            {view.personas.map((persona) => (
-              <Persona key={persona.id} cast={cast} persona={persona} reload={personas.reload} />
-            ))}
-          </div>
-        )}
+        {(view) =>
+          view.personas.length === 0 ? (
+            <Empty>This cast has no personas yet. Add one, or import a card.</Empty>
+          ) : (
+            <List
+              of="personas"
+              items={view.personas}
+              words={({ name, role, aliases, topics }) => [name, role, ...aliases, ...topics].join(' ')}
+            >
+              {(shown) => (
+                <div class="grid narrow">
+                  {shown.map((persona) => (
+                    <Persona
+                      key={persona.id}
+                      cast={cast}
+                      persona={persona}
+                      reload={personas.reload}
+                      linked={persona.id === item}
+                    />
+                  ))}
+                </div>
+              )}
+            </List>
+          )
+        }
       </Loaded>
       {adding === 'by hand' && <Editor {...editing} />}
-      {adding instanceof File && <CardImport {...editing} file={adding} />}
+      {adding instanceof File && <CardImport {...editing} file={adding} onDone={setImported} />}
     </Page>
   );
 }

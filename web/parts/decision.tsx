@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { Face } from '../../src/dashboard/endpoint.js';
-import type { Decision, Prediction } from '../../src/domain/decision.js';
+import type { Decision, Prediction, Source } from '../../src/domain/decision.js';
 import { percent } from '../format.js';
 import { findFace, Named } from './avatar.js';
 import { Badge } from './page.js';
@@ -16,6 +16,28 @@ const SIGNS = {
   seeksAdvice: 'seeks advice',
 } as const;
 
+/** What settled who would speak. */
+export const SOURCES: Record<Source, string> = {
+  crisis: 'possible danger',
+  address: 'by name',
+  'follow-up': 'follow-up',
+  command: 'by command',
+  rule: 'the cast’s rule',
+  preference: 'their preference',
+  playbook: 'playbook',
+  bid: 'best fit',
+  model: 'the model’s choice',
+  fallback: 'best guess',
+  mode: 'not for the cast',
+  withdrawn: 'taken back',
+  limit: 'over a limit',
+};
+
+export function SourceBadge({ source }: { source: Source }): JSX.Element {
+  if (source === 'mode') return <Badge>{SOURCES.mode}</Badge>;
+  return <Badge kind={source === 'fallback' || source === 'limit' ? 'warn' : 'accent'}>{SOURCES[source]}</Badge>;
+}
+
 interface DecisionProps {
   decision: Decision;
   faces: Face[];
@@ -28,7 +50,7 @@ export function Speakers({ decision: { speakers, source, tone, reaction }, faces
         <Named key={id} face={findFace(faces, id)} />
       ))}
       {speakers.length === 0 && <span class="muted">Nobody {reaction}</span>}
-      <Badge kind={source === 'fallback' || source === 'limit' ? 'warn' : 'accent'}>{source}</Badge>
+      <SourceBadge source={source} />
       {speakers.length > 0 && <Badge>{tone}</Badge>}
     </span>
   );
@@ -73,11 +95,10 @@ function Forecast({ prediction, faces }: { prediction: Prediction; faces: Face[]
 }
 
 export function Reasoning({ decision, faces }: DecisionProps): JSX.Element {
-  const { reason, signals, stage, move, bids, prediction, predictionHit } = decision;
+  const { signals, tone, stage, move, bids, prediction, predictionHit } = decision;
   const signs = Object.entries(SIGNS).flatMap(([sign, label]) => (signals[sign as keyof typeof SIGNS] ? label : []));
   return (
     <div class="reasoning">
-      <p class="wide">{reason}</p>
       <div>
         <p class="subheading">Signals</p>
         <dl class="facts">
@@ -90,6 +111,8 @@ export function Reasoning({ decision, faces }: DecisionProps): JSX.Element {
           </dd>
           <dt>Category</dt>
           <dd>{signals.category ?? 'unclear'}</dd>
+          <dt>Tone</dt>
+          <dd>{tone}</dd>
           <dt>Stage</dt>
           <dd>{stage}</dd>
           <dt>Read by</dt>
@@ -97,11 +120,11 @@ export function Reasoning({ decision, faces }: DecisionProps): JSX.Element {
         </dl>
       </div>
       <div>
-        <p class="subheading">Bids</p>
+        <p class="subheading">How well each fitted</p>
         {bids.length > 0 ? (
           <Scores scores={bids} faces={faces} />
         ) : (
-          <p class="muted">It was settled before any bids.</p>
+          <p class="muted">It was settled without comparing them.</p>
         )}
       </div>
       <div>

@@ -28,7 +28,7 @@ export interface ChannelsView {
 }
 
 /** The local space's channels are all the operator's, and a person's DM space is all theirs. */
-async function readableChannels(session: Session): Promise<ChannelList> {
+export async function readableChannels(session: Session): Promise<ChannelList> {
   const { actor, space } = session;
   const list = await channelList(session);
   if (space.id === LOCAL_SPACE || space.id.endsWith(`:dm:${actor.id}`)) return list;
@@ -45,7 +45,7 @@ export const channels = endpoint(z.object({}), async (session): Promise<Channels
     const cast = core.casts.idOf(session.space, channel.cast);
     return { id: place.id, ...listed, cast, lastAt: channel.seenUntil, ...settingsOf(core.policy, channel) };
   });
-  views.sort((a, b) => b.lastAt - a.lastAt || a.name.localeCompare(b.name));
+  views.sort((a, b) => b.lastAt - a.lastAt || a.name.localeCompare(b.name, 'en', { numeric: true }));
   const casts = core.casts.idsIn(session.space);
   return { channels: views, problem, casts, modes: MODE_MEANING, pacings: PACINGS, flags: FLAGS };
 });

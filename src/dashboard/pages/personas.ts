@@ -7,11 +7,13 @@ import type { Persona } from '../../domain/cast.js';
 import { UsageError } from '../../domain/errors.js';
 import { LIMITS } from '../../domain/limits.js';
 import { changePersona as amendPersona } from '../../features/casts/personas.js';
+import { ownVersion } from '../../store/casts.js';
 import { CastInput, castContext, castOf, endpoint, type Face, faceOf, runCommand, upload } from '../endpoint.js';
 
-type Traits = Pick<Persona, 'aliases' | 'brings' | 'topics' | 'talkativeness' | 'safe' | 'voice'>;
+type Traits = Pick<Persona, 'aliases' | 'brings' | 'topics' | 'talkativeness' | 'safe' | 'voice' | 'length'>;
 
 export interface PersonaView extends Face, Traits {
+  /** In a cast of the space's own, all are `cast`. */
   origin: 'cast' | 'edited' | 'added';
 }
 
@@ -20,7 +22,7 @@ const Change = CastInput.extend({
   change: z.enum(['add', 'edit', 'mute', 'unmute', 'undo']),
   fields: z
     .partialRecord(
-      z.enum(['name', 'aliases', 'role', 'brings', 'topics', 'voice', 'talkativeness', 'safe']),
+      z.enum(['name', 'aliases', 'role', 'brings', 'topics', 'voice', 'talkativeness', 'safe', 'length']),
       z.string().trim().max(LIMITS.messageCharacters),
     )
     .default({}),
@@ -30,9 +32,10 @@ export const personas = endpoint(CastInput, async (session, input): Promise<{ pe
   const cast = await castOf(session, input);
   const inFiles = session.core.casts.original(cast.id).personas.map(({ id }) => id);
   const views = cast.personas.map((persona): PersonaView => {
-    const { id, source, aliases, brings, topics, talkativeness, safe, voice } = persona;
-    const origin = source !== 'space' ? 'cast' : inFiles.includes(id) ? 'edited' : 'added';
-    return { ...faceOf(cast, persona), aliases, brings, topics, talkativeness, safe, voice, origin };
+    const { id, source, aliases, brings, topics, talkativeness, safe, voice, length } = persona;
+    const origin =
+      source !== 'space' || ownVersion(session.space, cast.id) ? 'cast' : inFiles.includes(id) ? 'edited' : 'added';
+    return { ...faceOf(cast, persona), aliases, brings, topics, talkativeness, safe, voice, length, origin };
   });
   return { personas: views };
 });
@@ -54,6 +57,6 @@ export const changePersona = endpoint(Change, async (session, input) => {
 });
 
 export const importCard = upload(LIMITS.imageBytes, async (session, input) => {
-  await addCard(await castContext(session, input), input.file, input.name || undefined, 'a name in the field "Name"');
-  return {};
+  const context = await castContext(session, input);
+  return { text: await addCard(context, input.file, input.name || undefined, 'a name in the field "Name"') };
 });

@@ -31,7 +31,8 @@ function indexed(passage: Passage & Pick<StoredPassage, 'id' | 'order' | 'embedd
   return { ...passage, ...nobody, channel: `${source}/${page}/${title}`, text: `${title}\n${wordingOf(passage)}` };
 }
 
-const heldBy = oncePer((_: Core) => ({
+/** By the gate, which a try-out shares with the process that it runs in. */
+const heldBy = oncePer((_: Core['gate']) => ({
   lanes: createLanes(),
   notes: new LRUCache<string, ScopeIndex>({ max: 100 }),
   documents: new LRUCache<string, { index: ScopeIndex; read: Map<string, string> }>({
@@ -53,7 +54,7 @@ async function embedNotes(index: ScopeIndex, passages: Passage[], embedder: Embe
 
 /** An entry's id is its place among the passages. Their vectors follow in the background, and are held only here. */
 export function notesIndex(core: Core, passages: Passage[]): Promise<ScopeIndex> {
-  const { lanes, notes } = heldBy(core);
+  const { lanes, notes } = heldBy(core.gate);
   const key = digestOf(passages);
   return lanes.run(key, async () => {
     const known = notes.get(key);
@@ -74,7 +75,7 @@ export function documentsIndex(
   core: Core,
   documents: [CastDocument, ...CastDocument[]],
 ): { now(): ScopeIndex | undefined; ready: Promise<void> } {
-  const { lanes, documents: held } = heldBy(core);
+  const { lanes, documents: held } = heldBy(core.gate);
   const key = `${documents[0].space}/${documents[0].cast}`;
   async function catchUp(): Promise<void> {
     const before = held.get(key);

@@ -28,9 +28,9 @@ export function createApplication(world: World, gatewayUrl: string, shards: numb
       return commands;
     },
     'GET /applications/:app/emojis': () => ({ items: emojis }),
-    'DELETE /applications/:app/emojis/:emoji': ({ params }) =>
+    'DELETE /applications/:app/emojis/:emoji': (_, _app, emoji) =>
       void emojis.splice(
-        emojis.findIndex(({ id }) => id === params.emoji),
+        emojis.findIndex(({ id }) => id === emoji),
         1,
       ),
     'POST /applications/:app/emojis': ({ body: { name, image } }) => {

@@ -77,6 +77,15 @@ export function ChatEntry(props: EntryProps): JSX.Element {
           <small>{[face.role, time(at)].filter(Boolean).join(' · ')}</small>
         </p>
         <Markdown text={text} />
+        {entry.spoken && (
+          // biome-ignore lint/a11y/useMediaCaption: its words are the text above it
+          <audio
+            controls
+            preload="none"
+            aria-label={`${name}, aloud`}
+            src={`api/chat/audio?${new URLSearchParams({ post: id })}`}
+          />
+        )}
         <ReplyControls reply={entry} onLeave={onLeave} />
       </div>
     </div>

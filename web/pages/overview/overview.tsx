@@ -1,11 +1,14 @@
 import type { JSX } from 'preact';
 import type { Count, OverviewView, QueueView } from '../../../src/dashboard/pages/overview.js';
+import type { Source } from '../../../src/domain/decision.js';
 import { counted, number, percent, shortDay, signed } from '../../format.js';
 import { useRead } from '../../hooks.js';
 import { Chart, type Figure } from '../../parts/chart.js';
+import { SOURCES } from '../../parts/decision.js';
 import { Badge, Card, Empty, Loaded, Page, type PageProps } from '../../parts/page.js';
 import { Cost } from './cost.js';
 import { againstControl, bars, qualityByDay } from './figures.js';
+import { Setup } from './setup.js';
 
 const NO_TURNS = 'Nobody has talked to the cast yet. Say a persona’s name in a channel, or open the chat.';
 
@@ -92,7 +95,8 @@ function Queues({ queues }: { queues: QueueView[] }): JSX.Element {
 }
 
 function Charts({ view }: { view: OverviewView }): JSX.Element {
-  const { stats, sources, speakers, waits, dailyTokens } = view;
+  const { stats, speakers, waits, dailyTokens } = view;
+  const sources = view.sources.map(({ label, count }) => ({ label: SOURCES[label as Source] ?? label, count }));
   const [conversations, tokens] = [daily(view, 'conversations'), daily(view, 'tokens')];
   const replies = speakers.reduce((sum, { label, count }) => sum + Number(label) * count, 0);
   const unanalysed = view.learning
@@ -166,7 +170,17 @@ export function Overview({ cast }: PageProps): JSX.Element {
   const overview = useRead('overview', { cast });
   return (
     <Page title="Overview" note="Is the cast helping? The last 30 days, by UTC.">
-      <Loaded from={overview}>{(view) => <Charts view={view} />}</Loaded>
+      <Loaded from={overview}>
+        {(view) => {
+          const isNew = total(daily(view, 'turns')) + total(daily(view, 'conversations')) === 0;
+          return (
+            <>
+              <Setup isNew={isNew} />
+              {!isNew && <Charts view={view} />}
+            </>
+          );
+        }}
+      </Loaded>
     </Page>
   );
 }
