@@ -12,6 +12,10 @@ const { metafile } = buildSync({
   metafile: true,
 });
 
+// zod compiles its schemas with `new Function`, which the page's own policy forbids.
+if (Object.keys(metafile.inputs).some((path) => path.includes('/zod/')))
+  throw new Error('The pages import a value from a module with schemas in it. Import only its types.');
+
 // The bundle holds copies of libraries, whose licences must travel with them.
 const folders = Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
 const licences = [...new Set(folders)].map((folder) => {

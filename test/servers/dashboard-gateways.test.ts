@@ -7,7 +7,7 @@ import { startLive } from '../support/live.js';
 const { fresh } = await useServers();
 
 test('on MongoDB, one gateway honours the other’s link and session, and both show the same', async () => {
-  const live = await startLive('slack', fresh());
+  const live = await startLive('slack', { ...fresh(), COTERIE_PUBLIC_URL: 'http://127.0.0.1' });
   const { output } = live.cli.start(['start', '--role', 'gateway'], live.env);
   await expect.poll(() => output.stderr).toMatch(/"event":"started".*\n/);
   const second = `http://127.0.0.1:${jsonLines(/.*"event":"started".*/.exec(output.stderr)![0])[0].port}`;
@@ -35,7 +35,7 @@ test('on MongoDB, one gateway honours the other’s link and session, and both s
     data: { token: token.split('/').at(-1) },
     headers: { origin: live.url() },
   });
-  expect(spent.status()).toBe(401);
+  expect(spent.status()).toBe(410);
   await press(page, 'Sign out');
   await page.getByRole('navigation').waitFor({ state: 'detached' });
   expect((await page.request.get(`${live.url()}/api/session`)).status()).toBe(401);

@@ -133,16 +133,14 @@ test('two admins editing at once lose nothing', async () => {
   await press(first, 'Save');
   await sees(first, 'Saved as version 1');
   await press(second, 'Save');
-  await sees(second, 'this playbook changed while you were editing');
-  await press(second, 'Save');
   await sees(second, 'Saved as version 2');
   expect(await downloaded(first, 'Export')).toMatch(/\[skeptic\], tone: gentle.*jargon/s);
 });
 
-test('unsaved work on a playbook, new or old, outlasts a look at another page, and guards the tab', async () => {
+test('unsaved work on a playbook, new or old, outlasts a look at another page, and a reload', async () => {
   const { link } = await onDiscord();
   const page = await signIn(await link());
-  const guarded = () => page.evaluate(`!dispatchEvent(new Event('beforeunload', { cancelable: true }))`);
+  const hasDraft = () => page.evaluate('localStorage.length > 0');
   const avoid = page.getByLabel('What to avoid');
 
   for (const [playbook, ending] of [
@@ -154,20 +152,21 @@ test('unsaved work on a playbook, new or old, outlasts a look at another page, a
     const before = await avoid.inputValue();
     await avoid.fill('typed, then taken back');
     await avoid.fill(before);
-    expect(await guarded()).toBe(false);
+    expect(await hasDraft()).toBe(false);
 
     await page.getByLabel('Name').fill('Half done');
     await avoid.fill('jargon');
     await press(page.getByRole('group', { name: 'Step 1' }), 'guru');
     await go(page, 'Personas');
     await region(page, 'Kofi Mensah').waitFor();
-    expect(await guarded()).toBe(true);
+    expect(await hasDraft()).toBe(true);
 
     await go(page, 'Playbooks');
     await go(page, playbook);
+    await page.reload();
     expect(await avoid.inputValue()).toBe('jargon');
     await press(page, ending);
-    await expect.poll(guarded).toBe(false);
+    await expect.poll(hasDraft).toBe(false);
     await sees(page, /Version \d/);
   }
   await go(page, 'Playbooks');

@@ -13,6 +13,7 @@ afterAll(() => browser.close());
 /** A browser of its own. The test fails on any script error, CSP violation, pop-up or request to another site. */
 export async function open(link: string) {
   const context = await browser.newContext();
+  context.setDefaultTimeout(Number(process.env.PATIENCE ?? 30_000));
   const page = await context.newPage();
   const faults: string[] = [];
   page.on('pageerror', (error) => faults.push(error.message));
@@ -30,7 +31,7 @@ export async function open(link: string) {
 export const press = (within: Pick<Page, 'getByRole'>, name: string) =>
   within.getByRole('button', { name, exact: true }).click();
 export const sees = (within: Pick<Page, 'getByText'>, text: string | RegExp) =>
-  within.getByText(text).first().waitFor();
+  within.getByText(text).filter({ visible: true }).first().waitFor();
 export const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 export const go = (page: Page, name: string) => page.getByRole('link', { name, exact: true }).click();
 

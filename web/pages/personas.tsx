@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { PersonaView } from '../../src/dashboard/pages/personas.js';
-import { LENGTHS } from '../../src/domain/cast.js';
 import { spokenNames } from '../../src/domain/names.js';
 import { upload, write } from '../api.js';
 import { useForm } from '../form.js';
@@ -13,6 +12,7 @@ import { Check, FileButton, Select, Text } from '../parts/fields.js';
 import { List } from '../parts/list.js';
 import { Markdown } from '../parts/markdown.js';
 import { Badge, Empty, Loaded, Outcome, Page, type PageProps } from '../parts/page.js';
+import { LENGTHS } from './studio/values.js';
 
 const TOPICS_SHOWN = 6;
 

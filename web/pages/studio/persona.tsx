@@ -2,7 +2,6 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Face } from '../../../src/dashboard/endpoint.js';
 import type { StudioView } from '../../../src/dashboard/pages/studio.js';
-import { LENGTHS } from '../../../src/domain/cast.js';
 import { spokenNames } from '../../../src/domain/names.js';
 import { Avatar, findFace } from '../../parts/avatar.js';
 import { Check, Select, Text } from '../../parts/fields.js';
@@ -11,7 +10,7 @@ import { Card, Empty } from '../../parts/page.js';
 import { Tools } from './parts.js';
 import { PictureButton } from './picture.js';
 import { Facts } from './story.js';
-import { type CastForm, commaList, keysIn, type PersonaValues, personaIn } from './values.js';
+import { type CastForm, commaList, keysIn, LENGTHS, type PersonaValues, personaIn } from './values.js';
 
 interface Editing {
   form: CastForm;

@@ -3,6 +3,8 @@
 import type { CastDraft, CastPatch, PersonaDraft } from '../../../src/domain/own-cast.js';
 import type { Form } from '../../form.js';
 
+export const LENGTHS: PersonaDraft['length'][] = ['short', 'usual', 'long'];
+
 /** Lists and numbers are held as they are typed. The server reads them as it would in a persona's file. */
 export type PersonaValues = Record<
   | 'name'
