@@ -96,6 +96,16 @@ describe('decisions', () => {
     expect((await operator.get('decisions', { text: 'Larkfield' })).body.decisions).toEqual([]);
   });
 
+  test("keep a person's preferences to themselves", async () => {
+    const { say, run, signIn } = await setDashboard();
+    await run('memory avoid aris');
+    await run('memory favourite maya');
+    await say('what should I cook?', { mentionsBot: true });
+    const { body } = await (await signIn()).get('decisions');
+    expect(body.decisions).toMatchObject([{ decision: { source: 'preference' } }]);
+    expect(JSON.stringify(body.decisions)).not.toMatch(/favourite|avoided/);
+  });
+
   test('come in pages that skip and repeat nothing, though turns share an instant', async () => {
     const clock = virtualClock();
     const { say, signIn } = await setDashboard({ clock });

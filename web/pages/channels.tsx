@@ -16,9 +16,9 @@ const ANY = '';
 
 const PACING_MEANING = 'Natural pacing waits for the rest of a burst, and pauses between speakers.';
 
-function settingsOf({ mode, pacing, cast, flags }: ChannelView): Record<string, string> {
+function settingsOf({ eagerness = 'usual', mode, pacing, cast, flags }: ChannelView): Record<string, string> {
   const switches = Object.entries(flags).map(([flag, on]) => [flag, on ? 'on' : 'off']);
-  return { mode, pacing, cast, ...Object.fromEntries(switches) };
+  return { mode, pacing, cast, eagerness, ...Object.fromEntries(switches) };
 }
 
 /** Each setting that these channels agree on, and `MIXED` for the others. */
@@ -57,6 +57,7 @@ function Editor({ channels, view, onSaved, onClose }: EditorProps): JSX.Element 
   return (
     <Dialog title={title} confirm="Save" form={form} onSubmit={save} onClose={onClose}>
       {field('mode', 'Mode', Object.keys(view.modes), mode && `${sentence(view.modes[mode as Mode])}.`)}
+      {mode === 'open' && field('eagerness', 'Eagerness', ['low', 'usual', 'high'], 'How readily the cast joins in unasked.')}
       {field('cast', 'Cast', view.casts, form.changes.cast && 'Changing the cast ends the conversation.')}
       {field('pacing', 'Pacing', view.pacings, PACING_MEANING)}
       <details>

@@ -76,6 +76,16 @@ function passes({ answered, aboutCast, decision, outcomes }: Turn, { persona, sh
   return (answered || aboutCast) && (show === 'cast' || !outcomes.some(({ result }) => result === 'posted'));
 }
 
+/** Whom a person likes to hear from, and whom not, is for them alone to read. */
+function withoutPreferences(decision: Decision): Decision {
+  const { source, reason, guidance } = decision;
+  return {
+    ...decision,
+    reason: source === 'preference' ? 'What is known of this person’s own preferences settled it.' : reason,
+    guidance: guidance && { ...guidance, personal: undefined },
+  };
+}
+
 /** Only what this admin may read is searched, so that a search gives away nothing else. */
 async function viewsOf(session: Session, turns: Turn[], filter: Filter): Promise<Map<Turn, DecisionView>> {
   const { core, space, actor } = session;
@@ -126,7 +136,7 @@ async function viewsOf(session: Session, turns: Turn[], filter: Filter): Promise
       private: !open && turn.person !== actor.id,
       said: burst.length > 0 ? clip(textOf(burst), LONGEST_TEXT) : null,
       replies: replies.map(({ authorName: name, text }) => ({ name, text: clip(text, LONGEST_TEXT) })),
-      decision,
+      decision: turn.person === actor.id ? decision : withoutPreferences(decision),
       outcomes,
     };
   }

@@ -14,7 +14,7 @@ import { documentsIndex, notesIndex } from './indexes.js';
 const PATIENCE = 2 * SECOND;
 const WEIGHED = 12;
 /** A passage is about a message if it has this share of its words by weight, or is this alike and stands out. */
-const ABOUT = { share: 0.45, likeness: 0.4, standing: 2, few: 12 };
+const ABOUT = { shareOfOne: 0.45, shareOfSeveral: 0.2, likeness: 0.4, standing: 2, few: 12 };
 /** As in the answer "3 and -2". They would match every worked example, whatever its subject. */
 const LONE_NUMBER = /(?<!\S)-?\d{1,2}(?=[\s,.?!]|$)/g;
 
@@ -42,12 +42,12 @@ function aboutness(shelves: ScopeIndex[], subject: string): (passage: Passage, h
   const weightIn = (terms: Set<number>): number =>
     asked.reduce((sum, { term, weight }) => sum + (terms.has(term) ? weight : 0), 0);
   const whole = weightIn(new Set(asked.map(({ term }) => term)));
-  return ({ title, text }, { likeness, standing }) => {
-    const [inTitle, anywhere] = [title.split(' / ').at(-1) ?? '', `${title} ${text}`].map((part) =>
-      weightIn(new Set(termsOf(part))),
-    );
+  return ({ source, title, text }, { likeness, standing }) => {
+    const terms = new Set(termsOf(`${source} ${title} ${text}`));
+    const enough = asked.filter(({ term }) => terms.has(term)).length > 1 ? ABOUT.shareOfSeveral : ABOUT.shareOfOne;
+    const inHeading = weightIn(new Set(termsOf(title.split(' / ').at(-1) ?? ''))) > 0;
     const alike = likeness >= ABOUT.likeness && (standing >= ABOUT.standing || total < ABOUT.few);
-    return alike || Boolean(inTitle) || (whole > 0 && (anywhere ?? 0) >= ABOUT.share * whole);
+    return alike || inHeading || (whole > 0 && weightIn(terms) >= enough * whole);
   };
 }
 

@@ -58,7 +58,7 @@ export function Entries<Entry>({ of, entries, blank, onChange, children }: Entri
   return (
     <div class="stack">
       {entries.slice(0, entries.length - hidden).map((entry, index) => (
-        <fieldset key={index} class="step" aria-label={`${of} ${index + 1}`}>
+        <fieldset key={index} class="entry" aria-label={`${of} ${index + 1}`}>
           {children(entry, (changes) => onChange(entries.with(index, { ...entry, ...changes })))}
           <div class="row end">
             <button type="button" class="quiet" onClick={() => onChange(entries.toSpliced(index, 1))}>

@@ -36,6 +36,11 @@ function Workbench({ cast, view, reload }: { cast: string; view: StudioView; rel
     return ['Saved. It applies from the next turn.', ...notes].join('\n');
   }
 
+  function show(other: typeof part): void {
+    if (!form.outcome?.failed) form.clear();
+    setPart(other);
+  }
+
   function deleted(): void {
     form.discard();
     void reload();
@@ -47,7 +52,7 @@ function Workbench({ cast, view, reload }: { cast: string; view: StudioView; rel
     <>
       <div class="row" role="toolbar" aria-label="Parts of the cast">
         {PARTS.map((name) => (
-          <button key={name} type="button" class="chip tab" aria-pressed={name === part} onClick={() => setPart(name)}>
+          <button key={name} type="button" class="chip tab" aria-pressed={name === part} onClick={() => show(name)}>
             {name}
           </button>
         ))}
