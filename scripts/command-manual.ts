@@ -3,7 +3,7 @@ import { bullets, describeOption, paragraphs, usageOf } from '../commands/shared
 
 const INTRODUCTION = `# Commands
 
-<!-- Written from the definitions in commands/ by \`npm run docs:commands\`. Edit those, not this. -->
+<!-- Written from the definitions in commands/ by \`npm run docs\`. Edit those, not this. -->
 
 Type \`/export\` on Discord and in the terminal, and \`/coterie export\` on Slack. In a Slack thread, type
 \`@Coterie /export\`. Only you see the answer, but the channel is told of what concerns it, such as a reset.
@@ -19,7 +19,7 @@ const ADMINS = `An admin has Manage Server on Discord, is an admin or owner on S
 checked at every command, button and form.`;
 
 const ADDING = `Write one file in \`commands/\` with \`defineCommand\`, as \`commands/rate.ts\` does, and add it to \`commands/list.ts\`. Its
-arguments are typed and validated from its options, and every platform offers it. Then run \`npm run docs:commands\`.`;
+arguments are typed and validated from its options, and every platform offers it. Then run \`npm run docs\`.`;
 
 function section(command: Command): string {
   const examples = command.examples.map((line) => `/${line}`).join('\n');

@@ -1,15 +1,26 @@
 import sharp from 'sharp';
+import { z } from 'zod';
 import type { App } from '../src/app/app.js';
+import { defineTool } from '../src/core/tool.js';
 import type { Attachment } from '../src/domain/message.js';
 import { channelKey, type Person, type Place } from '../src/domain/place.js';
 import { recordFailure } from '../src/jobs/runner.js';
 import type { Incoming } from '../src/ports/inbox.js';
 import { takePendingTurns, turnJobs } from '../src/turn/worker.js';
 import { json, v2, zip } from '../test/cast/card-files.js';
+import type { FakeModel } from '../test/fakes/model.js';
 import type { recordingPlatform } from '../test/fakes/platform.js';
 import { asIlse, DIRECT, ILSE, LOUNGE } from '../test/releases/world.js';
 
 const TAVI: Person = { id: 'tavi', name: 'Tavi 陈' };
+const INN: Place = { ...LOUNGE, id: 'inn' };
+export const ORDER_TWINE = defineTool({
+  name: 'order_twine',
+  description: 'Orders twine.',
+  input: z.object({}),
+  needsConfirmation: true,
+  execute: async () => ({ result: 'Ordered.' }),
+});
 const WORRIES = [
   'I live in Skarvik, and I am worried about opening a net loft there.',
   'What if nobody needs their nets mended? What if the risk is too big?',
@@ -28,6 +39,7 @@ const SETTINGS = [
   'playbook pin anxious-planner',
   'archetypes rename impulsive-doer Fast Mover',
   'dashboard',
+  'memory length short',
 ];
 
 async function card(): Promise<Buffer> {
@@ -38,7 +50,7 @@ async function card(): Promise<Buffer> {
 }
 
 /** Uses Coterie as invented people would, until every table has a row. One message is left waiting for its turn. */
-export async function playStory(app: App, chat: ReturnType<typeof recordingPlatform>): Promise<void> {
+export async function playStory(app: App, chat: ReturnType<typeof recordingPlatform>, model: FakeModel): Promise<void> {
   const { core, inbox, learner } = app;
   let sent = 0;
   function upload(name: string, content: Buffer): Attachment {
@@ -69,6 +81,25 @@ export async function playStory(app: App, chat: ReturnType<typeof recordingPlatf
   await say(LOUNGE, 'Wren, who trims the lamp?', { author: TAVI });
   await say(LOUNGE, 'Kofi, is a blue door bad luck?', { author: TAVI, id: 'taken-back' });
   await inbox.remove(LOUNGE, 'taken-back');
+  await asIlse(app, 'documents add', LOUNGE, upload('tides.md', Buffer.from('# Tides\nThe slip dries at low water.')));
+  const usual = model.reply;
+  const calls = [
+    { name: 'remind', input: { at: '2026-04-01T09:00:00Z', text: 'Call the harbour office.' } },
+    { name: ORDER_TWINE.name, input: {} },
+  ];
+  await asIlse(app, 'persona edit ben tools:remind, order_twine');
+  model.reply = (body) =>
+    body.tools && body.messages.at(-1)?.role === 'user' && body.messages.length > 1 ? { toolCalls: calls } : 'Noted.';
+  await say(LOUNGE, 'Ben, order twine, and remind me in April to call the harbour office.');
+  await asIlse(app, 'new', LOUNGE);
+  model.reply = () => "Ilse is opening a net loft, and the rent is 410 a month. The chowder was Tavi's idea.";
+  await say(LOUNGE, 'Kofi, what was the rent, and who wanted chowder?');
+  model.reply = usual;
+
+  await asIlse(app, 'casts new inn from:tavern');
+  await asIlse(app, 'channel cast inn', INN);
+  await asIlse(app, 'persona import', INN, upload('wren.charx', await card()));
+  await asIlse(app, 'character Ysolde, a net mender', INN);
   await asIlse(app, 'privacy opt-out', { ...LOUNGE, space: 'test:ferry' });
 
   await send(DIRECT, 'Lena, what comes after the checklist?');

@@ -13,7 +13,7 @@ import { packagePath, VERSION } from '../src/util/package.js';
 import { startFakeModel } from '../test/fakes/model.js';
 import { recordingPlatform } from '../test/fakes/platform.js';
 import { asIlse, BEGAN_AT, DOWNLOADS } from '../test/releases/world.js';
-import { playStory } from './release-story.js';
+import { ORDER_TWINE, playStory } from './release-story.js';
 
 // Keeps what this release stores and exports in test/releases, for every later release to open.
 
@@ -43,20 +43,22 @@ const app = await createApp({
   platforms: [chat.platform],
   monitor,
   clock,
+  tools: [ORDER_TWINE],
 });
 
-await playStory(app, chat);
+await playStory(app, chat, model);
 for (const kind of app.jobKinds.filter(({ queue }) => !queue.startsWith('turns-'))) {
   for (const key of await kind.due()) await kind.run(key);
 }
-for (const name of TABLE_NAMES) {
-  if ((await app.core.store[name].count({})) === 0) throw new Error(`No row in ${name}. Add to release-story.ts.`);
-}
+const empty: string[] = [];
+for (const name of TABLE_NAMES) if ((await app.core.store[name].count({})) === 0) empty.push(name);
+if (empty.length > 0) throw new Error(`No row in ${empty.join(', ')}. Add to release-story.ts.`);
 
 await mkdir(folder);
 for (const [name, line] of Object.entries({ ...DOWNLOADS, 'playbooks.yaml': 'playbook export' })) {
   await writeFile(join(folder, name), (await asIlse(app, line)).files?.[0]?.content ?? '');
 }
+await writeFile(join(folder, 'cast.json'), (await asIlse(app, 'casts export inn')).files?.[0]?.content ?? '');
 await app.close();
 await model.close();
 await writeFile(join(folder, 'coterie.db.gz'), gzipSync(await readFile(join(settings.COTERIE_DATA_DIR, 'coterie.db'))));

@@ -4,6 +4,7 @@ import type { Cast } from '../domain/cast.js';
 import { messageOf } from '../domain/errors.js';
 import { LOCAL_SPACE } from '../domain/place.js';
 import { MINUTE } from '../domain/time.js';
+import { VOICES } from '../features/speech.js';
 import type { Progress } from '../ports/model.js';
 import type { Check, Monitor } from '../ports/monitor.js';
 import { servesSpace } from '../store/channels.js';
@@ -13,7 +14,7 @@ import { createAdapters } from './adapters.js';
 import { alertSinks } from './alerts.js';
 import { embeddedFile, openRedisJobs, openStoreAlone } from './backend.js';
 import { loadCastRegistry } from './casts.js';
-import { createEmbedder, createModel } from './models.js';
+import { createAudio, createEmbedder, createModel } from './models.js';
 import type { Settings } from './settings.js';
 import { checkTools } from './tools.js';
 
@@ -107,6 +108,26 @@ async function checkEmbeddings({ settings, progress }: Examination): Promise<Che
   return [ok('Embeddings', embedder.id)];
 }
 
+/** A tenth of a second of silence, as 8 kHz WAV. */
+const SILENCE = Buffer.concat([
+  Buffer.from('524946466406000057415645666d74201000000001000100401f0000803e0000020010006461746140060000', 'hex'),
+  Buffer.alloc(1600),
+]);
+
+async function checkAudio({ settings }: Examination): Promise<Check[]> {
+  const { transcribe, speak } = await createAudio(settings);
+  const signal = AbortSignal.timeout(MINUTE);
+  const recording = { name: 'silence.wav', mediaType: 'audio/wav', data: SILENCE };
+  const tries = [
+    ['Transcription', settings.COTERIE_TRANSCRIPTION_MODEL, transcribe?.({ recording, names: [], signal })],
+    ['Speech', settings.COTERIE_SPEECH_MODEL, speak?.({ text: 'Hello.', voice: VOICES[0], signal })],
+  ] as const;
+  const checks = tries.map(([name, model, answer]) =>
+    attempt(name, async () => ((await answer) ? [ok(name, `${model} answers`)] : [])),
+  );
+  return (await Promise.all(checks)).flat();
+}
+
 /** A slip in `COTERIE_SPACES` silences the bot, and nothing else would say so. */
 function checkSpaces({ COTERIE_SPACES: spaces }: Settings, platforms: Check[]): Check[] {
   const joined = platforms.flatMap((check) => check.spaces ?? []);
@@ -158,6 +179,7 @@ export async function* examine(examination: Examination): AsyncGenerator<Check[]
     () => checkEmbeddings(examination),
     settings.COTERIE_EMBEDDINGS === 'local' ? 'warn' : 'fail',
   );
+  yield checkAudio(examination);
   yield attempt('Tools', () => checkTools(settings, monitor, casts));
   yield attempt('Platforms', async () => checkPlatforms(examination, casts[0] ?? (await loadCast('friends'))));
 }

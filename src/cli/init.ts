@@ -1,14 +1,17 @@
 import { readFile } from 'node:fs/promises';
 import { autocomplete, confirm, intro, isCancel, log, outro, password, select, text } from '@clack/prompts';
 import { slackManifest } from '../../adapters/slack/manifest.js';
-import { DEFAULT_DAILY_TOKENS, readSettings, type Settings } from '../app/settings.js';
+import { DEFAULT_DAILY_TOKENS } from '../app/setting-schema.js';
+import { readSettings, type Settings } from '../app/settings.js';
 import { builtInCasts, DEFAULT_CAST, loadCast } from '../cast/load.js';
 import { CoterieError, ModelError } from '../domain/errors.js';
 import { dayOf, SECOND } from '../domain/time.js';
+import { DEFAULT_SIZE } from '../infra/local-model/choice.js';
 import { listModels } from '../infra/openai/discovery.js';
 import { createEndpoint } from '../infra/openai/endpoint.js';
 import { packagePath } from '../util/package.js';
 import { doctor } from './doctor.js';
+import { sayHello } from './hello.js';
 import { ENV_FILE, newEncryptionKey, parseEnvFile, readEnvFile, saveEnvFile, withAnswers } from './shared/env-file.js';
 
 /** An empty value unsets a setting. */
@@ -72,12 +75,19 @@ async function askForModel(current: Answers): Promise<Answers> {
       options: [
         ...(current.COTERIE_MODEL ? [{ value: 'keep' as const, label: `Keep ${current.COTERIE_MODEL}` }] : []),
         ...PROVIDERS.map((value) => ({ value, label: value.label })),
-        { value: 'built-in', label: 'The built-in model', hint: 'no account needed; small and slow' },
+        {
+          value: 'built-in',
+          label: 'The built-in model',
+          hint: 'no account needed; small and slow; downloads up to 3.4 GB',
+        },
       ],
     }),
   );
   if (provider === 'keep') return {};
-  if (provider === 'built-in') return { OPENAI_BASE_URL: '', OPENAI_API_KEY: '', COTERIE_MODEL: '' };
+  if (provider === 'built-in') {
+    const chosen = current.COTERIE_BUILT_IN_MODEL || DEFAULT_SIZE;
+    return { OPENAI_BASE_URL: '', OPENAI_API_KEY: '', COTERIE_MODEL: '', COTERIE_BUILT_IN_MODEL: chosen };
+  }
   const url =
     provider.url ||
     (await askText(
@@ -154,7 +164,9 @@ function withKey(file: string): string {
 }
 
 /** With no keyboard there is nobody to ask, so the file is left to be filled in. */
-async function initUnattended(file: string, exists: boolean): Promise<void> {
+async function initUnattended(): Promise<void> {
+  const exists = readEnvFile() !== undefined;
+  const file = readEnvFile() ?? (await exampleFile());
   if (!exists) await saveEnvFile(withKey(file));
   console.error(
     `${exists ? 'Kept' : 'Wrote'} ${ENV_FILE}. Fill it in, or run "coterie init" in a terminal to be guided.`,
@@ -164,20 +176,36 @@ async function initUnattended(file: string, exists: boolean): Promise<void> {
   console.log(slackManifest({ publicUrl: slackPublicUrl({ ...parseEnvFile(file), ...process.env }) }));
 }
 
-export async function init(): Promise<void> {
-  const existing = readEnvFile();
-  const file = existing ?? (await readFile(packagePath('.env.example'), 'utf8'));
-  if (!process.stdin.isTTY) return initUnattended(file, existing !== undefined);
+async function exampleFile(): Promise<string> {
+  return readFile(packagePath('.env.example'), 'utf8');
+}
 
+/** Asks, adds the answers to `.env`, and returns the settings that then hold. */
+async function askAndSave(ask: (current: Answers) => Promise<Answers>): Promise<Settings> {
+  const file = readEnvFile() ?? (await exampleFile());
   const { COTERIE_PUBLIC_URL } = process.env;
-  intro('Set up Coterie');
-  const updated = withAnswers(
-    withKey(file),
-    await askForSettings({ ...parseEnvFile(file), ...(COTERIE_PUBLIC_URL && { COTERIE_PUBLIC_URL }) }),
-  );
+  const answers = await ask({ ...parseEnvFile(file), ...(COTERIE_PUBLIC_URL && { COTERIE_PUBLIC_URL }) });
+  const updated = withAnswers(withKey(file), answers);
   await saveEnvFile(updated);
   log.info(KEEP_THE_KEY);
+  const given = Object.entries(process.env).filter(([, value]) => value);
+  return readSettings({ ...parseEnvFile(updated), ...Object.fromEntries(given) });
+}
+
+/** The first run's one question, asked before anything large is downloaded. */
+export async function chooseModel(): Promise<Settings> {
+  intro('Welcome to Coterie');
+  const settings = await askAndSave(askForModel);
+  outro(`Saved in ${ENV_FILE}. "coterie init" changes it, and adds Discord or Slack.`);
+  return settings;
+}
+
+export async function init(): Promise<void> {
+  if (!process.stdin.isTTY) return initUnattended();
+  intro('Set up Coterie');
+  const settings = await askAndSave(askForSettings);
   log.success(`Wrote ${ENV_FILE}. Checking it:`);
-  await doctor(readSettings({ ...parseEnvFile(updated), ...process.env }), {});
+  await doctor(settings, {});
+  if (!process.exitCode) await sayHello(settings);
   outro(process.exitCode ? 'Run "coterie init" again to change what failed.' : 'Ready. Run "npm start", or "coterie".');
 }

@@ -2,6 +2,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { hasPlatform } from '../app/adapters.js';
+import { hasEndpoint, type Settings } from '../app/settings.js';
 import { MODES } from '../domain/channel.js';
 import { CoterieError, UsageError } from '../domain/errors.js';
 import { VERSION } from '../util/package.js';
@@ -25,6 +26,15 @@ function notEmpty(typed: string): string {
 function keepHeapSmall(): void {
   setFlagsFromString('--heap-growing-percent=20');
   setFlagsFromString('--semi-space-growth-factor=1');
+}
+
+/** At a keyboard, a model that nobody has chosen is asked for rather than downloaded. */
+async function settingsWithModel(): Promise<Settings> {
+  const settings = loadSettings();
+  const isChosen = hasEndpoint(settings) || settings.COTERIE_BUILT_IN_MODEL;
+  return isChosen || !process.stdin.isTTY || !process.stdout.isTTY
+    ? settings
+    : (await import('./init.js')).chooseModel();
 }
 
 // Each command is imported only when it is run, so that none waits for another's libraries to load.
@@ -53,14 +63,16 @@ program
   .addOption(json())
   .addOption(mode())
   .addOption(name('what the cast calls you').default('User'))
-  .action(async (options) => (await import('./chat.js')).chat(loadSettings(), options));
+  .action(async (options) =>
+    (await import('./chat.js')).chat(options.json ? loadSettings() : await settingsWithModel(), options),
+  );
 
 program
   .command('web')
   .description('talk to the cast in a browser, and serve the dashboard; needs no platform')
   .addOption(name('what the cast calls you').default('User'))
   .option('--no-open', 'print the sign-in link without opening it')
-  .action(async (options) => (await import('./web.js')).web(loadSettings(), options));
+  .action(async (options) => (await import('./web.js')).web(await settingsWithModel(), options));
 
 program
   .command('dashboard')
@@ -106,6 +118,13 @@ cast
   .argument('[dir]', 'a folder or a built-in cast (default: the casts that the settings name)')
   .action(async (dir) => (await import('./cast.js')).check(dir, loadSettings));
 
+cast
+  .command('unpack')
+  .description('write a cast that "/casts export" gave as a folder')
+  .argument('<file>')
+  .argument('<dir>', 'a new or empty folder')
+  .action(async (file, dir) => (await import('./unpack.js')).unpackCast(file, dir));
+
 const persona = program.command('persona').description('work with personas');
 persona
   .command('import')
@@ -147,7 +166,7 @@ const channel = (): Option => new Option('--channel <channel>', 'the terminal ch
 
 memory
   .command('import')
-  .description('load a transcript in JSON Lines; calls no chat model')
+  .description('load a transcript in JSON Lines, or a Slack or Discord export; calls no chat model')
   .argument('<file>')
   .addOption(channel())
   .action(async (file, options) => (await import('./memory.js')).importMemory(loadSettings(), file, options));

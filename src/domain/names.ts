@@ -17,7 +17,9 @@ export function namesOf({ id, name, aliases }: Pick<Persona, 'id' | 'name' | 'al
 }
 
 export function firstName(name: string): string {
-  return name.split(' ').find((word) => /\p{L}/u.test(word) && !TITLE.test(word)) ?? name;
+  // "The Great and Powerful Oz" is Oz, and "The Queen of Hearts" the Queen.
+  const head = /^the (?:.*? )??(\S+)(?: (?:of|in|from|with|at|on) .*)?$/i.exec(name)?.[1];
+  return head ?? name.split(' ').find((word) => /\p{L}/u.test(word) && !TITLE.test(word)) ?? name;
 }
 
 /** Equal for two spellings of one name. */

@@ -14,7 +14,7 @@ import { ifWithin } from '../util/async.js';
 import { oncePer } from '../util/memo.js';
 
 /** OpenAI's, which other servers copy. */
-const VOICES = ['alloy', 'echo', 'fable', 'onyx', 'nova', 'shimmer'];
+export const VOICES = ['alloy', 'echo', 'fable', 'onyx', 'nova', 'shimmer'] as const;
 const MOST_CHARACTERS = 4096;
 const PATIENCE = 2 * MINUTE;
 const LAST_WAIT = 8 * SECOND;

@@ -51,7 +51,9 @@ export function describeDocuments(store: () => Record<string, string>) {
     const stage = await withHandbook();
     await upload(stage, 'documents add', 'site.pdf', pdfOf([['Welcome'], ['The boiler code is 4471']]));
     stage.model.reply = () => 'It is 4471.';
-    expect((await stage.say('Ben, the heating died again, does anyone remember which code the boiler wants?'))[0]!.text).toContain('Source: site.pdf, page 2');
+    expect(
+      (await stage.say('Ben, the heating died again, does anyone remember which code the boiler wants?'))[0]!.text,
+    ).toContain('Source: site.pdf, page 2');
     const results = willCall(stage.model, ['search_documents', { question: 'days of leave' }]);
     await stage.say('Ben, ¿cuántas vacaciones tengo?');
     expect(results()[0]).toContain('28 days');

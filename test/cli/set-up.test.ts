@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { exampleEnvFile, settingsManual } from '../../scripts/settings-manual.js';
 import { readSettings, SETTING_NAMES } from '../../src/app/settings.js';
 import { parseEnvFile, withAnswers } from '../../src/cli/shared/env-file.js';
 import { HOUR } from '../../src/domain/time.js';
@@ -23,6 +24,12 @@ describe('settings', () => {
   test('are all in .env.example, which as it stands means the defaults', () => {
     expect(Object.keys(example)).toEqual(expect.arrayContaining(SETTING_NAMES));
     expect(readSettings(example)).toEqual(readSettings({}));
+  });
+
+  test('have an up-to-date page and example (run `npm run docs`)', () => {
+    const saved = (path: string) => readFileSync(packagePath(path), 'utf8').replaceAll('\r\n', '\n');
+    expect(saved('docs/settings.md')).toBe(settingsManual());
+    expect(saved('.env.example')).toBe(exampleEnvFile());
   });
 
   test('are read from .env as people save it', async () => {
@@ -102,6 +109,16 @@ describe('doctor', () => {
       COTERIE_SMTP_URL: `smtp://127.0.0.1:${port}`,
     });
     expect(stdout).toMatch(/warn.*over a minute: 1 message\..*FAIL.*ALERT_WEBHOOK.*FAIL.*SMTP_URL/s);
+  });
+
+  test('tries the models that hear and speak', async () => {
+    const { run, model } = await setUpCli();
+    model.speak = () => Buffer.alloc(0);
+    const { stdout } = await run(['doctor'], [], {
+      COTERIE_TRANSCRIPTION_MODEL: 'ears',
+      COTERIE_SPEECH_MODEL: 'mouth',
+    });
+    expect(stdout).toMatch(/ok +Transcription: ears answers\nFAIL +Speech: .*COTERIE_SPEECH_MODEL/);
   });
 
   test('warns when COTERIE_SPACES leaves the bot nowhere to speak', async () => {

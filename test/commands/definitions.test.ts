@@ -4,7 +4,7 @@ import { COMMANDS } from '../../commands/list.js';
 import { commandManual } from '../../scripts/command-manual.js';
 import { packagePath } from '../../src/util/package.js';
 
-it('has a manual that is up to date (run `npm run docs:commands`)', () => {
+it('has a manual that is up to date (run `npm run docs`)', () => {
   expect(readFileSync(packagePath('docs/commands.md'), 'utf8').replaceAll('\r\n', '\n')).toBe(commandManual(COMMANDS));
 });
 

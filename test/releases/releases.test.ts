@@ -25,6 +25,15 @@ describe.each(RELEASES)('what %s left behind', (release) => {
     await expectWhole(release, env);
   });
 
+  test.skipIf(release === '0.1.0')('its exported cast imports whole', async () => {
+    const { app, chat } = await setStage();
+    const file = fixture(release, 'cast.json');
+    chat.files.set('file', file);
+    await asIlse(app, 'casts import', LOUNGE, { name: 'cast.json', url: 'file', size: file.length });
+    const { version: _, ...then } = JSON.parse(String(file));
+    expect(JSON.parse((await asIlse(app, 'casts export inn')).files![0]!.content)).toMatchObject(then);
+  });
+
   test('its playbooks import whole', async () => {
     const { app, chat } = await setStage();
     const file = fixture(release, 'playbooks.yaml');

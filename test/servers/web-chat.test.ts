@@ -251,6 +251,7 @@ test('what is sent again after a lost response is done once', async () => {
   const { page, box, store, events, type, holds, shows, loses, model } = await openChat();
   model.reply = () => 'Move in spring.';
   const loseResponse = () => page.route('**/api/say', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await box.waitFor();
   await page.route('**/api/chat?*', (route) => route.abort());
   for (const text of ['Kofi, should I move?', '/new']) {
     await loseResponse();

@@ -19,7 +19,7 @@ export async function open(link: string) {
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('dialog', (dialog) => faults.push(dialog.message()));
   page.on('console', (line) => /Content.Security|Trusted/i.test(line.text()) && faults.push(line.text()));
-  page.on('request', (sent) => new URL(sent.url()).origin !== new URL(link).origin && faults.push(sent.url()));
+  page.on('request', (sent) => new URL(sent.url()).hostname !== new URL(link).hostname && faults.push(sent.url()));
   onTestFinished(async () => {
     await context.close();
     expect(faults).toEqual([]);

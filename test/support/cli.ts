@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { SETTING_NAMES } from '../../src/app/settings.js';
 import { packagePath } from '../../src/util/package.js';
 import { startFakeModel } from '../fakes/model.js';
@@ -11,11 +11,14 @@ type Env = Record<string, string>;
 const BUILT = packagePath('dist/src/cli/main.js');
 
 /** Starts the built command line, with none of the developer's own settings. */
-function spawnCli(args: string[], { cwd, env, main = BUILT }: { cwd: string; env: Env; main?: string }) {
+function spawnCli(args: string[], { cwd, env, main = BUILT, terminal = false }) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !name.startsWith('COTERIE_') && !SETTING_NAMES.includes(name as never),
   );
-  const child = spawn(process.execPath, [main, ...args], {
+  const [program, ...rest] = terminal
+    ? ['script', '-qec', `stty cols 120 rows 40; "${process.execPath}" "${main}" ${args.join(' ')}`, '/dev/null']
+    : [process.execPath, main, ...args];
+  const child = spawn(program, rest, {
     cwd,
     env: { ...Object.fromEntries(inherited), NO_COLOR: '1', ...env },
   });
@@ -52,6 +55,17 @@ export async function setUpCli(main?: string) {
     cwd,
     env: base,
     start,
+    /** In a pseudo-terminal, with no settings. It needs util-linux's `script`. */
+    inTerminal(args: string[], env: Env = {}) {
+      const { child, output, exited } = spawnCli(args, { cwd, main, env, terminal: true });
+      let read = 0;
+      async function answer(question: string, keys: string) {
+        await expect.poll(() => output.stdout.slice(read), { timeout: 30_000 }).toContain(question);
+        read = output.stdout.length;
+        child.stdin.write(keys);
+      }
+      return { answer, output, exited };
+    },
     /** Runs to the end. Objects in `input` become JSON lines. */
     run(args: string[], input: (string | object)[] = [], env: Env = {}) {
       const { child, exited } = start(args, env);

@@ -57,7 +57,8 @@ function Editor({ channels, view, onSaved, onClose }: EditorProps): JSX.Element 
   return (
     <Dialog title={title} confirm="Save" form={form} onSubmit={save} onClose={onClose}>
       {field('mode', 'Mode', Object.keys(view.modes), mode && `${sentence(view.modes[mode as Mode])}.`)}
-      {mode === 'open' && field('eagerness', 'Eagerness', ['low', 'usual', 'high'], 'How readily the cast joins in unasked.')}
+      {mode === 'open' &&
+        field('eagerness', 'Eagerness', ['low', 'usual', 'high'], 'How readily the cast joins in unasked.')}
       {field('cast', 'Cast', view.casts, form.changes.cast && 'Changing the cast ends the conversation.')}
       {field('pacing', 'Pacing', view.pacings, PACING_MEANING)}
       <details>

@@ -28,10 +28,8 @@ function passageJobs(core: Core, embedder: Embedder): JobKind {
 
 /** Clears what is left of a document whose adding or removal was cut off. */
 async function dropOrphans({ store, clock }: Core): Promise<number> {
-  const [held, known] = [
-    await store.passages.distinct('document', {}),
-    new Set(await store.documents.distinct('id', {})),
-  ];
+  const held = await store.passages.distinct('document', { document: { gt: '' } });
+  const known = new Set(await store.documents.distinct('id', { id: { in: held } }));
   const orphans: string[] = [];
   for (const document of held.filter((id) => !known.has(id))) {
     const [passage] = await store.passages.find({ document }, { limit: 1 });

@@ -13,6 +13,8 @@ const FAMILY = [
   { size: '135M', gguf: undefined, bits: 8 },
 ] as const;
 
+export const DEFAULT_SIZE: string = FAMILY[0].size;
+
 /** Less than small models can take: they lose the thread of a long prompt, and every token of it adds to the wait. */
 export const SMALL_WINDOW = 2048;
 
@@ -26,7 +28,7 @@ export interface Choice {
   repack?: { model: string; bits: Bits; path: string };
 }
 
-export function choose(setting: string = FAMILY[0].size, directory?: string): Choice {
+export function choose(setting: string = DEFAULT_SIZE, directory?: string): Choice {
   const folder = modelFolder(directory, 'gguf');
   const wanted = setting.toUpperCase().replace(/^(HUGGINGFACETB\/)?SMOLLM2-|-INSTRUCT$/g, '');
   const known = FAMILY.find(({ size }) => size === wanted);
