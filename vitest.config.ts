@@ -4,7 +4,11 @@ import { defineConfig } from 'vitest/config';
 const timeouts = { testTimeout: 60_000, hookTimeout: 60_000, expect: { poll: { timeout: 20_000, interval: 20 } } };
 
 // MongoDB takes its time to build each test's indexes, and npm to install.
-const longTimeouts = { ...timeouts, testTimeout: 300_000, hookTimeout: 300_000 };
+const longTimeouts = {
+  testTimeout: 300_000,
+  hookTimeout: 300_000,
+  expect: { poll: { timeout: 60_000, interval: 20 } },
+};
 
 const SCENARIOS = [
   'test/turns/{course,listening,replies,rhythm,router,who-answers}.test.ts',

@@ -1,4 +1,4 @@
-// Prints the figures in docs/models.md, after "npm run build": npx tsx bench/built-in-model.ts 1.7B
+// Prints the figures in bench/README.md, after "npm run build": npx tsx bench/built-in-model.ts 1.7B
 import { execFileSync } from 'node:child_process';
 import { createEmbedder, createModel } from '../src/app/models.js';
 import { readSettings } from '../src/app/settings.js';

@@ -1,6 +1,7 @@
 import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { stemmer } from 'stemmer';
 import { z } from 'zod';
 import { terminalPerson, terminalPlace } from '../../adapters/terminal/platform.js';
 import { readSettings, type Settings } from '../../src/app/settings.js';
@@ -10,7 +11,7 @@ import { UsageError } from '../../src/domain/errors.js';
 import { channelKey, messageKey } from '../../src/domain/place.js';
 import { eraseMemory } from '../../src/features/memory/erase.js';
 import { importMessages } from '../../src/features/memory/import.js';
-import { recall } from '../../src/features/memory/recall.js';
+import { recall, type Search } from '../../src/features/memory/recall.js';
 import { audienceOf } from '../../src/privacy/audience.js';
 import { type Finding, readRows } from './data.js';
 
@@ -21,6 +22,8 @@ type Said = z.infer<typeof Said>;
 /** The conversations that the ranking's weights were fitted on. */
 const TUNED_ON = ['locomo-26', 'locomo-44', 'locomo-47'];
 const TOP = 10;
+/** As many as a prompt quotes. The replies that it quotes beside the best two are not counted. */
+const IN_A_PROMPT = 5;
 const BATCH = 200;
 
 /** The share of a question's evidence that each method had in its top ten. */
@@ -30,11 +33,15 @@ interface Scored {
   both: number;
   words: number;
   bm25: number;
+  /** The same, of what enters a prompt, and of as many by BM25. */
+  prompt: number;
+  bm25Prompt: number;
 }
 
-/** The baseline: plain BM25 over "author: text". */
+/** The baseline: BM25 with Porter's stems, over "author: text". */
 function bm25(messages: Said[]): (question: string) => string[] {
-  const words = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words = (text: string): string[] =>
+    (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).map((word) => stemmer(word));
   const documents = messages.map(({ author, text }) => words(`${author}: ${text}`));
   const usual = documents.flat().length / documents.length;
   return (question) => {
@@ -80,10 +87,18 @@ async function score(settings: Settings, directory: string, conversations: strin
           at: Date.now(),
           limit: TOP,
         };
-        const recalled = async (patience: number): Promise<number> =>
-          share((await recall(core, { ...search, patience })).map(({ memory }) => memory.id));
-        const plain = share(baseline(question).map((id) => messageKey(channel, id)));
-        scored.push({ conversation, question, both: await recalled(60_000), words: await recalled(0), bm25: plain });
+        const recalled = async (how: Partial<Search>): Promise<number> =>
+          share((await recall(core, { ...search, patience: 60_000, ...how })).map(({ memory }) => memory.id));
+        const plain = baseline(question).map((id) => messageKey(channel, id));
+        scored.push({
+          conversation,
+          question,
+          both: await recalled({}),
+          words: await recalled({ patience: 0 }),
+          bm25: share(plain),
+          prompt: await recalled({ limit: IN_A_PROMPT, relatedOnly: true }),
+          bm25Prompt: share(plain.slice(0, IN_A_PROMPT)),
+        });
       }
       await eraseMemory(core.store, { scope: channel });
     }
@@ -107,15 +122,24 @@ export async function evaluateRecall(directory: string): Promise<Finding[]> {
   };
   return Object.entries(groups)
     .filter(([, rows]) => rows.length > 0)
-    .map(([name, rows]) => {
-      const mean = (method: 'both' | 'words' | 'bm25'): string =>
+    .flatMap(([name, rows]) => {
+      const mean = (method: Exclude<keyof Scored, 'conversation' | 'question'>): string =>
         (rows.reduce((sum, row) => sum + row[method], 0) / rows.length).toFixed(3);
-      return {
-        measure: `Recall, evidence in the top ${TOP}, ${name} (${rows.length} questions)`,
-        result: `${mean('both')} (${mean('words')} by words alone)`,
-        baseline: `${mean('bm25')} (BM25)`,
-        target: name === 'held out' ? '0.75' : '0.73',
-        misses: name === 'tuned on' ? rows.filter(({ both }) => both === 0).map(({ question }) => question) : [],
-      };
+      return [
+        {
+          measure: `Recall, evidence among the ${IN_A_PROMPT} that a prompt quotes, ${name}`,
+          result: mean('prompt'),
+          baseline: `${mean('bm25Prompt')} (BM25)`,
+          target: '',
+          misses: [],
+        },
+        {
+          measure: `Recall, evidence in the top ${TOP}, ${name} (${rows.length} questions)`,
+          result: `${mean('both')} (${mean('words')} by words alone)`,
+          baseline: `${mean('bm25')} (BM25)`,
+          target: name === 'held out' ? '0.75' : '0.73',
+          misses: name === 'tuned on' ? rows.filter(({ both }) => both === 0).map(({ question }) => question) : [],
+        },
+      ];
     });
 }

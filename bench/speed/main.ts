@@ -12,14 +12,12 @@ import { memory } from './memory.js';
 import { prompts } from './prompts.js';
 import { routing } from './routing.js';
 import { scale } from './scale.js';
-import { workers } from './workers.js';
 
 const QUICK = {
   'first-words': firstWords,
   latency,
   scale: () => scale('embedded'),
   'scale-servers': () => scale('servers'),
-  workers,
   routing,
   knowledge,
   prompts,

@@ -3,6 +3,7 @@ import { loadCastRegistry } from '../../src/app/casts.js';
 import { readSettings, type Settings } from '../../src/app/settings.js';
 import { channelKey, type Place } from '../../src/domain/place.js';
 import { MINUTE } from '../../src/domain/time.js';
+import { addText } from '../../src/features/documents/library.js';
 import { createMonitor } from '../../src/infra/monitor/monitor.js';
 import { systemClock } from '../../src/ports/clock.js';
 import type { Keyed, Table } from '../../src/ports/database.js';
@@ -19,12 +20,15 @@ interface Size {
   channels: number;
   /** In each channel. Even the fewest fill a prompt, so that every size sends the model as much. */
   turns: number;
+  /** Of the cast's documents. */
+  pages: number;
 }
 
-const BASE: Size = { channels: 30, turns: 30 };
+const BASE: Size = { channels: 30, turns: 30, pages: 100 };
 const LARGER: Record<string, Size> = {
   channels: { ...BASE, channels: 10 * BASE.channels },
   history: { ...BASE, turns: 10 * BASE.turns },
+  documents: { ...BASE, pages: 10 * BASE.pages },
 };
 const WARM_UP = 15;
 const ROUNDS = 90;
@@ -43,6 +47,14 @@ async function copyFirstChannel(store: Store, channels: number): Promise<void> {
       await table.put(...JSON.parse(rows.replaceAll(first, placeOf(channel).id)));
     }
   }
+}
+
+/** Pages of 500 words, each of which shares words with the questions. */
+function handbook(pages: number): string {
+  const words = (page: number): string[] => Array.from({ length: 480 }, (_, n) => `w${(page * 31 + n * n) % 9000}`);
+  return Array.from({ length: pages }, (_, page) => `# Part ${page}\n${question(page)} ${words(page).join(' ')}.`).join(
+    '\n\n',
+  );
 }
 
 /** `turnIn` asks the `n`th question, and runs its turn to the last write. */
@@ -64,17 +76,22 @@ async function open(settings: Settings, now: () => number = Date.now) {
     await turnJob!.run(channelKey(place));
     if (posts.length === before) throw new Error('A question went unanswered, so its time would mean nothing.');
   }
-  return { store: app.core.store, turnIn, close: app.close };
+  return { core: app.core, turnIn, close: app.close };
 }
 
 /** Fills a store to a size, and gives the trial that times one more turn there. */
-async function filled({ channels, turns }: Size, env: Env, defer: Defer): Promise<() => Promise<number>> {
+async function filled({ channels, turns, pages }: Size, env: Env, defer: Defer): Promise<() => Promise<number>> {
   const settings = readSettings({ ...env, ...FLAT_OUT, COTERIE_DATA_DIR: scratchFolder(defer) });
   let asked = 0;
   // History lies in the past: the rate limit would count a store full of turns from the last minute.
   const filling = await open(settings, () => Date.now() - 2 * MINUTE);
   while (asked < turns) await filling.turnIn(placeOf(0), asked++);
-  await copyFirstChannel(filling.store, channels);
+  await copyFirstChannel(filling.core.store, channels);
+  await addText(
+    filling.core,
+    { space: placeOf(0).space, cast: 'friends' },
+    { name: 'handbook.md', text: handbook(pages) },
+  );
   // Opened again, so that what the app keeps in memory takes in the copies too.
   await filling.close();
   const { turnIn, close } = await open(settings);
