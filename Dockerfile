@@ -8,9 +8,9 @@ COPY adapters adapters
 COPY commands commands
 COPY web web
 RUN npm run build
-# "true" keeps the package that runs the built-in model and local embeddings.
+# "true" keeps the packages that run the built-in model and local embeddings.
 ARG LOCAL_MODELS=false
-RUN if [ "$LOCAL_MODELS" = true ]; then npm pkg set 'dependencies.onnxruntime-node=*'; fi \
+RUN if [ "$LOCAL_MODELS" = true ]; then npm pkg set 'dependencies.onnxruntime-node=*' 'dependencies.node-llama-cpp=*'; fi \
   && npm pkg delete devDependencies peerDependencies peerDependenciesMeta \
   && npm prune --omit=dev --ignore-scripts
 

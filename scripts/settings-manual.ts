@@ -5,8 +5,9 @@ const INTRODUCTION = `# Settings
 
 <!-- Written from src/app/setting-schema.ts by \`npm run docs\`. Edit that, not this. -->
 
-Settings come from the environment, or else from \`.env\` in the current folder. An empty value means unset. \`coterie init\`
-writes the file, and \`coterie doctor\` checks it.`;
+Settings come from the environment, or else from \`.env\` in the current folder, as UTF-8. Put quotes around a value that holds
+a \`#\`. A folder may begin with \`~/\`. An empty value means unset, and in the environment it hides the file's:
+\`DISCORD_TOKEN= coterie\` opens the chat.`;
 
 /** What the schema makes of no value, as a person would type it. */
 function defaultOf(setting: z.ZodType): string {
