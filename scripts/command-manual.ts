@@ -25,7 +25,9 @@ function optionsOf(command: Command, index: number, all: readonly Command[]): st
   const explained = new Set(earlier.flatMap(({ options }) => options.map(describeOption)));
   const fresh = command.options.map(describeOption).filter((line) => !explained.has(line));
   const known = command.options.filter((option) => explained.has(describeOption(option)));
-  return bullets(known.length > 1 ? [...fresh, `${known.map(({ name }) => `\`${name}\``).join(', ')}: as above`] : fresh);
+  return bullets(
+    known.length > 1 ? [...fresh, `${known.map(({ name }) => `\`${name}\``).join(', ')}: as above`] : fresh,
+  );
 }
 
 function section(command: Command, index: number, all: readonly Command[]): string {

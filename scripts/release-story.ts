@@ -66,11 +66,17 @@ export async function playStory(app: App, chat: ReturnType<typeof recordingPlatf
     await takePendingTurns(core, channelKey(place), { waitForBursts: false });
   }
 
-  for (const line of SETTINGS) await asIlse(app, line);
-  await asIlse(app, 'persona import', LOUNGE, upload('wren.charx', await card()));
+  // A command may post a greeting, and messages of one instant have no order.
+  async function run(line: string, place = LOUNGE, file?: Attachment): Promise<void> {
+    await core.clock.sleep(1000);
+    await asIlse(app, line, place, file);
+  }
+
+  for (const line of SETTINGS) await run(line);
+  await run('persona import', LOUNGE, upload('wren.charx', await card()));
 
   for (const text of WORRIES) await say(DIRECT, text);
-  for (const line of ['rate 5', 'memory goal Mend forty nets by spring', 'new']) await asIlse(app, line, DIRECT);
+  for (const line of ['rate 5', 'memory goal Mend forty nets by spring', 'new']) await run(line, DIRECT);
   await learner.finish();
 
   await say(LOUNGE, 'Anyone for chowder? 🍲', { author: TAVI });
@@ -81,26 +87,26 @@ export async function playStory(app: App, chat: ReturnType<typeof recordingPlatf
   await say(LOUNGE, 'Wren, who trims the lamp?', { author: TAVI });
   await say(LOUNGE, 'Kofi, is a blue door bad luck?', { author: TAVI, id: 'taken-back' });
   await inbox.remove(LOUNGE, 'taken-back');
-  await asIlse(app, 'documents add', LOUNGE, upload('tides.md', Buffer.from('# Tides\nThe slip dries at low water.')));
+  await run('documents add', LOUNGE, upload('tides.md', Buffer.from('# Tides\nThe slip dries at low water.')));
   const usual = model.reply;
   const calls = [
     { name: 'remind', input: { at: '2026-04-01T09:00:00Z', text: 'Call the harbour office.' } },
     { name: ORDER_TWINE.name, input: {} },
   ];
-  await asIlse(app, 'persona edit ben tools:remind, order_twine');
+  await run('persona edit ben tools:remind, order_twine');
   model.reply = (body) =>
     body.tools && body.messages.at(-1)?.role === 'user' && body.messages.length > 1 ? { toolCalls: calls } : 'Noted.';
   await say(LOUNGE, 'Ben, order twine, and remind me in April to call the harbour office.');
-  await asIlse(app, 'new', LOUNGE);
+  await run('new', LOUNGE);
   model.reply = () => "Ilse is opening a net loft, and the rent is 410 a month. The chowder was Tavi's idea.";
   await say(LOUNGE, 'Kofi, what was the rent, and who wanted chowder?');
   model.reply = usual;
 
-  await asIlse(app, 'casts new inn from:tavern');
-  await asIlse(app, 'channel cast inn', INN);
-  await asIlse(app, 'persona import', INN, upload('wren.charx', await card()));
-  await asIlse(app, 'character Ysolde, a net mender', INN);
-  await asIlse(app, 'privacy opt-out', { ...LOUNGE, space: 'test:ferry' });
+  await run('casts new inn from:tavern');
+  await run('channel cast inn', INN);
+  await run('persona import', INN, upload('wren.charx', await card()));
+  await run('character Ysolde, a net mender', INN);
+  await run('privacy opt-out', { ...LOUNGE, space: 'test:ferry' });
 
   await send(DIRECT, 'Lena, what comes after the checklist?');
   await recordFailure(core, turnJobs(core, DIRECT.platform, 1), channelKey(DIRECT), 'The platform was down.');

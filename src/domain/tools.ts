@@ -1,5 +1,6 @@
+import leven from 'leven';
 import { z } from 'zod';
-import { Line, listOf, nearest } from './fields.js';
+import { Line, listOf } from './fields.js';
 import { toId } from './names.js';
 
 /** Coterie's own tools. */
@@ -22,9 +23,9 @@ export function toolKey(name: string): string {
   return toId(name).replaceAll('-', '_');
 }
 
-/** The built-in tool that this name is, or is a slip for. */
+/** The built-in tool that this name is, or is a slip for. The bar is high, since `refund` is no slip for `remind`. */
 export function builtInLike(key: string): string | undefined {
-  return nearest(key, TOOL_NAMES);
+  return TOOL_NAMES.find((name) => leven(key, name) <= (name.length > 8 ? 2 : 1));
 }
 
 /** A cast's files do not know the operator's servers, so only a slip in a built-in name is a mistake here. */

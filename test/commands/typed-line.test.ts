@@ -65,7 +65,7 @@ describe('a typed line', () => {
 
   it.each([
     ['exprot', /Did you mean "export"/],
-    ['persona', /show, add, import, edit/],
+    ['persona', /show, add, import, export, edit/],
     ['persona mutte kofi', /Did you mean "mute"/],
     ['rate', /"score" is missing/],
     ['rate 6', /from 1 to 5/],

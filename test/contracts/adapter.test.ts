@@ -116,8 +116,8 @@ describe.each(SERVICES)('a chat service: $name', ({ start }) => {
     const direct = await heard(driver, driver.say('Between us', { dm: true }));
     await heard(driver, driver.say('Bye'));
     expect([place.kind, direct.place.kind]).toEqual(['public', 'dm']);
-    expect(inbox.received).toHaveLength(4);
-    expect(inbox.received.filter(({ byBot }) => byBot)).toMatchObject([{ text: 'Thanks, Ben!' }]);
+    expect(inbox.received).toHaveLength(3);
+    expect(inbox.byBots).toMatchObject([{ text: 'Thanks, Ben!' }]);
   });
 
   it('says when a channel is made private, and when it is deleted, though nobody writes there', async () => {

@@ -172,7 +172,7 @@ describe.each(['deleted first', 'reposted first'])('a proxied message that is %s
     async (when) => {
       const { fake, model, core, say, finished, exported } = await running();
       const writing = gate();
-      model.route = () => '{"speakers": ["maya"], "danger": false}';
+      model.route = (body) => JSON.stringify({ speakers: JSON.stringify(body).includes('for lunch') ? [] : ['maya'] });
       if (when === 'while the model writes') model.reply = () => writing.opened.then(() => 'Of course.');
       const original = fake.say({ content: 'r: Maya, got a minute?' });
       if (when === 'while the model writes') await fake.waitFor(() => model.requests.length);

@@ -43,6 +43,7 @@ it.each([
 describe('a favourite', () => {
   it('is found from their remarks, outweighs balance for them alone, and is shown and corrected', async () => {
     const stage = await setUpLearning();
+    stage.model.reply = () => `That is number ${stage.model.requests.length}.`;
     for (let n = 0; n < 2; n++) await visit(stage, (persona) => (persona === 'kofi' ? 'That helped.' : 'Meh.'));
     expect(await speakers(stage, CHAT)).toEqual(Array(5).fill('kofi'));
     expect((await stage.command('why')).text).toMatch(/Kofi Mensah is this person's favourite.*your own preferences/s);

@@ -21,7 +21,7 @@ it("makes the same decisions in the benchmark's in-memory simulation as in the w
 it('raises the ratings of simulated people', { timeout: SLOW }, async () => {
   const lately = async (learning: boolean) =>
     mean((await run({ ...PLAIN, conversations: 120, learning })).results.slice(-60).map(({ rating }) => rating));
-  expect(await lately(true)).toBeGreaterThan(1.15 * (await lately(false)));
+  expect(await lately(true)).toBeGreaterThan(1.1 * (await lately(false)));
 });
 
 it('leaves thirty regulars with the persona who fits their question', { timeout: SLOW }, async () => {

@@ -65,6 +65,8 @@ describe('what a message states', () => {
 describe('extraction', () => {
   it('costs one call in ten turns, keeps the valid notes, and replaces by topic', async () => {
     const stage = await setStage();
+    // Replies that read as advice would be noted too, and push out the model's.
+    stage.model.reply = () => `That is number ${stage.model.requests.length}.`;
     await stage.say('Kofi, I live in Lisbon.');
     extracts(
       stage,

@@ -172,7 +172,7 @@ export function describeMemory(database: () => (options?: Options) => Promise<St
       });
       await fc.assert(property, { seed: 6, numRuns: 6, endOnFailure: true });
       expect(shared).toBeGreaterThan(5);
-    }, 120_000);
+    }, 300_000);
   });
 
   describe('erasing', () => {

@@ -57,7 +57,7 @@ test('migrate goes on after kill -9, even if the source has changed meanwhile', 
   await migrate(settings);
   await (await openBackend(settings, quiet)).close();
   expect(await contentsOf(target.database)).toEqual(await contentsOf(source.database));
-}, 120_000);
+});
 
 test('migrate refuses a target with other data, and a missing target', async () => {
   const { settings, target } = await stores();

@@ -81,6 +81,6 @@ it('learns on Discord, where an admin tunes a playbook and takes it to Slack', a
   await expect.poll(() => slack.ephemerals.at(-1)?.text).toContain('1 new');
   expect(await onSlack(`playbook pin ${id}`)).toContain('Pinned');
   expect(await onSlack(`archetypes rename ${archetype} Wits & Co`)).toContain('Wits &amp; Co');
-  expect(await onSlack(`playbook show ${id}`)).toMatch(/guru \(direct\).*puns.*pinned/s);
+  expect(await onSlack(`playbook show ${id}`)).toMatch(/Step 1: coach \(balanced\).*pinned/s);
   expect(await onSlack('stats')).toContain('No conversation');
 });

@@ -26,7 +26,7 @@ it('starts from the classifiers that ship, which `npm run learn` keeps up to dat
 
 it('ships the n-gram weights that the examples give, which `npm run learn` keeps up to date', async () => {
   expect(JSON.parse(await readFile(NGRAM_WEIGHTS_FILE, 'utf8'))).toEqual(await trainNgrams());
-}, 120_000);
+});
 
 it.each([
   ['distress', 'I eat dinner by myself every single evening these days'],

@@ -14,10 +14,13 @@ async function erase({ store }: Eraser, { cause, space, where }: Erasure): Promi
 }
 
 async function* personalData(store: Store, whose: Pick<Member, 'space' | 'person'>): AsyncGenerator<object> {
+  const edits: { at: string; cast: string; change: string }[] = [];
+  // One at a time, since each holds a whole cast.
   for (const id of await store.castVersions.distinct('id', whose)) {
     const version = await store.castVersions.get(id);
-    if (version) yield { kind: 'cast edit', at: isoTime(version.storedAt), cast: version.cast, change: version.change };
+    if (version) edits.push({ at: isoTime(version.storedAt), cast: version.cast, change: version.change });
   }
+  for (const edit of edits.sort((a, b) => a.at.localeCompare(b.at))) yield { kind: 'cast edit', ...edit };
 }
 
 async function dropHostedPictures({ store, platforms, monitor }: Core): Promise<number> {

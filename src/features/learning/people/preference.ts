@@ -84,7 +84,7 @@ function speakerFor({ bids }: RankedInput, choosing: Choosing): Personal['speake
   const most = others.length >= LEANING.compared ? LEANING.most : LEANING.mostUncompared;
   const chance = chanceOf(likeliest);
   const leans = open.size > 1 && chance >= LEANING.from && draw < Math.min(LEANING.boldness * chance, most);
-  return leans ? { persona, because: 'leaning' } : null;
+  return leans ? { persona, because: persona === taste.favourite ? 'favourite' : 'leaning' } : null;
 }
 
 export function withPreferences(
