@@ -51,7 +51,7 @@ export function checkBundleSize({ size }: { size: number }): void {
 export function readBundle(bytes: Uint8Array): Bundle {
   checkBundleSize({ size: bytes.length });
   const json = parsedJson(new TextDecoder().decode(bytes));
-  const head = z.object({ format: z.literal(FORMAT), version: z.unknown() }).safeParse(json).data;
+  const head = z.object({ format: z.literal(FORMAT), version: z.coerce.number().catch(0) }).safeParse(json).data;
   if (!head) {
     const cause = json === undefined ? 'It is not JSON in UTF-8, or it is cut short' : 'It is some other JSON';
     throw new UsageError(

@@ -28,12 +28,12 @@ export function passagesOf(source: string, text: string): Passage[] {
   const sections = [{ title: '', lines: [] as string[] }];
   let headings: string[] = [];
   let fenced = false;
-  for (const line of text.split('\n')) {
+  for (const line of text.split(/\r\n?|\n/)) {
     if (FENCE.test(line)) fenced = !fenced;
     const [, marks, heading] = (!fenced && HEADING.exec(line)) || [];
     if (marks && heading) {
       headings = headings.slice(0, marks.length - 1);
-      headings[marks.length - 1] = heading.slice(0, 120);
+      headings[marks.length - 1] = heading.trim().slice(0, 120);
       sections.push({ title: headings.filter(Boolean).join(' / '), lines: [] });
     } else sections.at(-1)?.lines.push(line);
   }
