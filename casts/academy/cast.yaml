@@ -8,7 +8,7 @@ stages:
       If they ask something, or ask to be tested, do that first.
     roles: [tutor, partner]
     voice: Relaxed. Nothing here is marked.
-    tools: [change_stage, set_focus]
+    tools: [change_stage, get_context, set_focus, add_question, mark_accomplished]
     exits:
       confusion: explain
       commitment: practise
@@ -26,7 +26,7 @@ stages:
       similar problem and leave theirs to them. If they ask to be tested or give an answer, set or mark it instead.
     roles: [tutor]
     voice: Clear and patient.
-    tools: [change_stage, add_question]
+    tools: [change_stage, get_context, set_focus, add_question, mark_accomplished]
     exits:
       confusion: explain # nobody is moved on while they are lost
       commitment: practise
@@ -42,7 +42,7 @@ stages:
       Then set one problem, and do not give its answer.
     roles: [examiner, partner]
     voice: Brisk and fair.
-    tools: [change_stage, mark_accomplished]
+    tools: [change_stage, get_context, set_focus, add_question, mark_accomplished]
     exits:
       confusion: explain
     transition: They are ready to try. Start with an easy problem on what was just covered.
@@ -57,7 +57,7 @@ stages:
       day to come back to it.
     roles: [partner, examiner]
     voice: Warm and brief.
-    tools: [change_stage, get_context, mark_accomplished]
+    tools: [change_stage, get_context, set_focus, add_question, mark_accomplished]
     exits:
       confusion: explain
       question: explain

@@ -6,7 +6,7 @@ stages:
     instructions: Find out what is going on and what they want. If they ask something, answer it first.
     roles: [visionary, guru]
     voice: Curious and easy-going.
-    tools: [change_stage, set_focus]
+    tools: [change_stage, get_context, set_focus, add_question, mark_accomplished]
     exits:
       commitment: action
       advice: guidance
@@ -22,7 +22,7 @@ stages:
     instructions: Work out what makes this hard and what matters most to them. Use the details they gave.
     roles: [guru, skeptic]
     voice: Attentive and unhurried.
-    tools: [change_stage, add_question]
+    tools: [change_stage, get_context, set_focus, add_question, mark_accomplished]
     exits:
       commitment: action
       advice: guidance
@@ -36,7 +36,7 @@ stages:
     instructions: Give your honest view. Recommend one option that fits what they told you, and say why.
     roles: [pragmatist, skeptic, visionary]
     voice: Clear and specific.
-    tools: [change_stage, get_context, set_focus]
+    tools: [change_stage, get_context, set_focus, add_question, mark_accomplished]
     exits:
       commitment: action
       pushback: understanding
@@ -51,7 +51,7 @@ stages:
     instructions: Help them turn their choice into one small step with a day to do it. Do not reopen the choice.
     roles: [coach, pragmatist]
     voice: Brief and encouraging.
-    tools: [change_stage, mark_accomplished]
+    tools: [change_stage, get_context, set_focus, add_question, mark_accomplished]
     exits:
       pushback: understanding
       confusion: guidance

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../src/domain/time.js';
 import { statedIn } from '../../src/features/memory/notes/patterns.js';
+import { folderOf } from '../cast/folders.js';
 import { DM, promptText, setStage, virtualClock } from '../support/stage.js';
 import { chatter, drain, extracts, held, isExtraction, promptsFor, RANDOM } from './support.js';
 
@@ -121,7 +122,11 @@ describe('tools', () => {
   const calling = (...toolCalls: { name: string; input: unknown }[]) => ({ content: 'Good.', toolCalls });
 
   it('write the context only where the stage grants them', async () => {
-    const { model, say, run } = await setStage();
+    const COTERIE_CAST = folderOf({
+      'cast.yaml':
+        'extends: friends\nstages:\n  exploration:\n    tools: set_focus\n  action:\n    tools: mark_accomplished\n',
+    });
+    const { model, say, run } = await setStage({ env: { COTERIE_CAST } });
     model.reply = () =>
       calling(
         { name: 'set_focus', input: { text: 'The studio lease' } },

@@ -130,7 +130,14 @@ describe('grants', () => {
     expect((await run('persona edit kofi tools:jira', { by: 'Admin' })).text).toMatch(/no tool.*jira/i);
     await run('persona edit kofi tools:roll_dice', { by: 'Admin' });
     await say('Kofi, hello');
-    expect(offeredIn(model.requests.at(-1))).toEqual(['change_stage', 'set_focus', 'roll_dice']);
+    expect(offeredIn(model.requests.at(-1))).toEqual([
+      'change_stage',
+      'get_context',
+      'set_focus',
+      'add_question',
+      'mark_accomplished',
+      'roll_dice',
+    ]);
     await run('persona edit kofi tools:none', { by: 'Admin' });
     await say('Kofi, hello again');
     expect(offeredIn(model.requests.at(-1))).not.toContain('roll_dice');
