@@ -183,6 +183,11 @@ export interface LogEntry {
   [detail: string]: unknown;
 }
 
+/** `AbortSignal`, also for a program that has neither Node's types nor the DOM's. */
+type Signal = typeof globalThis extends { AbortSignal: { prototype: infer Known } }
+  ? Known
+  : { readonly aborted: boolean };
+
 /** Whom a tool is being called for. */
 export interface ToolCall {
   place: Place;
@@ -191,7 +196,7 @@ export interface ToolCall {
   /** The persona's id. */
   persona: string;
   /** Aborts when the call has taken longer than `COTERIE_TOOL_TIMEOUT`. */
-  signal: AbortSignal;
+  signal: Signal;
 }
 
 /** Something that a persona can do, once its file or an admin has granted it by name. */
