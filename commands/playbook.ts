@@ -33,7 +33,7 @@ import { plain } from '../src/text/format.js';
 import { learningOffNote, listRows, scopeOf, suggestFrom } from './learning.js';
 import { type Args, type Command, type Context, defineCommand } from './shared/command.js';
 import { bullets, paragraphs, typed } from './shared/format.js';
-import { download } from './shared/options.js';
+import { download, howToSend } from './shared/options.js';
 
 const NOTHING = ['', 'none', 'any'];
 
@@ -332,8 +332,7 @@ export const exportPlaybook = defineCommand({
   },
 });
 
-const HOW_TO_SEND =
-  'On Discord, attach the YAML file as `file`. On Slack, share it in a message that says `@Coterie /playbook import`. In the terminal, give its path. In a browser, use the dashboard.';
+const HOW_TO_SEND = howToSend('playbook import', 'the YAML file');
 
 async function fileOf(
   context: Context,

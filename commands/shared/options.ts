@@ -97,8 +97,8 @@ export async function download({ core, platform }: Context, upload: NonNullable<
   }
 }
 
-export function howToSend(command: string): string {
-  return `On Discord, attach it as \`file\`. On Slack, share it in a message that says \`@Coterie /${command}\`. In the terminal, give its path. In a browser, use the dashboard.`;
+export function howToSend(command: string, what = 'it'): string {
+  return `On Discord, attach ${what} as \`file\`. On Slack, share it in a message that says \`@Coterie /${command}\`. In the terminal, give its path. In a browser, use the dashboard.`;
 }
 
 /** The file that came with a command or, at a terminal, the one at `path`. `checkSize` throws before it is read. */

@@ -1,6 +1,3 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import colours from 'picocolors';
 import { submit, terminalPlace, terminalPlatform } from '../../adapters/terminal/platform.js';
 import { textScreen } from '../../adapters/terminal/screens.js';
@@ -10,15 +7,15 @@ import type { Settings } from '../app/settings.js';
 import { channelKey } from '../domain/place.js';
 import { createMonitor } from '../infra/monitor/monitor.js';
 import { takePendingTurns } from '../turn/worker.js';
+import { inScratchFolder } from '../util/scratch.js';
 import { progressBar } from './shared/output.js';
 
 /** One real turn with the chosen cast and model, on a store that is then thrown away. No reply is a failure. */
 export async function sayHello(settings: Settings): Promise<void> {
-  const folder = await mkdtemp(join(tmpdir(), 'coterie-hello-'));
   const registry = await loadCastRegistry(settings);
   const screen = textScreen({ print: console.log, status() {} });
-  const scratch = { COTERIE_DATA_DIR: folder, MONGODB_URI: undefined, REDIS_URL: undefined };
-  try {
+  await inScratchFolder('hello', async (folder) => {
+    const scratch = { COTERIE_DATA_DIR: folder, MONGODB_URI: undefined, REDIS_URL: undefined };
     const { core, inbox, close } = await createApp({
       settings: { ...settings, ...scratch, COTERIE_EMBEDDINGS: 'off', COTERIE_PACING: 'instant' },
       registry,
@@ -36,7 +33,5 @@ export async function sayHello(settings: Settings): Promise<void> {
     } finally {
       await close();
     }
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }

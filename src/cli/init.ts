@@ -165,8 +165,9 @@ function withKey(file: string): string {
 
 /** With no keyboard there is nobody to ask, so the file is left to be filled in. */
 async function initUnattended(): Promise<void> {
-  const exists = readEnvFile() !== undefined;
-  const file = readEnvFile() ?? (await exampleFile());
+  const existing = readEnvFile();
+  const exists = existing !== undefined;
+  const file = existing ?? (await exampleFile());
   if (!exists) await saveEnvFile(withKey(file));
   console.error(
     `${exists ? 'Kept' : 'Wrote'} ${ENV_FILE}. Fill it in, or run "coterie init" in a terminal to be guided.`,

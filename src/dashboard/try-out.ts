@@ -1,8 +1,6 @@
 // One real turn with an unsaved cast. It runs on a store of its own that is then thrown away, so nothing of it is
 // remembered or learned from. Only the gate is the real one, so the space pays.
 
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { createFeed, type Line, WEB, webPlatform } from '../../adapters/web/platform.js';
@@ -20,6 +18,7 @@ import { openStore, type Store } from '../store/store.js';
 import { beginConversation } from '../turn/conversation.js';
 import { receive } from '../turn/intake.js';
 import { takePendingTurns } from '../turn/worker.js';
+import { inScratchFolder } from '../util/scratch.js';
 import type { Session } from './endpoint.js';
 
 const Said = z.string().max(LIMITS.messageCharacters);
@@ -41,14 +40,11 @@ async function withScratchStore<Result>({ features }: Core, work: (store: Store)
     import('../infra/sqlite/connection.js'),
     import('../infra/sqlite/database.js'),
   ]);
-  const folder = await mkdtemp(join(tmpdir(), 'coterie-try-'));
-  try {
+  return inScratchFolder('try', async (folder) => {
     const database = sqliteDatabase(await connect(join(folder, 'scratch.db'), {}));
     const tables = Object.assign({}, ...features.map((feature) => feature.tables));
-    return await openStore(database, tables).then(work).finally(database.close);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+    return openStore(database, tables).then(work).finally(database.close);
+  });
 }
 
 /** Without the tools whose effect would have to outlast the turn. */
